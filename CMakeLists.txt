@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  ferretsim
+  VERSION 0.1.0
+  DESCRIPTION "Batch physics simulator"
+  LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+include(GNUInstallDirs)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+# The same bits on every machine: no fused multiply-add. GCC 12's vectoriser fuses in spite of
+# -ffp-contract=off, so it is off too; the kernels are vectorised by hand.
+add_compile_options(-ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize -fno-math-errno)
+
+add_subdirectory(engine)
+add_subdirectory(cli)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

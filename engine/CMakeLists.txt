@@ -1,0 +1,26 @@
+find_package(fmt REQUIRED)
+
+add_library(ferretsim_engine STATIC)
+add_library(ferretsim::engine ALIAS ferretsim_engine)
+target_include_directories(ferretsim_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ferretsim_engine PUBLIC fmt::fmt-header-only)
+
+# Lowest first: a folder includes only those listed before it, and tools/lint checks that.
+set(layers
+    support
+    math
+    geometry
+    tables
+    level
+    model
+    state
+    laws
+    collision
+    dynamics
+    simulation
+    observe
+    files
+    study)
+foreach(layer IN LISTS layers)
+  add_subdirectory(${layer})
+endforeach()

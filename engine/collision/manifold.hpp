@@ -1,0 +1,50 @@
+// Where two convex shapes touch, or are about to.
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "math/rotation.hpp"
+
+#include <array>
+#include <cstdint>
+
+namespace ferretsim {
+
+/// What the normal turns with as the shapes move.
+enum class NormalSource : std::uint8_t {
+    FaceOfA,
+    FaceOfB,
+    Edges,  ///< it is across two edges
+    Centres ///< it joins two points: corners, or centres of curvature
+};
+
+struct ManifoldPoint {
+    Vec3 position;        ///< midway between the two surfaces
+    double gap = 0;       ///< m along the normal; negative in overlap
+    std::uint32_t id = 0; ///< names the features that meet here, and stays the same while they do
+};
+
+struct Manifold {
+    static constexpr int capacity = 4;
+
+    /// At most the distance between the shapes, and no more than the least gap; in overlap, minus the depth.
+    double separation = 0;
+    Vec3 normal; ///< unit, from b to a
+    NormalSource source = NormalSource::FaceOfB;
+    double radiusA = 0; ///< m; of a's surface here if that is round, else 0
+    double radiusB = 0;
+    int count = 0;
+    std::array<ManifoldPoint, capacity> points;
+};
+
+struct CollisionQuery {
+    double margin = 0; ///< m; shapes farther apart than this need only `separation`
+    double slop = 0;   ///< m; an overlap this shallow may be taken for a graze
+    Vec3 sweep;        ///< m; how far a is expected to move, relative to b, before the next query
+};
+
+/// Shapes within the margin get a normal and the points of their facing features, even those points
+/// that are beyond the margin. They get no points if they only graze or pass each other along the sweep.
+Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
+                 const CollisionQuery& query);
+
+} // namespace ferretsim

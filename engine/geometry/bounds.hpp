@@ -1,0 +1,45 @@
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "math/rotation.hpp"
+
+namespace ferretsim {
+
+/// A box along the axes.
+struct Bounds {
+    Vec3 low, high;
+};
+
+constexpr bool overlap(const Bounds& a, const Bounds& b) {
+    return smallest(min(a.high - b.low, b.high - a.low)) >= 0;
+}
+
+constexpr bool contains(const Bounds& outer, const Bounds& inner) {
+    return smallest(min(inner.low - outer.low, outer.high - inner.high)) >= 0;
+}
+
+constexpr Bounds merged(const Bounds& a, const Bounds& b) {
+    return {min(a.low, b.low), max(a.high, b.high)};
+}
+
+constexpr Bounds grown(const Bounds& bounds, double margin) {
+    return {bounds.low - Vec3{margin, margin, margin}, bounds.high + Vec3{margin, margin, margin}};
+}
+
+/// All that `bounds` covers while it moves by `travel`.
+constexpr Bounds swept(const Bounds& bounds, const Vec3& travel) {
+    return merged(bounds, {bounds.low + travel, bounds.high + travel});
+}
+
+/// Infinite for a plane.
+Bounds boundsOf(const Shape& shape, const Pose& pose);
+
+/// The radius of the largest ball that fits inside: the scale of the shape's tolerances. Infinite for a
+/// plane.
+double innerRadius(const Shape& shape);
+
+/// How far the surface can advance for each radian that the shape, standing at `pose`, turns about the
+/// origin. Zero for a ball on the origin, infinite for a plane.
+double turningRadius(const Shape& shape, const Pose& pose);
+
+} // namespace ferretsim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "math/vector.hpp"
+
+#include <optional>
+
+namespace ferretsim {
+
+enum class AnisotropyFrame { World, Body };
+
+struct Anisotropy {
+    Vec3 axis{1, 0, 0};
+    double across = 1; ///< how many times larger grip is across the axis than along it
+    AnisotropyFrame frame = AnisotropyFrame::World;
+};
+
+/// Friction as a place or a moment changes it. A key that is not set is left to a wider scope.
+struct FrictionScope {
+    std::optional<double> scale;
+    std::optional<double> rollingScale;
+    std::optional<double> pivot;
+    std::optional<Anisotropy> anisotropy;
+};
+
+} // namespace ferretsim

@@ -1,0 +1,40 @@
+// The part of a level that may change while it runs. The model holds the starting values and each
+// run's state holds the present ones.
+#pragma once
+
+#include "level/friction_scope.hpp"
+#include "math/rotation.hpp"
+
+#include <vector>
+
+namespace ferretsim {
+
+/// A body's inertial frame (its centre of mass and principal axes) and how that moves, in world axes.
+template <class T>
+struct Kinematics {
+    Vector3<T> position;
+    Quaternion<T> rotation;
+    Vector3<T> velocity;
+    Vector3<T> angularVelocity;
+};
+
+using BodyState = Kinematics<double>;
+
+constexpr Pose poseOf(const BodyState& body) {
+    return {body.position, body.rotation};
+}
+
+struct BodySettings {
+    Vec3 force;  ///< N, world axes, at the centre of mass
+    Vec3 torque; ///< N·m, world axes
+    FrictionScope friction;
+};
+
+struct Settings {
+    Vec3 gravity;
+    FrictionScope friction;
+    std::vector<FrictionScope> zoneFriction; ///< one for each of Model::zones
+    std::vector<BodySettings> bodies;
+};
+
+} // namespace ferretsim

@@ -1,0 +1,82 @@
+// A level compiled for running: flat arrays, indices for names. Constant during a run.
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "model/conditions.hpp"
+#include "model/pair_table.hpp"
+#include "support/index.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ferretsim {
+
+enum class Motion : std::uint8_t { Dynamic, Kinematic, Static };
+
+/// How a body answers to loads. The inverses are zero unless it is dynamic.
+template <class T>
+struct MassAndDrag {
+    Vector3<T> inverseMass;    ///< 1/kg along each world axis; 0 along a locked one
+    Vector3<T> inverseInertia; ///< 1/(kg·m²) about each principal axis, whatever is locked
+    Vector3<T> freeRotation;   ///< 1 for each world axis, 0 for a locked one
+    T linearDamping{};         ///< 1/s
+    T angularDamping{};        ///< 1/s
+};
+
+struct Body {
+    Motion motion = Motion::Dynamic;
+    Index firstCollider = 0;
+    Index colliderCount = 0;
+    Index layer = 0; ///< for Model::layersCollide
+    MassAndDrag<double> response;
+    double mass = 0; ///< kg; 0 unless dynamic
+    Vec3 inertia;    ///< kg·m² about each principal axis; 0 unless dynamic
+    double gravityScale = 1;
+    double turningRadius = 0; ///< m; the largest of its colliders', about the centre of mass
+    Pose frame;               ///< the frame that the level speaks of, seen from the inertial frame
+};
+
+/// One shape of a body.
+struct Collider {
+    Shape shape;
+    Pose pose; ///< in the body's inertial frame
+    Index body = 0;
+    Index material = 0;
+    double innerRadius = 0; ///< m
+};
+
+struct Zone {
+    Shape shape;
+    Pose pose;
+};
+
+struct Clock {
+    double seconds = 1;
+    double rate = 60; ///< steps a second
+    int substeps = 4;
+};
+
+struct Model {
+    Clock clock;
+    bool sleep = true;
+    double restitutionThreshold = 0.1; ///< m/s
+
+    /// In canonical order: dynamic, then kinematic, then static; each by starting position along a
+    /// space-filling curve on a fixed grid, then by name. The solver works in this order, so results do
+    /// not depend on how the level lists its bodies, and neighbours are close in memory.
+    std::vector<Body> bodies;
+    Index dynamicCount = 0;
+    std::vector<std::string> bodyNames;
+    std::vector<Index> listedBodies; ///< the bodies in the level's order
+    std::vector<Collider> colliders; ///< in the order of their bodies
+    std::vector<Zone> zones;
+    PairTable pairs;
+
+    std::vector<BodyState> initialBodies;
+    Settings initialSettings;
+
+    [[nodiscard]] bool layersCollide(Index layerA, Index layerB) const;
+};
+
+} // namespace ferretsim

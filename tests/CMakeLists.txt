@@ -1,0 +1,19 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+add_library(test_main STATIC support/main.cpp)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_main PUBLIC FERRETSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+
+# Each folder of *_test.cpp files is one executable, NAME_tests.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  if(NOT TARGET ${folder}_tests)
+    add_executable(${folder}_tests)
+    target_link_libraries(${folder}_tests PRIVATE ferretsim::engine test_main)
+    catch_discover_tests(${folder}_tests TEST_PREFIX "${folder}: ")
+  endif()
+  target_sources(${folder}_tests PRIVATE ${source})
+endforeach()
