@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace ferretsim {
+
+struct Level;
+
+/// Compiles a level that has been read without errors. Throws an input error if a body's mass or
+/// inertia is too large or too small to compute with.
+Model compile(const Level& level);
+
+/// The same, into a model whose storage is reused.
+void compile(const Level& level, Model& model);
+
+} // namespace ferretsim
