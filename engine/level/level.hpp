@@ -1,0 +1,148 @@
+// What the user wrote, as typed values. Nothing is normalised or derived, so that a level can be
+// changed and written out again without loss; the functions at the end give the derived values.
+// fields.cpp says what each key means.
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "level/friction_scope.hpp"
+#include "level/materials.hpp"
+#include "math/rotation.hpp"
+#include "support/boxed.hpp"
+
+namespace ferretsim {
+
+inline constexpr int levelVersion = 1;
+
+inline constexpr std::size_t mostBodies = 1'000'000;
+inline constexpr std::size_t mostLevelBytes = std::size_t{512} << 20;
+inline constexpr double mostSteps = 1e9;
+
+struct RotationSpec {
+    enum class Form : std::uint8_t { Quaternion, Degrees, Radians };
+
+    Vec3 vector;       ///< the quaternion's x, y and z, or the axis
+    double scalar = 1; ///< its w, or the angle
+    Form form = Form::Quaternion;
+
+    bool operator==(const RotationSpec&) const = default;
+};
+
+enum class ShapeType : std::uint8_t { Sphere, Box, Plane };
+
+struct ShapeSpec {
+    std::optional<ShapeType> type;
+    std::optional<double> radius;
+    std::optional<Vec3> size;
+    Boxed<Vec3> normal;
+    Boxed<double> offset;
+};
+
+/// A name, a material written in place, or neither for the default material.
+struct MaterialChoice {
+    std::string name;
+    Boxed<MaterialSpec> inPlace;
+};
+
+/// For each of the world's x, y and z.
+using AxisLocks = std::array<bool, 3>;
+
+struct Repeat {
+    std::array<int, 3> count{1, 1, 1};
+    Vec3 step; ///< m, world axes
+};
+
+enum class BodyType : std::uint8_t { Dynamic, Static };
+
+struct BodySpec {
+    Source source;
+    std::string name;             ///< always set in a loaded level
+    std::optional<BodyType> type; ///< see typeOf
+    AxisLocks lockRotation{};
+    AxisLocks lockTranslation{};
+    ShapeSpec shape;
+    MaterialChoice material;
+    std::optional<double> mass;
+    Boxed<Sym3> inertia;
+    Boxed<Vec3> centerOfMass;
+    Vec3 position;
+    RotationSpec rotation;
+    Vec3 velocity;
+    Vec3 angularVelocity;
+    Vec3 force;
+    Vec3 torque;
+    double linearDamping = 0;
+    double angularDamping = 0;
+    double gravityScale = 1;
+    Boxed<FrictionScope> friction; ///< an anisotropy's axis is not yet of unit length
+    std::string layer = "default";
+    std::vector<std::string> ignoreLayers;
+    Boxed<Repeat> repeat;
+    /// A path that names one copy turns its repeat into single bodies. This is the name that they shared.
+    Boxed<std::string> copyOf;
+};
+
+struct ZoneSpec {
+    Source source;
+    std::string name; ///< always set in a loaded level
+    FrictionScope friction;
+    std::optional<Vec3> min;
+    std::optional<Vec3> max;
+    ShapeSpec shape;
+    Vec3 position;
+    RotationSpec rotation;
+};
+
+struct TimeSpec {
+    double seconds = 1;
+    double rate = 60;
+    int substeps = 4;
+};
+
+struct Level {
+    Source source;
+    std::string file;                   ///< its name in messages
+    std::vector<std::string> overrides; ///< the flags that changed it, as typed
+
+    int version = levelVersion;
+    std::string schema;
+    std::string description;
+    Vec3 gravity{0, -9.81, 0};
+    TimeSpec time;
+    bool sleep = true;
+    double restitutionThreshold = 0.1;
+    std::vector<MaterialSpec> materials;
+    std::vector<PairSpec> materialPairs; ///< no pair is there twice
+    std::string materialFile;
+    MaterialFile materialFileContents;
+    CombineRules combine;
+    FrictionScope friction;
+    std::vector<ZoneSpec> zones;
+    std::vector<BodySpec> bodies;
+};
+
+/// A diagnostic about a place in the level's file, or in one of its overrides.
+Diagnostic diagnosticAt(const Level& level, Severity severity, Place place, std::string path,
+                        std::string message);
+
+// These are for a level that has passed its checks.
+
+/// The direction of v, which is not zero, however long or short it is.
+Vec3 unitVector(const Vec3& v);
+
+Quat rotationOf(const RotationSpec& rotation);
+
+/// A plane comes with a unit normal.
+Shape shapeOf(const ShapeSpec& shape);
+
+/// For a zone given by `min` and `max` too.
+Shape shapeOf(const ZoneSpec& zone);
+Pose poseOf(const ZoneSpec& zone);
+
+BodyType typeOf(const BodySpec& body);
+
+/// The bodies that one entry stands for: itself, or the copies that its `repeat` makes.
+Index copyCount(const BodySpec& body);
+std::string copyName(const BodySpec& body, Index copy);
+Vec3 copyPosition(const BodySpec& body, Index copy);
+
+} // namespace ferretsim

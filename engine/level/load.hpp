@@ -1,0 +1,44 @@
+// From text to a checked Level, and back.
+#pragma once
+
+#include "level/level.hpp"
+
+namespace ferretsim {
+
+/// A change to a level from outside its file.
+struct Assignment {
+    std::string path;
+    std::string value;
+    std::string flag; ///< what messages blame, such as "--set time.rate=0" or "--rate 0"
+};
+
+/// Splits the PATH=VALUE of a --set. Throws InputError.
+Assignment parseAssignment(std::string_view text);
+
+/// A file that a level names, under the name that the level gives.
+struct NamedFile {
+    std::string name;
+    std::string contents;
+};
+
+/// Reads a file, or standard input for "-", makes the assignments in order and checks the result.
+/// Warnings are added to `diagnostics`. Errors are thrown as one InputError, which has the warnings too.
+Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments,
+                Diagnostics& diagnostics);
+
+/// The same for text. `file` is its name in messages. Files that it names are taken from `files` or,
+/// if they are not there, from the folder of `file`.
+Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
+                 Diagnostics& diagnostics, const std::vector<NamedFile>& files = {});
+
+/// Strict JSON that reads back to the same values, bit for bit, given namedFiles(level).
+std::string levelJson(const Level& level);
+std::vector<NamedFile> namedFiles(const Level& level);
+
+/// The JSON Schema of a level file.
+std::string levelSchema();
+
+/// The tables of keys in the manual, as Markdown.
+std::string levelReference();
+
+} // namespace ferretsim

@@ -1,0 +1,66 @@
+// Errors and warnings about the user's input, gathered so that all can be shown at once.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace ferretsim {
+
+/// Both count from 1; 0 is "not known". Columns count characters.
+struct Place {
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+
+    auto operator<=>(const Place&) const = default;
+};
+
+enum class Severity : std::uint8_t { Warning, Error };
+
+struct Diagnostic {
+    Severity severity = Severity::Error;
+    std::string file; ///< or the flag that gave the value; may be empty
+    Place place;
+    std::string path; ///< such as bodies.puck.radius; may be empty
+    std::string message;
+};
+
+/// One line without its end: "level.json:6:5: error: bodies.puck.radius: expected ...".
+std::string describe(const Diagnostic& diagnostic);
+
+class Diagnostics {
+public:
+    /// Of each severity this many are kept; the rest are only counted.
+    static constexpr std::size_t mostKept = 100;
+
+    void add(Diagnostic diagnostic);
+
+    [[nodiscard]] std::size_t errorCount() const { return errors_; }
+    [[nodiscard]] std::size_t warningCount() const { return warnings_; }
+
+    /// File by file, in the order of their lines.
+    [[nodiscard]] const std::vector<Diagnostic>& kept() const { return kept_; }
+
+    /// A line for each, ended by a newline, and a last one that counts those not kept.
+    [[nodiscard]] std::string text() const;
+
+    /// Throws an InputError that holds the warnings too.
+    void throwIfErrors() const;
+
+private:
+    std::vector<Diagnostic> kept_;
+    std::size_t errors_ = 0;
+    std::size_t warnings_ = 0;
+};
+
+/// Bad input or usage. what() is ready to print: its lines say "error:", and the last has no newline.
+class InputError : public std::runtime_error {
+public:
+    explicit InputError(const Diagnostics& diagnostics);
+    explicit InputError(const Diagnostic& diagnostic);
+    explicit InputError(const std::string& message);
+};
+
+} // namespace ferretsim
