@@ -1,0 +1,76 @@
+// A sphere against a sphere or a box: one point, on the line from its centre to the nearest point of b.
+#include "collision/narrow/box_features.hpp"
+#include "collision/narrow/pairs.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// Whether a solver, which takes the surface for flat, would stop a that has not yet arrived.
+bool wouldBeStopped(const Manifold& manifold, const CollisionQuery& query) {
+    return manifold.separation >= -query.slop &&
+           manifold.separation + dot(query.sweep, manifold.normal) < -query.slop;
+}
+
+/// The least length of offset + t·sweep for t from 0 to 1. The sweep must approach.
+double closestApproach(const Vec3& offset, const Vec3& sweep) {
+    return length(offset + sweep * min(-dot(offset, sweep) / lengthSquared(sweep), 1.0));
+}
+
+/// Whether a moving point stays outside one face of the box. All is in the box's frame.
+bool staysOutside(const Vec3& point, const Vec3& sweep, const Vec3& halfSize) {
+    const Vec3 end = point + sweep;
+    return largest(max(min(point, end), -max(point, end)) - halfSize) >= 0;
+}
+
+} // namespace
+
+Manifold collidePair(const Sphere& a, const Pose& poseA, const Sphere& b, const Pose& poseB,
+                     const CollisionQuery& query) {
+    const Vec3 offset = poseA.position - poseB.position;
+    const double distance = length(offset);
+    const double reach = a.radius + b.radius;
+    Manifold manifold = apart(distance - reach);
+    if (manifold.separation > query.margin)
+        return manifold;
+    manifold.normal = distance > 0 ? offset / distance : Vec3{0, 1, 0};
+    manifold.source = NormalSource::Centres;
+    manifold.radiusA = a.radius;
+    manifold.radiusB = b.radius;
+    const bool passes =
+        wouldBeStopped(manifold, query) && closestApproach(offset, query.sweep) >= reach - query.slop;
+    if (!passes)
+        addPointOnA(manifold, poseA.position - manifold.normal * a.radius, manifold.separation, 0);
+    return manifold;
+}
+
+Manifold collidePair(const Sphere& a, const Pose& poseA, const Box& b, const Pose& poseB,
+                     const CollisionQuery& query) {
+    const Mat3 axes = axesOf(poseB.rotation);
+    const Vec3 centre = transposeTimes(axes, poseA.position - poseB.position);
+    const Vec3 beyondFaces = abs(centre) - b.halfSize;
+    const Vec3 outside = max(beyondFaces, Vec3{});
+    const double height = largest(beyondFaces);
+    const bool overFace = outside.x + outside.y + outside.z == max(height, 0.0);
+    const double distance = overFace ? height : length(outside);
+    Manifold manifold = apart(distance - a.radius);
+    if (manifold.separation > query.margin)
+        return manifold;
+
+    manifold.radiusA = a.radius;
+    if (overFace) {
+        const int axis = largestAxis(beyondFaces);
+        manifold.normal = axes[axis] * signOf(centre[axis]);
+    } else {
+        const Vec3 signs{signOf(centre.x), signOf(centre.y), signOf(centre.z)};
+        manifold.normal = axes * (scaled(outside, signs) / distance);
+        manifold.source = NormalSource::Centres;
+        // A ball that rolls toward a flush tile must not feel its rim.
+        const Vec3 reach = b.halfSize + Vec3{1, 1, 1} * (a.radius - query.slop);
+        if (wouldBeStopped(manifold, query) && staysOutside(centre, transposeTimes(axes, query.sweep), reach))
+            return manifold;
+    }
+    addPointOnA(manifold, poseA.position - manifold.normal * a.radius, manifold.separation, 0);
+    return manifold;
+}
+
+} // namespace ferretsim
