@@ -32,10 +32,17 @@ Sym3 turnedTensor(const Sym3& tensor, const Mat3& axes) {
     return {entry(0, 0), entry(1, 1), entry(2, 2), entry(0, 1), entry(0, 2), entry(1, 2)};
 }
 
+/// What a point mass at `offset` adds to the inertia about the origin: the parallel-axis term.
+Sym3 pointInertia(double mass, const Vec3& offset) {
+    const auto [x, y, z] = offset;
+    return Sym3{y * y + z * z, x * x + z * z, x * x + y * y, -x * y, -x * z, -y * z} * mass;
+}
+
 } // namespace
 
 MassProperties massOf(const Shape& shape, const Pose& pose, double density) {
-    const MassProperties own = std::visit([&](const auto& solid) { return uniformSolid(solid, density); }, shape);
+    const MassProperties own =
+        std::visit([&](const auto& solid) { return uniformSolid(solid, density); }, shape);
     return {own.mass, pose * own.centre, turnedTensor(own.inertia, axesOf(pose.rotation))};
 }
 
@@ -47,12 +54,8 @@ MassProperties joined(const MassProperties& a, const MassProperties& b) {
     const double shareOfB = b.mass / mass;
     const Vec3 offset = b.centre - a.centre;
     // The two parallel-axis terms add up to that of the reduced mass at the whole offset.
-    return {mass, a.centre + offset * shareOfB, a.inertia + b.inertia + pointInertia(a.mass * shareOfB, offset)};
-}
-
-Sym3 pointInertia(double mass, const Vec3& offset) {
-    const auto [x, y, z] = offset;
-    return Sym3{y * y + z * z, x * x + z * z, x * x + y * y, -x * y, -x * z, -y * z} * mass;
+    return {mass, a.centre + offset * shareOfB,
+            a.inertia + b.inertia + pointInertia(a.mass * shareOfB, offset)};
 }
 
 PrincipalInertia principalOf(const Sym3& inertia) {
@@ -68,7 +71,8 @@ PrincipalInertia principalOf(const Sym3& inertia) {
     axes.col(2) = axes.col(0).cross(axes.col(1)); // right-handed
     const Eigen::Quaterniond turn(axes);
     const Eigen::Vector3d& moments = solver.eigenvalues();
-    return {{moments.x(), moments.y(), moments.z()}, normalized(Quat{turn.x(), turn.y(), turn.z(), turn.w()})};
+    return {{moments.x(), moments.y(), moments.z()},
+            normalized(Quat{turn.x(), turn.y(), turn.z(), turn.w()})};
 }
 
 } // namespace ferretsim

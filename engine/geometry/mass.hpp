@@ -17,9 +17,6 @@ MassProperties massOf(const Shape& shape, const Pose& pose, double density);
 /// Of two parts fixed to each other. A part without mass leaves the other exactly as it is.
 MassProperties joined(const MassProperties& a, const MassProperties& b);
 
-/// What a point mass at `offset` adds to the inertia about the origin: the parallel-axis term.
-Sym3 pointInertia(double mass, const Vec3& offset);
-
 struct PrincipalInertia {
     Vec3 moments; ///< kg·m² about each principal axis
     Quat axes;    ///< turns the principal frame into the tensor's

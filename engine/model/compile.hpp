@@ -6,11 +6,11 @@ namespace ferretsim {
 
 struct Level;
 
-/// Compiles a level that has been read without errors. Throws an input error if a body's mass or
+/// Compiles a level that has been read without errors. Throws InputError if a body's mass or
 /// inertia is too large or too small to compute with.
 Model compile(const Level& level);
 
-/// The same, into a model whose storage is reused.
+/// The same, into a model whose storage is reused. After a throw it is fit only to compile into again.
 void compile(const Level& level, Model& model);
 
 } // namespace ferretsim

@@ -30,6 +30,7 @@ struct BodySettings {
     FrictionScope friction;
 };
 
+/// Every anisotropy axis here is of unit length.
 struct Settings {
     Vec3 gravity;
     FrictionScope friction;

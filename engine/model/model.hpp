@@ -1,8 +1,9 @@
 // A level compiled for running: flat arrays, indices for names. Constant during a run.
 #pragma once
 
-#include "geometry/shape.hpp"
+#include "geometry/bounds.hpp"
 #include "model/conditions.hpp"
+#include "model/layers.hpp"
 #include "model/pair_table.hpp"
 #include "support/index.hpp"
 
@@ -33,7 +34,7 @@ struct Body {
     double mass = 0; ///< kg; 0 unless dynamic
     Vec3 inertia;    ///< kg·m² about each principal axis; 0 unless dynamic
     double gravityScale = 1;
-    double turningRadius = 0; ///< m; the largest of its colliders', about the centre of mass
+    double turningRadius = 0; ///< m; the largest of its colliders', about the centre of mass; 0 if static
     Pose frame;               ///< the frame that the level speaks of, seen from the inertial frame
 };
 
@@ -49,6 +50,14 @@ struct Collider {
 struct Zone {
     Shape shape;
     Pose pose;
+    Bounds bounds;
+};
+
+/// The copies that one `repeat` made, which its plain name stands for.
+struct BodyGroup {
+    std::string name;
+    Index first = 0; ///< in Model::listedBodies
+    Index count = 0;
 };
 
 struct Clock {
@@ -69,14 +78,19 @@ struct Model {
     Index dynamicCount = 0;
     std::vector<std::string> bodyNames;
     std::vector<Index> listedBodies; ///< the bodies in the level's order
+    std::vector<Index> bodyEntries;  ///< for each body, the entry of Level::bodies that it came from
+    std::vector<BodyGroup> groups;
     std::vector<Collider> colliders; ///< in the order of their bodies
     std::vector<Zone> zones;
     PairTable pairs;
+    LayerTable layers;
 
     std::vector<BodyState> initialBodies;
     Settings initialSettings;
 
-    [[nodiscard]] bool layersCollide(Index layerA, Index layerB) const;
+    [[nodiscard]] bool layersCollide(Index layerA, Index layerB) const {
+        return layers.collide(layerA, layerB);
+    }
 };
 
 } // namespace ferretsim

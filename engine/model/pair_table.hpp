@@ -1,6 +1,10 @@
 #pragma once
 
+#include "level/materials.hpp"
 #include "support/index.hpp"
+
+#include <unordered_map>
+#include <vector>
 
 namespace ferretsim {
 
@@ -14,10 +18,40 @@ struct PairCoefficients {
     double softness = 1;
 };
 
+/// With few materials every pair is stored. With many, only the pairs that the level lists are, and the
+/// rest are combined when they are asked for; the bits are the same either way.
 class PairTable {
 public:
+    /// Starts afresh, with every pair combined from its two materials.
+    void assign(const std::vector<Material>& materials, const CombineRules& rules);
+
+    /// Replaces those of a pair's coefficients that the entry sets.
+    void replace(Index materialA, Index materialB, const PairSpec& entry);
+
     /// The first material is a dynamic body's.
-    [[nodiscard]] PairCoefficients between(Index materialA, Index materialB, bool bothDynamic) const;
+    [[nodiscard]] PairCoefficients between(Index materialA, Index materialB, bool bothDynamic) const {
+        PairCoefficients pair = everyPair_.empty() ? listedOrCombined(materialA, materialB, bothDynamic)
+                                                   : everyPair_[slotOf(materialA, materialB, bothDynamic)];
+        if (pair.staticFriction < pair.kineticFriction) {
+            pair.staticFriction = pair.kineticFriction;
+        }
+        return pair;
+    }
+
+    [[nodiscard]] const Material& material(Index index) const { return materials_[index]; }
+
+private:
+    [[nodiscard]] std::size_t slotOf(Index a, Index b, bool bothDynamic) const {
+        return (a * materials_.size() + b) * 2 + (bothDynamic ? 1 : 0);
+    }
+    [[nodiscard]] PairCoefficients combined(Index a, Index b, bool bothDynamic) const;
+    [[nodiscard]] PairCoefficients listedOrCombined(Index a, Index b, bool bothDynamic) const;
+    PairCoefficients& stored(Index a, Index b, bool bothDynamic);
+
+    std::vector<Material> materials_;
+    CombineRules rules_;
+    std::vector<PairCoefficients> everyPair_;
+    std::unordered_map<std::size_t, PairCoefficients> listedPairs_;
 };
 
 } // namespace ferretsim

@@ -1,0 +1,120 @@
+#include "laws/surface.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// A contact point lies midway between two surfaces, so a slight overlap takes it just past the face of a
+/// zone that stands on one of them. This share of the smaller collider's inner radius still counts as in.
+constexpr double zoneAllowance = 0.005;
+
+bool holds(const Sphere& sphere, const Vec3& point, double allowance) {
+    return lengthSquared(point) <= square(sphere.radius + allowance);
+}
+
+bool holds(const Box& box, const Vec3& point, double allowance) {
+    return largest(abs(point) - box.halfSize) <= allowance;
+}
+
+bool holds(const Plane& plane, const Vec3& point, double allowance) {
+    return dot(plane.normal, point) - plane.offset <= allowance;
+}
+
+bool holds(const Zone& zone, const Vec3& point, double allowance) {
+    if (!overlap(zone.bounds, grown({point, point}, allowance))) {
+        return false;
+    }
+    const Vec3 local = unrotate(zone.pose.rotation, point - zone.pose.position);
+    return std::visit([&](const auto& shape) { return holds(shape, local, allowance); }, zone.shape);
+}
+
+bool setsAnything(const FrictionScope& scope) {
+    return scope.scale || scope.rollingScale || scope.pivot || scope.anisotropy;
+}
+
+/// The scope with its axis in world axes, given the rotation of the frame that carries it.
+FrictionScope inWorld(FrictionScope scope, const Quat& carrier) {
+    if (scope.anisotropy && scope.anisotropy->frame == AnisotropyFrame::Body) {
+        scope.anisotropy->axis = rotate(carrier, scope.anisotropy->axis);
+    }
+    return scope;
+}
+
+/// Each key from `choose` if both scopes set it, and otherwise from the one that does.
+template <class Choose>
+FrictionScope mergeScopes(const FrictionScope& first, const FrictionScope& second, const Choose& choose) {
+    const auto key = [&](const auto& a, const auto& b) {
+        return a && b ? std::optional(choose(*a, *b)) : a ? a : b;
+    };
+    return {key(first.scale, second.scale), key(first.rollingScale, second.rollingScale),
+            key(first.pivot, second.pivot), key(first.anisotropy, second.anisotropy)};
+}
+
+FrictionScope overriding(const FrictionScope& narrow, const FrictionScope& wide) {
+    return mergeScopes(narrow, wide, [](const auto& own, const auto& /*inherited*/) { return own; });
+}
+
+/// Settles a key that two dynamic bodies both set.
+struct BetweenEquals {
+    double operator()(double a, double b) const { return min(a, b); }
+    Anisotropy operator()(const Anisotropy& a, const Anisotropy& b) const {
+        return b.across > a.across ? b : a;
+    }
+};
+
+FrictionScope scopeOfBody(const Model& model, const Settings& settings, Index body, const Quat& rotation) {
+    return inWorld(settings.bodies[body].friction, rotation * model.bodies[body].frame.rotation);
+}
+
+/// Each key from the last zone that holds the point and sets that key.
+FrictionScope scopeOfZones(const Model& model, const Settings& settings, const Vec3& point,
+                           double allowance) {
+    FrictionScope scope;
+    for (Index i = 0; i < countOf(model.zones); ++i) {
+        const Zone& zone = model.zones[i];
+        if (holds(zone, point, allowance)) {
+            scope = overriding(inWorld(settings.zoneFriction[i], zone.pose.rotation), scope);
+        }
+    }
+    return scope;
+}
+
+void applyScope(const FrictionScope& scope, Surface& surface) {
+    PairCoefficients& pair = surface.coefficients;
+    pair.staticFriction *= scope.scale.value_or(1);
+    pair.kineticFriction *= scope.scale.value_or(1);
+    pair.rollingFriction *= scope.rollingScale.value_or(1);
+    pair.pivotFriction = scope.pivot.value_or(pair.pivotFriction);
+    if (scope.anisotropy) {
+        surface.gripAxis = scope.anisotropy->axis;
+        surface.gripAcross = scope.anisotropy->across;
+    }
+}
+
+} // namespace
+
+Surface surfaceAt(const Model& model, const Settings& settings, const Collider& a, const Quat& rotationA,
+                  const Collider& b, const Quat& rotationB, const Vec3& point) {
+    const bool bothDynamic = b.body < model.dynamicCount;
+    Surface surface{model.pairs.between(a.material, b.material, bothDynamic), {}, 1};
+    if (model.zones.empty() && !setsAnything(settings.bodies[a.body].friction) &&
+        !setsAnything(settings.bodies[b.body].friction)) {
+        applyScope(settings.friction, surface);
+        return surface;
+    }
+
+    const FrictionScope ofA = scopeOfBody(model, settings, a.body, rotationA);
+    const FrictionScope ofB = scopeOfBody(model, settings, b.body, rotationB);
+    const FrictionScope ofZones =
+        scopeOfZones(model, settings, point, zoneAllowance * min(a.innerRadius, b.innerRadius));
+    if (bothDynamic) {
+        // A tie goes to the earlier body, so that it does not matter which of the two is called a.
+        const FrictionScope ofBoth =
+            a.body < b.body ? mergeScopes(ofA, ofB, BetweenEquals{}) : mergeScopes(ofB, ofA, BetweenEquals{});
+        applyScope(overriding(ofBoth, overriding(ofZones, settings.friction)), surface);
+    } else {
+        applyScope(overriding(ofA, overriding(ofZones, overriding(ofB, settings.friction))), surface);
+    }
+    return surface;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,134 @@
+#include "model/compile.hpp"
+
+#include "model/order.hpp"
+#include "model/rigid_body.hpp"
+#include "support/text.hpp"
+#include "tables/path.hpp"
+
+#include <array>
+
+namespace ferretsim {
+namespace {
+
+FrictionScope withUnitAxis(FrictionScope scope) {
+    if (scope.anisotropy) {
+        scope.anisotropy->axis = unitVector(scope.anisotropy->axis);
+    }
+    return scope;
+}
+
+void compileWorld(const Level& level, Model& model) {
+    model.clock = {level.time.seconds, level.time.rate, level.time.substeps};
+    model.sleep = level.sleep;
+    model.restitutionThreshold = level.restitutionThreshold;
+
+    Settings& settings = model.initialSettings;
+    settings.gravity = level.gravity;
+    settings.friction = withUnitAxis(level.friction);
+    settings.zoneFriction.clear();
+    model.zones.clear();
+    for (const ZoneSpec& zone : level.zones) {
+        const Shape shape = shapeOf(zone);
+        const Pose pose = poseOf(zone);
+        model.zones.push_back({shape, pose, boundsOf(shape, pose)});
+        settings.zoneFriction.push_back(withUnitAxis(zone.friction));
+    }
+}
+
+/// What is wrong if the value or its inverse is not an ordinary positive number, and else null.
+const char* excessOf(double value) {
+    constexpr double least = std::numeric_limits<double>::min();
+    if (std::isnan(value)) {
+        return "large or small";
+    }
+    return value < least ? "small" : value <= 1 / least ? nullptr : "large";
+}
+
+void checkMass(const Level& level, const BodySpec& entry, const Body& body, Diagnostics& diagnostics) {
+    const auto refuse = [&](const std::string& key, const std::string& excess, const char* remedy) {
+        diagnostics.add(diagnosticAt(level, Severity::Error, entry.source.of(key),
+                                     pathTo(pathTo("bodies", entry.name), key),
+                                     "the " + key + " of " + inQuotes(entry.name) + " is too " + excess +
+                                         " to compute with; check " + remedy));
+    };
+    if (const char* excess = excessOf(body.mass)) {
+        refuse("mass", excess, entry.mass ? "its value" : "the body's size, which is in metres");
+        return;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (const char* excess = excessOf(body.inertia[axis])) {
+            refuse("inertia", excess, entry.inertia ? "its entries" : "the body's size and mass");
+            return;
+        }
+    }
+}
+
+/// Writes the bodies at `indices`, which are the entry's copies.
+void placeCopies(const BodySpec& entry, Body body, std::span<const Collider> colliders,
+                 std::span<const Index> indices, Model& model) {
+    const Quat rotation = rotationOf(entry.rotation);
+    const BodySettings settings{entry.force, entry.torque, withUnitAxis(entry.friction.valueOr({}))};
+    for (Index copy = 0; copy < countOf(indices); ++copy) {
+        const Index index = indices[copy];
+        body.firstCollider = model.bodies[index].firstCollider;
+        model.bodies[index] = body;
+        model.initialBodies[index] = startOf(entry, body, {copyPosition(entry, copy), rotation});
+        model.initialSettings.bodies[index] = settings;
+        for (Index i = 0; i < body.colliderCount; ++i) {
+            Collider& placed = model.colliders[body.firstCollider + i];
+            placed = colliders[i];
+            placed.body = index;
+        }
+    }
+}
+
+/// Sizes the arrays of bodies, and gives each body the place for its one collider.
+void makeRoom(Model& model) {
+    const Index count = countOf(model.listedBodies);
+    model.bodies.resize(count);
+    model.initialBodies.resize(count);
+    model.initialSettings.bodies.resize(count);
+    model.colliders.resize(count);
+    for (Index body = 0; body < count; ++body) {
+        model.bodies[body].firstCollider = body;
+    }
+}
+
+void compileBodies(const Level& level, UsedMaterials& materials, Model& model) {
+    Diagnostics diagnostics;
+    std::span<const Index> unplaced = model.listedBodies;
+    for (Index i = 0; i < countOf(level.bodies); ++i) {
+        const BodySpec& entry = level.bodies[i];
+        std::array colliders{
+            Collider{.shape = shapeOf(entry.shape), .pose = {}, .material = materials.use(entry.material)}};
+        Body body = rigidBodyOf(entry, colliders, materials);
+        body.layer = model.layers.filterOf(i);
+        if (body.motion == Motion::Dynamic) {
+            checkMass(level, entry, body, diagnostics);
+        }
+        const Index copies = copyCount(entry);
+        placeCopies(entry, body, colliders, unplaced.first(copies), model);
+        unplaced = unplaced.subspan(copies);
+    }
+    diagnostics.throwIfErrors();
+}
+
+} // namespace
+
+Model compile(const Level& level) {
+    Model model;
+    compile(level, model);
+    return model;
+}
+
+void compile(const Level& level, Model& model) {
+    compileWorld(level, model);
+    orderBodies(level, model);
+    makeRoom(model);
+    model.layers.assign(level.bodies);
+    UsedMaterials materials(level);
+    compileBodies(level, materials, model);
+    materials.fill(model.pairs);
+}
+
+} // namespace ferretsim

@@ -1,0 +1,47 @@
+#include "model/layers.hpp"
+
+#include "level/level.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+namespace ferretsim {
+
+void LayerTable::assign(const std::vector<BodySpec>& entries) {
+    filters_.assign(1, Filter{});
+    ignored_.clear();
+    entryFilters_.clear();
+
+    std::unordered_map<std::string_view, Index> numbers;
+    for (const BodySpec& entry : entries) {
+        for (const std::string& layer : entry.ignoreLayers) {
+            numbers.try_emplace(layer, countOf(numbers));
+        }
+    }
+    if (numbers.empty()) {
+        return;
+    }
+    for (const BodySpec& entry : entries) {
+        const auto own = numbers.find(entry.layer);
+        const Filter filter{own != numbers.end() ? own->second : noIndex, countOf(ignored_),
+                            countOf(entry.ignoreLayers)};
+        if (filter.layer == noIndex && filter.ignoredCount == 0) {
+            entryFilters_.push_back(open);
+            continue;
+        }
+        for (const std::string& layer : entry.ignoreLayers) {
+            ignored_.push_back(numbers.at(layer));
+        }
+        std::sort(ignored_.begin() + filter.firstIgnored, ignored_.end());
+        entryFilters_.push_back(countOf(filters_));
+        filters_.push_back(filter);
+    }
+}
+
+bool LayerTable::ignores(Index filter, Index other) const {
+    const auto first = ignored_.begin() + filters_[filter].firstIgnored;
+    return std::binary_search(first, first + filters_[filter].ignoredCount, filters_[other].layer);
+}
+
+} // namespace ferretsim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "support/index.hpp"
+
+#include <vector>
+
+namespace ferretsim {
+
+struct BodySpec;
+
+/// Which bodies may collide. Each has a filter: its layer together with the layers that it ignores.
+class LayerTable {
+public:
+    /// The filter of a body that ignores nothing and that nothing ignores.
+    static constexpr Index open = 0;
+
+    void assign(const std::vector<BodySpec>& entries);
+
+    /// For an entry of Level::bodies.
+    [[nodiscard]] Index filterOf(Index entry) const {
+        return entryFilters_.empty() ? open : entryFilters_[entry];
+    }
+
+    [[nodiscard]] bool collide(Index filterA, Index filterB) const {
+        return filterA == open || filterB == open ||
+               !(ignores(filterA, filterB) || ignores(filterB, filterA));
+    }
+
+private:
+    /// Only the layers that some body ignores have a number.
+    struct Filter {
+        Index layer = noIndex;
+        Index firstIgnored = 0;
+        Index ignoredCount = 0;
+    };
+
+    [[nodiscard]] bool ignores(Index filter, Index other) const;
+
+    std::vector<Filter> filters_;
+    std::vector<Index> ignored_; ///< each filter's run is sorted
+    std::vector<Index> entryFilters_;
+};
+
+} // namespace ferretsim

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "level/level.hpp"
+#include "model/model.hpp"
+
+namespace ferretsim {
+
+Motion motionOf(const BodySpec& entry);
+
+/// Expands each `repeat` and gives every body its index in the canonical order. Fills the model's
+/// bodyNames, listedBodies, bodyEntries, groups and dynamicCount.
+void orderBodies(const Level& level, Model& model);
+
+} // namespace ferretsim

@@ -1,0 +1,73 @@
+#include "model/rigid_body.hpp"
+
+#include "geometry/mass.hpp"
+#include "model/order.hpp"
+
+namespace ferretsim {
+namespace {
+
+Vec3 zeroWhereLocked(const Vec3& v, const AxisLocks& locks) {
+    return {locks[0] ? 0 : v.x, locks[1] ? 0 : v.y, locks[2] ? 0 : v.z};
+}
+
+/// From the shapes, and then from what the entry gives. A given centre moves the tensor with it.
+MassProperties massOfEntry(const BodySpec& entry, std::span<const Collider> colliders,
+                           const UsedMaterials& materials) {
+    // Where the mass is given only the ratios of densities count, and they should not even round it.
+    const double unitDensity = entry.mass ? materials[colliders.front().material].density : 1;
+    MassProperties whole;
+    for (const Collider& collider : colliders) {
+        const double density = materials[collider.material].density / unitDensity;
+        whole = joined(whole, massOf(collider.shape, collider.pose, density));
+    }
+    if (entry.mass) {
+        whole.inertia = whole.inertia * (*entry.mass / whole.mass);
+        whole.mass = *entry.mass;
+    }
+    return {whole.mass, entry.centerOfMass.valueOr(whole.centre), entry.inertia.valueOr(whole.inertia)};
+}
+
+MassAndDrag<double> responseOf(const BodySpec& entry, double mass, const Vec3& moments) {
+    constexpr Vec3 ones{1, 1, 1};
+    return {zeroWhereLocked(ones * (1 / mass), entry.lockTranslation),
+            {1 / moments.x, 1 / moments.y, 1 / moments.z},
+            zeroWhereLocked(ones, entry.lockRotation),
+            entry.linearDamping,
+            entry.angularDamping};
+}
+
+} // namespace
+
+Body rigidBodyOf(const BodySpec& entry, std::span<Collider> colliders, const UsedMaterials& materials) {
+    Body body;
+    body.motion = motionOf(entry);
+    body.colliderCount = countOf(colliders);
+    body.gravityScale = entry.gravityScale;
+    if (body.motion == Motion::Dynamic) {
+        const MassProperties whole = massOfEntry(entry, colliders, materials);
+        const PrincipalInertia principal = principalOf(whole.inertia);
+        body.mass = whole.mass;
+        body.inertia = principal.moments;
+        body.response = responseOf(entry, whole.mass, principal.moments);
+        body.frame = inverse(Pose{whole.centre, principal.axes});
+    }
+    for (Collider& collider : colliders) {
+        collider.pose = body.frame * collider.pose;
+        collider.innerRadius = innerRadius(collider.shape);
+        if (body.motion != Motion::Static) {
+            body.turningRadius = max(body.turningRadius, turningRadius(collider.shape, collider.pose));
+        }
+    }
+    return body;
+}
+
+BodyState startOf(const BodySpec& entry, const Body& body, const Pose& pose) {
+    if (body.motion == Motion::Static) {
+        return {pose.position, pose.rotation, {}, {}};
+    }
+    const Pose inertial = pose * inverse(body.frame);
+    return {inertial.position, inertial.rotation, zeroWhereLocked(entry.velocity, entry.lockTranslation),
+            zeroWhereLocked(entry.angularVelocity, entry.lockRotation)};
+}
+
+} // namespace ferretsim
