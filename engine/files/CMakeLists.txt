@@ -1,0 +1,23 @@
+target_sources(
+  ferretsim_engine
+  PRIVATE csv_cells.cpp
+          csv_writer.cpp
+          hdf5.cpp
+          hdf5_series.cpp
+          hdf5_table.cpp
+          hdf5_writer.cpp
+          output_files.cpp
+          pending_file.cpp
+          program_version.cpp
+          text_output.cpp)
+set_source_files_properties(
+  program_version.cpp TARGET_DIRECTORY ferretsim_engine
+  PROPERTIES COMPILE_DEFINITIONS FERRETSIM_VERSION="${PROJECT_VERSION}")
+
+# Debian's shared HDF5 loads curl and dozens of other libraries, which takes several times longer than a
+# short run. So the static one is preferred, and the libraries that it lists are loaded only if it uses them.
+option(FERRETSIM_STATIC_HDF5 "Link HDF5 statically where the system has it" ON)
+set(HDF5_USE_STATIC_LIBRARIES ${FERRETSIM_STATIC_HDF5})
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
+target_include_directories(ferretsim_engine SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(ferretsim_engine PRIVATE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})

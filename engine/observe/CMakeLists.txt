@@ -1,0 +1,12 @@
+target_sources(
+  ferretsim_engine
+  PRIVATE bodies_table.cpp
+          body_selection.cpp
+          checksum.cpp
+          contacts_table.cpp
+          energy_table.cpp
+          listed_touches.cpp
+          measure.cpp
+          probe.cpp
+          reducer.cpp
+          table.cpp)

@@ -1,0 +1,120 @@
+#include "files/hdf5_table.hpp"
+
+#include <hdf5_hl.h>
+
+namespace ferretsim::hdf5 {
+namespace {
+
+constexpr hsize_t varyingRowsInChunk = 1024;
+
+void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale) {
+    check(H5DSattach_scale(dataset.id(), scale.id(), static_cast<unsigned>(axis)));
+}
+
+/// A dimension scale of `count` words.
+template <class WordAt>
+Handle createLabels(const Handle& group, const std::string& name, hsize_t count, WordAt wordAt) {
+    Series<std::string> labels(group, name, {}, count);
+    for (std::size_t i = 0; i < count; ++i) {
+        labels.add(std::string(wordAt(i)));
+        labels.endSlice();
+    }
+    labels.flush();
+    check(H5DSset_scale(labels.dataset().id(), name.c_str()));
+    return Handle(H5Dopen2(group.id(), name.c_str(), H5P_DEFAULT));
+}
+
+/// `xyz` or `xyzw`, which a group's vectors share.
+Handle componentScale(const Handle& group, std::size_t count) {
+    const std::string name("xyzw", count);
+    if (check(H5Lexists(group.id(), name.c_str(), H5P_DEFAULT)) > 0)
+        return Handle(H5Dopen2(group.id(), name.c_str(), H5P_DEFAULT));
+    return createLabels(group, name, count, [&](std::size_t i) { return name.substr(i, 1); });
+}
+
+} // namespace
+
+Series<double> createTimeScale(const Handle& parent, hsize_t expectedSlices) {
+    Series<double> times(parent, "time", {}, expectedSlices);
+    setAttribute(times.dataset(), "units", "s");
+    check(H5DSset_scale(times.dataset().id(), "time"));
+    return times;
+}
+
+TableGroup::TableGroup(const Handle& file, const Handle& sampleTimes, const Rows& example,
+                       hsize_t expectedSamples) {
+    const TableLayout& layout = example.layout();
+    const Handle group = createGroup(file, std::string(layout.name));
+    const hsize_t slices = layout.rowSet == RowSet::Varying ? varyingRowsInChunk : expectedSamples;
+
+    if (layout.rowSet == RowSet::Varying) {
+        rowTimes_.emplace(createTimeScale(group, slices));
+        for (const std::string_view key : layout.keys) {
+            keys_.emplace_back(group, std::string(key), std::vector<hsize_t>{}, slices);
+            attachScale(keys_.back().dataset(), 0, rowTimes_->dataset());
+        }
+    } else {
+        check(H5Olink(sampleTimes.id(), group.id(), "time", H5P_DEFAULT, H5P_DEFAULT));
+    }
+
+    std::optional<Handle> names;
+    if (layout.rowSet == RowSet::Fixed)
+        names.emplace(createLabels(group, "name", example.size(),
+                                   [&](std::size_t row) { return example.keys(row)[0]; }));
+
+    for (const Quantity& quantity : layout.quantities) {
+        std::vector<hsize_t> slice;
+        if (names)
+            slice.push_back(example.size());
+        if (!quantity.components.empty())
+            slice.push_back(quantity.components.size());
+        const Handle& dataset =
+            quantities_.emplace_back(group, std::string(quantity.name), slice, slices).dataset();
+        setAttribute(dataset, "units", std::string(quantity.units));
+        attachScale(dataset, 0, rowTimes_ ? rowTimes_->dataset() : sampleTimes);
+        if (names)
+            attachScale(dataset, 1, *names);
+        if (!quantity.components.empty())
+            attachScale(dataset, slice.size(), componentScale(group, quantity.components.size()));
+    }
+}
+
+void TableGroup::write(double time, const Rows& rows) {
+    if (!rowTimes_) {
+        addQuantities(rows, 0, rows.size());
+        return;
+    }
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        rowTimes_->add(time);
+        rowTimes_->endSlice();
+        for (std::size_t key = 0; key < keys_.size(); ++key) {
+            keys_[key].add(std::string(rows.keys(row)[key]));
+            keys_[key].endSlice();
+        }
+        addQuantities(rows, row, row + 1);
+    }
+}
+
+/// Adds these rows to each quantity as one slice.
+void TableGroup::addQuantities(const Rows& rows, std::size_t firstRow, std::size_t endRow) {
+    std::size_t column = 0;
+    for (std::size_t i = 0; i < quantities_.size(); ++i) {
+        const std::size_t width = rows.layout().quantities[i].columns().size();
+        for (std::size_t row = firstRow; row < endRow; ++row)
+            for (const double number : rows.numbers(row).subspan(column, width))
+                quantities_[i].add(number);
+        quantities_[i].endSlice();
+        column += width;
+    }
+}
+
+void TableGroup::flush() {
+    if (rowTimes_)
+        rowTimes_->flush();
+    for (auto& series : keys_)
+        series.flush();
+    for (auto& series : quantities_)
+        series.flush();
+}
+
+} // namespace ferretsim::hdf5

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+
+namespace ferretsim {
+
+/// out.csv gives out.partial.csv.
+std::filesystem::path partialNameOf(const std::filesystem::path& name);
+
+/// A file that is written under a scratch name beside its own, so that its own name never shows half of it.
+/// Unless it is kept, the scratch file goes when this does.
+class PendingFile {
+public:
+    /// Makes the scratch file. Throws InputError if the name cannot be written to, and WriteError if the
+    /// disk is at fault.
+    explicit PendingFile(const std::filesystem::path& name);
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    ~PendingFile();
+
+    [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_; }
+
+    /// Gives it its name, replacing any earlier file in one step. Throws WriteError.
+    void keep();
+
+    /// Gives it its partial name, which is returned. Throws WriteError.
+    std::filesystem::path keepAsPartial();
+
+private:
+    void moveTo(const std::filesystem::path& name);
+
+    std::filesystem::path target_; ///< the name, or what that is a link to
+    std::filesystem::path scratch_;
+};
+
+} // namespace ferretsim

@@ -1,0 +1,24 @@
+// From names and patterns to bodies. A body's rank is its place in the level's order, with the copies
+// of a repeat counted one by one: an index into Model::listedBodies.
+#pragma once
+
+#include "support/index.hpp"
+#include "tables/path.hpp"
+
+#include <span>
+
+namespace ferretsim {
+
+struct Level;
+
+/// The ranks, rising, of the bodies that any of the steps names. A repeat's plain name stands for all its
+/// copies. Throws InputError if a step names none.
+std::vector<Index> bodiesNamed(const Level& level, std::span<const PathStep> names);
+
+/// The ranks of all but the static bodies.
+std::vector<Index> movingBodies(const Level& level);
+
+/// Splits "a,b*" at its commas, unless a body has that very name.
+std::vector<PathStep> parseBodyList(const Level& level, std::string_view text);
+
+} // namespace ferretsim

@@ -1,0 +1,26 @@
+#include "observe/checksum.hpp"
+
+#include "tables/rows.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+namespace ferretsim {
+
+std::string checksumOf(const State& state) {
+    // FNV-1a, over each number's bytes from the least significant.
+    std::uint64_t hash = 0xcbf29ce484222325;
+    const auto add = [&](std::initializer_list<double> numbers) {
+        for (const double number : numbers) {
+            const auto bits = std::bit_cast<std::uint64_t>(withoutSignedZero(number));
+            for (int shift = 0; shift < 64; shift += 8)
+                hash = (hash ^ ((bits >> shift) & 0xff)) * 0x100000001b3;
+        }
+    };
+    for (const auto& [p, q, v, w] : state.bodies)
+        add({p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z});
+    return fmt::format("{:016x}", hash);
+}
+
+} // namespace ferretsim

@@ -1,0 +1,69 @@
+// One row for each pair of shapes that touch. The normal points from b to a.
+#include "observe/body_selection.hpp"
+#include "observe/listed_touches.hpp"
+#include "observe/table.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+void addContact(const Model& model, const ListedTouch& listed, Rows& rows) {
+    const Touch& touch = listed.touch;
+    rows.add(model.bodyNames[model.listedBodies[listed.rankA]],
+             model.bodyNames[model.listedBodies[listed.rankB]], touch.point, touch.normal, touch.depth,
+             touch.normalForce, touch.frictionForce, touch.friction, touch.sliding ? 1.0 : 0.0);
+}
+
+/// The contacts that any of these bodies has; with none given, all.
+RowReader contactsOf(std::vector<Index> bodies) {
+    return {[bodies = std::move(bodies)](const Model& model, const State& state, Rows& rows) {
+                for (const ListedTouch& touch : listedTouches(model, state))
+                    if (bodies.empty() || std::ranges::binary_search(bodies, touch.rankA) ||
+                        std::ranges::binary_search(bodies, touch.rankB))
+                        addContact(model, touch, rows);
+            },
+            true};
+}
+
+/// Each is turned so that its a is among the first bodies.
+RowReader contactsBetween(const std::vector<Index>& first, const std::vector<Index>& second) {
+    const auto fits = [first, second](Index a, Index b) {
+        return std::ranges::binary_search(first, a) && std::ranges::binary_search(second, b);
+    };
+    return {[fits](const Model& model, const State& state, Rows& rows) {
+                for (const ListedTouch& touch : listedTouches(model, state)) {
+                    if (fits(touch.rankA, touch.rankB))
+                        addContact(model, touch, rows);
+                    else if (fits(touch.rankB, touch.rankA))
+                        addContact(model, touch.swapped(), rows);
+                }
+            },
+            first.size() > 1 || second.size() > 1};
+}
+
+RowReader selectContacts(const Level& level, const Selection& selection) {
+    if (selection.keys.empty())
+        return contactsOf(bodiesNamed(level, selection.bodies));
+    const std::span keys(selection.keys);
+    return contactsBetween(bodiesNamed(level, keys.first(1)), bodiesNamed(level, keys.last(1)));
+}
+
+} // namespace
+
+const Table& contactsTable() {
+    static const Table table{{"contacts",
+                              RowSet::Varying,
+                              {"a", "b"},
+                              {{"position", "m", {"x", "y", "z"}},
+                               {"normal", "1", {"nx", "ny", "nz"}},
+                               {"depth", "m"},
+                               {"normalForce", "N"},
+                               {"frictionForce", "N"},
+                               {"friction", "1"},
+                               {"sliding", "1"}}},
+                             selectContacts};
+    return table;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,50 @@
+// The energy and momenta of all dynamic bodies together, whichever of them are recorded.
+#include "model/model.hpp"
+#include "observe/table.hpp"
+#include "state/state.hpp"
+
+namespace ferretsim {
+namespace {
+
+void addEnergy(const Model& model, const State& state, Rows& rows) {
+    double kinetic = 0;
+    double potential = 0;
+    Vec3 momentum;
+    Vec3 angularMomentum;
+    // In canonical order, so that the sums do not depend on how the level lists its bodies.
+    for (Index i = 0; i < model.dynamicCount; ++i) {
+        const Body& body = model.bodies[i];
+        const BodyState& now = state.bodies[i];
+        const Vec3 linear = now.velocity * body.mass;
+        const Vec3 turning = unrotate(now.rotation, now.angularVelocity);
+        const Vec3 spin = scaled(body.inertia, turning);
+        kinetic += (dot(linear, now.velocity) + dot(spin, turning)) / 2;
+        potential -= body.mass * body.gravityScale * dot(state.settings.gravity, now.position);
+        momentum += linear;
+        angularMomentum += cross(now.position, linear) + rotate(now.rotation, spin);
+    }
+    const double elastic = 0; // contacts are rigid, and nothing else in a level stores energy
+    rows.add(kinetic, potential, elastic, kinetic + potential + elastic, momentum, angularMomentum);
+}
+
+RowReader selectEnergy(const Level& /*level*/, const Selection& /*selection*/) {
+    return {addEnergy};
+}
+
+} // namespace
+
+const Table& energyTable() {
+    static const Table table{{"energy",
+                              RowSet::One,
+                              {},
+                              {{"kinetic", "J"},
+                               {"potential", "J"},
+                               {"elastic", "J"},
+                               {"total", "J"},
+                               {"momentum", "kg m/s", {"px", "py", "pz"}},
+                               {"angularMomentum", "kg m2/s", {"lx", "ly", "lz"}}}},
+                             selectEnergy};
+    return table;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,47 @@
+#include "observe/measure.hpp"
+
+#include "support/diagnostics.hpp"
+
+#include <fmt/format.h>
+
+namespace ferretsim {
+
+Measure::Measure(const Level& level, std::string_view text) : Measure(level, parseMeasure(text)) {}
+
+Measure::Measure(const Level& level, const MeasureSyntax& syntax)
+    : probe_(level, syntax.path), reducer_(syntax.reduction, syntax.condition, probe_.steady()),
+      wholeRun_(syntax.reduction != Reduction::None && !syntax.time), time_(syntax.time) {
+    if (syntax.reduction == Reduction::None && probe_.several())
+        throw InputError(
+            "this stands for several numbers; name one body, or put it in max(), min() or mean()");
+}
+
+void Measure::start(const Clock& clock) {
+    reducer_.reset();
+    if (wholeRun_)
+        return;
+    const Moment end = momentAt(clock.seconds, clock.rate);
+    // Cut to a step past the end, beyond which the steps might not be countable.
+    const Moment moment = time_ ? momentAt(min(*time_, end.time + 1 / clock.rate), clock.rate) : end;
+    if (moment.time > end.time)
+        throw InputError(fmt::format("the run ends before that time, at {} s", end.time));
+    awaited_ = moment;
+}
+
+void Measure::observe(const Instant& instant) {
+    if (wholeRun_ && !reducer_.settled()) {
+        read(instant.model, instant.state);
+    } else if (awaited_ && awaited_->steps == instant.state.steps) {
+        if (awaited_->betweenSteps)
+            read(instant.model, instant.simulation.stateAt(awaited_->time));
+        else
+            read(instant.model, instant.state);
+        awaited_.reset();
+    }
+}
+
+void Measure::read(const Model& model, const State& state) {
+    reducer_.add(state.time, probe_.read(model, state));
+}
+
+} // namespace ferretsim

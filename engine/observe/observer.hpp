@@ -1,0 +1,24 @@
+#pragma once
+
+#include "simulation/simulation.hpp"
+
+namespace ferretsim {
+
+/// A run at time 0, at the end of a step, or at its own end if that is between two steps.
+struct Instant {
+    const Model& model;
+    const State& state;
+    Simulation& simulation; ///< for Simulation::stateAt
+    bool last = false;
+};
+
+/// Sees each instant of a run, in order.
+class Observer {
+public:
+    virtual void observe(const Instant& instant) = 0;
+
+protected:
+    ~Observer() = default;
+};
+
+} // namespace ferretsim

@@ -1,0 +1,84 @@
+#include "observe/probe.hpp"
+
+#include "support/diagnostics.hpp"
+#include "support/text.hpp"
+
+#include <optional>
+
+namespace ferretsim {
+namespace {
+
+/// As paths into a level do, velocity.x and velocity[0] both name a component.
+std::optional<std::size_t> componentOf(const Quantity& quantity, const PathStep& step) {
+    for (std::size_t i = 0; i < quantity.components.size(); ++i)
+        if (step.kind == PathStep::Kind::Number
+                ? step.number == i
+                : equalIgnoringCase(step.text, std::string_view("xyzw").substr(i, 1)))
+            return i;
+    return std::nullopt;
+}
+
+std::optional<Probe::Slot> slotIn(const Quantity& quantity, std::span<const PathStep> steps) {
+    const std::string& word = steps.front().text;
+    if (steps.size() == 2 && equalIgnoringCase(word, quantity.name))
+        if (const auto component = componentOf(quantity, steps.back()))
+            return Probe::Slot{*component};
+    if (steps.size() != 1 || word.empty())
+        return std::nullopt;
+    for (std::size_t i = 0; i < quantity.columns().size(); ++i)
+        if (equalIgnoringCase(word, quantity.columns()[i]))
+            return Probe::Slot{i};
+    if (equalIgnoringCase(word, quantity.lengthName))
+        return Probe::Slot{0, true};
+    return std::nullopt;
+}
+
+std::string expectedForm(const TableLayout& layout) {
+    std::string form(layout.name);
+    for (std::size_t i = 0; i < layout.keys.size(); ++i)
+        form += ".NAME";
+    std::vector<std::string_view> words = layout.numberColumns();
+    for (const Quantity& quantity : layout.quantities)
+        if (!quantity.lengthName.empty())
+            words.push_back(quantity.lengthName);
+    return "expected " + form + ".COLUMN, where COLUMN is " + alternatives(words);
+}
+
+Probe::Slot findSlot(const TableLayout& layout, const Path& path) {
+    const std::size_t leading = 1 + layout.keys.size();
+    if (path.size() <= leading)
+        throw InputError(expectedForm(layout));
+    std::size_t firstColumn = 0;
+    for (const Quantity& quantity : layout.quantities) {
+        if (const auto slot = slotIn(quantity, std::span(path).subspan(leading)))
+            return {firstColumn + slot->column, slot->length};
+        firstColumn += quantity.columns().size();
+    }
+    throw InputError(expectedForm(layout));
+}
+
+Selection keysIn(const TableLayout& layout, const Path& path) {
+    const auto keys = std::span(path).subspan(1, layout.keys.size());
+    return {.keys = {keys.begin(), keys.end()}};
+}
+
+} // namespace
+
+Probe::Probe(const Level& level, const Path& path) : Probe(level, path, tableNamed(path.front().text)) {}
+
+Probe::Probe(const Level& level, const Path& path, const Table& table)
+    : slot_(findSlot(table.layout, path)), reader_(table.select(level, keysIn(table.layout, path))),
+      rows_(table.layout) {}
+
+std::span<const double> Probe::read(const Model& model, const State& state) {
+    rows_.clear();
+    reader_.addRows(model, state, rows_);
+    values_.resize(rows_.size());
+    for (std::size_t row = 0; row < values_.size(); ++row) {
+        const auto cells = rows_.numbers(row).subspan(slot_.column);
+        values_[row] = slot_.length ? length(Vec3{cells[0], cells[1], cells[2]}) : cells[0];
+    }
+    return values_;
+}
+
+} // namespace ferretsim

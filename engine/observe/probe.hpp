@@ -1,0 +1,36 @@
+#pragma once
+
+#include "observe/table.hpp"
+
+namespace ferretsim {
+
+/// A path such as bodies.crate*.vy, looked up once: some rows of a table and one number in each.
+class Probe {
+public:
+    /// Throws InputError.
+    Probe(const Level& level, const Path& path);
+
+    /// One for each row, valid until the next call.
+    std::span<const double> read(const Model& model, const State& state);
+
+    [[nodiscard]] bool several() const { return reader_.several; }
+
+    /// Whether the nth value is about the same thing at every time.
+    [[nodiscard]] bool steady() const { return rows_.layout().rowSet != RowSet::Varying; }
+
+    /// Where the number is in a row.
+    struct Slot {
+        std::size_t column = 0;
+        bool length = false; ///< it is the length of the vector that starts there
+    };
+
+private:
+    Probe(const Level& level, const Path& path, const Table& table);
+
+    Slot slot_;
+    RowReader reader_;
+    Rows rows_;
+    std::vector<double> values_;
+};
+
+} // namespace ferretsim

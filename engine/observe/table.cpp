@@ -1,0 +1,33 @@
+#include "observe/table.hpp"
+
+#include "support/diagnostics.hpp"
+#include "support/text.hpp"
+
+namespace ferretsim {
+namespace {
+
+std::vector<const Table*> allTables() {
+    return {&bodiesTable(), &energyTable(), &contactsTable()};
+}
+
+} // namespace
+
+std::vector<const Table*> standardTables() {
+    return {&bodiesTable(), &energyTable()};
+}
+
+std::string tableNames() {
+    std::vector<std::string_view> names;
+    for (const Table* table : allTables())
+        names.push_back(table->layout.name);
+    return alternatives(names);
+}
+
+const Table& tableNamed(std::string_view name) {
+    for (const Table* table : allTables())
+        if (equalIgnoringCase(table->layout.name, name))
+            return *table;
+    throw InputError("this version has no table " + inQuotes(name) + "; expected " + tableNames());
+}
+
+} // namespace ferretsim

@@ -1,0 +1,48 @@
+// The output tables. Each is one file that defines its Table, and a line in table.cpp.
+#pragma once
+
+#include "tables/path.hpp"
+#include "tables/rows.hpp"
+
+#include <functional>
+
+namespace ferretsim {
+
+struct Level;
+struct Model;
+struct State;
+
+/// Which of a table's rows are wanted. If both are empty, those that it has by default.
+struct Selection {
+    std::vector<PathStep> bodies = {}; ///< the rows about any of these, as for --bodies
+    std::vector<PathStep> keys = {};   ///< or one for each of the table's keys, as in a measure
+};
+
+/// A selection with its names looked up. It holds places in the level's order, so it serves any model
+/// compiled from a level that lists the same entities.
+struct RowReader {
+    std::function<void(const Model&, const State&, Rows&)> addRows;
+    bool several = false; ///< whether it can give more than one row at a time
+};
+
+struct Table {
+    TableLayout layout;
+
+    /// Throws InputError if the selection names something that the level does not have.
+    RowReader (*select)(const Level& level, const Selection& selection);
+};
+
+const Table& bodiesTable();
+const Table& energyTable();
+const Table& contactsTable();
+
+/// In any letter case. Throws InputError if there is none.
+const Table& tableNamed(std::string_view name);
+
+/// What an HDF5 file holds without being asked.
+std::vector<const Table*> standardTables();
+
+/// "bodies, energy or contacts"
+std::string tableNames();
+
+} // namespace ferretsim

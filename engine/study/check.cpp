@@ -1,0 +1,41 @@
+#include "study/check.hpp"
+
+#include "observe/listed_touches.hpp"
+#include "support/text.hpp"
+#include "tables/path.hpp"
+
+#include <fmt/format.h>
+
+namespace ferretsim {
+namespace {
+
+/// m; what positions typed to a few digits can cause: half a millimetre, or less on a small shape.
+double harmlessDepth(const Model& model, const Touch& touch) {
+    double depth = 5e-4;
+    for (const Index index : {touch.colliderA, touch.colliderB})
+        if (const Collider& collider = model.colliders[index]; collider.body < model.dynamicCount)
+            depth = min(depth, 0.01 * collider.innerRadius);
+    return depth;
+}
+
+} // namespace
+
+void warnOfOverlaps(const Level& level, const Model& model, Diagnostics& diagnostics) {
+    std::vector<const BodySpec*> entryOfRank;
+    for (const BodySpec& body : level.bodies)
+        entryOfRank.insert(entryOfRank.end(), copyCount(body), &body);
+    const auto nameOfRank = [&](Index rank) { return model.bodyNames[model.listedBodies[rank]]; };
+
+    const Simulation start(model);
+    for (const auto& [touch, rankA, rankB] : listedTouches(model, start.state())) {
+        if (touch.depth <= harmlessDepth(model, touch))
+            continue;
+        diagnostics.add(
+            diagnosticAt(level, Severity::Warning, entryOfRank[rankA]->source.of("position"),
+                         pathTo("bodies", nameOfRank(rankA)),
+                         fmt::format("starts {:.3g} m inside {}; the overlap will be pushed apart",
+                                     touch.depth, inQuotes(nameOfRank(rankB)))));
+    }
+}
+
+} // namespace ferretsim

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "files/sample_writer.hpp"
+#include "observe/observer.hpp"
+#include "observe/table.hpp"
+
+namespace ferretsim {
+
+/// Which instants of a run are recorded. The end always is.
+class Sampling {
+public:
+    static Sampling everyStep() { return Sampling(1); }
+    static Sampling onlyTheEnd() { return Sampling(0); }
+
+    /// Rounded to whole steps, and at least one.
+    static Sampling every(double seconds, const Clock& clock);
+
+    [[nodiscard]] bool takes(const Instant& instant) const {
+        return instant.last || (stride_ > 0 && instant.state.steps % stride_ == 0);
+    }
+
+    /// In a run that reaches its end.
+    [[nodiscard]] std::int64_t sampleCount(const Clock& clock) const;
+
+private:
+    explicit Sampling(std::int64_t stride) : stride_(stride) {}
+
+    std::int64_t stride_;
+};
+
+/// Reads tables at the sampled instants and hands them to a writer.
+class Recorder final : public Observer {
+public:
+    /// Throws InputError if the selection names something that the level does not have.
+    Recorder(const Level& level, std::span<const Table* const> tables, const Selection& selection,
+             Sampling sampling);
+
+    /// Valid until the next sample.
+    const Sample& sampleOf(const Model& model, const State& state);
+
+    /// To be called before the run. With null, nothing is read.
+    void writeTo(SampleWriter* writer) { writer_ = writer; }
+
+    void observe(const Instant& instant) override;
+
+private:
+    Sampling sampling_;
+    std::vector<RowReader> readers_;
+    Sample sample_;
+    SampleWriter* writer_ = nullptr;
+};
+
+} // namespace ferretsim

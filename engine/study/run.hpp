@@ -1,0 +1,41 @@
+#pragma once
+
+#include "observe/observer.hpp"
+
+#include <functional>
+#include <optional>
+#include <span>
+
+namespace ferretsim {
+
+/// Asked before each step, with the share of the steps that are done, whether to go on.
+using Proceed = std::function<bool(double done)>;
+
+/// A model, stepped from time 0 to the end of its clock. The model must outlive it.
+class Run {
+public:
+    explicit Run(const Model& model, const Execution& execution = {})
+        : model_(model), simulation_(model, execution) {}
+
+    /// Shows each instant to the observers. False if it was told to stop. Throws NonFiniteState, and what
+    /// the observers throw.
+    bool toEnd(std::span<Observer* const> observers, const Proceed& proceed = {});
+
+    /// As far as it has come.
+    [[nodiscard]] const State& state() const { return shortStep_ ? *shortStep_ : simulation_.state(); }
+
+    /// With the short last step, if there is one.
+    [[nodiscard]] std::int64_t steps() const { return simulation_.state().steps + (shortStep_ ? 1 : 0); }
+
+    /// Wall time in stepping alone.
+    [[nodiscard]] double stepSeconds() const { return stepSeconds_; }
+    [[nodiscard]] std::vector<StageTime> stageTimes() const { return simulation_.stageTimes(); }
+
+private:
+    const Model& model_;
+    Simulation simulation_;
+    std::optional<State> shortStep_; ///< the end, if it is between two steps
+    double stepSeconds_ = 0;
+};
+
+} // namespace ferretsim

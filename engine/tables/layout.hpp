@@ -1,0 +1,47 @@
+// The description of an output table, from which CSV, HDF5 and measures all work.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace ferretsim {
+
+/// Columns that belong together, such as those of a position. In HDF5 it is one dataset.
+struct Quantity {
+    std::string_view name;
+    std::string_view units; ///< as UDUNITS spells them; "1" for a pure number
+    /// One for each of x, y, z and perhaps w. Empty for a single number, whose column takes `name`.
+    std::vector<std::string_view> components = {};
+    std::string_view lengthName = {}; ///< what a measure calls the vector's length, if anything
+
+    [[nodiscard]] std::span<const std::string_view> columns() const {
+        return components.empty() ? std::span(&name, 1) : std::span(components);
+    }
+};
+
+/// Which rows a table has at each time.
+enum class RowSet : std::uint8_t {
+    One,     ///< a single row, for the whole level
+    Fixed,   ///< the same entities at every time, named by the one key
+    Varying, ///< any number of rows
+};
+
+/// The columns are `time`, then the keys, then the quantities' columns.
+struct TableLayout {
+    std::string_view name;
+    RowSet rowSet = RowSet::One;
+    std::vector<std::string_view> keys; ///< the text columns that say what a row is about
+    std::vector<Quantity> quantities;
+
+    [[nodiscard]] std::vector<std::string_view> numberColumns() const {
+        std::vector<std::string_view> names;
+        for (const Quantity& quantity : quantities)
+            names.insert(names.end(), quantity.columns().begin(), quantity.columns().end());
+        return names;
+    }
+};
+
+} // namespace ferretsim
