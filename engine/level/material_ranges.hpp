@@ -6,7 +6,7 @@ namespace ferretsim {
 
 /// One of a material's numbers: where it is written, where it ends up, and what it is clamped to.
 struct MaterialRange {
-    std::string_view key;
+    const char* key;
     std::optional<double> MaterialSpec::*written;
     double Material::*resolved;
     double low;

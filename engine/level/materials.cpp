@@ -3,6 +3,7 @@
 #include "level/level.hpp"
 #include "level/material_ranges.hpp"
 #include "level/roblox.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -91,6 +92,15 @@ Index NamedMaterials::find(const std::string& name) const {
     // "Enum.Material.Ice" says which is meant; "Ice" beside the level's own "ice" does not.
     const bool prefixed = name.size() > robloxMaterials()[preset].name.size();
     return hiddenRoblox_[preset] && !prefixed ? noIndex : firstRoblox_ + preset;
+}
+
+std::string NamedMaterials::explainMissing(const std::string& name) const {
+    NearMiss nearMiss(name);
+    for (const std::string& candidate : names_)
+        nearMiss.offer(candidate);
+    const std::string hint = nearMiss.hint();
+    return "no material is named " + inQuotes(name) +
+           (hint.empty() ? R"(; expected one from "materials", the material file or Roblox)" : hint);
 }
 
 } // namespace ferretsim

@@ -81,6 +81,7 @@ struct MaterialFile {
     std::string text;
     std::vector<std::string> declared;
     std::vector<PairSpec> pairs; ///< each pair of declared materials, once
+    bool unreadable = false; ///< reported already, so the names that it may declare are not missed as well
 };
 
 enum class CombineRule : std::uint8_t { Weighted, Geometric, Min, Max, Multiply, Body };
@@ -104,6 +105,9 @@ public:
 
     /// noIndex if there is none. Every spelling of a Roblox material gives the same index.
     [[nodiscard]] Index find(const std::string& name) const;
+
+    /// The message for a name that it does not find.
+    [[nodiscard]] std::string explainMissing(const std::string& name) const;
 
     [[nodiscard]] Index size() const { return countOf(values_); }
     [[nodiscard]] const Material& operator[](Index index) const { return values_[index]; }

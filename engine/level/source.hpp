@@ -33,4 +33,9 @@ struct Source {
     }
 };
 
+/// " on line 12", or nothing for a place that is not in the file.
+inline std::string onLine(Place place) {
+    return place.line == 0 ? "" : " on line " + std::to_string(place.line);
+}
+
 } // namespace ferretsim

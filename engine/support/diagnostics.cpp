@@ -11,6 +11,11 @@ std::string withoutLastNewline(std::string text) {
     return text;
 }
 
+std::shared_ptr<const Diagnostic> firstError(const Diagnostics& diagnostics) {
+    const auto found = std::ranges::find(diagnostics.kept(), Severity::Error, &Diagnostic::severity);
+    return std::make_shared<Diagnostic>(found == diagnostics.kept().end() ? Diagnostic{} : *found);
+}
+
 } // namespace
 
 std::string describe(const Diagnostic& diagnostic) {
@@ -55,10 +60,12 @@ void Diagnostics::throwIfErrors() const {
 }
 
 InputError::InputError(const Diagnostics& diagnostics)
-    : std::runtime_error(withoutLastNewline(diagnostics.text())) {}
+    : std::runtime_error(withoutLastNewline(diagnostics.text())), first_(firstError(diagnostics)) {}
 
-InputError::InputError(const Diagnostic& diagnostic) : std::runtime_error(describe(diagnostic)) {}
+InputError::InputError(const Diagnostic& diagnostic)
+    : std::runtime_error(describe(diagnostic)), first_(std::make_shared<Diagnostic>(diagnostic)) {}
 
-InputError::InputError(const std::string& message) : std::runtime_error("error: " + message) {}
+InputError::InputError(const std::string& message)
+    : InputError(Diagnostic{Severity::Error, "", {}, "", message}) {}
 
 } // namespace ferretsim

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -61,6 +62,12 @@ public:
     explicit InputError(const Diagnostics& diagnostics);
     explicit InputError(const Diagnostic& diagnostic);
     explicit InputError(const std::string& message);
+
+    /// For a caller that gathers errors: the first, which is the only one unless it came from Diagnostics.
+    [[nodiscard]] const Diagnostic& first() const { return *first_; }
+
+private:
+    std::shared_ptr<const Diagnostic> first_; ///< shared, since copying an exception must not throw
 };
 
 } // namespace ferretsim

@@ -1,6 +1,7 @@
 // Comparing and quoting the words that users type.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,12 @@ namespace ferretsim {
 bool equalIgnoringCase(std::string_view a, std::string_view b);
 std::string lowercase(std::string_view text);
 std::string_view trimmed(std::string_view text);
+
+/// The shortest text that reads back to the same double.
+std::string numberText(double value);
+
+/// The whole text as a finite number: 2, +2, .5 or 1e-3.
+std::optional<double> parseNumber(std::string_view text);
 
 /// The text as a JSON string.
 std::string jsonQuoted(std::string_view text);

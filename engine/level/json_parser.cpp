@@ -1,0 +1,165 @@
+// The only file that includes the JSON library. Its own tree would drop repeated keys and all places.
+#include "level/json.hpp"
+#include "level/json_syntax.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace ferretsim {
+namespace {
+
+/// Lets us see how far the library has read.
+struct WatchedIterator {
+    using iterator_category = std::input_iterator_tag;
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char*;
+    using reference = const char&;
+
+    const char** cursor;
+
+    reference operator*() const { return **cursor; }
+    WatchedIterator& operator++() {
+        ++*cursor;
+        return *this;
+    }
+    bool operator==(const WatchedIterator& other) const { return *cursor == *other.cursor; }
+};
+
+class TreeBuilder {
+public:
+    TreeBuilder(std::string_view text, const std::string& file, const ItemSink& sink)
+        : text_(text), file_(file), sink_(sink), cursor_(text.data()), lines_(text) {}
+
+    Json build() {
+        // The library would take a zero byte for the end of the text.
+        if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos)
+            fail(zero, std::string(notUtf8));
+        const char* end = text_.data() + text_.size();
+        nlohmann::json::sax_parse(WatchedIterator{&cursor_}, WatchedIterator{&end}, this,
+                                  nlohmann::json::input_format_t::json, /*strict=*/true,
+                                  /*ignore_comments=*/true);
+        return std::move(root_);
+    }
+
+    // NOLINTBEGIN(readability-identifier-naming): the library calls these.
+    bool null() {
+        start(Json::Kind::Null);
+        return finish();
+    }
+    bool boolean(bool value) {
+        start(Json::Kind::Flag).flag = value;
+        return finish();
+    }
+    bool number_integer(std::int64_t value) { return number(static_cast<double>(value)); }
+    bool number_unsigned(std::uint64_t value) { return number(static_cast<double>(value)); }
+    bool number_float(double value, const std::string& /*text*/) { return number(value); }
+    bool string(const std::string& value) {
+        start(Json::Kind::Text).text = value;
+        return finish();
+    }
+    static bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
+    bool start_object(std::size_t /*size*/) { return open(Json::Kind::Object); }
+    bool start_array(std::size_t /*size*/) { return open(Json::Kind::List); }
+    bool end_object() { return close(); }
+    bool end_array() { return close(); }
+    bool key(const std::string& name) {
+        Json& member = open_.back().value->items.emplace_back();
+        member.key = name;
+        member.place = takeToken();
+        return true;
+    }
+    bool parse_error(std::size_t offset, const std::string& /*token*/, const std::exception& error) {
+        // A stray comma or colon lies before where the next token would be.
+        const std::size_t token =
+            std::min(nextToken(text_, previousEnd_), std::max(offset, previousEnd_ + 1) - 1);
+        fail(token, explainSyntaxError(error.what(), text_, previousEnd_, token));
+    }
+    // NOLINTEND(readability-identifier-naming)
+
+private:
+    struct OpenValue {
+        Json* value;
+        Index itemCount;
+    };
+
+    Place takeToken() {
+        const Place place = lines_.placeOf(nextToken(text_, previousEnd_));
+        previousEnd_ = static_cast<std::size_t>(cursor_ - text_.data());
+        return place;
+    }
+
+    Json& start(Json::Kind kind) {
+        const Place place = takeToken();
+        Json* value = &root_;
+        if (open_.empty()) {
+            root_.place = place;
+        } else if (OpenValue& parent = open_.back(); parent.value->is(Json::Kind::Object)) {
+            value = &parent.value->items.back();
+        } else {
+            value = &parent.value->items.emplace_back();
+            value->place = place;
+            value->position = parent.itemCount++;
+        }
+        value->kind = kind;
+        return *value;
+    }
+
+    bool finish() {
+        if (sink_ && open_.size() == 2 && open_.back().value->is(Json::Kind::List)) {
+            Json& list = *open_.back().value;
+            if (sink_(list, list.items.back()))
+                list.items.pop_back();
+        }
+        return true;
+    }
+
+    bool number(double value) {
+        start(Json::Kind::Number).number = value;
+        // The library has read one character more, to find the number's end.
+        if (const char last = text_[previousEnd_ - 1]; last < '0' || last > '9')
+            --previousEnd_;
+        return finish();
+    }
+
+    bool open(Json::Kind kind) {
+        if (open_.size() == deepestNesting) {
+            open_.resize(2); // the whole path would fill the screen
+            fail(nextToken(text_, previousEnd_),
+                 "lists and objects are nested deeper than the limit of " + std::to_string(deepestNesting));
+        }
+        open_.push_back({&start(kind), 0});
+        open_.back().value->items.reserve(kind == Json::Kind::List ? 3 : 8);
+        return true;
+    }
+
+    bool close() {
+        takeToken();
+        open_.pop_back();
+        return finish();
+    }
+
+    [[noreturn]] void fail(std::size_t offset, std::string message) {
+        std::vector<const Json*> trail;
+        for (std::size_t depth = 1; depth < open_.size(); ++depth)
+            trail.push_back(open_[depth].value);
+        throw InputError(Diagnostic{Severity::Error, file_, lines_.placeOf(offset), pathThrough("", trail),
+                                    std::move(message)});
+    }
+
+    std::string_view text_;
+    const std::string& file_;
+    const ItemSink& sink_;
+    const char* cursor_;
+    std::size_t previousEnd_ = 0;
+    LineCounter lines_;
+    Json root_;
+    std::vector<OpenValue> open_;
+};
+
+} // namespace
+
+Json parseJson(std::string_view text, const std::string& file, const ItemSink& sink) {
+    return TreeBuilder(withoutByteOrderMark(text), file, sink).build();
+}
+
+} // namespace ferretsim

@@ -1,0 +1,144 @@
+#include "level/load.hpp"
+
+#include "level/check.hpp"
+#include "level/fields.hpp"
+#include "level/material_file.hpp"
+#include "level/slot.hpp"
+#include "support/read_file.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+
+namespace ferretsim {
+namespace {
+
+std::string causeOf(const std::error_code& code) {
+    if (code == std::errc::file_too_large)
+        return "it is past the limit of " + std::to_string(mostLevelBytes >> 20) + " MiB";
+    return code.message();
+}
+
+/// By itself, since the keys of a newer format would otherwise bury the cause in errors.
+void refuseNewerVersion(const Json& root, const std::string& file) {
+    const Json* version = root.member("version");
+    if (version != nullptr && version->number > levelVersion)
+        throw InputError(Diagnostic{Severity::Error, file, version->place, "version",
+                                    "this level is in version " + numberText(version->number) +
+                                        " of the format, and this ferretsim reads up to version " +
+                                        std::to_string(levelVersion) + "; use a newer ferretsim"});
+}
+
+void readLevel(std::string_view text, Level& level, Diagnostics& diagnostics) {
+    Reading reading(level, diagnostics);
+    const Json root = parseJson(text, level.file, [&](const Json& list, const Json& item) {
+        if (!equalIgnoringCase(list.key, "bodies"))
+            return false;
+        if (item.position >= mostBodies)
+            throw InputError(
+                Diagnostic{Severity::Error, level.file, item.place, "bodies",
+                           "this is past the limit of " + std::to_string(mostBodies) + " bodies"});
+        const Reading::Inside inside(reading, list);
+        bodyListType().readItem(item, level.bodies, reading);
+        return true;
+    });
+    refuseNewerVersion(root, level.file);
+    levelType().read(root, &level, reading);
+}
+
+template <class Named>
+void nameTheUnnamed(std::vector<Named>& list, const char* stem) {
+    for (std::size_t i = 0; i < list.size(); ++i)
+        if (list[i].name.empty())
+            list[i].name = stem + std::to_string(i);
+}
+
+void giveDefaultNames(Level& level) {
+    nameTheUnnamed(level.bodies, "body");
+    nameTheUnnamed(level.zones, "zone");
+}
+
+void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics) {
+    try {
+        const Slot slot(level, assignment.path, assignment.flag);
+        slot.set(level, slot.parse(assignment.value), diagnostics);
+        giveDefaultNames(level);
+    } catch (const InputError& error) {
+        diagnostics.add(error.first());
+    }
+}
+
+void loadMaterialFile(Level& level, const std::vector<NamedFile>& files, Diagnostics& diagnostics) {
+    if (level.materialFile.empty())
+        return;
+    const std::string path = (std::filesystem::path(level.file).parent_path() / level.materialFile).string();
+    const auto given = std::ranges::find(files, level.materialFile, &NamedFile::name);
+    try {
+        std::string text = given != files.end() ? given->contents : readFile(path, mostLevelBytes);
+        level.materialFileContents = parseMaterialFile(std::move(text), path, diagnostics);
+    } catch (const std::system_error& error) {
+        level.materialFileContents.unreadable = true;
+        diagnostics.add(diagnosticAt(level, Severity::Error, level.source.of("materialFile"), "materialFile",
+                                     "cannot read " + jsonQuoted(path) + ": " + causeOf(error.code())));
+    }
+}
+
+} // namespace
+
+Assignment parseAssignment(std::string_view text) {
+    const std::string flag = "--set " + std::string(text);
+    std::string_view rest = text;
+    takePath(rest);
+    if (!rest.starts_with('='))
+        throw InputError(
+            Diagnostic{Severity::Error, flag, {}, "", "expected PATH=VALUE, such as friction.scale=0.5"});
+    return {std::string(trimmed(text.substr(0, text.size() - rest.size()))), std::string(rest.substr(1)),
+            flag};
+}
+
+Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments,
+                Diagnostics& diagnostics) {
+    const std::string shownName = file == "-" ? "<stdin>" : file;
+    std::string text;
+    try {
+        text = file == "-" ? readStream(stdin, mostLevelBytes) : readFile(file, mostLevelBytes);
+    } catch (const std::system_error& error) {
+        throw InputError(Diagnostic{
+            Severity::Error, shownName, {}, "", "cannot read the level: " + causeOf(error.code())});
+    }
+    return parseLevel(text, shownName, assignments, diagnostics);
+}
+
+Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
+                 Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
+    Level level;
+    level.file = file;
+    readLevel(text, level, diagnostics);
+    giveDefaultNames(level);
+
+    // Other paths may name the material file's materials, so which file it is must be settled first.
+    const auto namesFile = [](const Assignment& a) { return equalIgnoringCase(a.path, "materialFile"); };
+    for (const Assignment& assignment : assignments)
+        if (namesFile(assignment))
+            assign(level, assignment, diagnostics);
+    loadMaterialFile(level, files, diagnostics);
+    for (const Assignment& assignment : assignments)
+        if (!namesFile(assignment))
+            assign(level, assignment, diagnostics);
+
+    checkLevel(level, diagnostics);
+    diagnostics.throwIfErrors();
+    return level;
+}
+
+std::string levelJson(const Level& level) {
+    return levelType().write(&level) + '\n';
+}
+
+std::vector<NamedFile> namedFiles(const Level& level) {
+    if (level.materialFile.empty())
+        return {};
+    return {{level.materialFile, level.materialFileContents.text}};
+}
+
+} // namespace ferretsim

@@ -1,0 +1,174 @@
+#include "level/material_file.hpp"
+
+#include "level/json_syntax.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace ferretsim {
+namespace {
+
+struct PairColumn {
+    std::string_view title;
+    std::optional<double> PairSpec::*member;
+};
+
+constexpr std::array<PairColumn, 4> pairColumns{{{"softness", &PairSpec::softness},
+                                                 {"elasticity", &PairSpec::restitution},
+                                                 {"staticFriction", &PairSpec::friction},
+                                                 {"dynamicFriction", &PairSpec::kineticFriction}}};
+
+std::vector<std::string_view> cellsOf(std::string_view line) {
+    std::vector<std::string_view> cells;
+    for (std::size_t start = 0; start <= line.size();) {
+        const std::size_t end = std::min(line.find(';', start), line.size());
+        cells.push_back(trimmed(line.substr(start, end - start)));
+        start = end + 1;
+    }
+    // A spreadsheet pads every line to the longest.
+    while (!cells.empty() && cells.back().empty())
+        cells.pop_back();
+    return cells;
+}
+
+class MaterialFileParser {
+public:
+    MaterialFileParser(MaterialFile& file, Diagnostics& diagnostics)
+        : file_(file), diagnostics_(diagnostics), text_(withoutByteOrderMark(file.text)) {}
+
+    void parse() {
+        if (text_.find('\0') != std::string_view::npos) {
+            file_.unreadable = true;
+            error({1, 1}, std::string(notUtf8));
+            return;
+        }
+        LineCounter lines(text_);
+        for (std::size_t start = 0; start < text_.size();) {
+            const std::size_t end = std::min(text_.find_first_of("\r\n", start), text_.size());
+            const std::string_view line = text_.substr(start, end - start);
+            readLine(cellsOf(line.substr(0, line.find("//"))), lines.placeOf(start));
+            start = end + 1;
+        }
+        // Only now, since a line may name a material that is declared further down.
+        for (PairSpec& pair : lines_)
+            keep(std::move(pair));
+        if (file_.declared.empty())
+            error({1, 1}, "no material is declared; expected lines such as #Steel");
+        reportMissingPairs();
+    }
+
+private:
+    void error(Place place, std::string message) {
+        diagnostics_.add({Severity::Error, file_.shownName, place, "", std::move(message)});
+    }
+
+    void readLine(const std::vector<std::string_view>& cells, Place place) {
+        if (cells.empty())
+            return;
+        const std::string_view declared = cells[0].starts_with('#') ? trimmed(cells[0].substr(1)) : "";
+        if (cells.size() == 1 && !declared.empty()) {
+            if (indices_.emplace(declared, countOf(file_.declared)).second) {
+                file_.declared.emplace_back(declared);
+                declarations_.push_back(place);
+            }
+            return;
+        }
+        const bool complete = cells.size() == 2 + pairColumns.size();
+        if (!complete)
+            error(place,
+                  "expected #Name, or A;B;softness;elasticity;staticFriction;dynamicFriction, found " +
+                      (cells.size() == 1 ? inQuotes(cells[0]) : std::to_string(cells.size()) + " fields"));
+        if (cells.size() < 2)
+            return;
+        PairSpec& pair = lines_.emplace_back();
+        pair.source.place = place;
+        pair.between = {std::string(cells[0]), std::string(cells[1])};
+        for (std::size_t i = 0; complete && i < pairColumns.size(); ++i)
+            pair.*pairColumns[i].member = readNumber(cells[2 + i], pairColumns[i], place);
+    }
+
+    std::optional<double> readNumber(std::string_view cell, const PairColumn& column, Place place) {
+        std::string digits(cell);
+        std::ranges::replace(digits, ',', '.');
+        const std::optional<double> value = parseNumber(digits);
+        const bool isFraction = column.member == &PairSpec::softness;
+        if (value && *value >= 0 && (!isFraction || *value <= 1))
+            return value;
+        error(place, std::string(column.title) + ": expected a number" +
+                         (isFraction ? " from 0 to 1" : ", 0 or more") + ", found " + inQuotes(cell));
+        return std::nullopt;
+    }
+
+    Index indexOf(const std::string& name, Place place) {
+        if (const auto found = indices_.find(name); found != indices_.end())
+            return found->second;
+        NearMiss nearMiss(name);
+        if (diagnostics_.errorCount() < Diagnostics::mostKept)
+            for (const std::string& declared : file_.declared)
+                nearMiss.offer(declared);
+        const std::string hint = nearMiss.hint();
+        error(place, "the material " + inQuotes(name) + " is not declared" +
+                         (hint.empty() ? "; add a line " + inQuotes('#' + name) : hint));
+        return noIndex;
+    }
+
+    void keep(PairSpec pair) {
+        const Place place = pair.source.place;
+        const Index a = indexOf(pair.between[0], place);
+        const Index b = pair.between[0] == pair.between[1] ? a : indexOf(pair.between[1], place);
+        if (a == noIndex || b == noIndex)
+            return;
+        const auto [entry, isNew] = kept_.emplace(std::minmax({a, b}), countOf(file_.pairs));
+        if (isNew) {
+            file_.pairs.push_back(std::move(pair));
+            return;
+        }
+        const PairSpec& first = file_.pairs[entry->second];
+        if (std::ranges::any_of(pairColumns,
+                                [&](const PairColumn& c) { return first.*c.member != pair.*c.member; }))
+            error(place, "the pair " + pair.between[0] + ';' + pair.between[1] + " has different values" +
+                             onLine(first.source.place) + " and" + onLine(place));
+    }
+
+    void reportMissingPairs() {
+        constexpr std::size_t mostListed = 100;
+        const std::size_t count = file_.declared.size();
+        const std::size_t missing = count * (count + 1) / 2 - kept_.size();
+        std::string list;
+        std::size_t listed = 0;
+        Place place;
+        for (Index a = 0; a < count && listed < mostListed; ++a) {
+            for (Index b = a; b < count && listed < mostListed; ++b) {
+                if (kept_.contains({a, b}))
+                    continue;
+                place = listed == 0 ? declarations_[a] : place;
+                list += (listed++ == 0 ? "" : ", ") + file_.declared[a] + ';' + file_.declared[b];
+            }
+        }
+        if (missing > listed)
+            list += " and " + std::to_string(missing - listed) + " more";
+        if (missing > 0)
+            error(place, "every pair of declared materials needs a line; missing: " + list);
+    }
+
+    MaterialFile& file_;
+    Diagnostics& diagnostics_;
+    std::string_view text_;
+    std::unordered_map<std::string_view, Index> indices_; ///< into the file's `declared`
+    std::vector<Place> declarations_;
+    std::vector<PairSpec> lines_;
+    std::map<std::pair<Index, Index>, Index> kept_; ///< into the file's `pairs`
+};
+
+} // namespace
+
+MaterialFile parseMaterialFile(std::string text, std::string shownName, Diagnostics& diagnostics) {
+    MaterialFile file;
+    file.shownName = std::move(shownName);
+    file.text = std::move(text);
+    MaterialFileParser(file, diagnostics).parse();
+    return file;
+}
+
+} // namespace ferretsim
