@@ -1,1 +1,2 @@
+target_sources(ferretsim_engine PRIVATE broad_phase.cpp contact_finder.cpp contact_update.cpp)
 add_subdirectory(narrow)

@@ -1,0 +1,34 @@
+find_package(TBB REQUIRED)
+target_link_libraries(ferretsim_engine PRIVATE TBB::tbb)
+target_sources(
+  ferretsim_engine
+  PRIVATE ../support/workers.cpp
+          island_scheduler.cpp
+          islands.cpp
+          plan.cpp
+          sleep.cpp
+          vector_target.cpp
+          exact/island_nodes.cpp
+          pile/pile_layout.cpp
+          rigid/loads.cpp)
+
+# The kernels, once for each instruction set. They are optimised even in a debug build, where they
+# would otherwise emit shared inline functions in that instruction set.
+function(add_vector_target name bytes)
+  set(library ferretsim_kernels_${name})
+  add_library(${library} OBJECT targets/target.cpp)
+  target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+  target_compile_definitions(${library} PRIVATE FERRETSIM_VECTOR_BYTES=${bytes})
+  target_compile_options(${library} PRIVATE -O2 ${ARGN})
+  set_target_properties(${library} PROPERTIES UNITY_BUILD OFF)
+  target_sources(ferretsim_engine PRIVATE $<TARGET_OBJECTS:${library}>)
+endfunction()
+
+add_vector_target(scalar 0)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_vector_target(sse2 16)
+  add_vector_target(avx2 32 -mavx2)
+  add_vector_target(avx512 64 -mavx512f -mavx512dq -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_vector_target(neon 16)
+endif()

@@ -1,18 +1,46 @@
 // Everything that changes in a run. A copy of a State carries on exactly as the original would.
 #pragma once
 
-#include "model/conditions.hpp"
+#include "geometry/bounds_tree.hpp"
+#include "model/model.hpp"
+#include "state/contact.hpp"
 
 #include <cstdint>
 #include <vector>
 
 namespace ferretsim {
 
+struct Activity {
+    /// No point of the body's surface has advanced farther than this since the run began, in metres.
+    /// The difference between two readings bounds how stale a contact or a separation can be.
+    double odometer = 0;
+    double stillSeconds = 0; ///< how long it has been slow enough to sleep
+    double stillSpeed = 0;   ///< m/s when that time began
+    bool asleep = false;
+};
+
+/// The broad phase's memory.
+struct Proximity {
+    std::vector<Bounds> bounds; ///< for each collider: loose, so that they last some steps
+    BoundsTree movingTree;      ///< over the colliders of dynamic and kinematic bodies, which come first
+    BoundsTree staticTree;
+    Index movingCount = 0;
+    std::size_t movesSinceBuild = 0;
+};
+
 struct State {
     std::int64_t steps = 0; ///< whole steps taken
     double time = 0;        ///< s
     std::vector<BodyState> bodies;
+    std::vector<Activity> activity;
     Settings settings;
+    Proximity proximity;
+    std::vector<Pair> pairs;       ///< ordered by their colliders
+    std::vector<Contact> contacts; ///< in no order
+    std::vector<Index> freeContacts;
 };
+
+/// Puts the state at the model's start, keeping its storage.
+void reset(State& state, const Model& model);
 
 } // namespace ferretsim

@@ -1,0 +1,122 @@
+#include "collision/contact_update.hpp"
+
+#include "collision/tolerances.hpp"
+#include "laws/surface.hpp"
+
+#include <utility>
+
+namespace ferretsim {
+namespace {
+
+static_assert(Manifold::capacity == contactPoints);
+
+/// A point keeps the force of the old point with its id. What is left over is shared among the touching
+/// points that are new, so that a change of features does not drop the load.
+PerPoint<double> inheritedForces(const Contact& old, int oldCount, const Manifold& manifold,
+                                 double touching) {
+    PerPoint<double> forces{};
+    PerPoint<double> unclaimed = old.load.normalForces;
+    PerPoint<bool> isHeir{};
+    int heirs = 0;
+    for (int i = 0; i < manifold.count; ++i) {
+        int match = 0;
+        while (match < oldCount && old.ids[match] != manifold.points[i].id)
+            ++match;
+        if (match < oldCount) {
+            forces[i] = std::exchange(unclaimed[match], 0.0);
+        } else if (manifold.points[i].gap <= touching) {
+            isHeir[i] = true;
+            ++heirs;
+        }
+    }
+    for (int i = 0; i < manifold.count; ++i)
+        if (isHeir[i])
+            forces[i] = (unclaimed[0] + unclaimed[1] + unclaimed[2] + unclaimed[3]) / heirs;
+    return forces;
+}
+
+double shareOfTurning(NormalSource source, NormalSource ownFace) {
+    return source == ownFace ? 1 : source == NormalSource::Edges ? 0.5 : 0;
+}
+
+ContactSurface<double> surfaceOf(const Model& model, const Settings& settings, const Pair& pair,
+                                 const PairBodies& bodies, const Vec3& point) {
+    const Surface surface = surfaceAt(model, settings, model.colliders[pair.colliderA], bodies.a.rotation,
+                                      model.colliders[pair.colliderB], bodies.b.rotation, point);
+    const PairCoefficients& coefficients = surface.coefficients;
+    return {.staticFriction = coefficients.staticFriction,
+            .kineticFriction = coefficients.kineticFriction,
+            .restitution = coefficients.restitution,
+            .rollingFriction = coefficients.rollingFriction,
+            .pivotFriction = coefficients.pivotFriction,
+            .softness = coefficients.softness,
+            .gripAxis = surface.gripAxis,
+            .gripAcross = surface.gripAcross,
+            .surfaceVelocity = {}};
+}
+
+} // namespace
+
+Vec3 nearestPoint(const Manifold& manifold, double within) {
+    double least = infinity;
+    for (int i = 0; i < manifold.count; ++i)
+        least = min(least, manifold.points[i].gap);
+    Vec3 sum;
+    double count = 0;
+    for (int i = 0; i < manifold.count; ++i) {
+        if (manifold.points[i].gap <= max(least, 0) + within) {
+            sum += manifold.points[i].position;
+            ++count;
+        }
+    }
+    return sum * (1 / count);
+}
+
+Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,
+                     double seconds) {
+    const Collider& a = model.colliders[pair.colliderA];
+    const Collider& b = model.colliders[pair.colliderB];
+    const CollisionQuery query{.margin = margin,
+                               .slop = 2 * tolerance::pileSlop * pair.size,
+                               .sweep = (bodies.a.velocity - bodies.b.velocity) * seconds};
+    return collide(a.shape, Pose{{}, bodies.a.rotation} * a.pose, b.shape,
+                   Pose{bodies.b.position - bodies.a.position, bodies.b.rotation} * b.pose, query);
+}
+
+void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,
+                   const Manifold& manifold, Pair& pair, Contact& contact) {
+    const double touching = 2 * tolerance::pileSlop * pair.size;
+    const bool surfaceMayDiffer = pair.points == 0 || !model.zones.empty() || contact.surface.gripAcross != 1;
+    if (manifold.count > 0 && surfaceMayDiffer)
+        contact.surface =
+            surfaceOf(model, settings, pair, bodies, bodies.a.position + nearestPoint(manifold, touching));
+    if (pair.points == 0)
+        contact.load = {};
+    else
+        contact.load.normalForces = inheritedForces(contact, pair.points, manifold, touching);
+
+    ContactPatch<double>& patch = contact.patch;
+    patch.normal = manifold.normal;
+    patch.spacing =
+        model.bodies[pair.bodyB].motion == Motion::Static ? Vec3{} : bodies.a.position - bodies.b.position;
+    patch.radiusA = manifold.radiusA;
+    patch.radiusB = manifold.radiusB;
+    patch.turnsWithA = shareOfTurning(manifold.source, NormalSource::FaceOfA);
+    patch.turnsWithB = shareOfTurning(manifold.source, NormalSource::FaceOfB);
+    patch.size = pair.size;
+    for (int i = 0; i < contactPoints; ++i) {
+        const ManifoldPoint point = i < manifold.count ? manifold.points[i] : ManifoldPoint{{}, absentGap, 0};
+        patch.arms[i] = point.position;
+        contact.load.gaps[i] = point.gap;
+        contact.ids[i] = point.id;
+    }
+    pair.points = manifold.count;
+}
+
+void refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds) {
+    const Manifold manifold = collidePair(model, pair, bodies, infinity, seconds);
+    pair.separation = manifold.separation;
+    updateContact(model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
+}
+
+} // namespace ferretsim

@@ -1,0 +1,30 @@
+// Turns the narrow phase's answer for one pair into its stored contact.
+#pragma once
+
+#include "collision/manifold.hpp"
+#include "state/state.hpp"
+
+namespace ferretsim {
+
+/// The two bodies of a pair, as they stand at some moment of a step.
+struct PairBodies {
+    const BodyState& a;
+    const BodyState& b;
+};
+
+/// The manifold's points are measured from a's centre of mass, which keeps their precision far from the
+/// origin. The bodies are taken to carry on as they are for `seconds`.
+Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,
+                     double seconds);
+
+/// The mean of the points that touch, or come closest to it, give or take `within` metres.
+Vec3 nearestPoint(const Manifold& manifold, double within);
+
+/// Replaces the contact's patch and surface. Its forces pass to the new points.
+void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,
+                   const Manifold& manifold, Pair& pair, Contact& contact);
+
+/// Both of the above, for a pair that has a contact, however far apart it is now.
+void refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds);
+
+} // namespace ferretsim

@@ -1,0 +1,185 @@
+#pragma once
+
+#include "dynamics/exact/island_nodes.hpp"
+#include "dynamics/rigid/free_rotation.hpp"
+#include "dynamics/rigid/loads.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ferretsim {
+
+/// The n-th body of each lane's island. A lane whose island has fewer holds a body at rest, with no mobility.
+template <class L>
+struct BatchNode {
+    Vector3<L> position;
+    Quaternion<L> rotation;
+    Twist<L> velocity;
+    Twist<L> reaction;     ///< the acceleration that the stored contact forces give
+    Twist<L> acceleration; ///< that and the loads' together
+    InverseMass<L> mass;
+    MassAndDrag<L> response;
+    SteadyLoad<L> load;
+    L turningRadius;
+    L odometer;
+
+    [[nodiscard]] Kinematics<L> kinematics() const {
+        return {position, rotation, velocity.linear, velocity.angular};
+    }
+
+    /// The mean acceleration from the loads over the coming `seconds`.
+    [[nodiscard]] Twist<L> loadAcceleration(L seconds) const {
+        const Twist<L> steady{load.acceleration, mass.angular * load.torque};
+        if (!any(response.linearDamping + response.angularDamping > 0.0))
+            return steady;
+        return dampedAcceleration(steady, velocity, response.linearDamping, response.angularDamping, seconds);
+    }
+
+    /// Lanes with no time to spend are left as they are.
+    void drift(L seconds) {
+        constexpr double longestTurn = 0.05;
+        position += velocity.linear * seconds;
+        odometer += (length(velocity.linear) + length(velocity.angular) * turningRadius) * seconds;
+        if (!any(lengthSquared(velocity.angular) > 0.0))
+            return;
+        const Spin<L> spin =
+            rotateFreely(Spin<L>{rotation, velocity.angular}, response, seconds, longestTurn);
+        rotation = spin.rotation;
+        velocity.angular = spin.angularVelocity;
+        mass = inverseMassOf(response, rotation);
+    }
+
+    /// Moves without changing the velocity.
+    void shift(const Twist<L>& displacement) {
+        position += displacement.linear;
+        odometer += length(displacement.linear) + length(displacement.angular) * turningRadius;
+        rotation = select(lengthSquared(displacement.angular) > 0.0,
+                          normalized(turnBy(displacement.angular) * rotation), rotation);
+    }
+};
+
+/// The bodies of up to one island for each lane.
+template <class L>
+class BatchNodes {
+public:
+    void load(std::span<const Island* const> batch) {
+        batch_ = batch;
+        Index count = 0;
+        for (Index lane = 0; lane < countOf(batch); ++lane) {
+            layouts_[lane].build(*batch[lane]);
+            count = std::max(count, layouts_[lane].count());
+        }
+        nodes_.resize(count);
+        for (Index node = 0; node < count; ++node)
+            loadNode(node);
+    }
+
+    void store() const {
+        for (Index index = 0; index < countOf(nodes_); ++index) {
+            const Kinematics<L> kinematics = nodes_[index].kinematics();
+            for (int lane = 0; lane < std::ssize(batch_); ++lane) {
+                const Island& island = *batch_[lane];
+                if (index < countOf(island.bodies)) {
+                    island.state->bodies[island.bodies[index]] = laneOf(kinematics, lane);
+                    island.state->activity[island.bodies[index]].odometer = nodes_[index].odometer[lane];
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] Index nodeOf(int lane, Index body) const { return layouts_[lane].nodeOf(body); }
+
+    BatchNode<L>& operator[](Index node) { return nodes_[node]; }
+    const BatchNode<L>& operator[](Index node) const { return nodes_[node]; }
+    [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+    auto begin() { return nodes_.begin(); }
+    auto end() { return nodes_.end(); }
+
+private:
+    void loadNode(Index index) {
+        static constexpr BodyState atRest{};
+        static constexpr MassAndDrag<double> immobile{};
+        BatchNode<L>& node = nodes_[index];
+        auto states = eachLane<L>([&](int) { return &atRest; });
+        auto responses = eachLane<L>([&](int) { return &immobile; });
+        std::array<SteadyLoad<double>, L::width> loads{};
+        node.turningRadius = node.odometer = 0.0;
+        for (int lane = 0; lane < std::ssize(batch_); ++lane) {
+            if (index >= layouts_[lane].count())
+                continue;
+            const Island& island = *batch_[lane];
+            const Index body = layouts_[lane].bodyOf(index);
+            states[lane] = &island.state->bodies[body];
+            responses[lane] = &island.model->bodies[body].response;
+            loads[lane] = steadyLoadOn(*island.model, island.state->settings, body);
+            node.turningRadius.set(lane, min(island.model->bodies[body].turningRadius, absentGap));
+            node.odometer.set(lane, island.state->activity[body].odometer);
+        }
+        const Kinematics<L> kinematics = gather<L>(states);
+        node.position = kinematics.position;
+        node.rotation = kinematics.rotation;
+        node.velocity = velocityOf(kinematics);
+        node.reaction = {};
+        node.response = gather<L>(responses);
+        node.load = gather<L>(eachLane<L>([&](int lane) { return &std::as_const(loads[lane]); }));
+        node.mass = inverseMassOf(node.response, node.rotation);
+    }
+
+    std::span<const Island* const> batch_;
+    std::array<IslandNodes, L::width> layouts_;
+    std::vector<BatchNode<L>> nodes_;
+};
+
+/// One end of a contact or joint: for each lane, a node of that lane's island. Islands of one shape name
+/// the same node, and then reading it is one load; otherwise the nodes are blended.
+template <class L>
+class BatchEnd {
+public:
+    void clear() {
+        count_ = 0;
+        byLane_.fill(noIndex);
+    }
+
+    /// A lane that is given no node reads zeros.
+    void set(int lane, Index node) {
+        byLane_[lane] = node;
+        if (node == noIndex)
+            return;
+        int entry = 0;
+        while (entry < count_ && nodes_[entry] != node)
+            ++entry;
+        if (entry == count_) {
+            nodes_[count_] = node;
+            lanes_[count_++] = {};
+        }
+        lanes_[entry].set(lane);
+    }
+
+    [[nodiscard]] Index nodeIn(int lane) const { return byLane_[lane]; }
+
+    template <class Field>
+    FERRETSIM_INLINE Field read(const BatchNodes<L>& nodes, Field BatchNode<L>::*field) const {
+        Field value{};
+        for (int entry = 0; entry < count_; ++entry)
+            value = select(lanes_[entry], nodes[nodes_[entry]].*field, value);
+        return value;
+    }
+
+    /// Adds to a motion what the wrench does to the node.
+    FERRETSIM_INLINE void push(BatchNodes<L>& nodes, Twist<L> BatchNode<L>::*motion,
+                               const InverseMass<L>& mass, const Wrench<L>& wrench) const {
+        if (count_ == 0)
+            return;
+        const Twist<L> change = mass * wrench;
+        for (int entry = 0; entry < count_; ++entry)
+            nodes[nodes_[entry]].*motion += select(lanes_[entry], change, {});
+    }
+
+private:
+    std::array<MaskOf<L>, L::width> lanes_{};
+    std::array<Index, L::width> nodes_{};
+    std::array<Index, L::width> byLane_{};
+    int count_ = 0;
+};
+
+} // namespace ferretsim

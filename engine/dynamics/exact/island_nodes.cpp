@@ -1,0 +1,29 @@
+#include "dynamics/exact/island_nodes.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+
+IslandNodes::IslandNodes() = default;
+IslandNodes::~IslandNodes() = default;
+
+void IslandNodes::build(const Island& island) {
+    island_ = &island;
+    kinematicBodies_.clear();
+    for (const Index pair : island.pairs) {
+        const Index body = island.state->pairs[pair].bodyB;
+        if (island.model->bodies[body].motion == Motion::Kinematic && nodeOf(body) == noIndex)
+            kinematicBodies_.push_back(body);
+    }
+}
+
+Index IslandNodes::nodeOf(Index body) const {
+    if (body < island_->model->dynamicCount)
+        return island_->places[body];
+    const auto found = std::ranges::find(kinematicBodies_, body);
+    return found == kinematicBodies_.end()
+               ? noIndex
+               : countOf(island_->bodies) + static_cast<Index>(found - kinematicBodies_.begin());
+}
+
+} // namespace ferretsim

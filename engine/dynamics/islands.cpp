@@ -1,0 +1,89 @@
+#include "dynamics/islands.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ferretsim {
+namespace {
+
+/// Sorts the items 0, 1, … by group, keeping their order within each and leaving out those in no group.
+/// `ends` says where each group ends.
+template <class GroupOf>
+void groupItems(Index count, Index groups, const GroupOf& groupOf, std::vector<Index>& items,
+                std::vector<Index>& ends) {
+    ends.assign(groups + 1, 0);
+    for (Index item = 0; item < count; ++item)
+        if (const Index group = groupOf(item); group != noIndex)
+            ++ends[group + 1];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    items.resize(ends.back());
+    for (Index item = 0; item < count; ++item)
+        if (const Index group = groupOf(item); group != noIndex)
+            items[ends[group]++] = item;
+}
+
+std::span<const Index> groupAt(const std::vector<Index>& items, const std::vector<Index>& ends, Index group) {
+    const Index begin = group == 0 ? 0 : ends[group - 1];
+    return std::span(items).subspan(begin, ends[group] - begin);
+}
+
+} // namespace
+
+std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds) {
+    const Index count = numberIslands(model, state);
+    groupItems(
+        model.dynamicCount, count, [&](Index body) { return islandOf_[body]; }, bodies_, bodyEnds_);
+    groupItems(
+        countOf(state.pairs), count,
+        [&](Index pair) {
+            return state.pairs[pair].contact == noIndex ? noIndex : islandOf_[state.pairs[pair].bodyA];
+        },
+        pairs_, pairEnds_);
+
+    places_.resize(model.dynamicCount);
+    islands_.clear();
+    for (Index island = 0; island < count; ++island) {
+        const auto bodies = groupAt(bodies_, bodyEnds_, island);
+        for (Index place = 0; place < countOf(bodies); ++place) {
+            places_[bodies[place]] = place;
+            if (Activity& activity = state.activity[bodies[place]]; activity.asleep)
+                activity = {.odometer = activity.odometer};
+        }
+        islands_.push_back({&model, &state, seconds, bodies, groupAt(pairs_, pairEnds_, island), places_});
+    }
+    return islands_;
+}
+
+Index IslandFinder::rootOf(Index body) {
+    while (parents_[body] != body) {
+        parents_[body] = parents_[parents_[body]];
+        body = parents_[body];
+    }
+    return body;
+}
+
+Index IslandFinder::numberIslands(const Model& model, const State& state) {
+    parents_.resize(model.dynamicCount);
+    std::iota(parents_.begin(), parents_.end(), 0);
+    for (const Pair& pair : state.pairs) {
+        if (pair.contact == noIndex || pair.bodyB >= model.dynamicCount)
+            continue;
+        const Index a = rootOf(pair.bodyA);
+        const Index b = rootOf(pair.bodyB);
+        parents_[std::max(a, b)] = std::min(a, b);
+    }
+
+    Index count = 0;
+    islandOf_.assign(model.dynamicCount, noIndex);
+    for (Index body = 0; body < model.dynamicCount; ++body) {
+        // A parent comes before its child, so it already points at the root.
+        const Index root = parents_[body] = parents_[parents_[body]];
+        if (!state.activity[body].asleep && islandOf_[root] == noIndex)
+            islandOf_[root] = count++;
+    }
+    for (Index body = 0; body < model.dynamicCount; ++body)
+        islandOf_[body] = islandOf_[parents_[body]];
+    return count;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "state/state.hpp"
+
+#include <span>
+#include <vector>
+
+namespace ferretsim {
+
+/// Dynamic bodies that can affect each other during one step, and no others. It says which run it is
+/// from, so that islands of different runs can share a batch.
+struct Island {
+    const Model* model = nullptr;
+    State* state = nullptr;
+    double seconds = 0;            ///< the step's length
+    std::span<const Index> bodies; ///< in canonical order
+    std::span<const Index> pairs;  ///< those with a contact, in State::pairs and in its order
+    std::span<const Index> places; ///< for each dynamic body of the run, its place in its own island
+};
+
+class IslandFinder {
+public:
+    /// The islands that have a body awake; any others in them are woken. They last until the next call.
+    std::span<const Island> find(const Model& model, State& state, double seconds);
+
+private:
+    Index rootOf(Index body);
+    Index numberIslands(const Model& model, const State& state);
+
+    std::vector<Index> parents_;
+    std::vector<Index> islandOf_;
+    std::vector<Index> places_;
+    std::vector<Index> bodyEnds_;
+    std::vector<Index> pairEnds_;
+    std::vector<Index> bodies_;
+    std::vector<Index> pairs_;
+    std::vector<Island> islands_;
+};
+
+} // namespace ferretsim

@@ -1,0 +1,193 @@
+#pragma once
+
+#include "collision/tolerances.hpp"
+#include "dynamics/contacts/contact_kernel.hpp"
+#include "dynamics/pile/pile_layout.hpp"
+
+namespace ferretsim {
+
+/// A pile's contacts of one colour, one in each lane. Their geometry is frozen for the step, and their
+/// gaps follow from the velocities.
+template <class F>
+class ContactPack {
+public:
+    using Slots = std::span<const PileLayout::Slot, F::width>;
+
+    ContactImpulse<F> impulse;
+
+    template <class Nodes>
+    void load(const State& state, Slots slots, const Nodes& nodes, float kickSeconds) {
+        static constexpr Contact padding{};
+        const auto contacts = eachLane<F>([&](int lane) {
+            return slots[lane].contact == noIndex ? &padding : &state.contacts[slots[lane].contact];
+        });
+        const auto patch = gather<F>(eachLane<F>([&](int lane) { return &contacts[lane]->patch; }));
+        const auto surface = gather<F>(eachLane<F>([&](int lane) { return &contacts[lane]->surface; }));
+        const auto load = gather<F>(eachLane<F>([&](int lane) { return &contacts[lane]->load; }));
+        a_ = eachLane<F>([&](int lane) { return slots[lane].nodeA; });
+        b_ = eachLane<F>([&](int lane) { return slots[lane].nodeB; });
+        massA_ = nodes.inverseMasses(a_);
+        massB_ = nodes.inverseMasses(b_);
+
+        placeBlock(block_, patch, surface, load.gaps, 2 * tolerance::pileSlop);
+        weighBlock(block_, freeMobility(block_.frame, massA_, massB_));
+        followSurface(goal_, block_.frame, surface.surfaceVelocity);
+        impulse = forcesOf(block_, load) * kickSeconds;
+        gaps_ = load.gaps;
+        saturated_ = load.saturated > 0.0;
+        slop_ = patch.size * tolerance::pileSlop;
+        staticFriction_ = surface.staticFriction;
+        kineticFriction_ = surface.kineticFriction;
+        restitution_ = surface.restitution;
+        softness_ = surface.softness;
+    }
+
+    /// Accounts for the drift since the last kick, if there was one, and sets the goal of the next, whose
+    /// impulses start as `scale` times the last. Returns whether anything is about to bounce.
+    ///
+    /// A gap may close within a substep but no sooner. A loaded contact counts as closed up to twice the
+    /// slop; without that, closing gaps would pump energy into a resting pile.
+    template <class Motions>
+    bool aim(const Motions& velocities, bool drifted, F substep, F scale, F threshold) {
+        const ContactVector<F> velocity = block_.frame.relative(velocities.read(a_), velocities.read(b_));
+        if (drifted) {
+            widenGaps(velocity.normal * substep);
+            saturated_ = isSaturated(goal_, impulse);
+            impulse = impulse * scale;
+        }
+        const F closed = select(impulse.normal() > 0.0, slop_ * 2.0, 0.0);
+        const F rate = 1.0 / substep;
+        for (int i = 0; i < block_.pointCount; ++i)
+            goal_.least[i] = min(closed - gaps_[i], 0.0) * rate;
+        fitPlane(goal_, block_);
+        goal_.friction = frictionFor(velocity);
+
+        MaskOf<F> bouncing;
+        if (any(restitution_ > 0.0))
+            for (int i = 0; i < block_.pointCount; ++i)
+                bouncing = bouncing || bounces(i, velocity, substep, threshold);
+        return any(bouncing);
+    }
+
+    /// A contact that would close within the substep bounces now, by itself, and forgets that impulse.
+    /// As a goal of the common solve, restitution would lose most of an elastic crowd's energy.
+    template <class Motions>
+    bool bounce(Motions& velocities, F substep, F threshold) {
+        if (!any(restitution_ > 0.0))
+            return false;
+        const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
+        const ContactVector<F> before = block_.frame.relative(ends.a, ends.b);
+        ContactGoal<F> goal = goal_;
+        MaskOf<F> bouncing;
+        for (int i = 0; i < block_.pointCount; ++i) {
+            const auto hit = bounces(i, before, substep, threshold);
+            goal.least[i] = select(hit, -restitution_ * block_.points[i].speed(before.normal), goal.least[i]);
+            bouncing = bouncing || hit;
+        }
+        if (!any(bouncing))
+            return false;
+        fitPlane(goal, block_);
+        goal.friction = frictionFor(before);
+
+        ContactImpulse<F> blow;
+        ContactVisit<F> visit(block_, goal, blow, before);
+        for (int pass = 0; pass < 2; ++pass) {
+            visit.template solve<Sweep::Forward>();
+            visit.template solve<Sweep::Backward>();
+        }
+        const F share =
+            harmlessShare(workRate(goal, visit.change, before), workRate(goal, visit.change, visit.velocity));
+        push(velocities, ends, visit.change * select(bouncing, select(restitution_ > 1.0, 1.0, share), 0.0));
+        return true;
+    }
+
+    template <class Motions>
+    void applyImpulse(Motions& velocities) const {
+        push(velocities, {velocities.read(a_), velocities.read(b_)}, resultant(block_, impulse));
+    }
+
+    /// Returns the residual.
+    template <Sweep Direction, class Motions>
+    FERRETSIM_INLINE F solve(Motions& velocities) {
+        const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
+        ContactVisit<F> visit(block_, goal_, impulse, block_.frame.relative(ends.a, ends.b));
+        visit.template solve<Direction>();
+        push(velocities, ends, visit.change);
+        return visit.residual();
+    }
+
+    [[nodiscard]] F alignmentOf(const ContactImpulse<F>& a, const ContactImpulse<F>& b) const {
+        return alignment(block_, a, b);
+    }
+
+    [[nodiscard]] bool overlaps() const {
+        return any(min(min(gaps_[0], gaps_[1]), min(gaps_[2], gaps_[3])) < -slop_);
+    }
+
+    template <class Motions>
+    void shiftOutOfOverlap(Motions& shifts, F stepSeconds) const {
+        ContactGoal<F> goal;
+        for (int i = 0; i < block_.pointCount; ++i)
+            goal.least[i] = overlapShift(gaps_[i], slop_, softness_, stepSeconds);
+        fitPlane(goal, block_);
+        const Both<Twist<F>> ends{shifts.read(a_), shifts.read(b_)};
+        ContactImpulse<F> shove;
+        ContactVisit<F> visit(block_, goal, shove, block_.frame.relative(ends.a, ends.b));
+        visit.template solveNormal<Sweep::Forward>();
+        push(shifts, ends, visit.change);
+    }
+
+    template <class Motions>
+    void followShifts(const Motions& shifts) {
+        widenGaps(block_.frame.relative(shifts.read(a_), shifts.read(b_)).normal);
+    }
+
+    void store(State& state, Slots slots, float kickSeconds) const {
+        ContactLoad<double> spare;
+        scatter(eachLane<F>([&](int lane) {
+                    return slots[lane].contact == noIndex ? &spare
+                                                          : &state.contacts[slots[lane].contact].load;
+                }),
+                loadOf(block_, impulse * (1 / kickSeconds), gaps_, isSaturated(goal_, impulse)));
+    }
+
+private:
+    FERRETSIM_INLINE void widenGaps(const Vector3<F>& displacement) {
+        for (int i = 0; i < block_.pointCount; ++i)
+            gaps_[i] += block_.points[i].speed(displacement);
+    }
+
+    [[nodiscard]] FERRETSIM_INLINE F frictionFor(const ContactVector<F>& velocity) const {
+        return select(slides(slipOf(block_, goal_, velocity), saturated_), kineticFriction_, staticFriction_);
+    }
+
+    [[nodiscard]] FERRETSIM_INLINE MaskOf<F> bounces(int point, const ContactVector<F>& velocity, F substep,
+                                                     F threshold) const {
+        const F closing = -block_.points[point].speed(velocity.normal);
+        return restitution_ > 0.0 && closing > threshold && gaps_[point] < closing * substep;
+    }
+
+    template <class Motions>
+    FERRETSIM_INLINE void push(Motions& motions, const Both<Twist<F>>& ends,
+                               const ContactVector<F>& change) const {
+        const Both<Wrench<F>> wrenches = block_.frame.wrenches(change);
+        motions.write(a_, ends.a + massA_ * wrenches.a);
+        motions.write(b_, ends.b + massB_ * wrenches.b);
+    }
+
+    std::array<Index, F::width> a_{};
+    std::array<Index, F::width> b_{};
+    InverseMass<F> massA_;
+    InverseMass<F> massB_;
+    ContactGoal<F> goal_;
+    ContactBlock<F> block_;
+    PerPoint<F> gaps_;
+    MaskOf<F> saturated_;
+    F slop_;
+    F staticFriction_;
+    F kineticFriction_;
+    F restitution_;
+    F softness_;
+};
+
+} // namespace ferretsim

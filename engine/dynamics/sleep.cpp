@@ -1,0 +1,42 @@
+#include "dynamics/sleep.hpp"
+
+namespace ferretsim {
+namespace {
+
+constexpr double stillSpeed = 1e-3; // m/s
+constexpr double secondsToSleep = 0.5;
+constexpr double solverNoise = 1e-6; // m/s
+
+double surfaceSpeed(const Model& model, const State& state, Index index) {
+    const Body& body = model.bodies[index];
+    const double radius = max(body.turningRadius, model.colliders[body.firstCollider].innerRadius);
+    return length(state.bodies[index].velocity) + length(state.bodies[index].angularVelocity) * radius;
+}
+
+} // namespace
+
+// A body that gathers speed, however slowly, has loads that are not balanced, and its time starts again.
+void sleepIfStill(const Island& island) {
+    State& state = *island.state;
+    const double noise = island.pairs.empty() ? 0 : solverNoise;
+    double shortest = infinity;
+    for (const Index body : island.bodies) {
+        Activity& activity = state.activity[body];
+        const double speed = surfaceSpeed(*island.model, state, body);
+        if (speed < stillSpeed && speed <= activity.stillSpeed + noise) {
+            activity.stillSeconds += island.seconds;
+        } else {
+            activity.stillSeconds = 0;
+            activity.stillSpeed = min(speed, stillSpeed);
+        }
+        shortest = min(shortest, activity.stillSeconds);
+    }
+    if (shortest < secondsToSleep - island.seconds * 1e-6)
+        return;
+    for (const Index body : island.bodies) {
+        state.activity[body].asleep = true;
+        state.bodies[body].velocity = state.bodies[body].angularVelocity = {};
+    }
+}
+
+} // namespace ferretsim

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dynamics/islands.hpp"
+
+namespace ferretsim {
+
+/// Puts an island that has just been advanced to sleep, once all its bodies have been still for long enough.
+void sleepIfStill(const Island& island);
+
+} // namespace ferretsim

@@ -1,0 +1,45 @@
+#include "simulation/simulation.hpp"
+
+#include "simulation/stepper.hpp"
+
+namespace ferretsim {
+
+struct Simulation::Run {
+    const Model& model;
+    State state;
+    Stepper stepper;
+
+    Run(const Model& runModel, const Execution& execution) : model(runModel), stepper(execution) {
+        reset(state, model);
+    }
+};
+
+Simulation::Simulation(const Model& model, const Execution& execution)
+    : run_(std::make_unique<Run>(model, execution)) {}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+void Simulation::step() {
+    State& state = run_->state;
+    const double rate = run_->model.clock.rate;
+    run_->stepper.advance(run_->model, state, 1 / rate, static_cast<double>(state.steps + 1) / rate);
+    ++state.steps;
+}
+
+State Simulation::stateAt(double time) {
+    State copy = run_->state;
+    if (time > copy.time)
+        run_->stepper.advance(run_->model, copy, time - copy.time, time);
+    return copy;
+}
+
+const State& Simulation::state() const {
+    return run_->state;
+}
+
+std::vector<StageTime> Simulation::stageTimes() const {
+    return run_->stepper.stageTimes();
+}
+
+} // namespace ferretsim

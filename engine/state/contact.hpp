@@ -1,0 +1,84 @@
+// What is remembered of two colliders that are near each other. The templates are records (see
+// math/lane_record.hpp), so that the kernels can load many contacts into lanes at once.
+#pragma once
+
+#include "math/vector.hpp"
+#include "support/index.hpp"
+
+#include <array>
+#include <cstdint>
+
+namespace ferretsim {
+
+inline constexpr int contactPoints = 4;
+
+template <class T>
+using PerPoint = std::array<T, contactPoints>;
+
+/// The gap of a point that is not there, in metres: so wide that it never closes.
+inline constexpr double absentGap = 1e15;
+
+/// A contact whose friction is at its limit slides from this speed, in m/s. One that is not may show more
+/// slip than that merely because a solve was cut short, and slides from the second.
+inline constexpr double slidingSpeed = 1e-4;
+inline constexpr double looseSlidingSpeed = 1e-2;
+
+/// Where the two touch, in world axes.
+template <class T>
+struct ContactPatch {
+    Vector3<T> normal{0.0, 1.0, 0.0}; ///< from b to a
+    Vector3<T> spacing;               ///< a's centre of mass less b's; zero if b is static
+    PerPoint<Vector3<T>> arms;        ///< each point less a's centre of mass
+    T radiusA{};                      ///< of a's surface if that is round, else 0
+    T radiusB{};
+    T turnsWithA{}; ///< the share of a's turning that the normal follows; with none of either body's,
+    T turnsWithB{}; ///< it follows the line between the centres of curvature
+    T size{1.0};    ///< the smaller inner radius: the scale of every tolerance here
+};
+
+/// The coefficients in force.
+template <class T>
+struct ContactSurface {
+    T staticFriction{};
+    T kineticFriction{};
+    T restitution{};
+    T rollingFriction{};
+    T pivotFriction{};
+    T softness{};
+    Vector3<T> gripAxis; ///< zero without anisotropy
+    T gripAcross{1.0};
+    Vector3<T> surfaceVelocity; ///< of a's surface over b's, while both bodies stand still
+};
+
+/// What the solver updates. The forces, on a, are the first guess of the next solve.
+template <class T>
+struct ContactLoad {
+    PerPoint<T> gaps{absentGap, absentGap, absentGap, absentGap}; ///< m
+    PerPoint<T> normalForces{};                                   ///< N
+    Vector3<T> friction;                                          ///< N
+    T twist{};             ///< N·m about the normal, from the same friction spread over the patch
+    Vector3<T> resistance; ///< N·m from rolling and pivot friction
+    T saturated{1.0};      ///< 1 if friction is at its limit, else 0
+};
+
+struct Contact {
+    ContactPatch<double> patch;
+    ContactSurface<double> surface;
+    ContactLoad<double> load;
+    PerPoint<std::uint32_t> ids{}; ///< of the points' features
+};
+
+/// Two colliders whose bounds overlap. The first is a dynamic body's, and has the lower index.
+struct Pair {
+    Index colliderA = 0;
+    Index colliderB = 0;
+    Index bodyA = 0;
+    Index bodyB = 0;
+    Index contact = noIndex; ///< in State::contacts, if they may touch during this step
+    int points = 0;
+    double size = 0;               ///< m; the smaller inner radius
+    double separation = -infinity; ///< m; at most their distance when they were last collided
+    double odometer = 0;           ///< m; the sum of the two bodies' odometers at that time
+};
+
+} // namespace ferretsim
