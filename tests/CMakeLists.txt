@@ -1,6 +1,14 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
+# The tests' own code is slow to compile and quick to run. The engine that they link stays optimised.
+option(FERRETSIM_QUICK_TEST_BUILD "Compile each folder of tests as one unoptimised file" OFF)
+if(FERRETSIM_QUICK_TEST_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  add_compile_options(-O0)
+endif()
+
 add_library(test_main STATIC support/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_main PUBLIC FERRETSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -17,3 +25,5 @@ foreach(source IN LISTS sources)
   endif()
   target_sources(${folder}_tests PRIVATE ${source})
 endforeach()
+
+add_subdirectory(tools)

@@ -61,8 +61,10 @@ TEST_CASE("The tree takes items that are all alike, or spread over every scale")
     const double ratio = GENERATE(1.0, 1.05);
     std::vector<Bounds> items;
     double x = 1e-30;
-    for (int i = 0; i < 2500; ++i, x *= ratio)
+    for (int i = 0; i < 2500; ++i) {
         items.push_back({{x, 0, 0}, {x, 1, 1}});
+        x *= ratio;
+    }
     BoundsTree tree;
     tree.build(items);
     CHECK(foundInTree(tree, grown({}, infinity)).size() == items.size());

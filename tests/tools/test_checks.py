@@ -1,0 +1,40 @@
+import platform
+import subprocess
+
+import pytest
+
+import arithmetic
+import layers
+
+
+def test_a_layer_includes_only_itself_and_earlier_ones(tmp_path):
+    files = {
+        "CMakeLists.txt": "set(layers\n  low\n  high)",
+        "high/fine.hpp": '#include "low/a.hpp"\n#include "high/b.hpp"\n#include <vector>',
+        "low/inner/up.cpp": '#include "low/a.hpp"\n#include "high/b.hpp"\n#include "low/../high/b.hpp"',
+        "stray/c.cpp": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    places = [fault.split(": ")[0].removeprefix(f"{tmp_path}/") for fault in layers.faults(tmp_path)]
+    assert places == ["low/inner/up.cpp:2", "low/inner/up.cpp:3", "stray/c.cpp"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "contract", "fault"),
+    [
+        ("x * y + __builtin_sqrt(x) + __builtin_fmod(x, y)", "off", None),
+        ("x * y + x", "fast", "has the instruction"),
+        ("__builtin_sin(x)", "off", "calls sin"),
+    ],
+)
+def test_inexact_arithmetic_is_found(tmp_path, formula, contract, fault):
+    source, compiled = tmp_path / "f.cpp", tmp_path / "f.o"
+    source.write_text(f"double f(double x, double y) {{ return {formula}; }}")
+    fma = ["-mfma"] if platform.machine() == "x86_64" else []
+    subprocess.run(
+        ["c++", "-O2", *fma, f"-ffp-contract={contract}", "-c", source, "-o", compiled], check=True
+    )
+    found = arithmetic.faults(str(compiled))
+    assert [fault in line for line in found] == ([True] if fault else [])
