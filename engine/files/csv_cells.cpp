@@ -31,7 +31,7 @@ char* writeNumber(char* out, double value) {
     return std::to_chars(out, out + longestNumber, std::isnan(value) ? std::abs(value) : value).ptr;
 }
 
-std::string numberText(double value) {
+std::string numberCell(double value) {
     std::array<char, longestNumber> text{};
     return {text.data(), writeNumber(text.data(), value)};
 }

@@ -14,7 +14,7 @@ inline constexpr std::size_t longestNumber = 24;
 /// for `longestNumber` characters.
 char* writeNumber(char* out, double value);
 
-std::string numberText(double value);
+std::string numberCell(double value);
 
 /// The room that writeName may need.
 constexpr std::size_t longestCell(std::string_view name) {

@@ -20,7 +20,7 @@ public:
     }
 
     void write(const Sample& sample) override {
-        const std::string time = numberText(sample.time);
+        const std::string time = numberCell(sample.time);
         const Rows& rows = sample.tables.front();
         for (std::size_t row = 0; row < rows.size(); ++row) {
             writeRow(time, rows.keys(row), rows.numbers(row));

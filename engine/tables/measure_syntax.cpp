@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 
 namespace ferretsim {
 namespace {
@@ -45,7 +43,7 @@ Condition parseCondition(std::string_view text) {
     if (!condition.above && !takeSign(text, '<'))
         throw InputError("when needs a comparison by <, <=, > or >=, as in when(bodies.puck.x > 1)");
     condition.orEqual = takeSign(text, '=');
-    const std::optional<double> threshold = finiteNumber(text);
+    const std::optional<double> threshold = parseNumber(trimmed(text));
     if (!threshold)
         throw InputError("expected a number to compare with, not " + inQuotes(trimmed(text)));
     condition.threshold = *threshold;
@@ -53,7 +51,7 @@ Condition parseCondition(std::string_view text) {
 }
 
 double parseTime(std::string_view text) {
-    const std::optional<double> time = finiteNumber(text);
+    const std::optional<double> time = parseNumber(trimmed(text));
     if (!time || *time < 0)
         throw InputError("expected a time of 0 seconds or more after @, not " + inQuotes(trimmed(text)));
     return *time;
@@ -73,17 +71,6 @@ MeasureSyntax parseMeasure(std::string_view text) {
     else if (!text.empty())
         throw InputError("did not expect " + inQuotes(text) + " after the path");
     return measure;
-}
-
-std::optional<double> finiteNumber(std::string_view text) {
-    text = trimmed(text);
-    if (!text.starts_with("+-"))
-        takeSign(text, '+');
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value))
-        return std::nullopt;
-    return value;
 }
 
 } // namespace ferretsim

@@ -29,7 +29,4 @@ struct MeasureSyntax {
 /// Throws InputError, whose message does not repeat the text.
 MeasureSyntax parseMeasure(std::string_view text);
 
-/// The whole text as a finite number, in any locale.
-std::optional<double> finiteNumber(std::string_view text);
-
 } // namespace ferretsim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "command.hpp"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace ferretsim::cli {
+
+/// One command's flags and help. It keeps CLI11, which is slow to compile, in one file. Values stay text,
+/// so that whatever knows their meaning can check them.
+class Arguments {
+public:
+    /// `usage` is how the command is typed, up to its flags; `footer` ends its help.
+    Arguments(const std::string& usage, const std::string& description, const std::string& footer);
+    Arguments(const Arguments&) = delete;
+    Arguments& operator=(const Arguments&) = delete;
+    ~Arguments();
+
+    /// The heading for the flags that follow.
+    void group(std::string heading) { heading_ = std::move(heading); }
+
+    void flag(const std::string& names, bool& given, const std::string& help);
+
+    /// If it is given more than once, the last counts.
+    void option(const std::string& names, const std::string& valueName, std::optional<std::string>& value,
+                const std::string& help);
+    void option(const std::string& names, const std::string& valueName, std::vector<std::string>& values,
+                const std::string& help);
+
+    /// These are required.
+    void positional(const std::string& name, std::string& value, const std::string& help);
+    void positional(const std::string& name, std::vector<std::string>& values, const std::string& help);
+
+    /// Throws InputError for a mistake, and Exit after it has printed the help or the version.
+    void parse(Words words);
+
+private:
+    std::unique_ptr<CLI::App> app_;
+    std::string heading_ = "Options";
+};
+
+} // namespace ferretsim::cli

@@ -1,0 +1,57 @@
+// What the commands share: their entry points, exit codes and streams.
+#pragma once
+
+#include "files/text_output.hpp"
+#include "support/diagnostics.hpp"
+
+#include <cstdio>
+#include <span>
+#include <string>
+
+namespace ferretsim::cli {
+
+inline constexpr int exitDone = 0;
+inline constexpr int exitBadInput = 2;
+inline constexpr int exitRunFailed = 3;
+
+/// What follows the command's name.
+using Words = std::span<const std::string>;
+
+int runCommand(Words words);
+int checkCommand(Words words);
+int schemaCommand(Words words);
+
+/// A line for each command, for the help.
+std::string commandList();
+
+/// Thrown to end the program when all has been said.
+struct Exit {
+    int code = exitDone;
+};
+
+/// `origin` is a file or a flag.
+inline InputError errorIn(const std::string& origin, const std::string& message) {
+    return InputError(Diagnostic{Severity::Error, origin, {}, {}, message});
+}
+
+/// Does the action, and puts the flag in front of any InputError.
+template <class Action>
+decltype(auto) blaming(const std::string& flag, Action action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        throw errorIn(flag, error.first().message);
+    }
+}
+
+/// To standard output. Throws WriteError.
+inline void print(std::string_view text) {
+    TextOutput::standardOutput().write(text);
+}
+
+/// To standard error.
+inline void report(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+} // namespace ferretsim::cli

@@ -1,0 +1,38 @@
+#include "level_options.hpp"
+
+#include "level/load.hpp"
+
+namespace ferretsim::cli {
+
+void LevelOptions::addTo(Arguments& arguments) {
+    arguments.group("The level");
+    arguments.option("--seconds", "S", seconds_, "How long to run");
+    arguments.option("--rate", "HZ", rate_, "Steps a second");
+    arguments.option("--substeps", "N", substeps_, "Substeps a step");
+    arguments.option("--set", "PATH=VALUE", assignments_, "Change any of its values; may be repeated");
+    arguments.flag("--strict", strict_, "Treat warnings as errors");
+    arguments.flag("--keep-going", keepGoing_, "Go on past a joint that cannot be built (no joints yet)");
+}
+
+Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) const {
+    std::vector<Assignment> assignments;
+    assignments.reserve(assignments_.size());
+    for (const std::string& text : assignments_)
+        assignments.push_back(parseAssignment(text));
+    const auto setTime = [&](const std::string& key, const std::optional<std::string>& value) {
+        if (value)
+            assignments.push_back({"time." + key, *value, "--" + key + " " + *value});
+    };
+    setTime("seconds", seconds_);
+    setTime("rate", rate_);
+    setTime("substeps", substeps_);
+    return loadLevel(file, assignments, diagnostics);
+}
+
+void LevelOptions::reportWarnings(const std::string& file, const Diagnostics& diagnostics) const {
+    report(diagnostics.text());
+    if (strict_ && diagnostics.warningCount() > 0)
+        throw errorIn(file, "--strict allows no warnings");
+}
+
+} // namespace ferretsim::cli

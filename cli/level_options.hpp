@@ -1,0 +1,28 @@
+#pragma once
+
+#include "arguments.hpp"
+#include "level/level.hpp"
+
+namespace ferretsim::cli {
+
+/// The flags that change a level, or how strictly it is read.
+class LevelOptions {
+public:
+    void addTo(Arguments& arguments);
+
+    /// Throws InputError.
+    [[nodiscard]] Level load(const std::string& file, Diagnostics& diagnostics) const;
+
+    /// Prints them, and under --strict throws InputError if there are any.
+    void reportWarnings(const std::string& file, const Diagnostics& diagnostics) const;
+
+private:
+    std::vector<std::string> assignments_;
+    std::optional<std::string> seconds_;
+    std::optional<std::string> rate_;
+    std::optional<std::string> substeps_;
+    bool strict_ = false;
+    bool keepGoing_ = false;
+};
+
+} // namespace ferretsim::cli

@@ -1,0 +1,84 @@
+// Picks the command, and turns what it throws into a message and an exit code.
+#include "command.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <vector>
+
+namespace ferretsim::cli {
+namespace {
+
+struct Command {
+    std::string_view name;
+    std::string_view summary;
+    int (*enter)(Words);
+};
+
+constexpr std::array commands{
+    Command{"run", "Run a level (the word may be left out)", runCommand},
+    Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
+    Command{"schema", "Print the JSON Schema of a level file", schemaCommand},
+};
+
+/// Kept from being taken for a level's name, which would change its meaning when they come.
+constexpr std::array<std::string_view, 8> reservedCommands{"explain", "diff",  "test", "replay",
+                                                           "sweep",   "merge", "fit",  "view"};
+
+void refuseMistypedCommand(const std::string& word) {
+    for (const std::string_view name : reservedCommands)
+        if (word == name)
+            throw InputError("this version has no command " + inQuotes(word) + "; see ferretsim --help");
+    std::error_code ignored;
+    if (word.find_first_of("-./") != std::string::npos || std::filesystem::exists(word, ignored))
+        return;
+    NearMiss nearMiss(word);
+    for (const Command& command : commands)
+        nearMiss.offer(command.name);
+    const std::string hint = nearMiss.hint();
+    throw InputError(inQuotes(word) + " is neither a command nor a file" +
+                     (hint.empty() ? "; see ferretsim --help" : hint));
+}
+
+int dispatch(Words words) {
+    if (!words.empty()) {
+        for (const Command& command : commands)
+            if (words.front() == command.name)
+                return command.enter(words.subspan(1));
+        refuseMistypedCommand(words.front());
+    }
+    return runCommand(words);
+}
+
+} // namespace
+
+std::string commandList() {
+    std::string list;
+    for (const Command& command : commands)
+        list += fmt::format("  {:8}{}\n", command.name, command.summary);
+    return list;
+}
+
+} // namespace ferretsim::cli
+
+int main(int argc, char** argv) {
+    using namespace ferretsim::cli;
+    std::signal(SIGXFSZ, SIG_IGN); // a file past its size limit is then a write error, like a full disk
+    try {
+        return dispatch(std::vector<std::string>(argv + 1, argv + argc));
+    } catch (const Exit& exit) {
+        return exit.code;
+    } catch (const ferretsim::InputError& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return exitBadInput;
+    } catch (const std::bad_alloc&) {
+        report("error: out of memory\n");
+        return exitRunFailed;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return exitRunFailed;
+    }
+}

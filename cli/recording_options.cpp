@@ -1,0 +1,62 @@
+#include "recording_options.hpp"
+
+#include "files/output_files.hpp"
+#include "observe/body_selection.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+
+namespace ferretsim::cli {
+
+void RecordingOptions::addTo(Arguments& arguments) {
+    arguments.group("Output");
+    arguments.option("-o,--output", "FILE", files_, "A .csv or .h5 file to write; may be repeated");
+    arguments.option("--table", "NAME", tables_, tableNames() + "; the default is bodies");
+    arguments.option("--bodies", "A,B*", bodies_, "Record only these; static ones too");
+    arguments.option("--every", "S", every_, "Seconds between samples; the default is every step");
+    arguments.flag("--final", final_, "Sample only the end");
+}
+
+std::vector<const Table*> RecordingOptions::tables() const {
+    std::vector<const Table*> tables;
+    const auto add = [&](const Table* table) {
+        if (std::ranges::find(tables, table) == tables.end())
+            tables.push_back(table);
+    };
+    for (const std::string& name : tables_)
+        add(&blaming("--table " + name, [&]() -> const Table& { return tableNamed(name); }));
+    if (tables.empty())
+        add(&bodiesTable());
+
+    const auto hdf5Files = static_cast<std::size_t>(
+        std::ranges::count(files_, FileFormat::Hdf5, [](const std::string& file) { return formatOf(file); }));
+    if (tables.size() > 1 && (files_.empty() || hdf5Files < files_.size()))
+        throw InputError("a CSV holds one table; give --table once, or write only .h5 files");
+    if (hdf5Files > 0)
+        std::ranges::for_each(standardTables(), add);
+    return tables;
+}
+
+Selection RecordingOptions::selection(const Level& level) const {
+    Selection selection;
+    for (const std::string& list : bodies_) {
+        const std::vector<PathStep> names = parseBodyList(level, list);
+        // Not every table looks at them, and a mistake must not pass for that reason.
+        blaming("--bodies", [&] { bodiesNamed(level, names); });
+        selection.bodies.insert(selection.bodies.end(), names.begin(), names.end());
+    }
+    return selection;
+}
+
+std::optional<Sampling> RecordingOptions::sampling(const Clock& clock) const {
+    if (!every_)
+        return final_ ? std::optional(Sampling::onlyTheEnd()) : std::nullopt;
+    if (final_)
+        throw InputError("give --every or --final, not both");
+    const double seconds = parseNumber(*every_).value_or(0);
+    if (seconds <= 0)
+        throw errorIn("--every " + *every_, "expected a positive number of seconds");
+    return Sampling::every(seconds, clock);
+}
+
+} // namespace ferretsim::cli

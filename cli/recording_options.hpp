@@ -1,0 +1,33 @@
+#pragma once
+
+#include "arguments.hpp"
+#include "study/recorder.hpp"
+
+#include <filesystem>
+
+namespace ferretsim::cli {
+
+/// The flags that say what is recorded, and where. For a bad value the functions throw InputError.
+class RecordingOptions {
+public:
+    void addTo(Arguments& arguments);
+
+    [[nodiscard]] std::vector<std::filesystem::path> files() const { return {files_.begin(), files_.end()}; }
+
+    /// Those that any output needs, starting with the one that a CSV holds.
+    [[nodiscard]] std::vector<const Table*> tables() const;
+
+    [[nodiscard]] Selection selection(const Level& level) const;
+
+    /// Empty unless a flag gives it.
+    [[nodiscard]] std::optional<Sampling> sampling(const Clock& clock) const;
+
+private:
+    std::vector<std::string> files_;
+    std::vector<std::string> tables_;
+    std::vector<std::string> bodies_;
+    std::optional<std::string> every_;
+    bool final_ = false;
+};
+
+} // namespace ferretsim::cli

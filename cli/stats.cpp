@@ -1,0 +1,37 @@
+#include "stats.hpp"
+
+#include "observe/checksum.hpp"
+
+#include <fmt/ranges.h>
+#include <sys/resource.h>
+
+namespace ferretsim::cli {
+namespace {
+
+long peakMemoryBytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return usage.ru_maxrss;
+#else
+    return usage.ru_maxrss * 1024;
+#endif
+}
+
+} // namespace
+
+std::string statsLine(const Model& model, const Execution& execution, const Run& run) {
+    const long memory = peakMemoryBytes(); // before counting the contacts adds to it
+    std::vector<std::string> stages;
+    for (const StageTime& stage : run.stageTimes())
+        stages.push_back(fmt::format(R"("{}": {:.6g})", stage.name, stage.seconds));
+    return fmt::format(
+        R"({{"steps": {}, "bodies": {}, "contacts": {}, "threads": {}, "simd": "{}", )"
+        R"("stepSeconds": {:.6g}, "stageSeconds": {{{}}}, "peakMemoryBytes": {}, "checksum": "{}"}})"
+        "\n",
+        run.steps(), model.bodies.size(), touchesIn(model, run.state()).size(), execution.threads,
+        nameOf(execution.target), run.stepSeconds(), fmt::join(stages, ", "), memory,
+        checksumOf(run.state()));
+}
+
+} // namespace ferretsim::cli

@@ -1,0 +1,110 @@
+#include "terminal_table.hpp"
+
+#include "command.hpp"
+#include "terminal.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace ferretsim::cli {
+namespace {
+
+constexpr std::size_t mostRows = 40;
+constexpr std::size_t gap = 2;
+
+/// How many character cells it takes, which fmt knows but tells only through its padding.
+std::size_t displayWidth(const std::string& text) {
+    const std::size_t ample = 2 * text.size();
+    return ample - (fmt::formatted_size("{:{}}", text, ample) - text.size());
+}
+
+/// A name must not be able to move the cursor.
+std::string printable(std::string_view name) {
+    const auto isControl = [](unsigned char c) { return c < ' ' || c == 0x7f; };
+    return std::ranges::any_of(name, isControl) ? fmt::format("{:?}", name) : std::string(name);
+}
+
+/// Some columns, side by side: the heading and then a line for each row.
+struct Block {
+    std::vector<std::string> lines;
+    std::size_t width = 0;
+
+    void append(const Block& right) {
+        const std::size_t space = width > 0 ? gap : 0;
+        lines.resize(right.lines.size());
+        for (std::size_t i = 0; i < lines.size(); ++i)
+            lines[i].append(space, ' ').append(right.lines[i]);
+        width += space + right.width;
+    }
+};
+
+enum class Align : std::uint8_t { Left, Right };
+
+template <class CellAt>
+Block column(std::string_view heading, std::size_t rows, Align align, CellAt cellAt) {
+    Block block{{std::string(heading)}};
+    for (std::size_t row = 0; row < rows; ++row)
+        block.lines.push_back(cellAt(row));
+    for (const std::string& cell : block.lines)
+        block.width = std::max(block.width, displayWidth(cell));
+    for (std::string& cell : block.lines)
+        cell.insert(align == Align::Left ? cell.size() : 0, block.width - displayWidth(cell), ' ');
+    return block;
+}
+
+/// Quantities that do not fit go below, with the keys again.
+std::vector<Block> layOut(const Rows& rows, std::size_t shown, std::size_t width) {
+    const TableLayout& layout = rows.layout();
+    Block keys;
+    for (std::size_t key = 0; key < layout.keys.size(); ++key)
+        keys.append(column(layout.keys[key], shown, Align::Left,
+                           [&](std::size_t row) { return printable(rows.keys(row)[key]); }));
+
+    std::vector<Block> blocks;
+    std::size_t index = 0;
+    for (const Quantity& quantity : layout.quantities) {
+        Block together;
+        for (const std::string_view heading : quantity.columns()) {
+            together.append(column(heading, shown, Align::Right, [&](std::size_t row) {
+                return fmt::format("{:.6g}", rows.numbers(row)[index]);
+            }));
+            ++index;
+        }
+        if (blocks.empty() || blocks.back().width + gap + together.width > width)
+            blocks.push_back(keys);
+        blocks.back().append(together);
+    }
+    return blocks;
+}
+
+class TerminalTable final : public SampleWriter {
+public:
+    void write(const Sample& sample) override {
+        const Rows& rows = sample.tables.front();
+        const std::size_t shown = std::min(rows.size(), mostRows);
+        std::string text = fmt::format("{}{} at {:.6g} s{}\n", std::exchange(separator_, "\n"),
+                                       rows.layout().name, sample.time, shown == 0 ? ": none" : "");
+        if (shown > 0)
+            for (const Block& block : layOut(rows, shown, terminalWidth(STDOUT_FILENO)))
+                text += fmt::format("\n{}\n", fmt::join(block.lines, "\n"));
+        if (shown < rows.size())
+            text += fmt::format("\nand {} more; choose with --bodies, or write them all with -o FILE.csv\n",
+                                rows.size() - shown);
+        print(text);
+    }
+
+    void finish(Completeness /*completeness*/) override {}
+
+private:
+    std::string_view separator_;
+};
+
+} // namespace
+
+std::unique_ptr<SampleWriter> terminalTable() {
+    return std::make_unique<TerminalTable>();
+}
+
+} // namespace ferretsim::cli
