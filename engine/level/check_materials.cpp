@@ -33,7 +33,7 @@ PairsByMaterials checkFilePairs(const MaterialFile& file, const NamedMaterials& 
         };
         if (pair.restitution > 1)
             warn(gainsEnergy(pair.restitution.value_or(0)));
-        if (pair.friction < pair.kineticFriction)
+        if (pair.friction && pair.friction < pair.kineticFriction)
             warn(raisedFriction(pair.friction.value_or(0), pair.kineticFriction.value_or(0)));
     }
     return pairs;

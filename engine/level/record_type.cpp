@@ -147,7 +147,7 @@ Part RecordType::part(void* value, Index number, Place place) const {
     void* member = field.reach(value);
     if (wasAbsent)
         field.type->initialise(member);
-    return {field.type, member, &field, value};
+    return {field.type, member, &field, value, wasAbsent};
 }
 
 } // namespace ferretsim

@@ -80,7 +80,10 @@ Slot::Slot(Level& level, std::string path, std::string flag)
                   : step.isPattern()                  ? reached + '.' + step.text
                                                       : pathTo(reached, step.text);
     }
-    type_ = follow(level, routes_.front(), place_).type;
+    const Part target = follow(level, routes_.front(), place_);
+    type_ = target.type;
+    if (target.wasAbsent)
+        target.field->reset(target.owner);
 }
 
 Json Slot::parse(std::string_view text) const {

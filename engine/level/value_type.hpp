@@ -53,6 +53,7 @@ struct Part {
     void* value = nullptr;
     const Field* field = nullptr; ///< if it is a key's value: that key, and the object that has it
     void* owner = nullptr;
+    bool wasAbsent = false; ///< until it was reached
 };
 
 /// Why a step of a path fits nothing.
