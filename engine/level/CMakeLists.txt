@@ -3,7 +3,6 @@ target_link_libraries(ferretsim_engine PRIVATE nlohmann_json::nlohmann_json)
 target_sources(
   ferretsim_engine
   PRIVATE
-    ../tables/path.cpp
     basic_types.cpp
     body_types.cpp
     check.cpp
