@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 add_library(ferretsim_engine STATIC)
 add_library(ferretsim::engine ALIAS ferretsim_engine)
 target_include_directories(ferretsim_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ferretsim_engine PUBLIC fmt::fmt-header-only)
+target_link_libraries(ferretsim_engine PUBLIC fmt::fmt)
 
 # Lowest first: a folder includes only those listed before it, and tools/lint checks that.
 set(layers
