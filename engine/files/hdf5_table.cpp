@@ -5,7 +5,7 @@
 namespace ferretsim::hdf5 {
 namespace {
 
-constexpr hsize_t varyingRowsInChunk = 1024;
+constexpr hsize_t guessedRowsInSample = 32; ///< of a table whose rows vary; it only sizes the chunks
 
 void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale) {
     check(H5DSattach_scale(dataset.id(), scale.id(), static_cast<unsigned>(axis)));
@@ -45,7 +45,7 @@ TableGroup::TableGroup(const Handle& file, const Handle& sampleTimes, const Rows
                        hsize_t expectedSamples) {
     const TableLayout& layout = example.layout();
     const Handle group = createGroup(file, std::string(layout.name));
-    const hsize_t slices = layout.rowSet == RowSet::Varying ? varyingRowsInChunk : expectedSamples;
+    const hsize_t slices = expectedSamples * (layout.rowSet == RowSet::Varying ? guessedRowsInSample : 1);
 
     if (layout.rowSet == RowSet::Varying) {
         rowTimes_.emplace(createTimeScale(group, slices));
