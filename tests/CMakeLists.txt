@@ -27,3 +27,4 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_subdirectory(tools)
+add_subdirectory(cli)
