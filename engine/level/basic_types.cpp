@@ -163,8 +163,10 @@ std::string TupleType::write(const void* value) const {
 
 std::string TupleType::writeItems(const void* value, Index count) const {
     JsonText list('[');
-    for (Index i = 0; i < count; ++i) // Reach only takes an address.
-        list.add(item_->write(reach_(const_cast<void*>(value), i)));
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): Reach only takes an address.
+    void* tuple = const_cast<void*>(value);
+    for (Index i = 0; i < count; ++i)
+        list.add(item_->write(reach_(tuple, i)));
     return list.finish();
 }
 

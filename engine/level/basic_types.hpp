@@ -3,6 +3,7 @@
 
 #include "level/value_type.hpp"
 
+// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): see ~ValueType.
 namespace ferretsim {
 
 class NumberType : public ValueType {
@@ -159,3 +160,4 @@ inline constexpr TextType nameType{TextType::Use::Name};
 inline constexpr ArrayType<Vec3> vectorType{anyNumber, axisNames};
 
 } // namespace ferretsim
+// NOLINTEND(cppcoreguidelines-virtual-class-destructor)

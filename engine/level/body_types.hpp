@@ -4,6 +4,7 @@
 #include "level/basic_types.hpp"
 #include "level/record_type.hpp"
 
+// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): see ~ValueType.
 namespace ferretsim {
 
 /// The object form of a rotation.
@@ -93,3 +94,4 @@ public:
 };
 
 } // namespace ferretsim
+// NOLINTEND(cppcoreguidelines-virtual-class-destructor)

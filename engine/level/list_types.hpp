@@ -4,6 +4,7 @@
 #include "level/value_type.hpp"
 #include "support/text.hpp"
 
+// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): see ~ValueType.
 namespace ferretsim {
 
 /// The position that a step such as [2] gives. Throws PathMismatch.
@@ -67,3 +68,4 @@ private:
 };
 
 } // namespace ferretsim
+// NOLINTEND(cppcoreguidelines-virtual-class-destructor)

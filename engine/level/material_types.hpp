@@ -5,6 +5,7 @@
 #include "level/material_ranges.hpp"
 #include "level/record_type.hpp"
 
+// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): see ~ValueType.
 namespace ferretsim {
 
 /// Any number is read. It is clamped when the material is resolved, and the checks warn of that.
@@ -89,3 +90,4 @@ private:
 };
 
 } // namespace ferretsim
+// NOLINTEND(cppcoreguidelines-virtual-class-destructor)

@@ -2,6 +2,7 @@
 
 #include "level/field.hpp"
 
+// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): see ~ValueType.
 namespace ferretsim {
 
 /// An object whose keys a field table lists.
@@ -70,3 +71,4 @@ private:
 };
 
 } // namespace ferretsim
+// NOLINTEND(cppcoreguidelines-virtual-class-destructor)

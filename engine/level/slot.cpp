@@ -12,6 +12,12 @@ Part follow(Level& level, const std::vector<Index>& route, Place place) {
     return part;
 }
 
+std::string followedBy(const std::string& path, const PathStep& step) {
+    if (step.kind == PathStep::Kind::Number)
+        return path + '[' + step.text + ']';
+    return step.isPattern() ? path + '.' + step.text : pathTo(path, step.text);
+}
+
 void placeAll(Json& json, Place place) {
     std::vector<Json*> pending{&json};
     while (!pending.empty()) {
@@ -76,9 +82,7 @@ Slot::Slot(Level& level, std::string path, std::string flag)
             }
         }
         routes_ = std::move(longer);
-        reached = step.kind == PathStep::Kind::Number ? reached + '[' + step.text + ']'
-                  : step.isPattern()                  ? reached + '.' + step.text
-                                                      : pathTo(reached, step.text);
+        reached = followedBy(reached, step);
     }
     const Part target = follow(level, routes_.front(), place_);
     type_ = target.type;

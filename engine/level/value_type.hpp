@@ -10,7 +10,7 @@
 namespace ferretsim {
 
 class ValueType;
-class RecordType;
+class RecordType; // NOLINT(cppcoreguidelines-virtual-class-destructor)
 struct Field;
 
 /// Reports what is wrong with the values being read, with their paths.
@@ -88,6 +88,7 @@ public:
     virtual Part part(void* /*value*/, Index /*number*/, Place /*place*/) const { return {}; }
 
 protected:
+    /// Not virtual: types are constants, built at compile time and never deleted.
     ~ValueType() = default;
 };
 

@@ -13,7 +13,10 @@ public:
     Boxed(T value) : value_(std::make_unique<T>(std::move(value))) {}
     Boxed(const Boxed& other) : value_(other ? std::make_unique<T>(*other) : nullptr) {}
     Boxed(Boxed&&) noexcept = default;
-    Boxed& operator=(const Boxed& other) { return *this = Boxed(other); }
+    Boxed& operator=(const Boxed& other) {
+        value_ = Boxed(other).value_;
+        return *this;
+    }
     Boxed& operator=(Boxed&&) noexcept = default;
     ~Boxed() = default;
 
