@@ -14,9 +14,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# Each file here builds the same kernels for another instruction set.
-SEPARATE = ROOT / "engine/dynamics/targets"
-
 # The static analyser would spend minutes on the paths through Catch2's macros.
 TEST_OPTIONS = ["--checks=-clang-analyzer-*"]
 
@@ -28,9 +25,9 @@ EXTRA_FLAGS = [
 
 @dataclass(frozen=True)
 class Unit:
-    """What the files that are checked together have in common."""
+    """Files are checked together if they share these, so each instruction set's kernels are a unit."""
 
-    place: Path
+    folder: Path
     flags: tuple[str, ...]
 
 
@@ -41,19 +38,19 @@ def units_of(builds: list[Path]) -> dict[Unit, list[Path]]:
             file = Path(entry["file"]).resolve()
             command = shlex.split(entry["command"])
             flags = tuple(command[1 : command.index("-o")])
-            units[Unit(file if file.parent == SEPARATE else file.parent, flags)].append(file)
+            units[Unit(file.parent, flags)].append(file)
     return units
 
 
 def check(unit: Unit, files: list[Path], source: Path) -> bool:
     includes = (f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n' for file in sorted(files))
     source.write_text("".join(includes), encoding="utf-8")
-    options = TEST_OPTIONS if unit.place.is_relative_to(ROOT / "tests") else []
+    options = TEST_OPTIONS if unit.folder.is_relative_to(ROOT / "tests") else []
     command = ["clang-tidy", "--quiet", *options, str(source), "--", *unit.flags, *EXTRA_FLAGS]
     start = time.monotonic()
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     findings = done.stdout if done.returncode else ""
-    print(f"{findings}{time.monotonic() - start:5.0f} s  {unit.place.relative_to(ROOT)}", flush=True)
+    print(f"{findings}{time.monotonic() - start:5.0f} s  {unit.folder.relative_to(ROOT)}", flush=True)
     return done.returncode == 0
 
 
@@ -66,7 +63,7 @@ def main() -> int:
     units = {
         unit: files
         for unit, files in units_of(arguments.build).items()
-        if any(unit.place.is_relative_to(folder.resolve()) for folder in arguments.folders)
+        if any(unit.folder.is_relative_to(folder.resolve()) for folder in arguments.folders)
     }
     if not units:
         sys.exit("no compiled file is in those folders")
