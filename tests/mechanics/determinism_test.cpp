@@ -1,0 +1,164 @@
+#include "support/pick.hpp"
+#include "support/run.hpp"
+
+#include <bit>
+#include <map>
+
+namespace ferretsim::testing {
+namespace {
+
+using StateBits = std::array<std::uint64_t, 13>;
+using BitsByName = std::map<std::string, StateBits>;
+
+BitsByName bitsOf(const Model& model, const State& state) {
+    BitsByName bits;
+    for (Index body = 0; body < model.dynamicCount; ++body) {
+        bits[model.bodyNames[body]] = std::bit_cast<StateBits>(state.bodies[body]);
+    }
+    return bits;
+}
+
+BitsByName bitsAfter(const Model& model, int steps, const Execution& execution = {}) {
+    Simulation simulation(model, execution);
+    for (int step = 0; step < steps; ++step) {
+        simulation.step();
+    }
+    return bitsOf(model, simulation.state());
+}
+
+/// How many of the wanted bodies differ in any bit.
+std::ptrdiff_t differing(const BitsByName& wanted, const BitsByName& got) {
+    return std::count_if(wanted.begin(), wanted.end(),
+                         [&](const auto& body) { return got.at(body.first) != body.second; });
+}
+
+/// A tumbling heap, in which any change of rounding soon shows.
+std::vector<Json> chaoticHeap(Pick& pick, int count) {
+    std::vector<Json> bodies{ground()};
+    for (int i = 0; i < count; ++i) {
+        const std::string name = numbered("heap", i);
+        const Vec3 spot =
+            scaled(gridPoint(i, 5, 5), {0.7, 0.8, 0.7}) + up * 0.5 + onGround(pick.vector(-0.1, 0.1));
+        bodies.push_back(i % 3 == 0 ? ball(name, 0.2, spot)
+                                    : box(name, {0.4, 0.3, 0.2}, spot).with("rotation", pick.rotation()));
+    }
+    return bodies;
+}
+
+Model lively(const std::vector<Json>& bodies) {
+    return modelOf(level(bodies, stuff(0.5, 0.3)));
+}
+
+/// One island of 1,596 bricks, large enough to be shared among threads, with a ball that flies into it.
+void addBrickWall(std::vector<Json>& bodies) {
+    constexpr int rows = 56;
+    for (int row = 0; row < rows; ++row) {
+        bodies.push_back(box(numbered("row", row), {1, 1, 1}, {row / 2.0, row + 0.5, -20})
+                             .with("repeat", repeat({rows - row, 1, 1}, {1, 0, 0})));
+    }
+    bodies.push_back(ball("wrecker", 1.5, {20.3, 6, -17.5}).with("velocity", {1, 0, -15}));
+}
+
+/// Islands that differ in size, shape, law and time of impact, so that lane-mates have little in common.
+void addUnlikeIslands(Pick& pick, std::vector<Json>& bodies) {
+    for (int i = 0; i < 90; ++i) {
+        const double size = pick(0.05, 0.5);
+        Vec3 spot = gridPoint(i, 10, 10) * 6 + Vec3{10, i % 4 == 0 ? size / 2 : size + pick(0, 0.3), 10};
+        const Json material = object({{"friction", pick(0, 1)},
+                                      {"restitution", pick(0, 0.9)},
+                                      {"rollingFriction", i % 5 * 0.01},
+                                      {"pivotFriction", i % 3 * 0.01}});
+        for (int storey = 0; storey <= i % 6; ++storey, spot.y += size) {
+            const std::string name = numbered("island", 10 * i + storey);
+            Json part =
+                (i + storey) % 3 == 0 ? ball(name, size / 2, spot) : box(name, {size, size, size}, spot);
+            if (i % 8 != 0) {
+                part = part.with("velocity", onGround(pick.vector(-1, 1)))
+                           .with("angularVelocity", pick.vector(-5, 5));
+            }
+            if (i % 7 == 0) {
+                part = part.with("friction", anisotropy({1, 0, 1}, 4, "body"))
+                           .with("lockRotation", Json::list({"x"}));
+            }
+            if (i % 11 == 0) {
+                part = part.with("linearDamping", 0.5).with("torque", up * 0.01);
+            }
+            bodies.push_back(part.with("material", material));
+        }
+    }
+}
+
+/// Tries every vector target on one thread, and several thread counts on the best.
+void checkEveryExecution(const Model& model, int steps) {
+    const BitsByName wanted = bitsAfter(model, steps, {1, VectorTarget::Scalar});
+    for (const VectorTarget target : availableVectorTargets()) {
+        if (target != VectorTarget::Scalar) {
+            INFO(nameOf(target));
+            CHECK(differing(wanted, bitsAfter(model, steps, {1, target})) == 0);
+        }
+    }
+    for (const int threads : {2, 3, 7}) {
+        CAPTURE(threads);
+        CHECK(differing(wanted, bitsAfter(model, steps, {threads, bestVectorTarget()})) == 0);
+    }
+}
+
+TEST_CASE("a chaotic heap ends with the same bits on every vector target and thread count") {
+    FOR_SEEDS(1);
+    checkEveryExecution(lively(chaoticHeap(pick, 150)), 120);
+}
+
+TEST_CASE("a large pile and unlike islands end with the same bits on every vector target and thread count") {
+    FOR_SEEDS(1);
+    std::vector<Json> bodies{ground()};
+    addBrickWall(bodies);
+    addUnlikeIslands(pick, bodies);
+    const Json ice = boxZone("ice", {0, 0, 0}, {34, 1, 40}, scale(0.1));
+    checkEveryExecution(modelOf(level(bodies, stuff(0.5, 0.2)).with("zones", Json::list({ice}))), 24);
+}
+
+TEST_CASE("the order in which bodies are listed changes no bit") {
+    FOR_SEEDS(2);
+    std::vector<Json> bodies = chaoticHeap(pick, 60);
+    const BitsByName wanted = bitsAfter(lively(bodies), 120);
+    REQUIRE(wanted.size() == 60);
+    std::reverse(bodies.begin(), bodies.end());
+    CHECK(differing(wanted, bitsAfter(lively(bodies), 120)) == 0);
+}
+
+TEST_CASE("bodies that never come near change no bit") {
+    FOR_SEEDS(2);
+    std::vector<Json> bodies = chaoticHeap(pick, 60);
+    const BitsByName wanted = bitsAfter(lively(bodies), 120);
+    bodies.insert(bodies.begin(),
+                  box("a", {1, 1, 1}, {-500, 0.5, 0}).with("repeat", repeat({2, 4, 1}, {1000, 1, 0})));
+    bodies.push_back(
+        ball("bullet", 0.01, {0, 1, -300}).with("velocity", {0, -20, -200}).with("material", stuff(0, 1)));
+    bodies.push_back(box("shed", {40, 9, 40}, {0, 4, 900}).with("type", "static"));
+    CHECK(differing(wanted, bitsAfter(lively(bodies), 120)) == 0);
+}
+
+TEST_CASE("an island moves the same with few others in the lanes beside it as with many") {
+    FOR_SEEDS(1);
+    std::vector<Json> bodies{ground()};
+    addUnlikeIslands(pick, bodies);
+    const BitsByName together = bitsAfter(lively(bodies), 30);
+    bodies.resize(1 + (1 + 2 + 3 + 4 + 5)); // the ground and the first five islands
+    CHECK(differing(bitsAfter(lively(bodies), 30), together) == 0);
+}
+
+TEST_CASE("looking between steps changes no bit, and shows the same thing twice") {
+    FOR_SEEDS(1);
+    const Model model = lively(chaoticHeap(pick, 60));
+    Simulation watched(model);
+    for (int step = 0; step < 90; ++step) {
+        const double time = (step + pick(0.05, 0.95)) / 60;
+        const BitsByName first = bitsOf(model, watched.stateAt(time));
+        REQUIRE(differing(first, bitsOf(model, watched.stateAt(time))) == 0);
+        watched.step();
+    }
+    CHECK(differing(bitsAfter(model, 90), bitsOf(model, watched.state())) == 0);
+}
+
+} // namespace
+} // namespace ferretsim::testing
