@@ -63,12 +63,14 @@ void addBrickWall(std::vector<Json>& bodies) {
 void addUnlikeIslands(Pick& pick, std::vector<Json>& bodies) {
     for (int i = 0; i < 90; ++i) {
         const double size = pick(0.05, 0.5);
-        Vec3 spot = gridPoint(i, 10, 10) * 6 + Vec3{10, i % 4 == 0 ? size / 2 : size + pick(0, 0.3), 10};
+        const Vec3 base =
+            gridPoint(i, 10, 10) * 6 + Vec3{10, i % 4 == 0 ? size / 2 : size + pick(0, 0.3), 10};
         const Json material = object({{"friction", pick(0, 1)},
                                       {"restitution", pick(0, 0.9)},
                                       {"rollingFriction", i % 5 * 0.01},
                                       {"pivotFriction", i % 3 * 0.01}});
-        for (int storey = 0; storey <= i % 6; ++storey, spot.y += size) {
+        for (int storey = 0; storey <= i % 6; ++storey) {
+            const Vec3 spot = base + up * (storey * size);
             const std::string name = numbered("island", 10 * i + storey);
             Json part =
                 (i + storey) % 3 == 0 ? ball(name, size / 2, spot) : box(name, {size, size, size}, spot);
