@@ -9,7 +9,7 @@ namespace ferretsim::cli {
 namespace {
 
 std::string unexpected(const CLI::App& app, const std::string& word) {
-    if (!word.starts_with('-'))
+    if (!word.starts_with('-') || word == "-")
         return "did not expect " + inQuotes(word);
     const std::string name = word.substr(0, word.find('='));
     NearMiss nearMiss(name);
@@ -71,7 +71,8 @@ void Arguments::parse(Words words) {
         print(std::string(version.what()) + "\n");
         throw Exit{};
     } catch (const CLI::ParseError& error) {
-        const std::vector<std::string> extras = app_->remaining();
+        std::vector<std::string> extras = app_->remaining();
+        std::erase(extras, "--"); // the end of the options, which CLI11 counts among them
         throw refuse(extras.empty() ? error.what() : unexpected(*app_, extras.front()));
     }
 }

@@ -65,20 +65,20 @@ std::string commandList() {
 } // namespace ferretsim::cli
 
 int main(int argc, char** argv) {
-    using namespace ferretsim::cli;
+    namespace cli = ferretsim::cli;
     std::signal(SIGXFSZ, SIG_IGN); // a file past its size limit is then a write error, like a full disk
     try {
-        return dispatch(std::vector<std::string>(argv + 1, argv + argc));
-    } catch (const Exit& exit) {
+        return cli::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+    } catch (const cli::Exit& exit) {
         return exit.code;
     } catch (const ferretsim::InputError& error) {
         std::fprintf(stderr, "%s\n", error.what());
-        return exitBadInput;
+        return cli::exitBadInput;
     } catch (const std::bad_alloc&) {
-        report("error: out of memory\n");
-        return exitRunFailed;
+        cli::report("error: out of memory\n");
+        return cli::exitRunFailed;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "error: %s\n", error.what());
-        return exitRunFailed;
+        return cli::exitRunFailed;
     }
 }

@@ -6,7 +6,7 @@
 namespace ferretsim::hdf5 {
 namespace {
 
-constexpr hsize_t cellsInChunk = 16384; // 128 KiB of numbers
+constexpr hsize_t cellsInChunk = 8192; // 64 KiB of numbers
 
 std::vector<hsize_t> withFirstAxis(hsize_t size, std::vector<hsize_t> slice) {
     slice.insert(slice.begin(), size);

@@ -15,10 +15,9 @@ struct Instant {
 /// Sees each instant of a run, in order.
 class Observer {
 public:
-    virtual void observe(const Instant& instant) = 0;
+    virtual ~Observer() = default;
 
-protected:
-    ~Observer() = default;
+    virtual void observe(const Instant& instant) = 0;
 };
 
 } // namespace ferretsim
