@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <random>
 
-using namespace ferretsim;
+namespace ferretsim {
 
 namespace {
 
@@ -51,3 +51,5 @@ TEST_CASE("no name becomes a formula, and no two become the same") {
     CHECK(cellOf("'=1+1") == "''=1+1");
     CHECK(cellOf("'tis") == "'tis");
 }
+
+} // namespace ferretsim

@@ -8,7 +8,7 @@
 #include <set>
 #include <sstream>
 
-using namespace ferretsim;
+namespace ferretsim {
 namespace fs = std::filesystem;
 
 namespace {
@@ -99,3 +99,5 @@ TEST_CASE_METHOD(EarlierRun, "an output may be neither an input nor another outp
     CHECK_THROWS_AS(refuseClashes(both, std::vector{folder / "out.partial.h5"}), InputError);
     CHECK_THROWS_AS(refuseClashes(std::vector{folder / "new.h5", folder / "." / "new.h5"}, {}), InputError);
 }
+
+} // namespace ferretsim

@@ -2,7 +2,7 @@
 #include "observe/body_selection.hpp"
 #include "support/near.hpp"
 
-using namespace ferretsim;
+namespace ferretsim {
 
 namespace {
 
@@ -40,3 +40,5 @@ TEST_CASE("every name must fit a body") {
     CHECK_THROWS_AS(listed("crate_3"), InputError);
     CHECK_THROWS_AS(listed(""), InputError);
 }
+
+} // namespace ferretsim

@@ -2,7 +2,7 @@
 #include "observe/reducer.hpp"
 #include "support/catch.hpp"
 
-using namespace ferretsim;
+namespace ferretsim {
 
 namespace {
 
@@ -51,3 +51,5 @@ TEST_CASE("a time within a millionth of a step is that step") {
     const Moment between = momentAt(0.5 - 1e-7, 60);
     CHECK((between.steps == 29 && between.betweenSteps));
 }
+
+} // namespace ferretsim

@@ -6,8 +6,7 @@
 #include "support/parts.hpp"
 #include "support/pick.hpp"
 
-using namespace ferretsim;
-using namespace ferretsim::testing;
+namespace ferretsim::testing {
 
 namespace {
 
@@ -104,3 +103,5 @@ TEST_CASE("a measure that is not one number of this run is refused") {
     CHECK_THROWS_WITH(measured(level, "bodies.low.y@1e300"), mentions("ends before"));
     CHECK_THROWS_WITH(measured(level, "weather.rain"), mentions("no table"));
 }
+
+} // namespace ferretsim::testing

@@ -9,8 +9,7 @@
 
 #include <algorithm>
 
-using namespace ferretsim;
-using namespace ferretsim::testing;
+namespace ferretsim::testing {
 
 namespace {
 
@@ -72,3 +71,5 @@ TEST_CASE("the checksum sees the last bit of a number, but not the sign of a zer
     state.bodies[1].angularVelocity.z = 5e-324;
     CHECK(checksumOf(state) != atRest);
 }
+
+} // namespace ferretsim::testing

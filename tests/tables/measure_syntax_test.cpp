@@ -2,7 +2,7 @@
 #include "support/diagnostics.hpp"
 #include "tables/measure_syntax.hpp"
 
-using namespace ferretsim;
+namespace ferretsim {
 
 TEST_CASE("a measure is a path, perhaps with a time") {
     const MeasureSyntax plain = parseMeasure("bodies.puck.x");
@@ -42,3 +42,5 @@ TEST_CASE("malformed measures are refused") {
     CAPTURE(text);
     CHECK_THROWS_AS(parseMeasure(text), InputError);
 }
+
+} // namespace ferretsim
