@@ -15,13 +15,12 @@ add_executable(
   stats.cpp
   terminal_table.cpp)
 target_link_libraries(ferretsim PRIVATE ferretsim::engine CLI11::CLI11)
-set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD_BATCH_SIZE 0)
 
-# Loading libraries is most of a short run's time, so none is loaded that is not used.
-include(CheckLinkerFlag)
-check_linker_flag(CXX LINKER:--as-needed linker_has_as_needed)
-if(linker_has_as_needed)
-  target_link_options(ferretsim PRIVATE LINKER:--as-needed)
+# Loading libraries is most of a short run's time, so the C++ runtime is linked in, and nothing is
+# loaded that is not used.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(ferretsim PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
 endif()
 
 install(TARGETS ferretsim)

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int mostThreads = 1024;
 
-/// A batch system gives a job some of the machine's cores. TBB could tell too, but is slow to start.
+/// A batch system gives a job some of the machine's cores.
 int usableCores() {
 #ifdef __linux__
     if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)

@@ -27,4 +27,5 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_subdirectory(tools)
+add_subdirectory(level)
 add_subdirectory(cli)

@@ -1,6 +1,7 @@
 #include "collision/broad_phase.hpp"
 
 #include "collision/tolerances.hpp"
+#include "support/move_all.hpp"
 
 #include <algorithm>
 
@@ -110,8 +111,8 @@ void BroadPhase::refreshBounds(const Model& model, State& state, std::span<const
 // A pair is new if its bounds overlap now and did not before, which saves looking it up.
 void BroadPhase::findNewPairs(const Model& model, const Proximity& proximity, Workers& workers) {
     found_.resize(workers.threads());
-    workers.forUnevenRanges(countOf(moved_), 64, [&](Index begin, Index end) {
-        std::vector<std::uint64_t>& found = found_[workers.slot()];
+    workers.forUnevenRanges(countOf(moved_), 64, [&](Index share, Index begin, Index end) {
+        std::vector<std::uint64_t>& found = found_[share].keys;
         for (const Index mover : std::span(moved_).subspan(begin, end - begin)) {
             const Bounds& bounds = proximity.bounds[mover];
             const auto visit = [&](Index other) {
@@ -139,11 +140,9 @@ void BroadPhase::mergePairs(const Model& model, State& state) {
         return parted;
     });
 
-    std::vector<std::uint64_t>& keys = found_.front();
-    for (std::vector<std::uint64_t>& more : std::span(found_).subspan(1)) {
-        keys.insert(keys.end(), more.begin(), more.end());
-        more.clear();
-    }
+    std::vector<std::uint64_t>& keys = found_.front().keys;
+    for (Found& found : found_)
+        moveAll(found.keys, keys);
     std::ranges::sort(keys);
 
     // From the back, so that it needs no second array.

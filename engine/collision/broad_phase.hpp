@@ -18,14 +18,18 @@ public:
     void update(const Model& model, State& state, std::span<const Reach> reach, Workers& workers);
 
 private:
+    struct alignas(128) Found {
+        std::vector<std::uint64_t> keys; ///< of new pairs
+    };
+
     void refreshBounds(const Model& model, State& state, std::span<const Reach> reach, Workers& workers);
     void findNewPairs(const Model& model, const Proximity& proximity, Workers& workers);
     void mergePairs(const Model& model, State& state);
 
     std::vector<std::uint8_t> hasMoved_; ///< for each collider: whether its bounds were replaced
     std::vector<Index> moved_;
-    std::vector<Bounds> oldBounds_;                 ///< for each collider that moved
-    std::vector<std::vector<std::uint64_t>> found_; ///< for each thread, the keys of new pairs
+    std::vector<Bounds> oldBounds_; ///< for each collider that moved
+    std::vector<Found> found_;      ///< for each thread
 };
 
 } // namespace ferretsim

@@ -2,23 +2,34 @@
 
 #include "collision/contact_update.hpp"
 #include "collision/tolerances.hpp"
+#include "support/move_all.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ferretsim {
 namespace {
 
+constexpr Index pairsAtOnce = 256;
+
 /// A blow is followed through this many bodies within one step.
 constexpr int mostRounds = 16;
 
-/// A jolt counts if it is this much larger than the body's last, and more than the resting margin.
+/// A jolt counts if it is this much larger than the body's last.
 constexpr double joltGrowth = 1.25;
+
+/// In a pile it counts only if it could take a body through a wall, in inner radii.
+constexpr double leastJoltInPile = 0.6;
 
 Reach reachOf(const Model& model, const State& state, Index index, double seconds) {
     const Body& body = model.bodies[index];
     const BodyState& now = state.bodies[index];
-    Reach reach{.sweep = {}, .odometer = state.activity[index].odometer};
-    if (body.motion == Motion::Static || state.activity[index].asleep)
+    const Activity& activity = state.activity[index];
+    Reach reach{.sweep = {},
+                .leastJolt = activity.inPile ? leastJoltInPile : tolerance::margin,
+                .turned = activity.turned,
+                .odometer = activity.odometer};
+    if (body.motion == Motion::Static || activity.asleep)
         return reach;
 
     double acceleration = 0;
@@ -37,6 +48,13 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
     return reach;
 }
 
+/// Bodies that move together keep their contact, however far they go.
+bool isRecyclable(const Pair& pair, const Contact& contact, const PairBodies& bodies, double turned) {
+    const double room = tolerance::recycling * pair.size - (turned - pair.turned);
+    return room >= 0 &&
+           lengthSquared(bodies.a.position - bodies.b.position - contact.patch.spacing) <= room * room;
+}
+
 Index takeContact(State& state) {
     if (state.freeContacts.empty()) {
         state.contacts.emplace_back();
@@ -47,49 +65,55 @@ Index takeContact(State& state) {
     return contact;
 }
 
-void dropContact(State& state, Pair& pair) {
-    if (pair.contact != noIndex)
-        state.freeContacts.push_back(pair.contact);
-    pair.contact = noIndex;
-    pair.points = 0;
+/// How far the pair may close along the normal by the bodies' present velocities.
+double closing(const Reach& a, const Reach& b, const Vec3& normal) {
+    return max(dot(b.sweep - a.sweep, normal), 0);
 }
 
 } // namespace
 
 void ContactFinder::find(const Model& model, State& state, double seconds, Workers& workers) {
-    broadTime.time([&] { measureReach(model, state, seconds, workers); });
+    const Step step{model, state, seconds};
+    findings_.resize(workers.threads());
+    broadTime.time([&] { measureReach(step, workers); });
     bool jolted = true;
     for (int round = 0; jolted && round < mostRounds; ++round) {
         broadTime.time([&] { broadPhase_.update(model, state, reach_, workers); });
         narrowTime.time([&] {
-            chooseCandidates(state);
-            workers.forUnevenRanges(countOf(candidates_), 128, [&](Index begin, Index end) {
-                for (Index i = begin; i < end; ++i)
-                    collideCandidate(model, state, seconds, candidates_[i]);
-            });
-            jolted = spreadJolts(model, state);
+            workers.forUnevenRanges(
+                countOf(state.pairs), pairsAtOnce, [&](Index share, Index begin, Index end) {
+                    for (; begin < end; begin += pairsAtOnce)
+                        examinePairs(step, begin, std::min(begin + pairsAtOnce, end), findings_[share]);
+                });
+            admitArrivals(step, workers);
+            jolted = spreadJolts();
         });
     }
 }
 
-void ContactFinder::measureReach(const Model& model, const State& state, double seconds, Workers& workers) {
-    const bool first = state.proximity.bounds.empty();
-    reach_.resize(model.bodies.size());
-    joltSource_.assign(model.bodies.size(), noIndex);
+void ContactFinder::measureReach(const Step& step, Workers& workers) {
+    const bool first = step.state.proximity.bounds.empty();
+    reach_.resize(step.model.bodies.size());
     workers.forEvenRanges(countOf(reach_), 1024, [&](Index begin, Index end) {
         for (Index body = begin; body < end; ++body) {
-            reach_[body] = reachOf(model, state, body, seconds);
+            reach_[body] = reachOf(step.model, step.state, body, step.seconds);
             reach_[body].changed |= first;
         }
     });
 }
 
 // Most pairs are settled by the odometers alone: they have barely moved, or cannot have come near.
-void ContactFinder::chooseCandidates(State& state) {
-    candidates_.clear();
-    std::size_t lacking = 0;
-    for (Index index = 0; index < countOf(state.pairs); ++index) {
-        Pair& pair = state.pairs[index];
+void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findings& findings) const {
+    std::vector<Pair>& pairs = step.state.pairs;
+    const auto drop = [&](Pair& pair) {
+        if (pair.contact != noIndex)
+            findings.freed.push_back(std::exchange(pair.contact, noIndex));
+        pair.points = 0;
+    };
+    std::array<Index, pairsAtOnce> unsettled; // NOLINT(*-member-init): filled as far as it is read
+    Index count = 0;
+    for (Index index = begin; index < end; ++index) {
+        Pair& pair = pairs[index];
         const Reach& a = reach_[pair.bodyA];
         const Reach& b = reach_[pair.bodyB];
         if (!a.changed && !b.changed)
@@ -99,82 +123,113 @@ void ContactFinder::chooseCandidates(State& state) {
         if (pair.contact != noIndex && moved <= tolerance::recycling * pair.size &&
             pair.separation <= margin && (a.total - a.stray) + (b.total - b.stray) <= margin)
             continue;
-        if (pair.separation - moved > margin + a.total + b.total) {
-            dropContact(state, pair);
-            continue;
-        }
-        candidates_.push_back({.pair = index});
-        lacking += pair.contact == noIndex ? 1 : 0;
+        if (pair.separation - moved > margin + a.total + b.total)
+            drop(pair);
+        else
+            unsettled[count++] = index;
     }
-
-    // Contacts are handed out here, so that the candidates can be collided side by side.
-    const std::size_t needed = state.contacts.size() - state.freeContacts.size() + lacking;
-    if (needed > state.contacts.capacity())
-        state.contacts.reserve(needed + needed / 2);
-    for (const Candidate& candidate : candidates_)
-        if (Pair& pair = state.pairs[candidate.pair]; pair.contact == noIndex)
-            pair.contact = takeContact(state);
+    for (Index i = 0; i < count; ++i) {
+        if (i + 2 < count && pairs[unsettled[i + 2]].contact != noIndex)
+            prefetch(step.state.contacts[pairs[unsettled[i + 2]].contact]);
+        if (!examineClosely(step, unsettled[i], findings))
+            drop(pairs[unsettled[i]]);
+        else if (pairs[unsettled[i]].contact == noIndex)
+            findings.arrivals.push_back(unsettled[i]);
+    }
 }
 
-void ContactFinder::collideCandidate(const Model& model, State& state, double seconds,
-                                     Candidate& candidate) const {
-    Pair& pair = state.pairs[candidate.pair];
-    Contact& contact = state.contacts[pair.contact];
+// Says whether the pair may touch during the step, and if so brings up to date the contact that it has.
+bool ContactFinder::examineClosely(const Step& step, Index index, Findings& findings) const {
+    State& state = step.state;
+    Pair& pair = state.pairs[index];
     const Reach& a = reach_[pair.bodyA];
     const Reach& b = reach_[pair.bodyB];
-    const Vec3 sweep = a.sweep - b.sweep;
     const double anyDirection = tolerance::margin * pair.size + a.stray + b.stray + a.jolt + b.jolt;
+    const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
 
-    const bool fresh = pair.points > 0 && pair.odometer == a.odometer + b.odometer;
-    const auto closing = [&](const Vec3& normal) { return max(-dot(sweep, normal), 0); };
-    if (fresh) {
-        candidate.near = pair.separation <= anyDirection + closing(contact.patch.normal);
+    if (pair.points > 0 && isRecyclable(pair, state.contacts[pair.contact], bodies, a.turned + b.turned)) {
+        const Contact& contact = state.contacts[pair.contact];
+        pair.separation = min(pair.separation, std::ranges::min(contact.load.gaps));
+        if (pair.separation > anyDirection + closing(a, b, contact.patch.normal))
+            return false;
     } else {
-        const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
-        const Manifold manifold = collidePair(model, pair, bodies, anyDirection + length(sweep), seconds);
+        const Manifold manifold =
+            collidePair(step.model, pair, bodies, anyDirection + length(a.sweep - b.sweep), step.seconds);
         pair.separation = manifold.separation;
         pair.odometer = a.odometer + b.odometer;
-        candidate.near = manifold.separation <= anyDirection + closing(manifold.normal);
-        if (candidate.near)
-            updateContact(model, state.settings, bodies, manifold, pair, contact);
+        pair.turned = a.turned + b.turned;
+        if (!(manifold.separation <= anyDirection + closing(a, b, manifold.normal)))
+            return false;
+        if (pair.contact != noIndex)
+            updateContact(step.model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
     }
-    if (!candidate.near || pair.points == 0)
-        return;
-
-    // A body's jolt does not come back to it from the body that it jolted.
-    const double fromA = joltSource_[pair.bodyA] == pair.bodyB ? 0 : a.jolt;
-    const double fromB = joltSource_[pair.bodyB] == pair.bodyA ? 0 : b.jolt;
-    const double overshoot = closing(contact.patch.normal) + a.stray + b.stray - max(pair.separation, 0);
-    const double inverseMassA = largest(model.bodies[pair.bodyA].response.inverseMass);
-    const double inverseMassB = largest(model.bodies[pair.bodyB].response.inverseMass);
-    if (inverseMassA + inverseMassB > 0) {
-        const double gain = (1 + contact.surface.restitution) / (inverseMassA + inverseMassB);
-        candidate.joltA = gain * inverseMassA * (overshoot + fromB);
-        candidate.joltB = gain * inverseMassB * (overshoot + fromA);
-    }
+    if (pair.points > 0)
+        foreseeJolts(step, index, findings);
+    return true;
 }
 
-bool ContactFinder::spreadJolts(const Model& model, State& state) {
+void ContactFinder::foreseeJolts(const Step& step, Index index, Findings& findings) const {
+    const Pair& pair = step.state.pairs[index];
+    const Contact& contact = step.state.contacts[pair.contact];
+    const Reach& a = reach_[pair.bodyA];
+    const Reach& b = reach_[pair.bodyB];
+    const double overshoot =
+        closing(a, b, contact.patch.normal) + a.stray + b.stray - max(pair.separation, 0);
+    const auto strike = [&](Index body, Index source) {
+        // A body's jolt does not come back to it from the body that it jolted.
+        const double passedOn = reach_[source].joltSource == body ? 0 : reach_[source].jolt;
+        const double most = (1 + contact.surface.restitution) * (overshoot + passedOn);
+        const double least = max(joltGrowth * reach_[body].jolt, reach_[body].leastJolt * pair.size);
+        if (most <= least)
+            return;
+        const double own = largest(step.model.bodies[body].response.inverseMass);
+        const double distance = most * own / (own + largest(step.model.bodies[source].response.inverseMass));
+        if (distance > least)
+            findings.jolts.push_back({index, body, source, distance});
+    };
+    strike(pair.bodyA, pair.bodyB);
+    strike(pair.bodyB, pair.bodyA);
+}
+
+void ContactFinder::admitArrivals(const Step& step, Workers& workers) {
+    State& state = step.state;
+    std::vector<Index>& arrivals = findings_.front().arrivals;
+    for (Findings& findings : findings_) {
+        moveAll(findings.freed, state.freeContacts);
+        moveAll(findings.arrivals, arrivals);
+    }
+    const std::size_t needed = state.contacts.size() - state.freeContacts.size() + arrivals.size();
+    if (needed > state.contacts.capacity())
+        state.contacts.reserve(needed + needed / 2);
+    for (const Index pair : arrivals)
+        state.pairs[pair].contact = takeContact(state);
+    workers.forUnevenRanges(countOf(arrivals), 64, [&](Index share, Index begin, Index end) {
+        for (Index i = begin; i < end; ++i)
+            examineClosely(step, arrivals[i], findings_[share]);
+    });
+    arrivals.clear();
+}
+
+bool ContactFinder::spreadJolts() {
+    std::vector<Jolt>& jolts = findings_.front().jolts;
+    for (Findings& findings : findings_)
+        moveAll(findings.jolts, jolts);
+    if (jolts.empty())
+        return false;
+    std::ranges::sort(jolts, {}, [](const Jolt& jolt) { return std::pair(jolt.pair, jolt.body); });
     for (Reach& reach : reach_)
         reach.changed = false;
-    bool jolted = false;
-    const auto raise = [&](Index body, Index source, double jolt, double least) {
-        Reach& reach = reach_[body];
-        if (body >= model.dynamicCount || !(jolt > max(joltGrowth * reach.jolt, least)))
-            return;
-        reach.total += jolt - reach.jolt;
-        reach.jolt = jolt;
-        reach.changed = jolted = true;
-        joltSource_[body] = source;
-    };
-    for (const Candidate& candidate : candidates_) {
-        Pair& pair = state.pairs[candidate.pair];
-        if (!candidate.near)
-            dropContact(state, pair);
-        raise(pair.bodyA, pair.bodyB, candidate.joltA, tolerance::margin * pair.size);
-        raise(pair.bodyB, pair.bodyA, candidate.joltB, tolerance::margin * pair.size);
+    for (const Jolt& jolt : jolts) {
+        Reach& reach = reach_[jolt.body];
+        if (jolt.distance <= reach.jolt)
+            continue;
+        reach.total += jolt.distance - reach.jolt;
+        reach.jolt = jolt.distance;
+        reach.joltSource = jolt.source;
+        reach.changed = true;
     }
-    return jolted;
+    jolts.clear();
+    return true;
 }
 
 } // namespace ferretsim

@@ -18,23 +18,37 @@ public:
     Stopwatch narrowTime;
 
 private:
-    /// A pair to be collided, and the jolts in metres that it hands to its bodies.
-    struct Candidate {
+    /// How much farther, in metres, a body may get because of a pair.
+    struct Jolt {
         Index pair = 0;
-        bool near = false;
-        double joltA = 0;
-        double joltB = 0;
+        Index body = 0;
+        Index source = 0; ///< the pair's other body
+        double distance = 0;
     };
 
-    void measureReach(const Model& model, const State& state, double seconds, Workers& workers);
-    void chooseCandidates(State& state);
-    void collideCandidate(const Model& model, State& state, double seconds, Candidate& candidate) const;
-    bool spreadJolts(const Model& model, State& state);
+    /// What one thread leaves to be done alone.
+    struct alignas(128) Findings {
+        std::vector<Index> arrivals; ///< pairs that need a contact
+        std::vector<Index> freed;    ///< contacts that are not needed
+        std::vector<Jolt> jolts;
+    };
+
+    struct Step {
+        const Model& model;
+        State& state;
+        double seconds;
+    };
+
+    void measureReach(const Step& step, Workers& workers);
+    void examinePairs(const Step& step, Index begin, Index end, Findings& findings) const;
+    bool examineClosely(const Step& step, Index index, Findings& findings) const;
+    void foreseeJolts(const Step& step, Index index, Findings& findings) const;
+    void admitArrivals(const Step& step, Workers& workers);
+    bool spreadJolts();
 
     BroadPhase broadPhase_;
     std::vector<Reach> reach_;
-    std::vector<Index> joltSource_; ///< for each body, the body that its jolt came from
-    std::vector<Candidate> candidates_;
+    std::vector<Findings> findings_;
 };
 
 } // namespace ferretsim

@@ -97,8 +97,7 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
 
     ContactPatch<double>& patch = contact.patch;
     patch.normal = manifold.normal;
-    patch.spacing =
-        model.bodies[pair.bodyB].motion == Motion::Static ? Vec3{} : bodies.a.position - bodies.b.position;
+    patch.spacing = bodies.a.position - bodies.b.position;
     patch.radiusA = manifold.radiusA;
     patch.radiusB = manifold.radiusB;
     patch.turnsWithA = shareOfTurning(manifold.source, NormalSource::FaceOfA);

@@ -1,17 +1,21 @@
 #pragma once
 
 #include "math/vector.hpp"
+#include "support/index.hpp"
 
 namespace ferretsim {
 
 /// How far a body's surface may get during one step, in metres.
 struct Reach {
-    Vec3 sweep;           ///< of the centre of mass, at its present velocity
-    double stray = 0;     ///< in any direction from there, by turning and under its loads
-    double jolt = 0;      ///< and further, by striking or being struck
-    double total = 0;     ///< all three together
-    double odometer = 0;  ///< the body's, at the start of the step
-    bool changed = false; ///< whether its pairs have yet to be looked at with these figures
+    Vec3 sweep;                 ///< of the centre of mass, at its present velocity
+    double stray = 0;           ///< in any direction from there, by turning and under its loads
+    double jolt = 0;            ///< and further, by striking or being struck
+    double total = 0;           ///< all three together
+    double leastJolt = 0;       ///< the smallest that counts, in inner radii
+    double turned = 0;          ///< the body's, at the start of the step
+    double odometer = 0;        ///< likewise
+    Index joltSource = noIndex; ///< the body that the jolt came from
+    bool changed = false;       ///< whether its pairs have yet to be looked at with these figures
 };
 
 } // namespace ferretsim

@@ -7,8 +7,8 @@ namespace ferretsim::tolerance {
 /// Pairs this close have a contact even at rest.
 inline constexpr double margin = 0.04;
 
-/// A pile's contact is kept as it is until its bodies have moved this far.
-inline constexpr double recycling = 0.01;
+/// A pile's contact is kept as it is until its bodies have turned, or moved apart or across, this far.
+inline constexpr double recycling = 0.02;
 
 /// A pile leaves overlaps this shallow alone, and its loaded points count as touching up to twice this.
 inline constexpr double pileSlop = 0.002;

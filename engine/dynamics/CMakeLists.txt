@@ -1,9 +1,5 @@
-find_package(TBB REQUIRED)
-target_link_libraries(ferretsim_engine PRIVATE TBB::tbb)
-target_sources(
-  ferretsim_engine
-  PRIVATE ../support/workers.cpp
-          island_scheduler.cpp
+target_sources(ferretsim_engine
+  PRIVATE island_scheduler.cpp
           islands.cpp
           plan.cpp
           sleep.cpp

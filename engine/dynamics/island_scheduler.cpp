@@ -17,7 +17,7 @@ constexpr std::size_t bodiesWorthSharing = 64;
 } // namespace
 
 void IslandScheduler::advance(std::span<const Island> islands, Workers& workers) {
-    while (std::ssize(drivers_) < workers.threads())
+    while (drivers_.size() < workers.threads())
         drivers_.push_back(makeDrivers(target_));
     sortByDriver(islands, workers.threads());
 
@@ -27,10 +27,10 @@ void IslandScheduler::advance(std::span<const Island> islands, Workers& workers)
     std::size_t bodies = 0;
     for (const Island& island : islands)
         bodies += island.bodies.size();
-    const Index grain = bodies < bodiesWorthSharing ? tasks : 1 + tasks / 128;
+    const Index grain = 1 + (bodies < bodiesWorthSharing ? tasks : tasks / 128);
 
-    workers.forUnevenRanges(tasks, grain + (tasks == 0 ? 1 : 0), [&](Index begin, Index end) {
-        Drivers& drivers = *drivers_[workers.slot()];
+    workers.forUnevenRanges(tasks, grain, [&](Index share, Index begin, Index end) {
+        Drivers& drivers = *drivers_[share];
         Workers alone(1);
         for (Index task = begin; task < end; ++task) {
             if (task < piles) {
@@ -42,10 +42,10 @@ void IslandScheduler::advance(std::span<const Island> islands, Workers& workers)
         }
     });
     for (const Island* island : largePiles_)
-        workers.standBy([&] { drivers_.front()->advancePile(*island, workers); });
+        drivers_.front()->advancePile(*island, workers);
 }
 
-void IslandScheduler::sortByDriver(std::span<const Island> islands, int threads) {
+void IslandScheduler::sortByDriver(std::span<const Island> islands, Index threads) {
     exact_.clear();
     smallPiles_.clear();
     largePiles_.clear();

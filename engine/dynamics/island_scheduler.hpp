@@ -13,7 +13,7 @@ public:
     void advance(std::span<const Island> islands, Workers& workers);
 
 private:
-    void sortByDriver(std::span<const Island> islands, int threads);
+    void sortByDriver(std::span<const Island> islands, Index threads);
 
     VectorTarget target_;
     std::vector<std::unique_ptr<Drivers>> drivers_; ///< for each thread

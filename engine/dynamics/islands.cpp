@@ -47,7 +47,7 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
         for (Index place = 0; place < countOf(bodies); ++place) {
             places_[bodies[place]] = place;
             if (Activity& activity = state.activity[bodies[place]]; activity.asleep)
-                activity = {.odometer = activity.odometer};
+                activity.wake();
         }
         islands_.push_back({&model, &state, seconds, bodies, groupAt(pairs_, pairEnds_, island), places_});
     }

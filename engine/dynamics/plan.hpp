@@ -16,4 +16,7 @@ Driver driverFor(const Island& island);
 /// The most sweeps that one solve may take.
 double sweepBudget(const Island& island);
 
+/// How often the exact driver splits a substep for impacts that do not bounce.
+double inelasticSplitBudget(const Island& island);
+
 } // namespace ferretsim

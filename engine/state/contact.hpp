@@ -6,6 +6,7 @@
 #include "support/index.hpp"
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace ferretsim {
@@ -27,7 +28,7 @@ inline constexpr double looseSlidingSpeed = 1e-2;
 template <class T>
 struct ContactPatch {
     Vector3<T> normal{0.0, 1.0, 0.0}; ///< from b to a
-    Vector3<T> spacing;               ///< a's centre of mass less b's; zero if b is static
+    Vector3<T> spacing;               ///< a's centre of mass less b's
     PerPoint<Vector3<T>> arms;        ///< each point less a's centre of mass
     T radiusA{};                      ///< of a's surface if that is round, else 0
     T radiusB{};
@@ -68,6 +69,13 @@ struct Contact {
     PerPoint<std::uint32_t> ids{}; ///< of the points' features
 };
 
+/// Contacts are large and are read out of order, so loops ask for them ahead of time.
+inline void prefetch(const Contact& contact) {
+    constexpr std::size_t cacheLine = 64;
+    for (std::size_t offset = 0; offset < sizeof contact; offset += cacheLine)
+        __builtin_prefetch(reinterpret_cast<const std::byte*>(&contact) + offset);
+}
+
 /// Two colliders whose bounds overlap. The first is a dynamic body's, and has the lower index.
 struct Pair {
     Index colliderA = 0;
@@ -79,6 +87,7 @@ struct Pair {
     double size = 0;               ///< m; the smaller inner radius
     double separation = -infinity; ///< m; at most their distance when they were last collided
     double odometer = 0;           ///< m; the sum of the two bodies' odometers at that time
+    double turned = 0;             ///< m; likewise
 };
 
 } // namespace ferretsim

@@ -14,9 +14,16 @@ struct Activity {
     /// No point of the body's surface has advanced farther than this since the run began, in metres.
     /// The difference between two readings bounds how stale a contact or a separation can be.
     double odometer = 0;
+    double turned = 0;       ///< the part of that which may have come from turning
     double stillSeconds = 0; ///< how long it has been slow enough to sleep
     double stillSpeed = 0;   ///< m/s when that time began
     bool asleep = false;
+    bool inPile = false; ///< whether the pile driver advanced it last
+
+    void wake() {
+        asleep = false;
+        stillSeconds = stillSpeed = 0;
+    }
 };
 
 /// The broad phase's memory.

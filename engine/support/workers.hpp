@@ -2,13 +2,19 @@
 
 #include "support/index.hpp"
 
-#include <functional>
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
 #include <memory>
 
 namespace ferretsim {
 
 /// The threads of one run. They are started by the first loop that is long enough to share, so a small
 /// level never pays for them.
+///
+/// A step of a large pile is some hundred loops of a few microseconds, each on the data of the last, so
+/// the threads spin between loops and keep their shares. General task libraries were slower at that, and
+/// loading one took longer than all of a short run.
 class Workers {
 public:
     explicit Workers(int threads);
@@ -16,49 +22,58 @@ public:
     Workers& operator=(const Workers&) = delete;
     ~Workers();
 
-    /// Calls task(begin, end) for ranges that together cover [0, count). Each thread gets one range of
-    /// at least `grain` items, the same from call to call, so that their data stays in its cache.
+    [[nodiscard]] Index threads() const { return threads_; }
+
+    /// Calls task(0), …, task(shares - 1) side by side, for at most threads() shares.
+    template <class Task>
+    void forShares(Index shares, const Task& task) {
+        if (shares <= 1)
+            task(Index{0});
+        else
+            run(shares, &task,
+                [](const void* erased, Index share) { (*static_cast<const Task*>(erased))(share); });
+    }
+
+    /// How many threads have at least `grain` items to work on.
+    [[nodiscard]] Index sharesFor(Index count, Index grain) const {
+        return std::clamp<Index>(count / grain, 1, threads_);
+    }
+
+    /// Where a share of the items begins. The next share's beginning is its end.
+    static Index startOfShare(Index count, Index share, Index shares) {
+        return static_cast<Index>(std::uint64_t{count} * share / shares);
+    }
+
+    /// Calls task(begin, end) for one range of [0, count) on each thread.
     template <class Task>
     void forEvenRanges(Index count, Index grain, const Task& task) {
-        if (threads_ == 1 || count < 2 * grain)
-            task(Index{0}, count);
-        else
-            share(count, grain, true, &task, &call<Task>);
+        const Index shares = sharesFor(count, grain);
+        forShares(shares, [&](Index share) {
+            task(startOfShare(count, share, shares), startOfShare(count, share + 1, shares));
+        });
     }
 
-    /// The same for items of unequal cost: threads take ranges of about `grain` items as they come free.
+    /// For items of unequal cost: calls task(share, begin, end) for ranges of `grain` items, which the
+    /// threads take as they come free. No two calls at a time have the same share.
     template <class Task>
     void forUnevenRanges(Index count, Index grain, const Task& task) {
-        if (threads_ == 1 || count < 2 * grain)
-            task(Index{0}, count);
-        else
-            share(count, grain, false, &task, &call<Task>);
+        const Index shares = sharesFor(count, grain);
+        if (shares == 1)
+            return task(Index{0}, Index{0}, count);
+        std::atomic<Index> next = 0;
+        forShares(shares, [&](Index share) {
+            for (Index begin = next.fetch_add(grain); begin < count; begin = next.fetch_add(grain))
+                task(share, begin, std::min(begin + grain, count));
+        });
     }
-
-    /// Calls `task`, keeping the threads at hand between the many short loops that it runs.
-    void standBy(const std::function<void()>& task);
-
-    [[nodiscard]] int threads() const { return threads_; }
-
-    /// Inside a task: a number under threads() that no other running task has.
-    [[nodiscard]] int slot() const;
 
 private:
-    struct Pool;
+    class Pool;
+    using Caller = void (*)(const void* task, Index share);
 
-    // Tasks are passed as a plain pointer and a function, so that the kernels' files instantiate no
-    // std::function code of their own; see dynamics/targets/target.cpp.
-    using Caller = void (*)(const void* task, Index begin, Index end);
+    void run(Index shares, const void* task, Caller caller);
 
-    template <class Task>
-    static void call(const void* task, Index begin, Index end) {
-        (*static_cast<const Task*>(task))(begin, end);
-    }
-
-    void share(Index count, Index grain, bool even, const void* task, Caller caller);
-
-    int threads_;
-    bool shared_ = false; ///< whether tasks are running in the pool
+    Index threads_;
     std::unique_ptr<Pool> pool_;
 };
 

@@ -81,7 +81,10 @@ public:
                 const Island& island = *batch_[lane];
                 if (index < countOf(island.bodies)) {
                     island.state->bodies[island.bodies[index]] = laneOf(kinematics, lane);
-                    island.state->activity[island.bodies[index]].odometer = nodes_[index].odometer[lane];
+                    Activity& activity = island.state->activity[island.bodies[index]];
+                    activity.turned += nodes_[index].odometer[lane] - activity.odometer;
+                    activity.odometer = nodes_[index].odometer[lane];
+                    activity.inPile = false;
                 }
             }
         }

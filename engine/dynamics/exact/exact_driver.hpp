@@ -31,7 +31,7 @@ private:
     static constexpr double leastThreshold = 1e-3;
 
     void load(std::span<const Island* const> batch) {
-        substeps_ = 0.0;
+        substeps_ = inelasticSplits_ = 0.0;
         substep_ = threshold_ = sweeps_ = 1.0;
         for (int lane = 0; lane < std::ssize(batch); ++lane) {
             const Island& island = *batch[lane];
@@ -39,6 +39,7 @@ private:
             substep_.set(lane, island.seconds / island.model->clock.substeps);
             threshold_.set(lane, max(island.model->restitutionThreshold, leastThreshold));
             sweeps_.set(lane, island.pairs.empty() ? 0 : sweepBudget(island));
+            inelasticSplits_.set(lane, inelasticSplitBudget(island));
         }
         system_.load(batch);
         refreshContacts();
@@ -53,7 +54,7 @@ private:
         L remaining = substep_;
         for (int split = 0; any(live); ++split) {
             resolveImpacts(system_, threshold_, sweeps_, live);
-            const L tau = select(live, timeToAdvance(remaining, split < mostSplits ? live : Mask{}), 0.0);
+            const L tau = select(live, timeToAdvance(remaining, split, live), 0.0);
             aimPositions(tau, live);
             kick(tau * 0.5, live);
             for (Node& node : system_.nodes)
@@ -82,12 +83,14 @@ private:
             contact.acceleration = contact.relative(system_.nodes, &Node::acceleration);
     }
 
-    L timeToAdvance(L remaining, Mask maySplit) {
+    L timeToAdvance(L remaining, int splits, Mask live) {
         predictAccelerations();
         L tau = remaining;
         for (BatchContact<L>& contact : system_.contacts) {
             const Both<Twist<L>> ends = contact.ends(system_.nodes, &Node::velocity);
             contact.curvature = curvatureOf(contact.block, contact.patch, contact.load.gaps, ends.a, ends.b);
+            const Mask maySplit =
+                live && select(contact.surface.restitution > 0.0, mostSplits, inelasticSplits_) > splits;
             tau = min(tau, max(timeToImpact(contact, threshold_, maySplit), substep_ * 1e-9));
         }
         return tau;
@@ -174,6 +177,7 @@ private:
     L substep_; ///< s
     L threshold_;
     L sweeps_;
+    L inelasticSplits_;
 };
 
 } // namespace ferretsim

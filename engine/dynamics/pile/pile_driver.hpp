@@ -116,12 +116,13 @@ private:
     template <class Visit>
     void forEach(const Visit& visit) {
         const std::span<const Index> starts = layout_.colourStarts();
-        const Index shares = packCount_ < 2 * grain ? 1 : workers_->threads();
-        workers_->forEvenRanges(shares, 1, [&](Index firstShare, Index endShare) {
+        const Index shares = workers_->sharesFor(packCount_, grain);
+        workers_->forShares(shares, [&](Index share) {
             for (Index colour = 0; colour + 1 < countOf(starts); ++colour) {
-                const std::size_t packs = starts[colour + 1] - starts[colour];
-                for (std::size_t pack = packs * firstShare / shares; pack < packs * endShare / shares; ++pack)
-                    visit(starts[colour] + static_cast<Index>(pack));
+                const Index packs = starts[colour + 1] - starts[colour];
+                const Index end = Workers::startOfShare(packs, share + 1, shares);
+                for (Index pack = Workers::startOfShare(packs, share, shares); pack < end; ++pack)
+                    visit(starts[colour] + pack);
             }
         });
     }
@@ -134,7 +135,13 @@ private:
             packs_ = std::vector<Pack>(); // freed first, so that the old and the new never coexist
             packs_.resize(packCount_ + packCount_ / 8);
         }
-        forEach([&](Index pack) { packs_[pack].load(*island.state, slotsOf(pack), nodes_, kickSeconds); });
+        forEach([&](Index pack) {
+            if (pack + 1 < packCount_)
+                for (const PileLayout::Slot& slot : slotsOf(pack + 1))
+                    if (slot.contact != noIndex)
+                        prefetch(island.state->contacts[slot.contact]);
+            packs_[pack].load(*island.state, slotsOf(pack), nodes_, kickSeconds);
+        });
     }
 
     void aimAndBounce(bool drifted, float substep, float scale, double threshold) {

@@ -198,11 +198,11 @@ private:
 
         Kinematics<D> bodies = kinematicsOf(island, group);
         const Spin<D> mean{bodies.rotation, drift.angular * (1 / island.seconds)};
-        const Spin<D> turned = rotateFreely(mean, responseOf(island, group), D(island.seconds), longestTurn);
+        const Spin<D> coasted = rotateFreely(mean, responseOf(island, group), D(island.seconds), longestTurn);
         bodies.position += drift.linear + shift.linear;
-        bodies.rotation = turned.rotation;
+        bodies.rotation = coasted.rotation;
         bodies.velocity = velocity.linear;
-        bodies.angularVelocity = velocity.angular + (turned.angularVelocity - mean.angularVelocity);
+        bodies.angularVelocity = velocity.angular + (coasted.angularVelocity - mean.angularVelocity);
         if (const auto shifted = lengthSquared(shift.angular) > 0.0; any(shifted))
             bodies.rotation =
                 select(shifted, normalized(turnBy(shift.angular) * bodies.rotation), bodies.rotation);
@@ -213,8 +213,11 @@ private:
         const D angle = length(drift.angular + shift.angular);
         for (int lane = 0; lane < D::width && (lane == 0 || group[lane] != group[lane - 1]); ++lane) {
             const Index body = island.bodies[group[lane]];
-            island.state->activity[body].odometer +=
-                distance[lane] + angle[lane] * island.model->bodies[body].turningRadius;
+            const double turned = angle[lane] * island.model->bodies[body].turningRadius;
+            Activity& activity = island.state->activity[body];
+            activity.odometer += distance[lane] + turned;
+            activity.turned += turned;
+            activity.inPile = true;
         }
     }
 
