@@ -59,11 +59,13 @@ TEST_CASE("a swarm that crashes together keeps its momentum and angular momentum
                              .with("velocity", velocity)
                              .with("angularVelocity", pick.vector(-2, 2)));
     }
-    const Run run(space(bodies, stuff(0.5, 0.3)), 1.5);
+    // A pile's velocities are floats, and its contacts are found once a step, so it needs a finer one.
+    const bool pile = side > 2;
+    const Run run(space(bodies, stuff(0.5, 0.3)).with("time", object({{"rate", pile ? 240 : 60}})), 1.5);
     const Run::Totals start = run.totalsAt(0);
     const Run::Totals end = run.totalsAt(1.5);
     CHECK(end.energy < 0.9 * start.energy);
-    CHECK(end.momentum == near(start.momentum, 1e-9 * length(start.momentum)));
+    CHECK(end.momentum == near(start.momentum, (pile ? 1e-5 : 1e-9) * length(start.momentum)));
     CHECK(end.angularMomentum == near(start.angularMomentum, 0.01 * length(start.angularMomentum)));
 }
 

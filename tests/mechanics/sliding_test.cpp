@@ -113,5 +113,16 @@ TEST_CASE("anisotropy in a body's frame turns with the body") {
     }
 }
 
+TEST_CASE("a box that slides uphill to a stop is held there by static friction") {
+    FOR_SEEDS(40);
+    const double angle = std::atan(0.58); // between the kinetic 0.3 and the static 0.6
+    const double speed = pick(1, 2);
+    const Json rough = object({{"friction", 0.6}, {"kineticFriction", 0.3}});
+    const Json crate = box("crate", {1, 0.1, 1}, {0, 0.05, 0}).with("velocity", {-speed, 0, 0});
+    const Run run(level({ground(), crate}, rough).with("gravity", slope(angle)), 1);
+    CHECK(run.last("crate").position.x ==
+          near(-speed * speed / (2 * g * (std::sin(angle) + 0.3 * std::cos(angle))), 1e-3));
+}
+
 } // namespace
 } // namespace ferretsim::testing

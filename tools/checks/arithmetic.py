@@ -17,6 +17,9 @@ EXACT_FUNCTION = re.compile(
 )
 
 
+LANE_TYPE = re.compile(r"\d(Lane|LaneMask)I[fd]Li\d+E")  # as it is mangled
+
+
 def lines_of(*command: str) -> list[str]:
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
 
@@ -39,8 +42,16 @@ def inexact_imports(library: str) -> Iterator[str]:
             yield f"{user} calls {name} from libm"
 
 
+def shared_kernel_code(library: str) -> Iterator[str]:
+    """The linker may take an inline function from any file, so one built for AVX must be named for it."""
+    for line in lines_of("nm", "--defined-only", "--print-file-name", library):
+        _, weak, name = line.partition(" W ")
+        if weak and ":target.cpp.o:" in line and not LANE_TYPE.search(name):
+            yield f"a vector target emits {name}, which has no lane type in its name"
+
+
 def faults(library: str) -> list[str]:
-    return sorted({*inexact_instructions(library), *inexact_imports(library)})
+    return sorted({*inexact_instructions(library), *inexact_imports(library), *shared_kernel_code(library)})
 
 
 if __name__ == "__main__":

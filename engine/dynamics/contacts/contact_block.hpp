@@ -109,7 +109,10 @@ void placeBlock(ContactBlock<L>& block, const ContactPatch<L>& patch, const Cont
     frame.armA = sum * mean;
     frame.armB = frame.armA + patch.spacing;
 
-    L first = 0.0, second = 0.0, mixed = 0.0, distances = 0.0;
+    L first = 0.0;
+    L second = 0.0;
+    L mixed = 0.0;
+    L distances = 0.0;
     for (int i = 0; i < block.pointCount; ++i) {
         BlockPoint<L>& point = block.points[i];
         const Vector3<L> offset = patch.arms[i] - frame.armA;
