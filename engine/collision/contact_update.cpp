@@ -52,7 +52,8 @@ ContactSurface<double> surfaceOf(const Model& model, const Settings& settings, c
             .softness = coefficients.softness,
             .gripAxis = surface.gripAxis,
             .gripAcross = surface.gripAcross,
-            .surfaceVelocity = {}};
+            .surfaceVelocity =
+                settings.bodies[pair.bodyA].surfaceVelocity - settings.bodies[pair.bodyB].surfaceVelocity};
 }
 
 } // namespace
@@ -86,8 +87,7 @@ Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bod
 void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,
                    const Manifold& manifold, Pair& pair, Contact& contact) {
     const double touching = 2 * tolerance::pileSlop * pair.size;
-    const bool surfaceMayDiffer = pair.points == 0 || !model.zones.empty() || contact.surface.gripAcross != 1;
-    if (manifold.count > 0 && surfaceMayDiffer)
+    if (manifold.count > 0)
         contact.surface =
             surfaceOf(model, settings, pair, bodies, bodies.a.position + nearestPoint(manifold, touching));
     if (pair.points == 0)
@@ -109,7 +109,7 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
         contact.load.gaps[i] = point.gap;
         contact.ids[i] = point.id;
     }
-    pair.points = manifold.count;
+    pair.points = static_cast<std::int16_t>(manifold.count);
 }
 
 void refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds) {

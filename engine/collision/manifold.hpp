@@ -40,6 +40,7 @@ struct CollisionQuery {
     double margin = 0; ///< m; shapes farther apart than this need only `separation`
     double slop = 0;   ///< m; an overlap this shallow may be taken for a graze
     Vec3 sweep;        ///< m; how far a is expected to move, relative to b, before the next query
+    Vec3 hint{};       ///< the normal that this pair had last time, or zero: a good axis to try first
 };
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points

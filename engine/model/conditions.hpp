@@ -28,6 +28,8 @@ struct BodySettings {
     Vec3 force;  ///< N, world axes, at the centre of mass
     Vec3 torque; ///< N·m, world axes
     FrictionScope friction;
+    Vec3 surfaceVelocity{}; ///< m/s, world axes: a conveyor's
+    bool enabled = true;
 };
 
 /// Every anisotropy axis here is of unit length.

@@ -45,6 +45,7 @@ struct Collider {
     Index body = 0;
     Index material = 0;
     double innerRadius = 0; ///< m
+    bool sensor = false;
 };
 
 struct Zone {

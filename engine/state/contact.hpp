@@ -62,11 +62,19 @@ struct ContactLoad {
     T saturated{1.0};      ///< 1 if friction is at its limit, else 0
 };
 
+/// An impact that a driver resolved as such. One that is slow, or in a crowd and without a bounce, is
+/// absorbed by the ordinary solve and leaves no record.
+struct Impact {
+    double time = -infinity; ///< s
+    double speed = 0;        ///< m/s; of closing
+};
+
 struct Contact {
     ContactPatch<double> patch;
     ContactSurface<double> surface;
     ContactLoad<double> load;
     PerPoint<std::uint32_t> ids{}; ///< of the points' features
+    Impact impact;                 ///< the first in the latest step that had any
 };
 
 /// Contacts are large and are read out of order, so loops ask for them ahead of time.
@@ -80,10 +88,12 @@ inline void prefetch(const Contact& contact) {
 struct Pair {
     Index colliderA = 0;
     Index colliderB = 0;
+    Index triangle = noIndex; ///< of the second, if that is a mesh: each triangle makes a pair of its own
     Index bodyA = 0;
     Index bodyB = 0;
     Index contact = noIndex; ///< in State::contacts, if they may touch during this step
-    int points = 0;
+    std::int16_t points = 0;
+    bool sensor = false;           ///< one of them is, so they never get a contact
     double size = 0;               ///< m; the smaller inner radius
     double separation = -infinity; ///< m; at most their distance when they were last collided
     double odometer = 0;           ///< m; the sum of the two bodies' odometers at that time

@@ -9,6 +9,7 @@ void reset(State& state, const Model& model) {
     state.activity.assign(model.bodies.size(), {});
     state.settings = model.initialSettings;
     state.proximity.bounds.clear();
+    state.proximity.disturbed.clear();
     state.pairs.clear();
     state.contacts.clear();
     state.freeContacts.clear();

@@ -33,6 +33,7 @@ struct Proximity {
     BoundsTree staticTree;
     Index movingCount = 0;
     std::size_t movesSinceBuild = 0;
+    std::vector<Index> disturbed; ///< bodies whose bounds must be made afresh
 };
 
 struct State {
