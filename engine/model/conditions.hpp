@@ -5,6 +5,7 @@
 #include "level/friction_scope.hpp"
 #include "math/rotation.hpp"
 
+#include <limits>
 #include <vector>
 
 namespace ferretsim {
@@ -32,12 +33,24 @@ struct BodySettings {
     bool enabled = true;
 };
 
+struct WindSettings {
+    Vec3 velocity; ///< m/s, world axes
+    double drag = 1;
+    double lift = 0;
+    double maxSpeed = 10; ///< m/s
+    bool maxSpeedIsDefault = true;
+    bool wake = true;
+    double from = 0;                                        ///< s
+    double until = std::numeric_limits<double>::infinity(); ///< s
+};
+
 /// Every anisotropy axis here is of unit length.
 struct Settings {
     Vec3 gravity;
     FrictionScope friction;
     std::vector<FrictionScope> zoneFriction; ///< one for each of Model::zones
     std::vector<BodySettings> bodies;
+    std::vector<WindSettings> winds; ///< one for each of Model::winds
 };
 
 } // namespace ferretsim

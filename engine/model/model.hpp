@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/bounds.hpp"
+#include "model/change.hpp"
 #include "model/conditions.hpp"
 #include "model/layers.hpp"
 #include "model/pair_table.hpp"
@@ -27,6 +28,7 @@ struct MassAndDrag {
 
 struct Body {
     Motion motion = Motion::Dynamic;
+    bool startsAsleep = false; ///< never unless dynamic
     Index firstCollider = 0;
     Index colliderCount = 0;
     Index layer = 0; ///< for Model::layersCollide
@@ -46,12 +48,30 @@ struct Collider {
     Index material = 0;
     double innerRadius = 0; ///< m
     bool sensor = false;
+    Index name = noIndex; ///< in Model::partNames, if it is a named part of a compound
 };
 
 struct Zone {
     Shape shape;
     Pose pose;
     Bounds bounds;
+    std::string name{};
+};
+
+struct Marker {
+    std::string name;
+    Index body = noIndex; ///< the one that it rides, through any markers between; noIndex for the world
+    Pose pose;            ///< in that body's inertial frame, or in the world
+};
+
+/// Where a wind blows. How it blows is in Settings::winds.
+struct Wind {
+    std::string name;
+    Index zone = noIndex;       ///< noIndex for everywhere
+    std::vector<bool> selected; ///< for each collider; empty if all are
+
+    /// Whether the wind's `bodies` and `shapes` let it act on this collider.
+    [[nodiscard]] bool selects(Index collider) const { return selected.empty() || selected[collider]; }
 };
 
 /// The copies that one `repeat` made, which its plain name stands for.
@@ -82,7 +102,11 @@ struct Model {
     std::vector<Index> bodyEntries;  ///< for each body, the entry of Level::bodies that it came from
     std::vector<BodyGroup> groups;
     std::vector<Collider> colliders; ///< in the order of their bodies
+    std::vector<std::string> partNames;
     std::vector<Zone> zones;
+    std::vector<Marker> markers; ///< in the level's order
+    std::vector<Wind> winds;
+    std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;
     LayerTable layers;
 
