@@ -1,4 +1,11 @@
-target_sources(ferretsim_engine PRIVATE bounds.cpp bounds_tree.cpp)
+target_sources(ferretsim_engine PRIVATE bounds.cpp bounds_tree.cpp hull.cpp mesh.cpp)
+
+# The static library, because each shared one adds to the time that the program takes to start.
+find_path(QHULL_INCLUDE_DIR libqhull_r/libqhull_r.h REQUIRED)
+find_library(QHULL_LIBRARY NAMES qhullstatic_r qhull_r REQUIRED)
+target_sources(ferretsim_engine PRIVATE hull_triangles.cpp)
+target_include_directories(ferretsim_engine SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})
+target_link_libraries(ferretsim_engine PRIVATE ${QHULL_LIBRARY})
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_sources(ferretsim_engine PRIVATE mass.cpp)

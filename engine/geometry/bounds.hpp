@@ -3,6 +3,8 @@
 #include "geometry/shape.hpp"
 #include "math/rotation.hpp"
 
+#include <span>
+
 namespace ferretsim {
 
 /// A box along the axes.
@@ -31,11 +33,15 @@ constexpr Bounds swept(const Bounds& bounds, const Vec3& travel) {
     return merged(bounds, {bounds.low + travel, bounds.high + travel});
 }
 
-/// Infinite for a plane.
+/// Of points in the frame `pose`.
+Bounds boundsOfPoints(std::span<const Vec3> points, const Pose& pose = {});
+
+/// The tightest bounds, but for a turned mesh. A plane is bounded only if it looks along an axis, and only
+/// on that side.
 Bounds boundsOf(const Shape& shape, const Pose& pose);
 
 /// The radius of the largest ball that fits inside: the scale of the shape's tolerances. Infinite for a
-/// plane.
+/// plane, a mesh or a triangle, which leave the scale to the shape that they meet.
 double innerRadius(const Shape& shape);
 
 /// How far the surface can advance for each radian that the shape, standing at `pose`, turns about the

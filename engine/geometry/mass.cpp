@@ -1,5 +1,7 @@
 #include "geometry/mass.hpp"
 
+#include "geometry/hull.hpp"
+
 #include <Eigen/Eigenvalues>
 #include <Eigen/Geometry>
 
@@ -7,6 +9,12 @@
 
 namespace ferretsim {
 namespace {
+
+/// What a point mass at `offset` adds to the inertia about the origin: the parallel-axis term.
+Sym3 pointInertia(double mass, const Vec3& offset) {
+    const auto [x, y, z] = offset;
+    return Sym3{y * y + z * z, x * x + z * z, x * x + y * y, -x * y, -x * z, -y * z} * mass;
+}
 
 MassProperties uniformSolid(const Sphere& sphere, double density) {
     const double mass = density * (4 * std::numbers::pi / 3) * square(sphere.radius) * sphere.radius;
@@ -21,7 +29,46 @@ MassProperties uniformSolid(const Box& box, double density) {
     return {mass, {}, {spread.y + spread.z, spread.x + spread.z, spread.x + spread.y}};
 }
 
-MassProperties uniformSolid(const Plane& /*plane*/, double /*density*/) {
+MassProperties uniformSolid(const Cylinder& cylinder, double density) {
+    const double mass = density * (2 * std::numbers::pi * square(cylinder.radius) * cylinder.halfLength);
+    const double across = mass * (square(cylinder.radius) / 4 + square(cylinder.halfLength) / 3);
+    return {mass, {}, {across, mass * square(cylinder.radius) / 2, across}};
+}
+
+MassProperties uniformSolid(const Capsule& capsule, double density) {
+    const auto [radius, half] = capsule;
+    const MassProperties shaft = uniformSolid(Cylinder{radius, half}, density);
+    const MassProperties caps = uniformSolid(Sphere{radius}, density);
+    // Each cap's centre of mass lies 3/8 of the radius beyond the end of the shaft.
+    const double shift = caps.mass * half * (half + 0.75 * radius);
+    return {shaft.mass + caps.mass, {}, shaft.inertia + caps.inertia + Sym3{shift, 0, shift}};
+}
+
+/// Sums the tetrahedra between a point inside and the triangles of each face.
+MassProperties uniformSolid(const Hull& hull, double density) {
+    double mass = 0;
+    Vec3 moment;
+    Sym3 inertia;
+    for (const Polyhedron::Face& face : hull->faces) {
+        const std::span<const Index> corners = hull->cornersOf(face);
+        const auto corner = [&](std::size_t i) { return hull->vertices[corners[i]] - hull->middle; };
+        for (std::size_t i = 2; i < corners.size(); ++i) {
+            const Vec3 a = corner(0);
+            const Vec3 b = corner(i - 1);
+            const Vec3 c = corner(i);
+            const double part = density * dot(a, cross(b, c)) / 6;
+            mass += part;
+            moment += (a + b + c) * (part / 4);
+            for (const Vec3& point : {a, b, c, a + b + c})
+                inertia = inertia + pointInertia(part / 20, point);
+        }
+    }
+    const Vec3 offset = mass > 0 ? moment / mass : Vec3{};
+    return {mass, hull->middle + offset, inertia + pointInertia(-mass, offset)};
+}
+
+template <class Surface>
+MassProperties uniformSolid(const Surface& /*surface*/, double /*density*/) {
     return {};
 }
 
@@ -30,12 +77,6 @@ Sym3 turnedTensor(const Sym3& tensor, const Mat3& axes) {
     const auto row = [&](int i) { return Vec3{axes.x[i], axes.y[i], axes.z[i]}; };
     const auto entry = [&](int i, int j) { return dot(row(i), tensor * row(j)); };
     return {entry(0, 0), entry(1, 1), entry(2, 2), entry(0, 1), entry(0, 2), entry(1, 2)};
-}
-
-/// What a point mass at `offset` adds to the inertia about the origin: the parallel-axis term.
-Sym3 pointInertia(double mass, const Vec3& offset) {
-    const auto [x, y, z] = offset;
-    return Sym3{y * y + z * z, x * x + z * z, x * x + y * y, -x * y, -x * z, -y * z} * mass;
 }
 
 } // namespace

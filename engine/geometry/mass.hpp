@@ -11,7 +11,7 @@ struct MassProperties {
     Sym3 inertia;    ///< kg·m² about the centre; the tensor's entries, so xy is −∫x·y dm
 };
 
-/// Of a uniform solid of `density` kg/m³ that stands at `pose`. A plane has no mass.
+/// Of a uniform solid of `density` kg/m³ that stands at `pose`. A plane, a mesh or a triangle has no mass.
 MassProperties massOf(const Shape& shape, const Pose& pose, double density);
 
 /// Of two parts fixed to each other. A part without mass leaves the other exactly as it is.

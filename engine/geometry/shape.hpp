@@ -3,6 +3,8 @@
 
 #include "math/vector.hpp"
 
+#include <array>
+#include <memory>
 #include <variant>
 
 namespace ferretsim {
@@ -21,6 +23,40 @@ struct Plane {
     double offset = 0;
 };
 
-using Shape = std::variant<Sphere, Box, Plane>;
+/// All within `radius` of the stretch of the y axis from −halfLength to halfLength.
+struct Capsule {
+    double radius = 0;
+    double halfLength = 0;
+};
+
+/// Round about the y axis.
+struct Cylinder {
+    double radius = 0;
+    double halfLength = 0;
+};
+
+struct Polyhedron;
+struct TriangleMesh;
+
+/// A convex polyhedron, which its copies share. See geometry/hull.hpp.
+struct Hull {
+    std::shared_ptr<const Polyhedron> data;
+
+    const Polyhedron* operator->() const { return data.get(); }
+};
+
+/// It has no thickness, and both of its sides collide.
+struct Triangle {
+    std::array<Vec3, 3> vertices;
+};
+
+/// A surface of triangles, which its copies share. See geometry/mesh.hpp.
+struct Mesh {
+    std::shared_ptr<const TriangleMesh> data;
+
+    const TriangleMesh* operator->() const { return data.get(); }
+};
+
+using Shape = std::variant<Sphere, Box, Plane, Capsule, Cylinder, Hull, Mesh, Triangle>;
 
 } // namespace ferretsim

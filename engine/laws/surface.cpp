@@ -1,5 +1,9 @@
 #include "laws/surface.hpp"
 
+#include "geometry/hull.hpp"
+
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
@@ -17,6 +21,28 @@ bool holds(const Box& box, const Vec3& point, double allowance) {
 
 bool holds(const Plane& plane, const Vec3& point, double allowance) {
     return dot(plane.normal, point) - plane.offset <= allowance;
+}
+
+bool holds(const Capsule& capsule, const Vec3& point, double allowance) {
+    return holds(Sphere{capsule.radius}, {point.x, max(abs(point.y) - capsule.halfLength, 0), point.z},
+                 allowance);
+}
+
+bool holds(const Cylinder& cylinder, const Vec3& point, double allowance) {
+    return abs(point.y) <= cylinder.halfLength + allowance &&
+           holds(Sphere{cylinder.radius}, {point.x, 0, point.z}, allowance);
+}
+
+bool holds(const Hull& hull, const Vec3& point, double allowance) {
+    return std::all_of(hull->faces.begin(), hull->faces.end(), [&](const Polyhedron::Face& face) {
+        return holds(Plane{face.normal, face.offset}, point, allowance);
+    });
+}
+
+/// Triangles have no inside.
+template <class Sheet>
+bool holds(const Sheet& /*sheet*/, const Vec3& /*point*/, double /*allowance*/) {
+    return false;
 }
 
 bool holds(const Zone& zone, const Vec3& point, double allowance) {

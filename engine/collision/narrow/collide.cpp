@@ -22,6 +22,8 @@ Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& 
     const auto inEitherOrder = [&](const auto& first, const auto& second) {
         if constexpr (requires { collidePair(first, poseA, second, poseB, query); }) {
             return collidePair(first, poseA, second, poseB, query);
+        } else if constexpr (!requires { collidePair(second, poseB, first, poseA, query); }) {
+            return apart(infinity);
         } else {
             Manifold manifold =
                 collidePair(second, poseB, first, poseA, {query.margin, query.slop, -query.sweep});
