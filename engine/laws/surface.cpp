@@ -1,8 +1,6 @@
 #include "laws/surface.hpp"
 
-#include "geometry/hull.hpp"
-
-#include <algorithm>
+#include "laws/zone.hpp"
 
 namespace ferretsim {
 namespace {
@@ -10,48 +8,6 @@ namespace {
 /// A contact point lies midway between two surfaces, so a slight overlap takes it just past the face of a
 /// zone that stands on one of them. This share of the smaller collider's inner radius still counts as in.
 constexpr double zoneAllowance = 0.005;
-
-bool holds(const Sphere& sphere, const Vec3& point, double allowance) {
-    return lengthSquared(point) <= square(sphere.radius + allowance);
-}
-
-bool holds(const Box& box, const Vec3& point, double allowance) {
-    return largest(abs(point) - box.halfSize) <= allowance;
-}
-
-bool holds(const Plane& plane, const Vec3& point, double allowance) {
-    return dot(plane.normal, point) - plane.offset <= allowance;
-}
-
-bool holds(const Capsule& capsule, const Vec3& point, double allowance) {
-    return holds(Sphere{capsule.radius}, {point.x, max(abs(point.y) - capsule.halfLength, 0), point.z},
-                 allowance);
-}
-
-bool holds(const Cylinder& cylinder, const Vec3& point, double allowance) {
-    return abs(point.y) <= cylinder.halfLength + allowance &&
-           holds(Sphere{cylinder.radius}, {point.x, 0, point.z}, allowance);
-}
-
-bool holds(const Hull& hull, const Vec3& point, double allowance) {
-    return std::all_of(hull->faces.begin(), hull->faces.end(), [&](const Polyhedron::Face& face) {
-        return holds(Plane{face.normal, face.offset}, point, allowance);
-    });
-}
-
-/// Triangles have no inside.
-template <class Sheet>
-bool holds(const Sheet& /*sheet*/, const Vec3& /*point*/, double /*allowance*/) {
-    return false;
-}
-
-bool holds(const Zone& zone, const Vec3& point, double allowance) {
-    if (!overlap(zone.bounds, grown({point, point}, allowance))) {
-        return false;
-    }
-    const Vec3 local = unrotate(zone.pose.rotation, point - zone.pose.position);
-    return std::visit([&](const auto& shape) { return holds(shape, local, allowance); }, zone.shape);
-}
 
 bool setsAnything(const FrictionScope& scope) {
     return scope.scale || scope.rollingScale || scope.pivot || scope.anisotropy;
@@ -97,7 +53,7 @@ FrictionScope scopeOfZones(const Model& model, const Settings& settings, const V
     FrictionScope scope;
     for (Index i = 0; i < countOf(model.zones); ++i) {
         const Zone& zone = model.zones[i];
-        if (holds(zone, point, allowance)) {
+        if (zoneHolds(zone, point, allowance)) {
             scope = overriding(inWorld(settings.zoneFriction[i], zone.pose.rotation), scope);
         }
     }

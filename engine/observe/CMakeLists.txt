@@ -9,4 +9,5 @@ target_sources(
           measure.cpp
           probe.cpp
           reducer.cpp
-          table.cpp)
+          table.cpp
+          wind_table.cpp)

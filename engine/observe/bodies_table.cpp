@@ -7,15 +7,6 @@
 namespace ferretsim {
 namespace {
 
-std::vector<Index> selectedBodies(const Level& level, const Selection& selection) {
-    if (!selection.bodies.empty())
-        return bodiesNamed(level, selection.bodies);
-    // min(bodies.*.y) is about the table's own rows, not about the ground.
-    const bool all =
-        selection.keys.empty() || (selection.keys[0].isPattern() && selection.keys[0].text == "*");
-    return all ? movingBodies(level) : bodiesNamed(level, selection.keys);
-}
-
 RowReader selectBodies(const Level& level, const Selection& selection) {
     std::vector<Index> ranks = selectedBodies(level, selection);
     const bool several = ranks.size() > 1;

@@ -1,6 +1,7 @@
 #include "observe/body_selection.hpp"
 
 #include "level/level.hpp"
+#include "observe/table.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -100,6 +101,15 @@ std::vector<Index> movingBodies(const Level& level) {
             if (typeOf(body) != BodyType::Static)
                 ranks.push_back(rank);
     return ranks;
+}
+
+std::vector<Index> selectedBodies(const Level& level, const Selection& selection) {
+    if (!selection.bodies.empty())
+        return bodiesNamed(level, selection.bodies);
+    // min(bodies.*.y) is about the table's own rows, not about the ground.
+    const bool all =
+        selection.keys.empty() || (selection.keys[0].isPattern() && selection.keys[0].text == "*");
+    return all ? movingBodies(level) : bodiesNamed(level, selection.keys);
 }
 
 std::vector<PathStep> parseBodyList(const Level& level, std::string_view text) {

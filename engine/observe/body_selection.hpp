@@ -10,6 +10,7 @@
 namespace ferretsim {
 
 struct Level;
+struct Selection;
 
 /// The ranks, rising, of the bodies that any of the steps names. A repeat's plain name stands for all its
 /// copies. Throws InputError if a step names none.
@@ -17,6 +18,9 @@ std::vector<Index> bodiesNamed(const Level& level, std::span<const PathStep> nam
 
 /// The ranks of all but the static bodies.
 std::vector<Index> movingBodies(const Level& level);
+
+/// The ranks for a table that has a row for each body.
+std::vector<Index> selectedBodies(const Level& level, const Selection& selection);
 
 /// Splits "a,b*" at its commas, unless a body has that very name.
 std::vector<PathStep> parseBodyList(const Level& level, std::string_view text);

@@ -7,7 +7,7 @@ namespace ferretsim {
 namespace {
 
 std::vector<const Table*> allTables() {
-    return {&bodiesTable(), &energyTable(), &contactsTable()};
+    return {&bodiesTable(), &energyTable(), &contactsTable(), &windTable()};
 }
 
 } // namespace

@@ -35,6 +35,7 @@ struct Table {
 const Table& bodiesTable();
 const Table& energyTable();
 const Table& contactsTable();
+const Table& windTable();
 
 /// In any letter case. Throws InputError if there is none.
 const Table& tableNamed(std::string_view name);
@@ -42,7 +43,7 @@ const Table& tableNamed(std::string_view name);
 /// What an HDF5 file holds without being asked.
 std::vector<const Table*> standardTables();
 
-/// "bodies, energy or contacts"
+/// "bodies, energy, contacts or wind"
 std::string tableNames();
 
 } // namespace ferretsim

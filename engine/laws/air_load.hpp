@@ -1,0 +1,67 @@
+#pragma once
+
+#include "laws/air.hpp"
+
+#include <array>
+
+namespace ferretsim {
+
+/// A linear and an angular vector, one after the other.
+using Vec6 = std::array<double, 6>;
+
+/// By columns.
+using Mat6 = std::array<Vec6, 6>;
+
+constexpr Vec6 stacked(const Vec3& linear, const Vec3& angular) {
+    return {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
+}
+
+constexpr Vec3 linearPart(const Vec6& v) {
+    return {v[0], v[1], v[2]};
+}
+
+constexpr Vec3 angularPart(const Vec6& v) {
+    return {v[3], v[4], v[5]};
+}
+
+/// a + k·b
+constexpr Vec6 plusTimes(Vec6 a, const Vec6& b, double k) {
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        a[i] += b[i] * k;
+    }
+    return a;
+}
+
+/// The pushes of the air on one rigid body, summed about its centre of mass in world axes.
+class AirLoad {
+public:
+    /// The resistance is most of the work, so it is summed only if it is wanted.
+    explicit AirLoad(bool withResistance) : withResistance_(withResistance) {}
+
+    /// `point` is where the flow was taken, and `drag` how much of its velocity is fed back.
+    void add(const Vec3& point, double drag, const Airflow& flow, const AirPush& push);
+
+    /// Force and torque.
+    [[nodiscard]] Vec6 load() const;
+
+    /// C, such that with the pushes' coefficients held, the load falls by C·Δv as the body speeds up.
+    [[nodiscard]] Mat6 resistance() const;
+
+    /// 1/s; about the highest rate at which the air can change the body's velocity, given its largest
+    /// inverse mass and inverse moment of inertia.
+    [[nodiscard]] double rate(double inverseMass, double inverseInertia) const {
+        return grossDrag_ * (inverseMass + inverseInertia * reachSquared_);
+    }
+
+private:
+    [[nodiscard]] Vec6 withoutRounding(Vec6 load, double grossForce) const;
+
+    Vec6 load_{};
+    Mat6 resistance_{};
+    double grossForce_ = 0;   ///< N; the sum of the pushes' sizes
+    double grossDrag_ = 0;    ///< N·s/m; the sum of their coefficients, with drag and lift
+    double reachSquared_ = 0; ///< m²; of the farthest push
+    bool withResistance_;
+};
+
+} // namespace ferretsim
