@@ -11,6 +11,7 @@ add_executable(
   progress_bar.cpp
   recording_options.cpp
   run.cpp
+  run_warnings.cpp
   schema.cpp
   stats.cpp
   terminal_table.cpp)

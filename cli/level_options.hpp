@@ -16,6 +16,8 @@ public:
     /// Prints them, and under --strict throws InputError if there are any.
     void reportWarnings(const std::string& file, const Diagnostics& diagnostics) const;
 
+    [[nodiscard]] bool strict() const { return strict_; }
+
 private:
     std::vector<std::string> assignments_;
     std::optional<std::string> seconds_;

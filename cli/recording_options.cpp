@@ -12,7 +12,7 @@ void RecordingOptions::addTo(Arguments& arguments) {
     arguments.group("Output");
     arguments.option("-o,--output", "FILE", files_, "A .csv or .h5 file to write; may be repeated");
     arguments.option("--table", "NAME", tables_, tableNames() + "; the default is bodies");
-    arguments.option("--bodies", "A,B*", bodies_, "Record only these; static ones too");
+    arguments.option("--bodies", "A,B*", bodies_, "Record only these; static ones and markers too");
     arguments.option("--every", "S", every_, "Seconds between samples; the default is every step");
     arguments.flag("--final", final_, "Sample only the end");
 }

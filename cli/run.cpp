@@ -9,6 +9,7 @@
 #include "observe/measure.hpp"
 #include "progress_bar.hpp"
 #include "recording_options.hpp"
+#include "run_warnings.hpp"
 #include "stats.hpp"
 #include "support/text.hpp"
 #include "terminal.hpp"
@@ -26,6 +27,7 @@ Examples:
   ferretsim level.json --table contacts --bodies 'crate*' > contacts.csv
   ferretsim level.json --set friction.scale=0.1 --measure bodies.puck.x
   ferretsim level.json --measure 'when(bodies.puck.speed < 0.01)'
+  ferretsim level.json --table events
 
 Exit codes: 0 done; 2 bad input, and nothing written; 3 the run failed.)";
 
@@ -129,7 +131,8 @@ int runCommand(Words words) {
                                   .value_or(toTerminal ? Sampling::onlyTheEnd() : Sampling::everyStep());
     Recorder recorder(level, tables, options.recording.selection(level), sampling);
     std::vector<Measure> measures = startMeasures(options.measures, level, model.clock);
-    std::vector<Observer*> observers{&recorder};
+    RunWarnings warnings(level.file, options.level.strict());
+    std::vector<Observer*> observers{&recorder, &warnings};
     for (Measure& measure : measures)
         observers.push_back(&measure);
 

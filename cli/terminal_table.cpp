@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace ferretsim::cli {
@@ -58,6 +59,9 @@ Block column(std::string_view heading, std::size_t rows, Align align, CellAt cel
 std::vector<Block> layOut(const Rows& rows, std::size_t shown, std::size_t width) {
     const TableLayout& layout = rows.layout();
     Block keys;
+    if (rows.timed())
+        keys.append(column("time", shown, Align::Right,
+                           [&](std::size_t row) { return fmt::format("{:.6g}", rows.time(row)); }));
     for (std::size_t key = 0; key < layout.keys.size(); ++key)
         keys.append(column(layout.keys[key], shown, Align::Left,
                            [&](std::size_t row) { return printable(rows.keys(row)[key]); }));
@@ -79,26 +83,47 @@ std::vector<Block> layOut(const Rows& rows, std::size_t shown, std::size_t width
     return blocks;
 }
 
+/// Timed rows are gathered from the whole run and shown at its end.
 class TerminalTable final : public SampleWriter {
 public:
     void write(const Sample& sample) override {
         const Rows& rows = sample.tables.front();
-        const std::size_t shown = std::min(rows.size(), mostRows);
-        std::string text = fmt::format("{}{} at {:.6g} s{}\n", std::exchange(separator_, "\n"),
-                                       rows.layout().name, sample.time, shown == 0 ? ": none" : "");
+        if (!rows.timed()) {
+            show(rows, rows.size(), fmt::format("at {:.6g} s", sample.time));
+            return;
+        }
+        if (!gathered_)
+            gathered_.emplace(rows.layout());
+        for (std::size_t row = 0; row < rows.size() && gathered_->size() < mostRows; ++row)
+            gathered_->addAt(rows.time(row), rows.keys(row), rows.numbers(row));
+        gatheredCount_ += rows.size();
+        lastTime_ = sample.time;
+    }
+
+    void finish(Completeness /*completeness*/) override {
+        if (gathered_)
+            show(*gathered_, gatheredCount_, fmt::format("until {:.6g} s", lastTime_));
+    }
+
+private:
+    /// `rows` has at least the first few of `count`.
+    void show(const Rows& rows, std::size_t count, const std::string& when) {
+        const std::size_t shown = std::min(count, mostRows);
+        std::string text = fmt::format("{}{} {}{}\n", std::exchange(separator_, "\n"), rows.layout().name,
+                                       when, shown == 0 ? ": none" : "");
         if (shown > 0)
             for (const Block& block : layOut(rows, shown, terminalWidth(STDOUT_FILENO)))
                 text += fmt::format("\n{}\n", fmt::join(block.lines, "\n"));
-        if (shown < rows.size())
+        if (shown < count)
             text += fmt::format("\nand {} more; choose with --bodies, or write them all with -o FILE.csv\n",
-                                rows.size() - shown);
+                                count - shown);
         print(text);
     }
 
-    void finish(Completeness /*completeness*/) override {}
-
-private:
     std::string_view separator_;
+    std::optional<Rows> gathered_;
+    std::size_t gatheredCount_ = 0;
+    double lastTime_ = 0;
 };
 
 } // namespace

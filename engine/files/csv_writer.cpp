@@ -20,9 +20,11 @@ public:
     }
 
     void write(const Sample& sample) override {
-        const std::string time = numberCell(sample.time);
+        std::string time = numberCell(sample.time);
         const Rows& rows = sample.tables.front();
         for (std::size_t row = 0; row < rows.size(); ++row) {
+            if (rows.timed())
+                time = numberCell(rows.time(row));
             writeRow(time, rows.keys(row), rows.numbers(row));
             if (used_ >= flushSize)
                 flush();

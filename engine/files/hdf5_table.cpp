@@ -6,6 +6,7 @@ namespace ferretsim::hdf5 {
 namespace {
 
 constexpr hsize_t guessedRowsInSample = 32; ///< of a table whose rows vary; it only sizes the chunks
+constexpr hsize_t guessedTimedRows = 512;   ///< in a whole run; likewise
 
 void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale) {
     check(H5DSattach_scale(dataset.id(), scale.id(), static_cast<unsigned>(axis)));
@@ -45,9 +46,11 @@ TableGroup::TableGroup(const Handle& file, const Handle& sampleTimes, const Rows
                        hsize_t expectedSamples) {
     const TableLayout& layout = example.layout();
     const Handle group = createGroup(file, std::string(layout.name));
-    const hsize_t slices = expectedSamples * (layout.rowSet == RowSet::Varying ? guessedRowsInSample : 1);
+    const bool varying = layout.rowSet == RowSet::Varying;
+    const hsize_t slices =
+        example.timed() ? guessedTimedRows : expectedSamples * (varying ? guessedRowsInSample : 1);
 
-    if (layout.rowSet == RowSet::Varying) {
+    if (varying || example.timed()) {
         rowTimes_.emplace(createTimeScale(group, slices));
         for (const std::string_view key : layout.keys) {
             keys_.emplace_back(group, std::string(key), std::vector<hsize_t>{}, slices);
@@ -85,7 +88,7 @@ void TableGroup::write(double time, const Rows& rows) {
         return;
     }
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        rowTimes_->add(time);
+        rowTimes_->add(rows.timed() ? rows.time(row) : time);
         rowTimes_->endSlice();
         for (std::size_t key = 0; key < keys_.size(); ++key) {
             keys_[key].add(std::string(rows.keys(row)[key]));

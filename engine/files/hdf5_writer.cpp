@@ -37,10 +37,13 @@ public:
 
     void write(const Sample& sample) override {
         withFileName(name_, [&] {
-            times_->add(sample.time);
-            times_->endSlice();
+            if (!sample.onlyTimed) {
+                times_->add(sample.time);
+                times_->endSlice();
+            }
             for (std::size_t i = 0; i < groups_.size(); ++i)
-                groups_[i].write(sample.time, sample.tables[i]);
+                if (!sample.onlyTimed || sample.tables[i].timed())
+                    groups_[i].write(sample.time, sample.tables[i]);
         });
     }
 

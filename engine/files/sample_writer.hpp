@@ -11,6 +11,7 @@ namespace ferretsim {
 struct Sample {
     double time = 0; ///< s
     std::vector<Rows> tables;
+    bool onlyTimed = false; ///< this time is not sampled, and tables whose rows are not timed are empty
 };
 
 enum class Completeness : std::uint8_t { Whole, Partial };

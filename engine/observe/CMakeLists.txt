@@ -5,6 +5,7 @@ target_sources(
           checksum.cpp
           contacts_table.cpp
           energy_table.cpp
+          events_table.cpp
           listed_touches.cpp
           measure.cpp
           probe.cpp

@@ -1,4 +1,5 @@
-// The pose of each body's frame and the velocity of its centre of mass, in world axes.
+// The pose of each body's frame and the velocity of its centre of mass, in world axes. A marker has the
+// velocity of its own origin.
 #include "model/model.hpp"
 #include "observe/body_selection.hpp"
 #include "observe/table.hpp"
@@ -7,17 +8,30 @@
 namespace ferretsim {
 namespace {
 
+void addBody(const Model& model, const State& state, Index index, Rows& rows) {
+    const BodyState& body = state.bodies[index];
+    const Pose frame = poseOf(body) * model.bodies[index].frame;
+    rows.add(model.bodyNames[index], frame.position, frame.rotation, body.velocity, body.angularVelocity);
+}
+
+void addMarker(const State& state, const Marker& marker, Rows& rows) {
+    const BodyState body = marker.body == noIndex ? BodyState{} : state.bodies[marker.body];
+    const Pose frame = poseOf(body) * marker.pose;
+    const Vec3 velocity =
+        body.velocity + cross(body.angularVelocity, rotate(body.rotation, marker.pose.position));
+    rows.add(marker.name, frame.position, frame.rotation, velocity, body.angularVelocity);
+}
+
 RowReader selectBodies(const Level& level, const Selection& selection) {
     std::vector<Index> ranks = selectedBodies(level, selection);
-    const bool several = ranks.size() > 1;
-    return {[ranks = std::move(ranks)](const Model& model, const State& state, Rows& rows) {
-                for (const Index rank : ranks) {
-                    const Index index = model.listedBodies[rank];
-                    const BodyState& body = state.bodies[index];
-                    const Pose frame = poseOf(body) * model.bodies[index].frame;
-                    rows.add(model.bodyNames[index], frame.position, frame.rotation, body.velocity,
-                             body.angularVelocity);
-                }
+    std::vector<Index> markers = selectedMarkers(level, selection);
+    const bool several = ranks.size() + markers.size() > 1;
+    return {[ranks = std::move(ranks), markers = std::move(markers)](const Model& model, const State& state,
+                                                                     Rows& rows) {
+                for (const Index rank : ranks)
+                    addBody(model, state, model.listedBodies[rank], rows);
+                for (const Index marker : markers)
+                    addMarker(state, model.markers[marker], rows);
             },
             several};
 }

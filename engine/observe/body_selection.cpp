@@ -1,6 +1,7 @@
 #include "observe/body_selection.hpp"
 
 #include "level/level.hpp"
+#include "model/model.hpp"
 #include "observe/table.hpp"
 #include "support/text.hpp"
 
@@ -71,6 +72,18 @@ std::vector<Index> ranksMatching(const Level& level, NameMatcher& matcher) {
     return ranks;
 }
 
+/// A level cannot list markers yet.
+std::vector<Index> markersMatching(const Level& /*level*/, NameMatcher& /*matcher*/) {
+    return {};
+}
+
+/// Empty for the table's own rows, which is what min(bodies.*.y) is about, and not the ground.
+std::span<const PathStep> namesIn(const Selection& selection) {
+    const bool all =
+        !selection.keys.empty() && selection.keys[0].isPattern() && selection.keys[0].text == "*";
+    return selection.keys.empty() || all ? selection.bodies : selection.keys;
+}
+
 std::string noSuchBody(const Level& level, const PathStep& step) {
     if (step.kind == PathStep::Kind::Number)
         return "there is no bodies[" + std::to_string(step.number) + "]; the level lists " +
@@ -88,8 +101,21 @@ std::string noSuchBody(const Level& level, const PathStep& step) {
 std::vector<Index> bodiesNamed(const Level& level, std::span<const PathStep> names) {
     NameMatcher matcher(names);
     std::vector<Index> ranks = ranksMatching(level, matcher);
+    markersMatching(level, matcher);
     if (const PathStep* step = matcher.unused())
         throw InputError(noSuchBody(level, *step));
+    return ranks;
+}
+
+std::vector<Index> bodiesMatching(const Level& level, const PathStep& name) {
+    NameMatcher matcher({&name, 1});
+    return ranksMatching(level, matcher);
+}
+
+std::vector<Index> ranksOfBodies(const Model& model) {
+    std::vector<Index> ranks(model.bodies.size());
+    for (Index rank = 0; rank < countOf(model.listedBodies); ++rank)
+        ranks[model.listedBodies[rank]] = rank;
     return ranks;
 }
 
@@ -104,17 +130,19 @@ std::vector<Index> movingBodies(const Level& level) {
 }
 
 std::vector<Index> selectedBodies(const Level& level, const Selection& selection) {
-    if (!selection.bodies.empty())
-        return bodiesNamed(level, selection.bodies);
-    // min(bodies.*.y) is about the table's own rows, not about the ground.
-    const bool all =
-        selection.keys.empty() || (selection.keys[0].isPattern() && selection.keys[0].text == "*");
-    return all ? movingBodies(level) : bodiesNamed(level, selection.keys);
+    const std::span<const PathStep> names = namesIn(selection);
+    return names.empty() ? movingBodies(level) : bodiesNamed(level, names);
+}
+
+std::vector<Index> selectedMarkers(const Level& level, const Selection& selection) {
+    NameMatcher matcher(namesIn(selection));
+    return markersMatching(level, matcher);
 }
 
 std::vector<PathStep> parseBodyList(const Level& level, std::string_view text) {
     std::vector<PathStep> whole{{PathStep::Kind::Quoted, std::string(text), 0}};
-    if (NameMatcher matcher(whole); !ranksMatching(level, matcher).empty())
+    if (NameMatcher matcher(whole);
+        !ranksMatching(level, matcher).empty() || !markersMatching(level, matcher).empty())
         return whole;
 
     std::vector<PathStep> names;

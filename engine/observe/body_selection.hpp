@@ -11,10 +11,17 @@ namespace ferretsim {
 
 struct Level;
 struct Selection;
+struct Model;
 
 /// The ranks, rising, of the bodies that any of the steps names. A repeat's plain name stands for all its
-/// copies. Throws InputError if a step names none.
+/// copies. Throws InputError if a step names neither a body nor a marker.
 std::vector<Index> bodiesNamed(const Level& level, std::span<const PathStep> names);
+
+/// The same for one step, which may name nothing.
+std::vector<Index> bodiesMatching(const Level& level, const PathStep& name);
+
+/// For each of the model's bodies.
+std::vector<Index> ranksOfBodies(const Model& model);
 
 /// The ranks of all but the static bodies.
 std::vector<Index> movingBodies(const Level& level);
@@ -22,7 +29,10 @@ std::vector<Index> movingBodies(const Level& level);
 /// The ranks for a table that has a row for each body.
 std::vector<Index> selectedBodies(const Level& level, const Selection& selection);
 
-/// Splits "a,b*" at its commas, unless a body has that very name.
+/// The positions, rising, of the markers that the selection names.
+std::vector<Index> selectedMarkers(const Level& level, const Selection& selection);
+
+/// Splits "a,b*" at its commas, unless a body or a marker has that very name.
 std::vector<PathStep> parseBodyList(const Level& level, std::string_view text);
 
 } // namespace ferretsim

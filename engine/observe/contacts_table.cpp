@@ -4,6 +4,7 @@
 #include "observe/table.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace ferretsim {
 namespace {
@@ -16,11 +17,11 @@ void addContact(const Model& model, const ListedTouch& listed, Rows& rows) {
 }
 
 /// The contacts that any of these bodies has; with none given, all.
-RowReader contactsOf(std::vector<Index> bodies) {
+RowReader contactsOf(std::optional<std::vector<Index>> bodies) {
     return {[bodies = std::move(bodies)](const Model& model, const State& state, Rows& rows) {
                 for (const ListedTouch& touch : listedTouches(model, state))
-                    if (bodies.empty() || std::ranges::binary_search(bodies, touch.rankA) ||
-                        std::ranges::binary_search(bodies, touch.rankB))
+                    if (!bodies || std::ranges::binary_search(*bodies, touch.rankA) ||
+                        std::ranges::binary_search(*bodies, touch.rankB))
                         addContact(model, touch, rows);
             },
             true};
@@ -44,7 +45,8 @@ RowReader contactsBetween(const std::vector<Index>& first, const std::vector<Ind
 
 RowReader selectContacts(const Level& level, const Selection& selection) {
     if (selection.keys.empty())
-        return contactsOf(bodiesNamed(level, selection.bodies));
+        return contactsOf(selection.bodies.empty() ? std::nullopt
+                                                   : std::optional(bodiesNamed(level, selection.bodies)));
     const std::span keys(selection.keys);
     return contactsBetween(bodiesNamed(level, keys.first(1)), bodiesNamed(level, keys.last(1)));
 }

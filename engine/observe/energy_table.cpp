@@ -1,4 +1,4 @@
-// The energy and momenta of all dynamic bodies together, whichever of them are recorded.
+// The energy and momenta of all enabled dynamic bodies together, whichever of them are recorded.
 #include "model/model.hpp"
 #include "observe/table.hpp"
 #include "state/state.hpp"
@@ -13,6 +13,8 @@ void addEnergy(const Model& model, const State& state, Rows& rows) {
     Vec3 angularMomentum;
     // In canonical order, so that the sums do not depend on how the level lists its bodies.
     for (Index i = 0; i < model.dynamicCount; ++i) {
+        if (!state.settings.bodies[i].enabled)
+            continue;
         const Body& body = model.bodies[i];
         const BodyState& now = state.bodies[i];
         const Vec3 linear = now.velocity * body.mass;

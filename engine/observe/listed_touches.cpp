@@ -1,5 +1,7 @@
 #include "observe/listed_touches.hpp"
 
+#include "observe/body_selection.hpp"
+
 #include <algorithm>
 #include <tuple>
 
@@ -13,9 +15,7 @@ ListedTouch ListedTouch::swapped() const {
 }
 
 std::vector<ListedTouch> listedTouches(const Model& model, const State& state) {
-    std::vector<Index> ranks(model.bodies.size());
-    for (Index rank = 0; rank < countOf(model.listedBodies); ++rank)
-        ranks[model.listedBodies[rank]] = rank;
+    const std::vector<Index> ranks = ranksOfBodies(model);
     const auto precedence = [&](Index body) { return std::pair(body >= model.dynamicCount, ranks[body]); };
 
     std::vector<ListedTouch> touches;

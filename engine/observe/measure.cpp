@@ -5,12 +5,24 @@
 #include <fmt/format.h>
 
 namespace ferretsim {
+namespace {
+
+Reduction reductionFor(const Probe& probe, const MeasureSyntax& syntax) {
+    if (!probe.timed())
+        return syntax.reduction;
+    if (syntax.time || syntax.reduction == Reduction::Mean || syntax.reduction == Reduction::When)
+        throw InputError(
+            "an event takes no @, mean() or when(); its path alone gives the time when it first happened");
+    return syntax.reduction == Reduction::None ? Reduction::First : syntax.reduction;
+}
+
+} // namespace
 
 Measure::Measure(const Level& level, std::string_view text) : Measure(level, parseMeasure(text)) {}
 
 Measure::Measure(const Level& level, const MeasureSyntax& syntax)
-    : probe_(level, syntax.path), reducer_(syntax.reduction, syntax.condition, probe_.steady()),
-      wholeRun_(syntax.reduction != Reduction::None && !syntax.time), time_(syntax.time) {
+    : probe_(level, syntax.path), reducer_(reductionFor(probe_, syntax), syntax.condition, probe_.steady()),
+      wholeRun_(probe_.timed() || (syntax.reduction != Reduction::None && !syntax.time)), time_(syntax.time) {
     if (syntax.reduction == Reduction::None && probe_.several())
         throw InputError(
             "this stands for several numbers; name one body, or put it in max(), min() or mean()");

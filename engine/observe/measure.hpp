@@ -1,9 +1,9 @@
 #pragma once
 
-#include "observe/moment.hpp"
 #include "observe/observer.hpp"
 #include "observe/probe.hpp"
 #include "observe/reducer.hpp"
+#include "simulation/moment.hpp"
 
 namespace ferretsim {
 
@@ -17,6 +17,7 @@ public:
     /// To be called before each run. Throws InputError if the measure's time is after the end.
     void start(const Clock& clock);
 
+    [[nodiscard]] bool needsHistory() const override { return probe_.timed(); }
     void observe(const Instant& instant) override;
 
     /// After the run. Empty if what it asks about never happened.

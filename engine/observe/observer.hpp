@@ -17,6 +17,9 @@ class Observer {
 public:
     virtual ~Observer() = default;
 
+    /// Whether it reads the state's history, which a run keeps only if that is wanted.
+    [[nodiscard]] virtual bool needsHistory() const { return false; }
+
     virtual void observe(const Instant& instant) = 0;
 };
 

@@ -3,6 +3,7 @@
 #include "support/diagnostics.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace ferretsim {
@@ -35,6 +36,9 @@ std::optional<Probe::Slot> slotIn(const Quantity& quantity, std::span<const Path
 
 std::string expectedForm(const TableLayout& layout) {
     std::string form(layout.name);
+    if (layout.rowSet == RowSet::Timed)
+        return "expected " + form + ".EVENT.NAME, " + form + ".EVENT.NAME.NAME or " + form +
+               ".EVENT.NAME.NAME.value";
     for (std::size_t i = 0; i < layout.keys.size(); ++i)
         form += ".NAME";
     std::vector<std::string_view> words = layout.numberColumns();
@@ -46,6 +50,8 @@ std::string expectedForm(const TableLayout& layout) {
 
 Probe::Slot findSlot(const TableLayout& layout, const Path& path) {
     const std::size_t leading = 1 + layout.keys.size();
+    if (layout.rowSet == RowSet::Timed && path.size() > 1 && path.size() <= leading)
+        return {.time = true};
     if (path.size() <= leading)
         throw InputError(expectedForm(layout));
     std::size_t firstColumn = 0;
@@ -58,7 +64,7 @@ Probe::Slot findSlot(const TableLayout& layout, const Path& path) {
 }
 
 Selection keysIn(const TableLayout& layout, const Path& path) {
-    const auto keys = std::span(path).subspan(1, layout.keys.size());
+    const auto keys = std::span(path).subspan(1, std::min(layout.keys.size(), path.size() - 1));
     return {.keys = {keys.begin(), keys.end()}};
 }
 
@@ -76,7 +82,9 @@ std::span<const double> Probe::read(const Model& model, const State& state) {
     values_.resize(rows_.size());
     for (std::size_t row = 0; row < values_.size(); ++row) {
         const auto cells = rows_.numbers(row).subspan(slot_.column);
-        values_[row] = slot_.length ? length(Vec3{cells[0], cells[1], cells[2]}) : cells[0];
+        values_[row] = slot_.time     ? rows_.time(row)
+                       : slot_.length ? length(Vec3{cells[0], cells[1], cells[2]})
+                                      : cells[0];
     }
     return values_;
 }

@@ -17,6 +17,10 @@ void Reducer::add(double time, std::span<const double> values) {
     case Reduction::None:
         result_ = values.empty() ? std::nullopt : std::optional(values.front());
         break;
+    case Reduction::First:
+        if (!result_ && !values.empty())
+            result_ = values.front();
+        break;
     case Reduction::Max:
         for (const double value : values)
             result_ = max(result_.value_or(value), value);

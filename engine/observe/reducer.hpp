@@ -20,7 +20,9 @@ public:
     void add(double time, std::span<const double> values);
 
     /// Whether later values can no longer change the result.
-    [[nodiscard]] bool settled() const { return reduction_ == Reduction::When && result_.has_value(); }
+    [[nodiscard]] bool settled() const {
+        return (reduction_ == Reduction::When || reduction_ == Reduction::First) && result_.has_value();
+    }
 
     /// Empty if there has been no value, or the condition has never held.
     [[nodiscard]] std::optional<double> result() const { return result_; }

@@ -7,13 +7,13 @@ namespace ferretsim {
 namespace {
 
 std::vector<const Table*> allTables() {
-    return {&bodiesTable(), &energyTable(), &contactsTable(), &windTable()};
+    return {&bodiesTable(), &energyTable(), &eventsTable(), &contactsTable(), &windTable()};
 }
 
 } // namespace
 
 std::vector<const Table*> standardTables() {
-    return {&bodiesTable(), &energyTable()};
+    return {&bodiesTable(), &energyTable(), &eventsTable()};
 }
 
 std::string tableNames() {

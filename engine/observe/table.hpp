@@ -15,7 +15,8 @@ struct State;
 /// Which of a table's rows are wanted. If both are empty, those that it has by default.
 struct Selection {
     std::vector<PathStep> bodies = {}; ///< the rows about any of these, as for --bodies
-    std::vector<PathStep> keys = {};   ///< or one for each of the table's keys, as in a measure
+    std::vector<PathStep> keys = {};   ///< or one for each of the table's keys, as in a measure; timed
+                                       ///< rows may have fewer
 };
 
 /// A selection with its names looked up. It holds places in the level's order, so it serves any model
@@ -36,6 +37,7 @@ const Table& bodiesTable();
 const Table& energyTable();
 const Table& contactsTable();
 const Table& windTable();
+const Table& eventsTable();
 
 /// In any letter case. Throws InputError if there is none.
 const Table& tableNamed(std::string_view name);

@@ -1,1 +1,12 @@
-target_sources(ferretsim_engine PRIVATE simulation.cpp stepper.cpp touches.cpp)
+target_sources(
+  ferretsim_engine
+  PRIVATE events/event_finder.cpp
+          events/touch_events.cpp
+          events/track.cpp
+          events/visit_events.cpp
+          events/visits.cpp
+          kinematic.cpp
+          simulation.cpp
+          stepper.cpp
+          timeline.cpp
+          touches.cpp)

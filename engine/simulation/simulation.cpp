@@ -1,6 +1,7 @@
 #include "simulation/simulation.hpp"
 
 #include "simulation/stepper.hpp"
+#include "simulation/timeline.hpp"
 
 namespace ferretsim {
 
@@ -11,6 +12,7 @@ struct Simulation::Run {
 
     Run(const Model& runModel, const Execution& execution) : model(runModel), stepper(execution) {
         reset(state, model);
+        makeFirstChanges(model, state);
     }
 };
 
@@ -19,6 +21,10 @@ Simulation::Simulation(const Model& model, const Execution& execution)
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
+
+void Simulation::keepHistory() {
+    run_->stepper.startHistory(run_->model, run_->state);
+}
 
 void Simulation::step() {
     State& state = run_->state;

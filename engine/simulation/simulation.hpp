@@ -2,7 +2,7 @@
 
 #include "dynamics/vector_target.hpp"
 #include "model/model.hpp"
-#include "state/state.hpp"
+#include "simulation/touches.hpp"
 
 #include <array>
 #include <memory>
@@ -30,26 +30,17 @@ struct StageTime {
     double seconds = 0;
 };
 
-/// Two colliders that touch or overlap.
-struct Touch {
-    Index colliderA = 0;
-    Index colliderB = 0;
-    Vec3 point;               ///< the centre of the touching points
-    Vec3 normal;              ///< from b to a
-    double depth = 0;         ///< m
-    double normalForce = 0;   ///< N; forces are 0 before the first step
-    double frictionForce = 0; ///< N
-    double friction = 0;      ///< the coefficient in force
-    bool sliding = false;
-};
-
-/// One run of a model, which must outlive it.
+/// One run of a model, which must outlive it. Every state that it shows includes the changes due at its time.
 class Simulation {
 public:
     explicit Simulation(const Model& model, const Execution& execution = {});
     Simulation(Simulation&&) noexcept;
     Simulation& operator=(Simulation&&) noexcept;
     ~Simulation();
+
+    /// From now on the state's history has the events of the latest step, and at first those of time 0. To be
+    /// called before the first step.
+    void keepHistory();
 
     /// Advances to the end of the next step. Throws NonFiniteState.
     void step();
@@ -65,8 +56,5 @@ private:
     struct Run;
     std::unique_ptr<Run> run_;
 };
-
-/// Every touching pair in a state, in canonical order.
-std::vector<Touch> touchesIn(const Model& model, const State& state);
 
 } // namespace ferretsim

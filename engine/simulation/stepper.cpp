@@ -1,8 +1,14 @@
 #include "simulation/stepper.hpp"
 
 #include "dynamics/sleep.hpp"
+#include "laws/wind.hpp"
+#include "simulation/kinematic.hpp"
+#include "simulation/moment.hpp"
+#include "simulation/timeline.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace ferretsim {
 namespace {
@@ -12,28 +18,79 @@ bool isFinite(const BodyState& body) {
     return std::isfinite(sum.x + sum.y + sum.z + body.rotation.w);
 }
 
-void requireFinite(const Island& island) {
-    for (const Index body : island.bodies)
-        if (!isFinite(island.state->bodies[body]))
-            throw NonFiniteState(fmt::format("the state of body '{}' stopped being finite at time {} s",
-                                             island.model->bodyNames[body], island.state->time));
+void requireFinite(const Model& model, const State& state, Index body) {
+    if (!isFinite(state.bodies[body]))
+        throw NonFiniteState(fmt::format("the state of body '{}' stopped being finite at time {} s",
+                                         model.bodyNames[body], state.time));
+}
+
+void noteCappedWind(const Model& model, State& state, std::span<const Island> islands) {
+    if (state.cappedWind || std::ranges::none_of(state.settings.winds, &WindSettings::maxSpeedIsDefault))
+        return;
+    for (const Island& island : islands)
+        for (const Index body : island.bodies)
+            if (defaultMaxSpeedCaps(model, state.settings, state.time, body, state.bodies[body])) {
+                state.cappedWind = {state.time, body};
+                return;
+            }
 }
 
 } // namespace
 
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
+    const double slack = sameMoment / model.clock.rate;
+    state.history.events.clear();
+    double next = nextChangeTime(model, state);
+    for (; next < endTime - slack; next = nextChangeTime(model, state)) {
+        advancePart(model, state, next - state.time, next);
+        changeNow(model, state);
+        seconds = endTime - next;
+    }
+    advancePart(model, state, seconds, endTime);
+    if (next <= endTime + slack)
+        changeNow(model, state);
+}
+
+void Stepper::startHistory(const Model& model, State& state) {
+    state.history.kept = true;
+    for (Index body = 0; body < model.dynamicCount; ++body)
+        state.history.asleep.push_back(model.bodies[body].startsAsleep);
+    events_.afterJump(model, state);
+}
+
+void Stepper::advancePart(const Model& model, State& state, double seconds, double endTime) {
+    if (state.atRest) {
+        state.time = endTime;
+        return;
+    }
+    eventTime_.time([&] { events_.beforeAdvancing(state); });
     std::span<const Island> islands;
     contacts_.find(model, state, seconds, workers_);
     islandTime_.time([&] { islands = islands_.find(model, state, seconds); });
-    solveTime_.time([&] { scheduler_.advance(islands, workers_); });
+    solveTime_.time([&] {
+        noteCappedWind(model, state, islands);
+        scheduler_.advance(islands, workers_);
+        state.atRest = !moveKinematicBodies(model, state, seconds) && islands.empty();
+    });
     state.time = endTime;
     sleepTime_.time([&] {
+        for (Index body = model.dynamicCount, end = movableCount(model); body < end; ++body)
+            requireFinite(model, state, body);
         for (const Island& island : islands) {
-            requireFinite(island);
+            for (const Index body : island.bodies)
+                requireFinite(model, state, body);
             if (model.sleep)
                 sleepIfStill(island);
         }
     });
+    eventTime_.time([&] { events_.afterAdvancing(model, state); });
+}
+
+void Stepper::changeNow(const Model& model, State& state) {
+    makeDueChanges(model, state);
+    for (const Index body : state.proximity.disturbed)
+        requireFinite(model, state, body);
+    eventTime_.time([&] { events_.afterJump(model, state); });
 }
 
 std::vector<StageTime> Stepper::stageTimes() const {
@@ -41,7 +98,8 @@ std::vector<StageTime> Stepper::stageTimes() const {
             {"narrowPhase", contacts_.narrowTime.seconds()},
             {"islands", islandTime_.seconds()},
             {"solve", solveTime_.seconds()},
-            {"sleep", sleepTime_.seconds()}};
+            {"sleep", sleepTime_.seconds()},
+            {"events", eventTime_.seconds()}};
 }
 
 } // namespace ferretsim

@@ -1,15 +1,23 @@
+#include "simulation/touches.hpp"
+
 #include "collision/contact_finder.hpp"
 #include "collision/contact_update.hpp"
 #include "collision/tolerances.hpp"
-#include "simulation/simulation.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace ferretsim {
 namespace {
 
+/// The touch of one pair, which for a mesh is of one triangle.
+struct Piece {
+    Touch touch;
+    Vec3 friction; ///< N
+};
+
 /// The contact is collided afresh, since the stored one may be some steps old.
-std::optional<Touch> touchOf(const Model& model, const State& state, Pair pair) {
+std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) {
     Contact contact = state.contacts[pair.contact];
     const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
     const PerPoint<double>& forces = contact.load.normalForces;
@@ -28,35 +36,78 @@ std::optional<Touch> touchOf(const Model& model, const State& state, Pair pair) 
     if (manifold.count > 1)
         slip += abs(dot(bodies.a.angularVelocity - bodies.b.angularVelocity, manifold.normal)) * pair.size;
     const bool sliding = slip > (contact.load.saturated > 0 ? slidingSpeed : looseSlidingSpeed);
-    return Touch{.colliderA = pair.colliderA,
-                 .colliderB = pair.colliderB,
-                 .point = bodies.a.position + arm,
-                 .normal = manifold.normal,
-                 .depth = max(-manifold.separation, 0),
-                 .normalForce = normalForce,
-                 .frictionForce = length(contact.load.friction),
-                 .friction = sliding ? contact.surface.kineticFriction : contact.surface.staticFriction,
-                 .sliding = sliding};
+    const Touch touch{.colliderA = pair.colliderA,
+                      .colliderB = pair.colliderB,
+                      .point = bodies.a.position + arm,
+                      .normal = manifold.normal,
+                      .depth = max(-manifold.separation, 0),
+                      .normalForce = normalForce,
+                      .frictionForce = length(contact.load.friction),
+                      .friction = sliding ? contact.surface.kineticFriction : contact.surface.staticFriction,
+                      .sliding = sliding};
+    return Piece{touch, contact.load.friction};
+}
+
+/// Forces add as vectors, and the point is their centre. The rest is from the piece that carries most.
+Touch sumOf(std::span<const Piece> pieces) {
+    const auto load = [](const Piece& piece) {
+        return std::pair(piece.touch.normalForce, piece.touch.depth);
+    };
+    Touch sum = std::ranges::max(pieces, {}, load).touch;
+    if (pieces.size() == 1)
+        return sum;
+    const bool loaded = sum.normalForce > 0;
+    double weights = 0;
+    Vec3 offset;
+    Vec3 normal;
+    Vec3 friction;
+    for (const Piece& piece : pieces) {
+        const double weight = loaded ? piece.touch.normalForce : 1;
+        weights += weight;
+        offset += (piece.touch.point - sum.point) * weight;
+        normal += piece.touch.normal * weight;
+        friction += piece.friction;
+        sum.depth = max(sum.depth, piece.touch.depth);
+    }
+    sum.point += offset / weights;
+    if (length(normal) > 0) // opposite walls may cancel
+        sum.normal = normalized(normal);
+    sum.normalForce = loaded ? length(normal) : 0;
+    sum.frictionForce = length(friction);
+    return sum;
 }
 
 std::vector<Touch> storedTouches(const Model& model, const State& state) {
     std::vector<Touch> touches;
-    for (const Pair& pair : state.pairs)
+    std::vector<Piece> pieces;
+    for (std::size_t i = 0; i < state.pairs.size(); ++i) {
+        const Pair& pair = state.pairs[i];
         if (pair.contact != noIndex)
-            if (const std::optional<Touch> touch = touchOf(model, state, pair))
-                touches.push_back(*touch);
+            if (const std::optional<Piece> piece = pieceOf(model, state, pair))
+                pieces.push_back(*piece);
+        const bool moreTriangles = i + 1 < state.pairs.size() &&
+                                   state.pairs[i + 1].colliderA == pair.colliderA &&
+                                   state.pairs[i + 1].colliderB == pair.colliderB;
+        if (!moreTriangles && !pieces.empty()) {
+            touches.push_back(sumOf(pieces));
+            pieces.clear();
+        }
+    }
     return touches;
 }
 
 } // namespace
 
 std::vector<Touch> touchesIn(const Model& model, const State& state) {
-    if (!state.proximity.bounds.empty())
-        return storedTouches(model, state);
-    State start = state;
+    return contactsAreCurrent(state) ? storedTouches(model, state)
+                                     : storedTouches(model, withPresentContacts(model, state));
+}
+
+State withPresentContacts(const Model& model, const State& state) {
+    State copy = state;
     Workers alone(1);
-    ContactFinder().find(model, start, 0, alone);
-    return storedTouches(model, start);
+    ContactFinder().find(model, copy, 0, alone);
+    return copy;
 }
 
 } // namespace ferretsim

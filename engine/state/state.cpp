@@ -5,14 +5,20 @@ namespace ferretsim {
 void reset(State& state, const Model& model) {
     state.steps = 0;
     state.time = 0;
+    state.changesMade = 0;
+    state.atRest = false;
+    state.cappedWind.reset();
     state.bodies = model.initialBodies;
     state.activity.assign(model.bodies.size(), {});
+    for (Index body = 0; body < model.dynamicCount; ++body)
+        state.activity[body].asleep = model.bodies[body].startsAsleep;
     state.settings = model.initialSettings;
     state.proximity.bounds.clear();
     state.proximity.disturbed.clear();
     state.pairs.clear();
     state.contacts.clear();
     state.freeContacts.clear();
+    state.history = {};
 }
 
 } // namespace ferretsim

@@ -4,8 +4,10 @@
 #include "geometry/bounds_tree.hpp"
 #include "model/model.hpp"
 #include "state/contact.hpp"
+#include "state/history.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace ferretsim {
@@ -36,9 +38,18 @@ struct Proximity {
     std::vector<Index> disturbed; ///< bodies whose bounds must be made afresh
 };
 
+/// When and where a wind was found to blow faster than a `maxSpeed` that the level had left at its default.
+struct CappedWind {
+    double time = 0; ///< s
+    Index body = 0;
+};
+
 struct State {
-    std::int64_t steps = 0; ///< whole steps taken
-    double time = 0;        ///< s
+    std::int64_t steps = 0;               ///< whole steps taken
+    double time = 0;                      ///< s
+    Index changesMade = 0;                ///< of Model::timeline
+    bool atRest = false;                  ///< nothing is awake or moving, so a step would change nothing
+    std::optional<CappedWind> cappedWind; ///< the first
     std::vector<BodyState> bodies;
     std::vector<Activity> activity;
     Settings settings;
@@ -46,6 +57,7 @@ struct State {
     std::vector<Pair> pairs;       ///< ordered by their colliders
     std::vector<Contact> contacts; ///< in no order
     std::vector<Index> freeContacts;
+    History history;
 };
 
 /// Puts the state at the model's start, keeping its storage.

@@ -1,7 +1,7 @@
 #include "study/recorder.hpp"
 
 #include "level/level.hpp"
-#include "observe/moment.hpp"
+#include "simulation/moment.hpp"
 
 #include <algorithm>
 
@@ -29,17 +29,34 @@ Recorder::Recorder(const Level& level, std::span<const Table* const> tables, con
 }
 
 const Sample& Recorder::sampleOf(const Model& model, const State& state) {
-    sample_.time = withoutSignedZero(state.time);
-    for (std::size_t i = 0; i < readers_.size(); ++i) {
-        sample_.tables[i].clear();
-        readers_[i].addRows(model, state, sample_.tables[i]);
-    }
+    read(model, state, false);
     return sample_;
 }
 
+bool Recorder::needsHistory() const {
+    return writer_ != nullptr && std::ranges::any_of(sample_.tables, &Rows::timed);
+}
+
 void Recorder::observe(const Instant& instant) {
-    if (writer_ != nullptr && sampling_.takes(instant))
-        writer_->write(sampleOf(instant.model, instant.state));
+    if (writer_ == nullptr)
+        return;
+    const bool sampled = sampling_.takes(instant);
+    if (read(instant.model, instant.state, !sampled) > 0 || sampled)
+        writer_->write(sample_);
+}
+
+std::size_t Recorder::read(const Model& model, const State& state, bool onlyTimed) {
+    sample_.time = withoutSignedZero(state.time);
+    sample_.onlyTimed = onlyTimed;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < readers_.size(); ++i) {
+        Rows& rows = sample_.tables[i];
+        rows.clear();
+        if (!onlyTimed || rows.timed())
+            readers_[i].addRows(model, state, rows);
+        count += rows.size();
+    }
+    return count;
 }
 
 } // namespace ferretsim

@@ -28,7 +28,7 @@ private:
     std::int64_t stride_;
 };
 
-/// Reads tables at the sampled instants and hands them to a writer.
+/// Reads tables at the sampled instants and hands them to a writer. Timed rows are read at every instant.
 class Recorder final : public Observer {
 public:
     /// Throws InputError if the selection names something that the level does not have.
@@ -41,9 +41,13 @@ public:
     /// To be called before the run. With null, nothing is read.
     void writeTo(SampleWriter* writer) { writer_ = writer; }
 
+    [[nodiscard]] bool needsHistory() const override;
     void observe(const Instant& instant) override;
 
 private:
+    /// Returns how many rows there are.
+    std::size_t read(const Model& model, const State& state, bool onlyTimed);
+
     Sampling sampling_;
     std::vector<RowReader> readers_;
     Sample sample_;

@@ -1,7 +1,8 @@
 #include "study/run.hpp"
 
-#include "observe/moment.hpp"
+#include "simulation/moment.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 namespace ferretsim {
@@ -9,6 +10,8 @@ namespace ferretsim {
 bool Run::toEnd(std::span<Observer* const> observers, const Proceed& proceed) {
     const Moment end = momentAt(model_.clock.seconds, model_.clock.rate);
     const std::int64_t allSteps = end.steps + (end.betweenSteps ? 1 : 0);
+    if (std::ranges::any_of(observers, &Observer::needsHistory))
+        simulation_.keepHistory();
     while (true) {
         const Instant instant{model_, state(), simulation_, steps() == allSteps};
         for (Observer* observer : observers)

@@ -27,6 +27,7 @@ enum class RowSet : std::uint8_t {
     One,     ///< a single row, for the whole level
     Fixed,   ///< the same entities at every time, named by the one key
     Varying, ///< any number of rows
+    Timed,   ///< a row for each thing that happened during the latest step, with a time of its own
 };
 
 /// The columns are `time`, then the keys, then the quantities' columns.

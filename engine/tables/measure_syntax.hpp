@@ -7,7 +7,8 @@
 
 namespace ferretsim {
 
-enum class Reduction : std::uint8_t { None, Max, Min, Mean, When };
+/// First is never written: it is what None means for events.
+enum class Reduction : std::uint8_t { None, First, Max, Min, Mean, When };
 
 struct Condition {
     bool above = true; ///< > or >=, rather than < or <=

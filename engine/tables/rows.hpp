@@ -26,7 +26,12 @@ public:
         return std::span(numbers_).subspan(row * width_, width_);
     }
 
+    /// Of a row of a table whose rows are timed.
+    [[nodiscard]] double time(std::size_t row) const { return times_[row]; }
+    [[nodiscard]] bool timed() const { return layout_->rowSet == RowSet::Timed; }
+
     void clear() {
+        times_.clear();
         keys_.clear();
         numbers_.clear();
     }
@@ -37,15 +42,28 @@ public:
         (put(cells), ...);
     }
 
+    /// The same where rows are timed.
+    template <class... Cells>
+    void addAt(double time, const Cells&... cells) {
+        times_.push_back(withoutSignedZero(time));
+        add(cells...);
+    }
+
 private:
     void put(std::string_view key) { keys_.push_back(key); }
     void put(double value) { numbers_.push_back(withoutSignedZero(value)); }
     void put(const Vec3& v) { add(v.x, v.y, v.z); }
     void put(const Quat& q) { add(q.x, q.y, q.z, q.w); }
+    template <class Cell>
+    void put(std::span<const Cell> cells) {
+        for (const Cell& cell : cells)
+            put(cell);
+    }
 
     const TableLayout* layout_;
     std::size_t width_;
     std::size_t keyCount_;
+    std::vector<double> times_;
     std::vector<std::string_view> keys_;
     std::vector<double> numbers_;
 };

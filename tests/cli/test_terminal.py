@@ -49,3 +49,10 @@ def test_only_a_long_run_shows_progress(sim):
     assert "%" in bar
     assert wiped == " " * len(bar)
     assert message.startswith("interrupted at")
+
+
+def test_events_are_one_table_for_the_whole_run(sim):
+    lines = on_terminal(sim, "level.json", "--table", "events").splitlines()
+    assert lines[0] == "events until 1 s"
+    assert lines[2].split() == ["time", "event", "a", "b", "value"]
+    assert [line.split()[1] for line in lines[3:]] == ["touch", "touch", "sleep"]

@@ -5,6 +5,9 @@
 
 namespace ferretsim {
 
+/// Times no more than this share of a step apart count as one.
+inline constexpr double sameMoment = 1e-6;
+
 /// A time, placed among the steps. Step k ends at k / rate.
 struct Moment {
     std::int64_t steps = 0;    ///< the whole steps that end by then
@@ -16,7 +19,7 @@ struct Moment {
 inline Moment momentAt(double time, double rate) {
     const double steps = time * rate;
     const double nearest = std::round(steps);
-    if (std::abs(steps - nearest) <= 1e-6)
+    if (std::abs(steps - nearest) <= sameMoment)
         return {static_cast<std::int64_t>(nearest), nearest / rate, false};
     return {static_cast<std::int64_t>(steps), time, true};
 }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "observe/observer.hpp"
+
+#include <string>
+#include <utility>
+
+namespace ferretsim::cli {
+
+/// Reports, once, what only running a level can show. If `strict`, it throws that instead, which ends the
+/// run.
+class RunWarnings final : public Observer {
+public:
+    RunWarnings(std::string levelFile, bool strict) : levelFile_(std::move(levelFile)), strict_(strict) {}
+
+    void observe(const Instant& instant) override;
+
+private:
+    std::string levelFile_;
+    bool strict_;
+    bool reported_ = false;
+};
+
+} // namespace ferretsim::cli

@@ -1,0 +1,122 @@
+// What happened since the step before, each row with a time of its own.
+#include "level/level.hpp"
+#include "observe/body_selection.hpp"
+#include "observe/table.hpp"
+#include "state/state.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+namespace ferretsim {
+namespace {
+
+/// In the order of EventKind.
+constexpr std::array<std::string_view, 6> eventWords{"touch", "part", "enter", "leave", "sleep", "wake"};
+
+/// An event in the level's terms. A place is a body's rank or, after those, a zone's position.
+struct ListedEvent {
+    Event event;
+    Index placeA = 0;
+    Index placeB = noIndex;
+};
+
+std::string_view nameAt(const Model& model, Index place) {
+    if (place == noIndex)
+        return "";
+    const Index bodies = countOf(model.bodies);
+    return place < bodies ? model.bodyNames[model.listedBodies[place]] : model.zones[place - bodies].name;
+}
+
+std::vector<ListedEvent> listedEvents(const Model& model, const State& state) {
+    std::vector<ListedEvent> events;
+    if (state.history.events.empty())
+        return events;
+    const std::vector<Index> ranks = ranksOfBodies(model);
+    for (const Event& event : state.history.events) {
+        const auto [body, other, otherIsZone] = event.parties;
+        ListedEvent listed{event, ranks[body]};
+        if (other != noIndex)
+            listed.placeB = otherIsZone ? countOf(ranks) + other : ranks[other];
+        // By name, so that the order of the level's list does not show.
+        const bool mutual = event.kind == EventKind::Touch || event.kind == EventKind::Part;
+        if (mutual && other < model.dynamicCount && model.bodyNames[other] < model.bodyNames[body])
+            std::swap(listed.placeA, listed.placeB);
+        events.push_back(listed);
+    }
+    std::ranges::stable_sort(events, {}, [](const ListedEvent& listed) {
+        const EventKind kind = listed.event.kind;
+        return std::tuple(listed.event.time, listed.placeA, kind != EventKind::Wake, listed.placeB);
+    });
+    return events;
+}
+
+/// Which events are wanted. A list of places that is not given allows any.
+struct EventFilter {
+    std::array<bool, eventWords.size()> kinds{};
+    std::optional<std::vector<Index>> one;   ///< the places of either party, rising
+    std::optional<std::vector<Index>> other; ///< and of the one that is left
+
+    [[nodiscard]] bool passes(const ListedEvent& listed) const {
+        const auto fits = [&](Index a, Index b) {
+            return (!one || std::ranges::binary_search(*one, a)) &&
+                   (!other || std::ranges::binary_search(*other, b));
+        };
+        return kinds[static_cast<std::size_t>(listed.event.kind)] &&
+               (fits(listed.placeA, listed.placeB) || fits(listed.placeB, listed.placeA));
+    }
+};
+
+std::vector<Index> placesNamed(const Level& level, const PathStep& name) {
+    Index bodies = 0;
+    for (const BodySpec& body : level.bodies)
+        bodies += copyCount(body);
+    std::vector<Index> zones;
+    for (Index zone = 0; zone < countOf(level.zones); ++zone)
+        if (name.matches(level.zones[zone].name))
+            zones.push_back(bodies + zone);
+    std::vector<Index> places = zones.empty() ? bodiesNamed(level, {&name, 1}) : bodiesMatching(level, name);
+    places.insert(places.end(), zones.begin(), zones.end());
+    return places;
+}
+
+EventFilter filterOf(const Level& level, const Selection& selection) {
+    EventFilter filter;
+    const std::vector<PathStep>& keys = selection.keys;
+    for (std::size_t kind = 0; kind < eventWords.size(); ++kind)
+        filter.kinds[kind] = keys.empty() || matchesWildcard(lowercase(keys[0].text), eventWords[kind]);
+    if (std::ranges::count(filter.kinds, true) == 0)
+        throw InputError("this version has no event " + inQuotes(keys[0].text) + "; expected " +
+                         alternatives(std::vector(eventWords.begin(), eventWords.end())));
+    if (!selection.bodies.empty())
+        filter.one = bodiesNamed(level, selection.bodies);
+    if (keys.size() > 1)
+        filter.one = placesNamed(level, keys[1]);
+    if (keys.size() > 2) {
+        if (std::none_of(filter.kinds.begin(), filter.kinds.begin() + static_cast<int>(EventKind::Sleep),
+                         std::identity()))
+            throw InputError(keys[0].text + " is about one body; expected events." + keys[0].text + ".NAME");
+        filter.other = placesNamed(level, keys[2]);
+    }
+    return filter;
+}
+
+RowReader selectEvents(const Level& level, const Selection& selection) {
+    return {[filter = filterOf(level, selection)](const Model& model, const State& state, Rows& rows) {
+        for (const ListedEvent& listed : listedEvents(model, state))
+            if (filter.passes(listed))
+                rows.addAt(listed.event.time, eventWords[static_cast<std::size_t>(listed.event.kind)],
+                           nameAt(model, listed.placeA), nameAt(model, listed.placeB), listed.event.value);
+    }};
+}
+
+} // namespace
+
+const Table& eventsTable() {
+    static const Table table{{"events", RowSet::Timed, {"event", "a", "b"}, {{"value", "m/s"}}},
+                             selectEvents};
+    return table;
+}
+
+} // namespace ferretsim

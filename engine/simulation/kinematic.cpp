@@ -1,0 +1,44 @@
+#include "simulation/kinematic.hpp"
+
+#include "math/turn.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+Quat rotationBy(const Vec3& turn) {
+    return laneOf(turnBy(Vector3<Lane<double, 1>>{turn.x, turn.y, turn.z}), 0);
+}
+
+} // namespace
+
+bool moveKinematicBodies(const Model& model, State& state, double seconds) {
+    bool moved = false;
+    for (Index index = model.dynamicCount, end = movableCount(model); index < end; ++index) {
+        BodyState& body = state.bodies[index];
+        const bool turns = body.angularVelocity != Vec3{};
+        if (!state.settings.bodies[index].enabled || (!turns && body.velocity == Vec3{}))
+            continue;
+        moved = true;
+        Activity& activity = state.activity[index];
+        body.position += body.velocity * seconds;
+        activity.odometer += length(body.velocity) * seconds;
+        if (!turns)
+            continue;
+        body.rotation = normalized(rotationBy(body.angularVelocity * seconds) * body.rotation);
+        // A plane's radius is infinite, and the difference of two infinite readings would be no number.
+        const double turned =
+            length(body.angularVelocity) * seconds * min(model.bodies[index].turningRadius, absentGap);
+        activity.odometer += turned;
+        activity.turned += turned;
+    }
+    return moved;
+}
+
+Index movableCount(const Model& model) {
+    const auto movable = [](const Body& body) { return body.motion != Motion::Static; };
+    return static_cast<Index>(std::ranges::partition_point(model.bodies, movable) - model.bodies.begin());
+}
+
+} // namespace ferretsim

@@ -1,0 +1,103 @@
+#include "simulation/timeline.hpp"
+
+#include "collision/disturb.hpp"
+#include "laws/wind.hpp"
+#include "simulation/moment.hpp"
+#include "simulation/touches.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ferretsim {
+namespace {
+
+double slackOf(const Model& model) {
+    return sameMoment / model.clock.rate;
+}
+
+bool entryIsDue(const Model& model, const State& state) {
+    return state.changesMade < model.timeline.size() &&
+           model.timeline[state.changesMade].time <= state.time + slackOf(model);
+}
+
+/// The wind law compares times exactly, so a start or an end that counts as now is made exactly now.
+void pinWindTimes(State& state, double slack) {
+    for (WindSettings& wind : state.settings.winds)
+        for (double* time : {&wind.from, &wind.until})
+            if (*time >= state.time - slack && *time <= state.time + slack)
+                *time = state.time;
+}
+
+/// For each dynamic body, the load of the winds that may wake it; zero if it is awake.
+std::vector<WindLoad> wakingLoads(const Model& model, const State& state, double time) {
+    std::vector<WindLoad> loads(model.winds.empty() ? 0 : model.dynamicCount);
+    for (Index body = 0; body < countOf(loads); ++body)
+        if (state.activity[body].asleep)
+            loads[body] = windLoadOn(model, state.settings, time, body, state.bodies[body], Winds::Waking);
+    return loads;
+}
+
+/// Returns the bodies that they affect, some perhaps more than once.
+std::vector<Index> applyDueEntries(const Model& model, State& state) {
+    std::vector<Index> bodies;
+    bool everything = false;
+    for (; entryIsDue(model, state); ++state.changesMade) {
+        const Affected affected =
+            applyChange(model.timeline[state.changesMade], model, state.settings, state.bodies);
+        everything = everything || affected.everything;
+        bodies.insert(bodies.end(), affected.bodies.begin(), affected.bodies.end());
+    }
+    if (everything) {
+        bodies.resize(bodies.size() + model.dynamicCount);
+        std::iota(bodies.end() - model.dynamicCount, bodies.end(), 0);
+    }
+    return bodies;
+}
+
+/// `windBefore` is from wakingLoads, just before this moment.
+void changeFrom(const Model& model, State& state, std::span<const WindLoad> windBefore) {
+    std::vector<Index> bodies = applyDueEntries(model, state);
+    pinWindTimes(state, slackOf(model));
+    const std::vector<WindLoad> wind = wakingLoads(model, state, state.time);
+    for (Index body = 0; body < countOf(wind); ++body)
+        if (wind[body].force != windBefore[body].force || wind[body].torque != windBefore[body].torque)
+            bodies.push_back(body);
+    if (bodies.empty())
+        return;
+    std::ranges::sort(bodies);
+    bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
+    disturb(model, state, bodies);
+    state.atRest = false;
+}
+
+} // namespace
+
+double nextChangeTime(const Model& model, const State& state) {
+    double next =
+        state.changesMade < model.timeline.size() ? model.timeline[state.changesMade].time : infinity;
+    for (const WindSettings& wind : state.settings.winds)
+        for (const double time : {wind.from, wind.until})
+            if (time > state.time)
+                next = min(next, time);
+    return next;
+}
+
+void makeDueChanges(const Model& model, State& state) {
+    pinWindTimes(state, slackOf(model));
+    changeFrom(model, state, wakingLoads(model, state, state.time - slackOf(model)));
+}
+
+void makeFirstChanges(const Model& model, State& state) {
+    const std::vector<WindLoad> calm(model.winds.empty() ? 0 : model.dynamicCount);
+    if (!entryIsDue(model, state) || std::ranges::none_of(state.activity, &Activity::asleep)) {
+        changeFrom(model, state, calm);
+        return;
+    }
+    // A change wakes what its bodies touch, and there are no contacts yet. A copy finds out.
+    State trial = withPresentContacts(model, state);
+    changeFrom(model, trial, calm);
+    changeFrom(model, state, calm);
+    state.activity = trial.activity;
+}
+
+} // namespace ferretsim

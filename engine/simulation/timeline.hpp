@@ -1,0 +1,17 @@
+// What is done to a run from outside: the level's timeline, and winds that start and end.
+#pragma once
+
+#include "state/state.hpp"
+
+namespace ferretsim {
+
+/// When the first change that has not been made is due, in seconds. Infinite if there is none.
+double nextChangeTime(const Model& model, const State& state);
+
+/// Makes the changes that are due at the state's time, and wakes what they affect.
+void makeDueChanges(const Model& model, State& state);
+
+/// The same for a state that has just been reset.
+void makeFirstChanges(const Model& model, State& state);
+
+} // namespace ferretsim
