@@ -1,6 +1,7 @@
 #include "collision/broad_phase.hpp"
 
 #include "collision/tolerances.hpp"
+#include "geometry/mesh.hpp"
 #include "support/move_all.hpp"
 
 #include <algorithm>
@@ -17,12 +18,26 @@ constexpr double stepsAhead = 2;
 /// A refitted tree decays, so it is built again once each collider has moved this often, on average.
 constexpr std::size_t movesBetweenBuilds = 4;
 
-constexpr std::uint64_t keyOf(Index colliderA, Index colliderB) {
-    return std::uint64_t{colliderA} << 32U | colliderB;
+Bounds tightBounds(const Collider& collider, const State& state) {
+    if (!state.settings.bodies[collider.body].enabled)
+        return nowhere;
+    return boundsOf(collider.shape, poseOf(state.bodies[collider.body]) * collider.pose);
 }
 
-Bounds tightBounds(const Collider& collider, const State& state) {
-    return boundsOf(collider.shape, poseOf(state.bodies[collider.body]) * collider.pose);
+/// Planes and meshes have no size of their own: the margin is all on the other collider's side.
+double sizeOf(const Collider& collider) {
+    return std::isfinite(collider.innerRadius) ? collider.innerRadius : 0;
+}
+
+Bounds neededBounds(const Collider& collider, const State& state, const Reach& reach) {
+    if (!state.settings.bodies[collider.body].enabled)
+        return nowhere;
+    const double margin = tolerance::margin * sizeOf(collider) + reach.stray + reach.jolt;
+    return grown(swept(tightBounds(collider, state), reach.sweep), reach.tilt > 0 ? infinity : margin);
+}
+
+Bounds loosened(const Bounds& needed, const Collider& collider, const Reach& reach) {
+    return grown(swept(needed, reach.sweep * stepsAhead), looseness * sizeOf(collider));
 }
 
 void placeStaticColliders(const Model& model, State& state) {
@@ -39,9 +54,11 @@ void placeStaticColliders(const Model& model, State& state) {
     proximity.movesSinceBuild = movesBetweenBuilds * proximity.movingCount;
 }
 
-void updateMovingTree(Proximity& proximity, std::size_t moves) {
+void updateTrees(Proximity& proximity, std::span<const Index> moved) {
+    if (moved.back() >= proximity.movingCount)
+        proximity.staticTree.refit(std::span(proximity.bounds).subspan(proximity.movingCount));
     const auto bounds = std::span(proximity.bounds).first(proximity.movingCount);
-    proximity.movesSinceBuild += moves;
+    proximity.movesSinceBuild += moved.size();
     if (proximity.movesSinceBuild > movesBetweenBuilds * bounds.size()) {
         proximity.movingTree.build(bounds);
         proximity.movesSinceBuild = 0;
@@ -50,21 +67,17 @@ void updateMovingTree(Proximity& proximity, std::size_t moves) {
     }
 }
 
-bool mayCollide(const Model& model, Index colliderA, Index colliderB) {
-    const Index a = model.colliders[colliderA].body;
-    const Index b = model.colliders[colliderB].body;
-    return a != b && a < model.dynamicCount &&
-           model.layersCollide(model.bodies[a].layer, model.bodies[b].layer);
+/// The first has the lower index. A sensor reports kinematic bodies too.
+bool mayMeet(const Model& model, const Collider& a, const Collider& b) {
+    const Body& bodyA = model.bodies[a.body];
+    const bool sensed = (a.sensor || b.sensor) && bodyA.motion == Motion::Kinematic && sizeOf(a) > 0;
+    return a.body != b.body && (bodyA.motion == Motion::Dynamic || sensed) &&
+           model.layersCollide(bodyA.layer, model.bodies[b.body].layer);
 }
 
-Pair pairOf(const Model& model, std::uint64_t key) {
-    Pair pair{.colliderA = static_cast<Index>(key >> 32U), .colliderB = static_cast<Index>(key)};
-    const Collider& a = model.colliders[pair.colliderA];
-    const Collider& b = model.colliders[pair.colliderB];
-    pair.bodyA = a.body;
-    pair.bodyB = b.body;
-    pair.size = min(a.innerRadius, b.innerRadius);
-    return pair;
+Bounds seenFrom(const Pose& frame, const Bounds& bounds) {
+    return boundsOf(Box{(bounds.high - bounds.low) / 2},
+                    inverse(frame) * Pose{(bounds.low + bounds.high) / 2, {}});
 }
 
 } // namespace
@@ -72,87 +85,136 @@ Pair pairOf(const Model& model, std::uint64_t key) {
 void BroadPhase::update(const Model& model, State& state, std::span<const Reach> reach, Workers& workers) {
     if (state.proximity.bounds.empty())
         placeStaticColliders(model, state);
+    hasMoved_.assign(model.colliders.size(), 0);
+    oldBounds_.resize(model.colliders.size());
+    refreshDisturbed(model, state, reach);
     refreshBounds(model, state, reach, workers);
+    moved_.clear();
+    for (Index i = 0; i < countOf(hasMoved_); ++i)
+        if (hasMoved_[i] != 0)
+            moved_.push_back(i);
     if (moved_.empty())
         return;
-    updateMovingTree(state.proximity, moved_.size());
-    findNewPairs(model, state.proximity, workers);
-    mergePairs(model, state);
+
+    updateTrees(state.proximity, moved_);
+    found_.resize(workers.threads());
+    workers.forUnevenRanges(countOf(moved_), 64, [&](Index share, Index begin, Index end) {
+        for (Index i = begin; i < end; ++i)
+            findPairsOf(model, state, reach, moved_[i], found_[share].keys);
+    });
+    std::vector<Key>& keys = found_.front().keys;
+    for (Found& found : found_)
+        moveAll(found.keys, keys);
+    std::ranges::sort(keys);
+    dropPartedPairs(state, keys);
+    insertPairs(model, state.pairs, keys);
+}
+
+void BroadPhase::replaceBounds(Proximity& proximity, Index collider, const Bounds& bounds) {
+    if (hasMoved_[collider] == 0)
+        oldBounds_[collider] = proximity.bounds[collider];
+    hasMoved_[collider] = 1;
+    proximity.bounds[collider] = bounds;
+}
+
+void BroadPhase::refreshDisturbed(const Model& model, State& state, std::span<const Reach> reach) {
+    for (const Index index : state.proximity.disturbed) {
+        const Body& body = model.bodies[index];
+        for (Index i = body.firstCollider; i < body.firstCollider + body.colliderCount; ++i)
+            replaceBounds(state.proximity, i, neededBounds(model.colliders[i], state, reach[index]));
+    }
+    state.proximity.disturbed.clear();
 }
 
 void BroadPhase::refreshBounds(const Model& model, State& state, std::span<const Reach> reach,
                                Workers& workers) {
-    Proximity& proximity = state.proximity;
-    hasMoved_.assign(model.colliders.size(), 0);
-    oldBounds_.resize(proximity.movingCount);
-    workers.forEvenRanges(proximity.movingCount, 512, [&](Index begin, Index end) {
+    workers.forEvenRanges(state.proximity.movingCount, 512, [&](Index begin, Index end) {
         for (Index i = begin; i < end; ++i) {
             const Collider& collider = model.colliders[i];
             const Reach& body = reach[collider.body];
             if (!body.changed)
                 continue;
-            const double margin = tolerance::margin * collider.innerRadius + body.stray + body.jolt;
-            const Bounds needed = grown(swept(tightBounds(collider, state), body.sweep), margin);
-            const double slack = looseness * collider.innerRadius;
-            Bounds& bounds = proximity.bounds[i];
-            if (contains(bounds, needed) && contains(grown(needed, 4 * (slack + body.total)), bounds))
-                continue;
-            hasMoved_[i] = 1;
-            oldBounds_[i] = bounds;
-            bounds = grown(swept(needed, body.sweep * stepsAhead), slack);
-        }
-    });
-    moved_.clear();
-    for (Index i = 0; i < proximity.movingCount; ++i)
-        if (hasMoved_[i] != 0)
-            moved_.push_back(i);
-}
-
-// A pair is new if its bounds overlap now and did not before, which saves looking it up.
-void BroadPhase::findNewPairs(const Model& model, const Proximity& proximity, Workers& workers) {
-    found_.resize(workers.threads());
-    workers.forUnevenRanges(countOf(moved_), 64, [&](Index share, Index begin, Index end) {
-        std::vector<std::uint64_t>& found = found_[share].keys;
-        for (const Index mover : std::span(moved_).subspan(begin, end - begin)) {
-            const Bounds& bounds = proximity.bounds[mover];
-            const auto visit = [&](Index other) {
-                const bool bothMoved = hasMoved_[other] != 0;
-                if ((bothMoved && other <= mover) || !overlap(bounds, proximity.bounds[other]) ||
-                    overlap(oldBounds_[mover], bothMoved ? oldBounds_[other] : proximity.bounds[other]))
-                    return;
-                const auto [a, b] = std::minmax(mover, other);
-                if (mayCollide(model, a, b))
-                    found.push_back(keyOf(a, b));
-            };
-            proximity.movingTree.query(bounds, visit);
-            proximity.staticTree.query(bounds, [&](Index item) { visit(proximity.movingCount + item); });
+            const Bounds needed = neededBounds(collider, state, body);
+            const Bounds& bounds = state.proximity.bounds[i];
+            const bool fits =
+                contains(bounds, needed) &&
+                contains(grown(needed, 4 * (looseness * sizeOf(collider) + body.total)), bounds);
+            // A moving mesh brings other triangles near, even inside the same bounds.
+            if (!fits || (body.total > 0 && std::holds_alternative<Mesh>(collider.shape)))
+                replaceBounds(state.proximity, i, loosened(needed, collider, body));
         }
     });
 }
 
-void BroadPhase::mergePairs(const Model& model, State& state) {
+// A pair is new if its bounds overlap now and did not before, which saves looking it up. A mesh's
+// triangles are all listed, new or not.
+void BroadPhase::findPairsOf(const Model& model, const State& state, std::span<const Reach> reach,
+                             Index mover, std::vector<Key>& keys) const {
+    const Proximity& proximity = state.proximity;
+    const Bounds& bounds = proximity.bounds[mover];
+    const auto visit = [&](Index other) {
+        const bool bothMoved = hasMoved_[other] != 0;
+        if ((bothMoved && other <= mover) || !overlap(bounds, proximity.bounds[other]))
+            return;
+        const Index a = std::min(mover, other);
+        const Index b = std::max(mover, other);
+        const Mesh* mesh = b >= model.dynamicCount ? std::get_if<Mesh>(&model.colliders[b].shape) : nullptr;
+        const bool known = mesh == nullptr && overlap(oldBounds_[mover], bothMoved ? oldBounds_[other]
+                                                                                   : proximity.bounds[other]);
+        if (known || !mayMeet(model, model.colliders[a], model.colliders[b]))
+            return;
+        if (mesh == nullptr)
+            return keys.push_back({a, b, noIndex});
+        const Collider& collider = model.colliders[b];
+        const Bounds near = seenFrom(poseOf(state.bodies[collider.body]) * collider.pose,
+                                     grown(proximity.bounds[a], reach[collider.body].total));
+        (*mesh)->tree.query(near, [&](Index triangle) { keys.push_back({a, b, triangle}); });
+    };
+    proximity.movingTree.query(bounds, visit);
+    if (mover < proximity.movingCount)
+        proximity.staticTree.query(bounds, [&](Index item) { visit(proximity.movingCount + item); });
+}
+
+// Also takes the pairs that exist already out of the keys.
+void BroadPhase::dropPartedPairs(State& state, std::vector<Key>& keys) const {
     const std::vector<Bounds>& bounds = state.proximity.bounds;
+    auto next = keys.begin();
     std::erase_if(state.pairs, [&](const Pair& pair) {
-        const bool parted = (hasMoved_[pair.colliderA] | hasMoved_[pair.colliderB]) != 0 &&
-                            !overlap(bounds[pair.colliderA], bounds[pair.colliderB]);
-        if (parted && pair.contact != noIndex)
+        if ((hasMoved_[pair.colliderA] | hasMoved_[pair.colliderB]) == 0)
+            return false;
+        if (pair.triangle != noIndex) {
+            next = std::find_if(next, keys.end(), [&](const Key& key) { return key >= keyOf(pair); });
+            if (next != keys.end() && *next == keyOf(pair)) {
+                (next++)->colliderA = noIndex;
+                return false;
+            }
+        } else if (overlap(bounds[pair.colliderA], bounds[pair.colliderB])) {
+            return false;
+        }
+        if (pair.contact != noIndex)
             state.freeContacts.push_back(pair.contact);
-        return parted;
+        return true;
     });
+    std::erase_if(keys, [](const Key& key) { return key.colliderA == noIndex; });
+}
 
-    std::vector<std::uint64_t>& keys = found_.front().keys;
-    for (Found& found : found_)
-        moveAll(found.keys, keys);
-    std::ranges::sort(keys);
-
-    // From the back, so that it needs no second array.
-    std::vector<Pair>& pairs = state.pairs;
+// From the back, so that it needs no second array.
+void BroadPhase::insertPairs(const Model& model, std::vector<Pair>& pairs, std::vector<Key>& keys) {
     std::size_t old = pairs.size();
     pairs.resize(old + keys.size());
     for (; !keys.empty(); keys.pop_back()) {
-        for (; old > 0 && keyOf(pairs[old - 1].colliderA, pairs[old - 1].colliderB) > keys.back(); --old)
+        const Key& key = keys.back();
+        for (; old > 0 && keyOf(pairs[old - 1]) > key; --old)
             pairs[old - 1 + keys.size()] = pairs[old - 1];
-        pairs[old - 1 + keys.size()] = pairOf(model, keys.back());
+        const Collider& a = model.colliders[key.colliderA];
+        const Collider& b = model.colliders[key.colliderB];
+        pairs[old - 1 + keys.size()] = {.colliderA = key.colliderA,
+                                        .colliderB = key.colliderB,
+                                        .triangle = key.triangle,
+                                        .bodyA = a.body,
+                                        .bodyB = b.body,
+                                        .sensor = a.sensor || b.sensor,
+                                        .size = min(a.innerRadius, b.innerRadius)};
     }
 }
 

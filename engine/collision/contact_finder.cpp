@@ -29,7 +29,7 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
                 .leastJolt = activity.inPile ? leastJoltInPile : tolerance::margin,
                 .turned = activity.turned,
                 .odometer = activity.odometer};
-    if (body.motion == Motion::Static || activity.asleep)
+    if (body.motion == Motion::Static || activity.asleep || !state.settings.bodies[index].enabled)
         return reach;
 
     double acceleration = 0;
@@ -41,9 +41,12 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
         spin += length(settings.torque) * largest(body.response.inverseInertia) * seconds / 2;
     }
     reach.sweep = now.velocity * seconds;
-    reach.stray =
-        acceleration * seconds * seconds / 2 + (spin > 0 ? min(spin * seconds, 2) * body.turningRadius : 0);
-    reach.total = length(reach.sweep) + reach.stray;
+    reach.stray = acceleration * seconds * seconds / 2;
+    if (std::isfinite(body.turningRadius))
+        reach.stray += min(spin * seconds, 2) * body.turningRadius;
+    else
+        reach.tilt = spin * seconds;
+    reach.total = reach.tilt > 0 ? infinity : length(reach.sweep) + reach.stray;
     reach.changed = true;
     return reach;
 }
@@ -62,6 +65,7 @@ Index takeContact(State& state) {
     }
     const Index contact = state.freeContacts.back();
     state.freeContacts.pop_back();
+    state.contacts[contact].impact = {};
     return contact;
 }
 
@@ -100,6 +104,8 @@ void ContactFinder::measureReach(const Step& step, Workers& workers) {
             reach_[body].changed |= first;
         }
     });
+    for (const Index body : step.state.proximity.disturbed)
+        reach_[body].changed = true;
 }
 
 // Most pairs are settled by the odometers alone: they have barely moved, or cannot have come near.
@@ -116,7 +122,7 @@ void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findi
         Pair& pair = pairs[index];
         const Reach& a = reach_[pair.bodyA];
         const Reach& b = reach_[pair.bodyB];
-        if (!a.changed && !b.changed)
+        if ((!a.changed && !b.changed) || pair.sensor)
             continue;
         const double moved = a.odometer + b.odometer - pair.odometer;
         const double margin = tolerance::margin * pair.size;
@@ -144,8 +150,11 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
     Pair& pair = state.pairs[index];
     const Reach& a = reach_[pair.bodyA];
     const Reach& b = reach_[pair.bodyB];
-    const double anyDirection = tolerance::margin * pair.size + a.stray + b.stray + a.jolt + b.jolt;
     const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
+    double anyDirection = tolerance::margin * pair.size + a.stray + b.stray + a.jolt + b.jolt;
+    if (b.tilt > 0)
+        anyDirection += b.tilt * (length(bodies.a.position - bodies.b.position) +
+                                  step.model.bodies[pair.bodyA].turningRadius);
 
     if (pair.points > 0 && isRecyclable(pair, state.contacts[pair.contact], bodies, a.turned + b.turned)) {
         const Contact& contact = state.contacts[pair.contact];
@@ -154,7 +163,8 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
             return false;
     } else {
         const Manifold manifold =
-            collidePair(step.model, pair, bodies, anyDirection + length(a.sweep - b.sweep), step.seconds);
+            collidePair(step.model, pair, bodies, anyDirection + length(a.sweep - b.sweep), step.seconds,
+                        lastNormal(state, pair));
         pair.separation = manifold.separation;
         pair.odometer = a.odometer + b.odometer;
         pair.turned = a.turned + b.turned;

@@ -1,6 +1,7 @@
 #include "collision/contact_update.hpp"
 
 #include "collision/tolerances.hpp"
+#include "geometry/mesh.hpp"
 #include "laws/surface.hpp"
 
 #include <utility>
@@ -74,14 +75,18 @@ Vec3 nearestPoint(const Manifold& manifold, double within) {
 }
 
 Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,
-                     double seconds) {
+                     double seconds, const Vec3& hint) {
     const Collider& a = model.colliders[pair.colliderA];
     const Collider& b = model.colliders[pair.colliderB];
     const CollisionQuery query{.margin = margin,
                                .slop = 2 * tolerance::pileSlop * pair.size,
-                               .sweep = (bodies.a.velocity - bodies.b.velocity) * seconds};
-    return collide(a.shape, Pose{{}, bodies.a.rotation} * a.pose, b.shape,
-                   Pose{bodies.b.position - bodies.a.position, bodies.b.rotation} * b.pose, query);
+                               .sweep = (bodies.a.velocity - bodies.b.velocity) * seconds,
+                               .hint = hint};
+    const Pose poseA = Pose{{}, bodies.a.rotation} * a.pose;
+    const Pose poseB = Pose{bodies.b.position - bodies.a.position, bodies.b.rotation} * b.pose;
+    if (pair.triangle != noIndex)
+        return collide(a.shape, poseA, std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB, query);
+    return collide(a.shape, poseA, b.shape, poseB, query);
 }
 
 void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,
@@ -113,7 +118,7 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
 }
 
 void refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds) {
-    const Manifold manifold = collidePair(model, pair, bodies, infinity, seconds);
+    const Manifold manifold = collidePair(model, pair, bodies, infinity, seconds, lastNormal(state, pair));
     pair.separation = manifold.separation;
     updateContact(model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
 }

@@ -15,7 +15,12 @@ struct PairBodies {
 /// The manifold's points are measured from a's centre of mass, which keeps their precision far from the
 /// origin. The bodies are taken to carry on as they are for `seconds`.
 Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,
-                     double seconds);
+                     double seconds, const Vec3& hint = {});
+
+/// Zero if the pair has no points.
+inline Vec3 lastNormal(const State& state, const Pair& pair) {
+    return pair.points > 0 ? state.contacts[pair.contact].patch.normal : Vec3{};
+}
 
 /// The mean of the points that touch, or come closest to it, give or take `within` metres.
 Vec3 nearestPoint(const Manifold& manifold, double within);

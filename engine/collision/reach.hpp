@@ -9,8 +9,9 @@ namespace ferretsim {
 struct Reach {
     Vec3 sweep;                 ///< of the centre of mass, at its present velocity
     double stray = 0;           ///< in any direction from there, by turning and under its loads
+    double tilt = 0;            ///< radians that a plane turns, which moves it the more the farther out
     double jolt = 0;            ///< and further, by striking or being struck
-    double total = 0;           ///< all three together
+    double total = 0;           ///< all of those together
     double leastJolt = 0;       ///< the smallest that counts, in inner radii
     double turned = 0;          ///< the body's, at the start of the step
     double odometer = 0;        ///< likewise

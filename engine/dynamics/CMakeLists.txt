@@ -2,6 +2,7 @@ target_sources(ferretsim_engine
   PRIVATE island_scheduler.cpp
           islands.cpp
           plan.cpp
+          seams.cpp
           sleep.cpp
           vector_target.cpp
           exact/island_nodes.cpp

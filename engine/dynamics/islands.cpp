@@ -30,6 +30,7 @@ std::span<const Index> groupAt(const std::vector<Index>& items, const std::vecto
 } // namespace
 
 std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds) {
+    joinTouchingBodies(model, state);
     const Index count = numberIslands(model, state);
     groupItems(
         model.dynamicCount, count, [&](Index body) { return islandOf_[body]; }, bodies_, bodyEnds_);
@@ -62,23 +63,31 @@ Index IslandFinder::rootOf(Index body) {
     return body;
 }
 
-Index IslandFinder::numberIslands(const Model& model, const State& state) {
+// Moving scenery joins no island, but keeps awake all that it comes near.
+void IslandFinder::joinTouchingBodies(const Model& model, State& state) {
     parents_.resize(model.dynamicCount);
     std::iota(parents_.begin(), parents_.end(), 0);
     for (const Pair& pair : state.pairs) {
-        if (pair.contact == noIndex || pair.bodyB >= model.dynamicCount)
+        if (pair.contact == noIndex)
             continue;
-        const Index a = rootOf(pair.bodyA);
-        const Index b = rootOf(pair.bodyB);
-        parents_[std::max(a, b)] = std::min(a, b);
+        if (pair.bodyB < model.dynamicCount) {
+            const Index a = rootOf(pair.bodyA);
+            const Index b = rootOf(pair.bodyB);
+            parents_[std::max(a, b)] = std::min(a, b);
+        } else if (const BodyState& b = state.bodies[pair.bodyB];
+                   b.velocity != Vec3{} || b.angularVelocity != Vec3{}) {
+            state.activity[pair.bodyA].wake();
+        }
     }
+}
 
+Index IslandFinder::numberIslands(const Model& model, const State& state) {
     Index count = 0;
     islandOf_.assign(model.dynamicCount, noIndex);
     for (Index body = 0; body < model.dynamicCount; ++body) {
         // A parent comes before its child, so it already points at the root.
         const Index root = parents_[body] = parents_[parents_[body]];
-        if (!state.activity[body].asleep && islandOf_[root] == noIndex)
+        if (islandOf_[root] == noIndex && !state.activity[body].asleep && state.settings.bodies[body].enabled)
             islandOf_[root] = count++;
     }
     for (Index body = 0; body < model.dynamicCount; ++body)

@@ -25,6 +25,7 @@ public:
 
 private:
     Index rootOf(Index body);
+    void joinTouchingBodies(const Model& model, State& state);
     Index numberIslands(const Model& model, const State& state);
 
     std::vector<Index> parents_;

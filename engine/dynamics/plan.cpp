@@ -3,7 +3,11 @@
 namespace ferretsim {
 namespace {
 
-constexpr std::size_t mostExactContacts = 32;
+constexpr double mostExactContacts = 32;
+
+/// Up to this many pairs, those between the same two shapes count as one contact. They are the triangles of
+/// a mesh, of which few touch at once, and a marble deserves the same accuracy on a mesh as on a plane.
+constexpr std::size_t mostExactPairs = 256;
 
 /// Every solve may visit this many contacts, and make this many sweeps however large the island.
 constexpr double visitsPerSolve = 512;
@@ -12,10 +16,24 @@ constexpr double mostSweeps = 1024;
 
 constexpr double mostInelasticSplits = 32;
 
+double contactCount(const Island& island) {
+    if (island.pairs.size() > mostExactPairs)
+        return static_cast<double>(island.pairs.size());
+    double count = 0;
+    const Pair* last = nullptr;
+    for (const Index index : island.pairs) {
+        const Pair& pair = island.state->pairs[index];
+        if (last == nullptr || last->colliderA != pair.colliderA || last->colliderB != pair.colliderB)
+            ++count;
+        last = &pair;
+    }
+    return max(count, 1);
+}
+
 } // namespace
 
 Driver driverFor(const Island& island) {
-    return island.pairs.size() <= mostExactContacts ? Driver::Exact : Driver::Pile;
+    return contactCount(island) <= mostExactContacts ? Driver::Exact : Driver::Pile;
 }
 
 // A heavy body on a light one takes sweeps in proportion to the root of their mass ratio.
@@ -26,7 +44,7 @@ double sweepBudget(const Island& island) {
         lightest = min(lightest, island.model->bodies[body].mass);
         heaviest = max(heaviest, island.model->bodies[body].mass);
     }
-    const double bySize = visitsPerSolve / max(static_cast<double>(island.pairs.size()), 1);
+    const double bySize = visitsPerSolve / contactCount(island);
     const double sweeps = max(max(leastSweeps, bySize), 2 * sqrt(heaviest / lightest));
     return 2 * std::floor(min(sweeps, mostSweeps) / 2);
 }
@@ -34,7 +52,7 @@ double sweepBudget(const Island& island) {
 // Without a split such a point still lands exactly, and only its friction is out by part of a substep.
 // That is worth mending for a die or a toppling stack, but not in a crowd.
 double inelasticSplitBudget(const Island& island) {
-    return std::floor(mostInelasticSplits / square(max(static_cast<double>(island.pairs.size()), 1)));
+    return std::floor(mostInelasticSplits / square(contactCount(island)));
 }
 
 } // namespace ferretsim

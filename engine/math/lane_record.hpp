@@ -200,6 +200,25 @@ FERRETSIM_INLINE Record<double> laneOf(const Record<L>& lanes, int lane) {
     return record;
 }
 
+template <class L, template <class> class Record>
+FERRETSIM_INLINE void setLane(Record<L>& lanes, int lane, const Record<double>& record) {
+    using T = typename L::Number;
+    for (std::size_t field = 0; field < sizeof(Record<L>) / sizeof(L); ++field)
+        detail::write(&lanes, field * sizeof(L) + lane * sizeof(T),
+                      static_cast<T>(detail::read<double>(&record, field * sizeof(double))));
+}
+
+/// A record of numbers in another precision.
+template <class To, class From, template <class> class Record>
+FERRETSIM_INLINE Record<To> converted(const Record<From>& record) {
+    Record<To> result;
+#pragma GCC unroll 64
+    for (std::size_t field = 0; field < sizeof record / sizeof(From); ++field)
+        detail::write(&result, field * sizeof(To),
+                      static_cast<To>(detail::read<From>(&record, field * sizeof(From))));
+    return result;
+}
+
 /// The record whose every field is combine(that field of a, that field of b).
 template <class L, template <class> class Record, class Combine>
 FERRETSIM_INLINE Record<L> fieldwise(const Record<L>& a, const Record<L>& b, const Combine& combine) {

@@ -77,6 +77,12 @@ struct Contact {
     Impact impact;                 ///< the first in the latest step that had any
 };
 
+/// Keeps the first impact of the step that began at `stepStart`.
+inline void noteImpact(Contact& contact, double stepStart, double elapsed, double speed) {
+    if (contact.impact.time < stepStart)
+        contact.impact = {stepStart + elapsed, speed};
+}
+
 /// Contacts are large and are read out of order, so loops ask for them ahead of time.
 inline void prefetch(const Contact& contact) {
     constexpr std::size_t cacheLine = 64;
@@ -84,7 +90,8 @@ inline void prefetch(const Contact& contact) {
         __builtin_prefetch(reinterpret_cast<const std::byte*>(&contact) + offset);
 }
 
-/// Two colliders whose bounds overlap. The first is a dynamic body's, and has the lower index.
+/// Two colliders whose bounds overlap. The first has the lower index, and is a dynamic body's unless one is a
+/// sensor.
 struct Pair {
     Index colliderA = 0;
     Index colliderB = 0;

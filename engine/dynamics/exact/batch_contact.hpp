@@ -42,13 +42,13 @@ public:
             a_.set(lane, nodes.nodeOf(lane, pairs_[lane]->bodyA));
             b_.set(lane, nodes.nodeOf(lane, pairs_[lane]->bodyB));
         }
-        gatherContacts();
+        stored_ = true;
     }
 
-    /// Brings the geometry up to the nodes' poses. They are expected to carry on for `seconds`.
-    void refresh(const BatchNodes<L>& nodes, L seconds) {
+    /// Collides again, in the state, the lanes whose nodes have moved. They are expected to carry on for
+    /// `seconds`.
+    void collide(const BatchNodes<L>& nodes, L seconds) {
         const L odometer = a_.read(nodes, &BatchNode<L>::odometer) + b_.read(nodes, &BatchNode<L>::odometer);
-        bool stored = false;
         for (int lane = 0; lane < L::width; ++lane) {
             if (islands_[lane] == nullptr)
                 continue;
@@ -57,26 +57,35 @@ public:
             const Index nodeB = b_.nodeIn(lane);
             const double reading =
                 odometer[lane] + (nodeB == noIndex ? state.activity[pair.bodyB].odometer : 0);
-            if (!(reading - pair.odometer > tolerance::exactRecycling * pair.size))
+            if (reading - pair.odometer <= tolerance::exactRecycling * pair.size)
                 continue;
-            if (!std::exchange(stored, true))
-                store();
+            store();
             const BodyState a = laneOf(nodes[a_.nodeIn(lane)].kinematics(), lane);
             const BodyState b =
                 nodeB == noIndex ? state.bodies[pair.bodyB] : laneOf(nodes[nodeB].kinematics(), lane);
             refreshContact(*islands_[lane]->model, state, pair, {a, b}, seconds[lane]);
             pair.odometer = reading;
         }
-        if (stored)
+    }
+
+    /// Makes the block, from the state's contacts if they were handed back. Returns whether it has any point.
+    bool prepare(const BatchNodes<L>& nodes) {
+        if (std::exchange(stored_, false))
             gatherContacts();
+        if (!hasPoints())
+            return false;
 
         massA_ = a_.read(nodes, &BatchNode<L>::mass);
         massB_ = b_.read(nodes, &BatchNode<L>::mass);
         placeBlock(block, patch, surface, load.gaps, tolerance::exactSlop);
         weighBlock(block, freeMobility(block.frame, massA_, massB_));
+        return true;
     }
 
-    void store() const {
+    /// Hands the loads back to the state, which has the last word until the next prepare().
+    void store() {
+        if (std::exchange(stored_, true))
+            return;
         ContactLoad<double> spare;
         scatter(
             eachLane<L>([&](int lane) { return islands_[lane] == nullptr ? &spare : &contactIn(lane).load; }),
@@ -99,6 +108,13 @@ public:
         b_.push(nodes, motion, massB_, wrenches.b);
     }
 
+    /// For the lanes where `closing` is positive, that long into the step.
+    void noteImpacts(L elapsed, L closing) const {
+        for (int lane = 0; lane < L::width; ++lane)
+            if (closing[lane] > 0)
+                noteImpact(contactIn(lane), islands_[lane]->state->time, elapsed[lane], closing[lane]);
+    }
+
     [[nodiscard]] FERRETSIM_INLINE MaskOf<L> isClosed(int point) const {
         return load.gaps[point] <= patch.size * tolerance::exactSlop;
     }
@@ -116,13 +132,17 @@ private:
         return islands_[lane]->state->contacts[pairs_[lane]->contact];
     }
 
+    [[nodiscard]] bool hasPoints() const { return any(load.gaps[0] < absentGap / 2); }
+
     void gatherContacts() {
         static constexpr Contact padding{};
         const auto contacts =
             eachLane<L>([&](int lane) { return islands_[lane] == nullptr ? &padding : &contactIn(lane); });
+        load = gather<L>(eachLane<L>([&](int lane) { return &contacts[lane]->load; }));
+        if (!hasPoints())
+            return;
         patch = gather<L>(eachLane<L>([&](int lane) { return &contacts[lane]->patch; }));
         surface = gather<L>(eachLane<L>([&](int lane) { return &contacts[lane]->surface; }));
-        load = gather<L>(eachLane<L>([&](int lane) { return &contacts[lane]->load; }));
     }
 
     BatchEnd<L> a_;
@@ -131,6 +151,7 @@ private:
     InverseMass<L> massB_;
     std::array<const Island*, L::width> islands_{}; ///< null where the lane has no such contact
     std::array<Pair*, L::width> pairs_{};
+    bool stored_ = true;
 };
 
 } // namespace ferretsim

@@ -22,17 +22,10 @@ struct BatchNode {
     SteadyLoad<L> load;
     L turningRadius;
     L odometer;
+    MaskOf<L> inWind;
 
     [[nodiscard]] Kinematics<L> kinematics() const {
         return {position, rotation, velocity.linear, velocity.angular};
-    }
-
-    /// The mean acceleration from the loads over the coming `seconds`.
-    [[nodiscard]] Twist<L> loadAcceleration(L seconds) const {
-        const Twist<L> steady{load.acceleration, mass.angular * load.torque};
-        if (!any(response.linearDamping + response.angularDamping > 0.0))
-            return steady;
-        return dampedAcceleration(steady, velocity, response.linearDamping, response.angularDamping, seconds);
     }
 
     /// Lanes with no time to spend are left as they are.
@@ -74,20 +67,42 @@ public:
             loadNode(node);
     }
 
+    void storeKinematics(int lane) const {
+        const Island& island = *batch_[lane];
+        for (Index index = 0; index < countOf(island.bodies); ++index)
+            island.state->bodies[island.bodies[index]] = laneOf(nodes_[index].kinematics(), lane);
+    }
+
     void store() const {
-        for (Index index = 0; index < countOf(nodes_); ++index) {
-            const Kinematics<L> kinematics = nodes_[index].kinematics();
-            for (int lane = 0; lane < std::ssize(batch_); ++lane) {
-                const Island& island = *batch_[lane];
-                if (index < countOf(island.bodies)) {
-                    island.state->bodies[island.bodies[index]] = laneOf(kinematics, lane);
-                    Activity& activity = island.state->activity[island.bodies[index]];
-                    activity.turned += nodes_[index].odometer[lane] - activity.odometer;
-                    activity.odometer = nodes_[index].odometer[lane];
-                    activity.inPile = false;
-                }
+        for (int lane = 0; lane < std::ssize(batch_); ++lane) {
+            storeKinematics(lane);
+            const Island& island = *batch_[lane];
+            for (Index index = 0; index < countOf(island.bodies); ++index) {
+                Activity& activity = island.state->activity[island.bodies[index]];
+                activity.turned += nodes_[index].odometer[lane] - activity.odometer;
+                activity.odometer = nodes_[index].odometer[lane];
+                activity.inPile = false;
             }
         }
+    }
+
+    /// A node's mean acceleration from its loads, damping and wind over the coming `seconds`.
+    [[nodiscard]] Twist<L> loadAcceleration(Index index, L seconds) const {
+        const BatchNode<L>& node = nodes_[index];
+        const Twist<L> steady{node.load.acceleration, node.mass.angular * node.load.torque};
+        Twist<L> mean = steady;
+        if (any(node.response.linearDamping + node.response.angularDamping > 0.0))
+            mean = dampedAcceleration(steady, node.velocity, node.response.linearDamping,
+                                      node.response.angularDamping, seconds);
+        if (!any(node.inWind))
+            return mean;
+        for (int lane = 0; lane < L::width; ++lane)
+            if (node.inWind[lane])
+                setLane(mean, lane,
+                        blownAcceleration(*batch_[lane], batch_[lane]->bodies[index],
+                                          laneOf(node.kinematics(), lane), laneOf(node.mass, lane),
+                                          laneOf(steady, lane), seconds[lane]));
+        return mean;
     }
 
     [[nodiscard]] Index nodeOf(int lane, Index body) const { return layouts_[lane].nodeOf(body); }
@@ -107,6 +122,7 @@ private:
         auto responses = eachLane<L>([&](int) { return &immobile; });
         std::array<SteadyLoad<double>, L::width> loads{};
         node.turningRadius = node.odometer = 0.0;
+        node.inWind = {};
         for (int lane = 0; lane < std::ssize(batch_); ++lane) {
             if (index >= layouts_[lane].count())
                 continue;
@@ -117,6 +133,8 @@ private:
             loads[lane] = steadyLoadOn(*island.model, island.state->settings, body);
             node.turningRadius.set(lane, min(island.model->bodies[body].turningRadius, absentGap));
             node.odometer.set(lane, island.state->activity[body].odometer);
+            if (isInWind(island, body))
+                node.inWind.set(lane);
         }
         const Kinematics<L> kinematics = gather<L>(states);
         node.position = kinematics.position;

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "dynamics/exact/batch_contact.hpp"
+#include "dynamics/seams.hpp"
+
+#include <functional>
 
 namespace ferretsim {
 
@@ -13,23 +16,40 @@ public:
     static constexpr double noise = 0;
 
     BatchNodes<L> nodes;
-    std::span<BatchContact<L>> contacts;
+    std::vector<std::reference_wrapper<BatchContact<L>>> contacts; ///< those with a point in some lane
 
     void load(std::span<const Island* const> batch) {
+        batch_ = batch;
         nodes.load(batch);
+        seamy_ = {};
         std::size_t count = 0;
-        for (const Island* island : batch)
-            count = std::max(count, island->pairs.size());
+        for (int lane = 0; lane < std::ssize(batch); ++lane) {
+            count = std::max(count, batch[lane]->pairs.size());
+            if (hasSeams(*batch[lane]))
+                seamy_.set(lane);
+        }
         if (storage_.size() < count)
             storage_.resize(count);
-        contacts = std::span(storage_).first(count);
+        all_ = std::span(storage_).first(count);
         for (Index index = 0; index < count; ++index)
-            contacts[index].attach(batch, index, nodes);
+            all_[index].attach(batch, index, nodes);
     }
 
-    void store() const {
+    /// Brings the contacts up to the nodes' poses. They are expected to carry on for `seconds`.
+    void refresh(L seconds, Mask live) {
+        for (BatchContact<L>& contact : all_)
+            contact.collide(nodes, seconds);
+        if (any(seamy_ && live))
+            hideSeamsIn(seamy_ && live);
+        contacts.clear();
+        for (BatchContact<L>& contact : all_)
+            if (contact.prepare(nodes))
+                contacts.emplace_back(contact);
+    }
+
+    void store() {
         nodes.store();
-        for (const BatchContact<L>& contact : contacts)
+        for (BatchContact<L>& contact : all_)
             contact.store();
     }
 
@@ -73,6 +93,20 @@ public:
     }
 
 private:
+    void hideSeamsIn(Mask lanes) {
+        for (BatchContact<L>& contact : all_)
+            contact.store();
+        for (int lane = 0; lane < L::width; ++lane) {
+            if (lanes[lane]) {
+                nodes.storeKinematics(lane);
+                hideSeams(*batch_[lane]);
+            }
+        }
+    }
+
+    std::span<const Island* const> batch_;
+    Mask seamy_;
+    std::span<BatchContact<L>> all_;
     std::vector<BatchContact<L>> storage_;
     std::vector<Momentum<Twist<L>>> momentum_;
 };

@@ -15,7 +15,7 @@ public:
     void advance(std::span<const Island* const> batch) {
         load(batch);
         for (L left = substeps_; any(left > 0.0); left -= 1.0)
-            advanceSubstep(left > 0.0);
+            advanceSubstep((substeps_ - left) * substep_, left > 0.0);
         undoOverlap(system_, substep_ * substeps_, sweeps_);
         system_.store();
     }
@@ -42,24 +42,19 @@ private:
             inelasticSplits_.set(lane, inelasticSplitBudget(island));
         }
         system_.load(batch);
-        refreshContacts();
+        system_.refresh(substep_, Mask::all());
     }
 
-    void refreshContacts() {
-        for (BatchContact<L>& contact : system_.contacts)
-            contact.refresh(system_.nodes, substep_);
-    }
-
-    void advanceSubstep(Mask live) {
+    void advanceSubstep(L start, Mask live) {
         L remaining = substep_;
         for (int split = 0; any(live); ++split) {
-            resolveImpacts(system_, threshold_, sweeps_, live);
+            resolveImpacts(system_, threshold_, sweeps_, start + (substep_ - remaining), live);
             const L tau = select(live, timeToAdvance(remaining, split, live), 0.0);
             aimPositions(tau, live);
             kick(tau * 0.5, live);
             for (Node& node : system_.nodes)
                 node.drift(tau);
-            refreshContacts();
+            system_.refresh(substep_, live);
             aimVelocities(tau * 0.5);
             kick(tau * 0.5, live);
             remaining -= tau;
@@ -69,16 +64,17 @@ private:
 
     /// What the loads and the stored contact forces would do. Leaves those forces in each `impulse`.
     void predictAccelerations() {
-        if (system_.contacts.empty())
-            return;
         for (Node& node : system_.nodes)
             node.reaction = {};
+        if (system_.contacts.empty())
+            return;
         for (BatchContact<L>& contact : system_.contacts) {
             contact.impulse = forcesOf(contact.block, contact.load);
             contact.push(system_.nodes, &Node::reaction, resultant(contact.block, contact.impulse));
         }
-        for (Node& node : system_.nodes)
-            node.acceleration = node.loadAcceleration(0.0) + node.reaction;
+        BatchNodes<L>& nodes = system_.nodes;
+        for (Index node = 0; node < nodes.size(); ++node)
+            nodes[node].acceleration = nodes.loadAcceleration(node, substep_ * 0.5) + nodes[node].reaction;
         for (BatchContact<L>& contact : system_.contacts)
             contact.acceleration = contact.relative(system_.nodes, &Node::acceleration);
     }
@@ -144,8 +140,9 @@ private:
 
     /// Starts from the predicted accelerations, solves, and stores the forces.
     void kick(L seconds, Mask live) {
-        for (Node& node : system_.nodes)
-            node.velocity += (node.loadAcceleration(seconds) + node.reaction) * seconds;
+        BatchNodes<L>& nodes = system_.nodes;
+        for (Index node = 0; node < nodes.size(); ++node)
+            nodes[node].velocity += (nodes.loadAcceleration(node, seconds) + nodes[node].reaction) * seconds;
         if (system_.contacts.empty())
             return;
         for (BatchContact<L>& contact : system_.contacts)

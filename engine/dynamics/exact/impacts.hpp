@@ -68,21 +68,24 @@ void guardEnergy(BatchSystem<L>& system, MaskOf<L> lanes) {
 
 } // namespace detail
 
-/// Resolves the impacts that are due, in rounds, and leaves each contact's `velocity` up to date.
+/// Resolves the impacts that are due, `elapsed` into the step, in rounds, and leaves each contact's
+/// `velocity` up to date.
 template <class L>
-void resolveImpacts(BatchSystem<L>& system, L threshold, L sweeps, MaskOf<L> live) {
+void resolveImpacts(BatchSystem<L>& system, L threshold, L sweeps, L elapsed, MaskOf<L> live) {
     constexpr int mostRounds = 16;
     for (int round = 0;; ++round) {
         MaskOf<L> struck;
         MaskOf<L> mayGain;
         for (BatchContact<L>& contact : system.contacts) {
             contact.velocity = contact.relative(system.nodes, &BatchNode<L>::velocity);
-            for (int i = 0; i < contact.block.pointCount; ++i) {
-                const auto hit =
-                    live && contact.isClosed(i) && contact.speed(i, contact.velocity) < -threshold;
-                struck = struck || hit;
-                mayGain = mayGain || (hit && contact.surface.restitution > 1.0);
-            }
+            L closing = 0.0;
+            for (int i = 0; i < contact.block.pointCount; ++i)
+                closing = max(closing, select(contact.isClosed(i), -contact.speed(i, contact.velocity), 0.0));
+            const auto hit = live && closing > threshold;
+            if (any(hit))
+                contact.noteImpacts(elapsed, select(hit, closing, 0.0));
+            struck = struck || hit;
+            mayGain = mayGain || (hit && contact.surface.restitution > 1.0);
         }
         if (!any(struck) || round == mostRounds)
             return;

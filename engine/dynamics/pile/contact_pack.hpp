@@ -71,21 +71,24 @@ public:
 
     /// A contact that would close within the substep bounces now, by itself, and forgets that impulse.
     /// As a goal of the common solve, restitution would lose most of an elastic crowd's energy.
+    /// Returns the closing speeds of those that bounced, and zero for the rest.
     template <class Motions>
-    bool bounce(Motions& velocities, F substep, F threshold) {
+    F bounce(Motions& velocities, F substep, F threshold) {
         if (!any(restitution_ > 0.0))
-            return false;
+            return 0.0;
         const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
         const ContactVector<F> before = block_.frame.relative(ends.a, ends.b);
         ContactGoal<F> goal = goal_;
-        MaskOf<F> bouncing;
+        F fastest = 0.0;
         for (int i = 0; i < block_.pointCount; ++i) {
             const auto hit = bounces(i, before, substep, threshold);
-            goal.least[i] = select(hit, -restitution_ * block_.points[i].speed(before.normal), goal.least[i]);
-            bouncing = bouncing || hit;
+            const F closing = select(hit, -block_.points[i].speed(before.normal), 0.0);
+            goal.least[i] = select(hit, restitution_ * closing, goal.least[i]);
+            fastest = max(fastest, closing);
         }
+        const auto bouncing = fastest > 0.0;
         if (!any(bouncing))
-            return false;
+            return 0.0;
         fitPlane(goal, block_);
         goal.friction = frictionFor(before);
 
@@ -98,7 +101,7 @@ public:
         const F share =
             harmlessShare(workRate(goal, visit.change, before), workRate(goal, visit.change, visit.velocity));
         push(velocities, ends, visit.change * select(bouncing, select(restitution_ > 1.0, 1.0, share), 0.0));
-        return true;
+        return fastest;
     }
 
     template <class Motions>

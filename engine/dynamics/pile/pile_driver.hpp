@@ -3,6 +3,7 @@
 #include "dynamics/pile/contact_pack.hpp"
 #include "dynamics/pile/pile_nodes.hpp"
 #include "dynamics/plan.hpp"
+#include "dynamics/seams.hpp"
 
 #include <atomic>
 
@@ -22,8 +23,8 @@ public:
         float last = substep / 2;
         for (int kick = 0; kick <= substeps; ++kick) {
             const float seconds = kick == 0 || kick == substeps ? substep / 2 : substep;
-            aimAndBounce(kick > 0, substep, seconds / last, island.model->restitutionThreshold);
-            nodes_.beginKick(seconds);
+            aimAndBounce(island, kick, substep, seconds / last);
+            nodes_.beginKick(island, seconds);
             if (kick == 0)
                 byColour<Sweep::Forward>([&](const Pack& pack) { pack.applyImpulse(nodes_.velocities); });
             const bool coldStart = kick == 0 && island.state->steps == 0;
@@ -128,6 +129,7 @@ private:
     }
 
     void load(const Island& island, float kickSeconds) {
+        hideSeams(island);
         layout_.build(island, F::width);
         nodes_.load(island, layout_, *workers_);
         packCount_ = layout_.colourStarts().back();
@@ -144,16 +146,25 @@ private:
         });
     }
 
-    void aimAndBounce(bool drifted, float substep, float scale, double threshold) {
+    void aimAndBounce(const Island& island, int kick, float substep, float scale) {
+        const double threshold = island.model->restitutionThreshold;
         std::atomic<bool> bouncing = false;
         forEach([&](Index pack) {
-            if (packs_[pack].aim(nodes_.velocities, drifted, substep, scale, threshold))
+            if (packs_[pack].aim(nodes_.velocities, kick > 0, substep, scale, threshold))
                 bouncing.store(true, std::memory_order_relaxed);
         });
         for (int pass = 0; pass < mostBounceSweeps && bouncing.exchange(false); ++pass) {
             byColour<Sweep::Forward>([&](Pack& pack) {
-                if (pack.bounce(nodes_.velocities, substep, threshold))
-                    bouncing.store(true, std::memory_order_relaxed);
+                const F closing = pack.bounce(nodes_.velocities, substep, threshold);
+                if (!any(closing > 0.0))
+                    return;
+                bouncing.store(true, std::memory_order_relaxed);
+                const auto slots = slotsOf(static_cast<Index>(&pack - packs_.data()));
+                const double elapsed = min(kick * double{substep}, island.seconds * (1 - 1e-6));
+                for (int lane = 0; lane < F::width; ++lane)
+                    if (closing[lane] > 0)
+                        noteImpact(island.state->contacts[slots[lane].contact], island.state->time, elapsed,
+                                   closing[lane]);
             });
         }
     }

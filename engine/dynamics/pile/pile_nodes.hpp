@@ -64,7 +64,7 @@ public:
             masses_[node] = {};
         Index node = count_;
         for (const Index body : layout.kinematicBodies())
-            velocities[node++] = narrowed(velocityOf(island.state->bodies[body]));
+            velocities[node++] = converted<float>(velocityOf(island.state->bodies[body]));
         forLanes([&](const Group& group) { loadGroup(island, group); });
     }
 
@@ -73,10 +73,12 @@ public:
     }
 
     /// Applies the loads for that long, and the contact forces of the last kick as a first guess.
-    void beginKick(float seconds) {
+    void beginKick(const Island& island, float seconds) {
         forEach([&](Node& node, Twist<float>& velocity) {
             Twist<float> acceleration = node.acceleration;
-            if (node.linearDamping + node.angularDamping > 0)
+            if (node.inWind)
+                acceleration = blown(island, static_cast<Index>(&node - nodes_.data()), seconds);
+            else if (node.linearDamping + node.angularDamping > 0)
                 acceleration = dampedAcceleration(acceleration, velocity, node.linearDamping,
                                                   node.angularDamping, seconds);
             node.unforced = velocity + acceleration * seconds;
@@ -124,6 +126,7 @@ private:
         Twist<float> displacement;
         float linearDamping = 0;
         float angularDamping = 0;
+        bool inWind = false;
     };
     struct alignas(16) MassEntry : InverseMass<float> {};
     struct MomentumEntry : Momentum<Twist<float>> {};
@@ -131,11 +134,15 @@ private:
     /// A node for each lane of D. The last is repeated to fill them.
     using Group = std::array<Index, D::width>;
 
-    static Twist<float> narrowed(const Twist<double>& twist) {
-        const auto narrow = [](const Vec3& v) {
-            return Vector3<float>{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-        };
-        return {narrow(twist.linear), narrow(twist.angular)};
+    /// At the pose that the step began with.
+    Twist<float> blown(const Island& island, Index node, float seconds) {
+        const Twist<double> velocity = converted<double>(velocities[node]);
+        BodyState now = island.state->bodies[island.bodies[node]];
+        now.velocity = velocity.linear;
+        now.angularVelocity = velocity.angular;
+        const InverseMass<float>& mass = masses_[node];
+        return converted<float>(blownAcceleration(island, island.bodies[node], now, converted<double>(mass),
+                                                  converted<double>(nodes_[node].acceleration), seconds));
     }
 
     template <class Visit>
@@ -175,12 +182,14 @@ private:
             const InverseMass<double> one = laneOf(mass, lane);
             const SteadyLoad<double> load =
                 steadyLoadOn(*island.model, island.state->settings, island.bodies[node]);
-            nodes_[node] = {.acceleration = narrowed({load.acceleration, one.angular * load.torque}),
+            nodes_[node] = {.acceleration =
+                                converted<float>(Twist<double>{load.acceleration, one.angular * load.torque}),
                             .reaction = {},
                             .unforced = {},
                             .displacement = {},
                             .linearDamping = static_cast<float>(response.linearDamping[lane]),
-                            .angularDamping = static_cast<float>(response.angularDamping[lane])};
+                            .angularDamping = static_cast<float>(response.angularDamping[lane]),
+                            .inWind = isInWind(island, island.bodies[node])};
         }
         scatterAs<float>(eachLane<D>([&](int lane) { return &masses_[group[lane]]; }), mass);
         scatter(eachLane<D>([&](int lane) { return &velocities[group[lane]]; }), velocityOf(bodies));

@@ -1,6 +1,7 @@
-// Gravity, the constant loads and damping.
+// Gravity, the constant loads, damping and wind.
 #pragma once
 
+#include "dynamics/islands.hpp"
 #include "dynamics/rigid/twist.hpp"
 
 namespace ferretsim {
@@ -13,6 +14,12 @@ struct SteadyLoad {
 };
 
 SteadyLoad<double> steadyLoadOn(const Model& model, const Settings& settings, Index body);
+
+bool isInWind(const Island& island, Index body);
+
+/// What dampedAcceleration is to other bodies. Wind is evaluated one body at a time.
+Twist<double> blownAcceleration(const Island& island, Index body, const BodyState& now,
+                                const InverseMass<double>& mass, const Twist<double>& steady, double seconds);
 
 /// The change over a time t of a velocity that obeys v′ = a − d·v, divided by t·v′(0). It is
 /// (1 − e^−z)/z for z = d·t, here with e^z ≈ 1 + z + z²/2: second order, and it settles on the terminal
