@@ -1,6 +1,6 @@
 #include "level/basic_types.hpp"
 
-#include "level/unsupported.hpp"
+#include "support/text.hpp"
 
 #include <cmath>
 
@@ -118,10 +118,7 @@ Index WordType::readWord(const Json& json, Reading& reading) const {
     NearMiss nearMiss(json.text);
     for (const std::string_view word : words_)
         nearMiss.offer(word);
-    if (isUnsupported(name_, json.text))
-        reading.refuse(json, unsupportedMessage(json.text) + "; expected " + expected());
-    else
-        reading.refuseAsNot(*this, json, nearMiss.hint());
+    reading.refuseAsNot(*this, json, nearMiss.hint());
     return noIndex;
 }
 

@@ -68,8 +68,7 @@ private:
 /// One of a few words, in any letter case.
 class WordType : public ValueType {
 public:
-    constexpr WordType(std::string_view name, std::span<const std::string_view> words)
-        : name_(name), words_(words) {}
+    constexpr explicit WordType(std::span<const std::string_view> words) : words_(words) {}
 
     [[nodiscard]] std::string expected() const override;
     [[nodiscard]] std::string schema() const override;
@@ -79,7 +78,6 @@ public:
     [[nodiscard]] std::string writeWord(Index position) const;
 
 private:
-    std::string_view name_;
     std::span<const std::string_view> words_;
 };
 

@@ -12,7 +12,7 @@ constexpr Index axisPart = 4;
 constexpr Index degreesPart = 5;
 
 enum class LockedAxis : std::uint8_t { X, Y, Z };
-constexpr EnumType<LockedAxis> lockedAxisWord{"axis", axisNames};
+constexpr EnumType<LockedAxis> lockedAxisWord{axisNames};
 
 } // namespace
 

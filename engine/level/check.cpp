@@ -1,11 +1,14 @@
 #include "level/check.hpp"
 
+#include "level/body_names.hpp"
+#include "level/markers.hpp"
+#include "level/timeline.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
 namespace ferretsim {
 
-void checkLevel(const Level& level, Diagnostics& diagnostics) {
+void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
     const ObjectCheck check(level, diagnostics, level.source, "", "");
     if (level.time.seconds * level.time.rate > mostSteps)
         check.error("time", numberText(level.time.seconds) + " seconds at " + numberText(level.time.rate) +
@@ -15,12 +18,34 @@ void checkLevel(const Level& level, Diagnostics& diagnostics) {
     const NamedMaterials named(level);
     checkMaterials(level, named, diagnostics);
     checkZones(level, diagnostics);
+    checkShapes(level, files, diagnostics);
     checkBodies(level, named, diagnostics);
+
+    const BodyNames bodies(level);
+    checkNamesAndLayers(level, bodies, diagnostics);
+    checkWinds(level, bodies, diagnostics);
+    resolveMarkers(level, bodies, diagnostics);
+    resolveTimeline(level, bodies, diagnostics);
 }
 
 void checkScope(const FrictionScope& scope, const ObjectCheck& owner) {
     if (scope.anisotropy && scope.anisotropy->axis == Vec3{})
         owner.error("friction.anisotropy.axis", "expected a direction, found [0, 0, 0]");
+}
+
+void checkRotation(const RotationSpec& rotation, const ObjectCheck& check) {
+    if (rotation.vector != Vec3{})
+        return;
+    if (rotation.form != RotationSpec::Form::Quaternion)
+        check.error("rotation.axis", "expected a direction, found [0, 0, 0]");
+    else if (rotation.scalar == 0)
+        check.error("rotation", "a quaternion cannot be all zeros; no rotation is [0, 0, 0, 1]");
+}
+
+void NameClashes::note(const std::string& name, const Source& source, const ObjectCheck& check) {
+    if (const auto [first, isNew] = places_.emplace(name, source.of("name")); !isNew)
+        check.error("name",
+                    "the name " + inQuotes(name) + " is taken by the " + noun_ + onLine(first->second));
 }
 
 void ObjectCheck::error(std::string_view key, std::string message) const {
@@ -31,13 +56,17 @@ void ObjectCheck::warning(std::string_view key, std::string message) const {
     report(Severity::Warning, key, std::move(message));
 }
 
+void ObjectCheck::dimensionError(const std::string& key, std::string message) const {
+    const bool inside =
+        source_.find(key.substr(0, key.find('['))) == nullptr && source_.find("shape") != nullptr;
+    error(!inside ? key : key.empty() ? "shape" : "shape." + key, std::move(message));
+}
+
 Index ObjectCheck::material(std::string_view key, const NamedMaterials& named,
                             const std::string& name) const {
     const Index index = named.find(name);
-    const bool willBeShown =
-        diagnostics_.errorCount() < Diagnostics::mostKept; // a hint goes through all names
     if (index == noIndex && !level_.materialFileContents.unreadable)
-        error(key, willBeShown ? named.explainMissing(name) : "");
+        error(key, showsErrors() ? named.explainMissing(name) : "");
     return index;
 }
 
@@ -48,7 +77,7 @@ std::string ObjectCheck::path() const {
 void ObjectCheck::report(Severity severity, std::string_view key, std::string message) const {
     std::string whole = path();
     whole.append(whole.empty() || key.empty() ? "" : ".").append(key);
-    const Place place = source_.of(key.substr(0, key.find('.')));
+    const Place place = source_.of(key.substr(0, key.find_first_of(".[")));
     diagnostics_.add(diagnosticAt(level_, severity, place, std::move(whole), std::move(message)));
 }
 

@@ -3,10 +3,15 @@
 
 #include "level/level.hpp"
 
+#include <unordered_map>
+
 namespace ferretsim {
 
-/// Adds every error and warning.
-void checkLevel(const Level& level, Diagnostics& diagnostics);
+class BodyNames;
+
+/// Adds every error and warning. Whether a hull or mesh is sound shows only when it is built, so this builds
+/// those that are new or have changed, with files from `files` or else from the level's folder.
+void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files = {});
 
 /// Reports on the keys of one object of a level.
 class ObjectCheck {
@@ -16,9 +21,18 @@ public:
                 std::string_view name)
         : level_(level), diagnostics_(diagnostics), source_(source), parent_(parent), name_(name) {}
 
+    /// For an object inside this one.
+    [[nodiscard]] ObjectCheck inner(const Source& source, std::string_view parent,
+                                    std::string_view name) const {
+        return {level_, diagnostics_, source, parent, name};
+    }
+
     /// `key` may go deeper, as in "friction.anisotropy.axis", or be empty for the object itself.
     void error(std::string_view key, std::string message) const;
     void warning(std::string_view key, std::string message) const;
+
+    /// About a dimension of the object's shape, whether that stands beside "shape" or inside it.
+    void dimensionError(const std::string& key, std::string message) const;
 
     /// Whether a key that has no value may have lost it to an error that is already reported.
     [[nodiscard]] bool mayHaveFailed(std::string_view key) const {
@@ -28,6 +42,10 @@ public:
     /// The index of a named material, or noIndex after an error.
     [[nodiscard]] Index material(std::string_view key, const NamedMaterials& named,
                                  const std::string& name) const;
+
+    /// Whether another error will be shown. A hint goes through all names, so it is not worth making
+    /// otherwise.
+    [[nodiscard]] bool showsErrors() const { return diagnostics_.errorCount() < Diagnostics::mostKept; }
 
     [[nodiscard]] std::string path() const;
 
@@ -41,11 +59,34 @@ private:
     std::string_view name_;
 };
 
+/// Finds the names that are given twice in one list. The names must outlive it.
+class NameClashes {
+public:
+    explicit NameClashes(const char* noun) : noun_(noun) {}
+
+    void note(const std::string& name, const Source& source, const ObjectCheck& check);
+
+private:
+    const char* noun_;
+    std::unordered_map<std::string_view, Place> places_;
+};
+
+std::string pathOfPart(const BodySpec& body, Index part);
+
+/// The warning for a load on a body that is not dynamic.
+std::string noEffectOn(const BodySpec& body);
+
 // The parts of checkLevel.
 void checkScope(const FrictionScope& scope, const ObjectCheck& owner);
+void checkRotation(const RotationSpec& rotation, const ObjectCheck& check);
+/// For a shape that has its type. True if it has all that it needs to be built.
+bool checkDimensions(const ShapeSpec& shape, const ObjectCheck& check);
+void checkShapes(Level& level, const std::vector<NamedFile>& files, Diagnostics& diagnostics);
 void checkMaterial(const MaterialSpec& material, const ObjectCheck& check);
 void checkMaterials(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
 void checkBodies(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
+void checkNamesAndLayers(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkZones(const Level& level, Diagnostics& diagnostics);
+void checkWinds(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 
 } // namespace ferretsim

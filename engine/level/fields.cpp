@@ -5,6 +5,8 @@
 
 #include "level/body_types.hpp"
 #include "level/material_types.hpp"
+#include "level/shape_types.hpp"
+#include "level/timeline_types.hpp"
 
 #include <algorithm>
 
@@ -22,7 +24,7 @@ constexpr auto words(Words... word) {
 // Friction
 
 constexpr auto frameWords = words("world", "body");
-constexpr EnumType<AnisotropyFrame> frameWord{"frame", frameWords};
+constexpr EnumType<AnisotropyFrame> frameWord{frameWords};
 
 constexpr std::array anisotropyFields{
     field<&Anisotropy::axis>("axis", vectorType, "", "The direction that keeps the plain friction.").required(),
@@ -93,7 +95,7 @@ constexpr RecordOf<PairSpec> pairRecord{pairFields, {.name = "materialPair", .ti
 constexpr ListOf<PairSpec> pairList{pairRecord, "material pairs"};
 
 constexpr auto ruleWords = words("weighted", "geometric", "min", "max", "multiply", "body");
-constexpr EnumType<CombineRule> ruleWord{"rule", ruleWords};
+constexpr EnumType<CombineRule> ruleWord{ruleWords};
 
 constexpr std::array combineFields{
     field<&CombineRules::friction>("friction", ruleWord, "", "For static and kinetic friction."),
@@ -111,19 +113,15 @@ constexpr std::array turnFields{
 constexpr RecordOf<AxisAndAngle> turnRecord{turnFields, {.name = "axisAndAngle", .title = "a turn about an axis"}};
 constexpr RotationType rotationType{turnRecord};
 
-constexpr auto shapeWords = words("sphere", "box", "plane");
-constexpr EnumType<ShapeType> shapeWord{"shapeType", shapeWords};
+constexpr auto shapeWords = words("sphere", "box", "plane", "capsule", "cylinder", "hull", "mesh", "heightfield", "terrain");
+constexpr ShapeWord shapeWord{shapeWords};
 constexpr ArrayType<Vec3> sizeType{positiveNumber, axisNames};
 constexpr NormalType normalType;
-
-/// On a shape itself, or, given the member that holds the shape, on its owner.
-template <auto... Owner>
-constexpr std::array dimensionFields{
-    field<Owner..., &ShapeSpec::radius>("radius", positiveNumber, "m", "Of a sphere."),
-    field<Owner..., &ShapeSpec::size>("size", sizeType, "m", "A box's edges, end to end."),
-    field<Owner..., &ShapeSpec::normal>("normal", normalType, "", "Points out of a plane's solid side.").byDefault("[0, 1, 0]"),
-    field<Owner..., &ShapeSpec::offset>("offset", anyNumber, "m", "A plane is solid where normal·p ≤ offset.").byDefault("0"),
-};
+constexpr ScaleType scaleType;
+constexpr SpacingType spacingType;
+constexpr RowsType pointsType{"a list of points [x, y, z]", 3};
+constexpr RowsType trianglesType{"a list of triangles [i, j, k]", 3};
+constexpr RowsType heightsType{"a list of rows of numbers", RowsType::anyWidth};
 
 template <std::size_t A, std::size_t B>
 constexpr std::array<Field, A + B> operator+(const std::array<Field, A>& first, const std::array<Field, B>& second) {
@@ -132,11 +130,44 @@ constexpr std::array<Field, A + B> operator+(const std::array<Field, A>& first, 
     return all;
 }
 
+/// On a shape itself, or, given the member that holds the shape, on its owner. A zone has only these.
+template <auto... Owner>
+constexpr std::array simpleDimensionFields{
+    field<Owner..., &ShapeSpec::radius>("radius", positiveNumber, "m", "Of a sphere, capsule or cylinder."),
+    field<Owner..., &ShapeSpec::size>("size", sizeType, "m", "A box's edges, end to end."),
+};
+
+template <auto... Owner>
+constexpr std::array dimensionFields = simpleDimensionFields<Owner...> + std::array{
+    field<Owner..., &ShapeSpec::length>("length", positiveNumber, "m", "Along Y: a cylinder end to end, a capsule without its caps."),
+    field<Owner..., &ShapeSpec::normal>("normal", normalType, "", "Points out of a plane's solid side.").byDefault("[0, 1, 0]"),
+    field<Owner..., &ShapeSpec::offset>("offset", anyNumber, "m", "A plane is solid where normal·p ≤ offset.").byDefault("0"),
+    field<Owner..., &ShapeSpec::points>("points", pointsType, "m", "A hull is the smallest convex solid that holds them."),
+    field<Owner..., &ShapeSpec::vertices>("vertices", pointsType, "m", "The corners of a mesh's triangles."),
+    field<Owner..., &ShapeSpec::triangles>("triangles", trianglesType, "", "Positions in vertices, from 0."),
+    field<Owner..., &ShapeSpec::file>("file", nameType, "", "An OBJ or STL file for a hull or mesh, found from the level's folder."),
+    field<Owner..., &ShapeSpec::scale>("scale", scaleType, "", "Factor on a hull's or mesh's coordinates; 0.001 for millimetres.").byDefault("1"),
+    field<Owner..., &ShapeSpec::heights>("heights", heightsType, "m", "A heightfield's grid: x rises along a row, z from row to row."),
+    field<Owner..., &ShapeSpec::spacing>("spacing", spacingType, "m", "Between that grid's points.").byDefault("[1, 1]"),
+};
+
 constexpr std::array shapeFields =
     std::array{field<&ShapeSpec::type>("type", shapeWord, "", "Decides which of the other keys apply.").required()} + dimensionFields<>;
 constexpr ShapeRecord shapeRecord{shapeFields, {.name = "shape", .title = "a shape"}, shapeWord};
 
-// Bodies and zones
+constexpr std::array partFields = std::array{
+    field<&PartSpec::name>("name", nameType, "", "Used in paths and in a wind's shapes."),
+    field<&PartSpec::shape, &ShapeSpec::type>("type", shapeWord, "", "Decides which dimensions apply.").required(),
+} + dimensionFields<&PartSpec::shape> + std::array{
+    field<&PartSpec::position>("position", vectorType, "m", "In the body's frame."),
+    field<&PartSpec::rotation>("rotation", rotationType, "", "Likewise."),
+    field<&PartSpec::material>("material", materialChoiceType, "", "Gives this part its mass and its surface.").byDefault("the body's"),
+    field<&PartSpec::sensor>("sensor", flagType, "", "Makes this part alone a sensor."),
+};
+constexpr RecordOf<PartSpec> partRecord{partFields, {.name = "part", .title = "a part of a compound", .writesShortcuts = true}};
+constexpr ListOf<PartSpec> partList{partRecord, "parts"};
+
+// Bodies, markers and zones
 
 constexpr CountType copiesType{static_cast<int>(mostBodies)};
 constexpr ArrayType<std::array<int, 3>> gridType{copiesType, axisNames};
@@ -147,16 +178,17 @@ constexpr std::array repeatFields{
 };
 constexpr RecordOf<Repeat> repeatRecord{repeatFields, {.name = "repeat", .title = "a repeat"}};
 
-constexpr auto bodyTypeWords = words("dynamic", "static");
-constexpr EnumType<BodyType> bodyTypeWord{"bodyType", bodyTypeWords};
+constexpr auto bodyTypeWords = words("dynamic", "static", "kinematic");
+constexpr EnumType<BodyType> bodyTypeWord{bodyTypeWords};
 constexpr InertiaType inertiaType;
 constexpr LocksType locksType;
 constexpr ListOf<std::string> nameList{nameType, "names"};
 
 constexpr std::array bodyFields = std::array{
     field<&BodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("body0, body1, ..."),
-    field<&BodySpec::type>("type", bodyTypeWord, "", "A static body never moves.").byDefault("dynamic; static for a plane"),
-    field<&BodySpec::shape>("shape", shapeRecord, "", "After a word, the dimensions go on the body.").byDefault("required"),
+    field<&BodySpec::type>("type", bodyTypeWord, "", "A static body stays still; nothing deflects a kinematic one.").byDefault("dynamic; static with a plane, mesh or heightfield"),
+    field<&BodySpec::shape>("shape", shapeRecord, "", "After a word, the dimensions go on the body.").byDefault("this or shapes is required"),
+    field<&BodySpec::shapes>("shapes", partList, "", "Makes it a compound. A part has the keys of a shape and those of a part."),
     field<&BodySpec::material>("material", materialChoiceType, "", "What it is made of.").byDefault("all defaults"),
     field<&BodySpec::mass>("mass", positiveNumber, "kg", "The shape's inertia is scaled to match.").byDefault("density × volume"),
     field<&BodySpec::inertia>("inertia", inertiaType, "kg·m²", "Tensor entries at the centre of mass, in the body's axes.").byDefault("the shape's"),
@@ -172,25 +204,73 @@ constexpr std::array bodyFields = std::array{
     field<&BodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which its velocity dies away."),
     field<&BodySpec::angularDamping>("angularDamping", notNegativeNumber, "1/s", "Rate at which its spin dies away."),
     field<&BodySpec::gravityScale>("gravityScale", anyNumber, "", "Factor on gravity for this body."),
+    field<&BodySpec::surfaceVelocity>("surfaceVelocity", vectorType, "m/s", "Its surface runs like a belt, along the world's axes.").byDefault("[0, 0, 0]"),
     field<&BodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
     field<&BodySpec::layer>("layer", nameType, "", "Its collision layer."),
     field<&BodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
+    field<&BodySpec::sensor>("sensor", flagType, "", "Bodies pass through it, and the events table says when."),
+    field<&BodySpec::enabled>("enabled", flagType, "", "If false, it is out of the world until the timeline enables it."),
+    field<&BodySpec::asleep>("asleep", flagType, "", "It stays where it is until something wakes it."),
     field<&BodySpec::repeat>("repeat", repeatRecord, "", "Makes a grid of copies: name_0, name_1, ..., along x first."),
+    field<&BodySpec::copyOf>("copyOf", nameType, "", "A name that it shares with the bodies listed next to it, as copies do."),
 } + dimensionFields<&BodySpec::shape>;
 constexpr ShapedRecord<BodySpec> bodyRecord{bodyFields, {.name = "body", .title = "a body"}};
 constexpr ListOf<BodySpec> bodyList{bodyRecord, "bodies"};
 
+constexpr std::array markerFields{
+    field<&MarkerSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("marker0, marker1, ..."),
+    field<&MarkerSpec::parent>("parent", nameType, "", "The body or marker that carries it.").byDefault("the world"),
+    field<&MarkerSpec::position>("position", vectorType, "m", "In its parent's frame."),
+    field<&MarkerSpec::rotation>("rotation", rotationType, "", "Likewise."),
+};
+constexpr RecordOf<MarkerSpec> markerRecord{markerFields, {.name = "marker", .title = "a marker"}};
+constexpr ListOf<MarkerSpec> markerList{markerRecord, "markers"};
+
 constexpr std::array zoneFields = std::array{
-    field<&ZoneSpec::name>("name", nameType, "", "Used in paths.").byDefault("zone0, zone1, ..."),
+    field<&ZoneSpec::name>("name", nameType, "", "Used in paths and by winds.").byDefault("zone0, zone1, ..."),
     field<&ZoneSpec::friction>("friction", scopeRecord, "", "Changes friction at contacts inside it."),
     field<&ZoneSpec::min>("min", vectorType, "m", "Lowest corner of a box along the world's axes."),
     field<&ZoneSpec::max>("max", vectorType, "m", "Highest corner of that box."),
-    field<&ZoneSpec::shape>("shape", shapeRecord, "", "In place of min and max. Not a plane."),
+    field<&ZoneSpec::shape>("shape", shapeRecord, "", "In place of min and max. A box or a sphere."),
     field<&ZoneSpec::position>("position", vectorType, "m", "The shape's centre."),
     field<&ZoneSpec::rotation>("rotation", rotationType, "", "How the shape is turned."),
-} + dimensionFields<&ZoneSpec::shape>;
+} + simpleDimensionFields<&ZoneSpec::shape>;
 constexpr ShapedRecord<ZoneSpec> zoneRecord{zoneFields, {.name = "zone", .title = "a zone"}};
 constexpr ListOf<ZoneSpec> zoneList{zoneRecord, "zones"};
+
+// Wind and the timeline
+
+constexpr std::array windFields{
+    field<&WindSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("wind0, wind1, ..."),
+    field<&WindSpec::velocity>("velocity", vectorType, "m/s", "Of the air, along the world's axes. Still air slows what moves."),
+    field<&WindSpec::drag>("drag", notNegativeNumber, "", "How much of a body's own velocity is taken from the air's."),
+    field<&WindSpec::lift>("lift", anyNumber, "", "Factor on the force across the flow."),
+    field<&WindSpec::maxSpeed>("maxSpeed", notNegativeNumber, "m/s", "A faster flow pushes no harder.").byDefault("10"),
+    field<&WindSpec::wake>("wake", flagType, "", "Whether it wakes sleeping bodies."),
+    field<&WindSpec::bodies>("bodies", nameList, "", "The bodies that feel it.").byDefault("all"),
+    field<&WindSpec::shapes>("shapes", nameList, "", "The parts of compounds that feel it.").byDefault("all"),
+    field<&WindSpec::zone>("zone", nameType, "", "It acts on shapes centred in this zone.").byDefault("everywhere"),
+    field<&WindSpec::from>("from", anyNumber, "s", "When it starts.").byDefault("0"),
+    field<&WindSpec::until>("until", anyNumber, "s", "When it stops.").byDefault("never"),
+};
+constexpr RecordOf<WindSpec> windRecord{windFields, {.name = "wind", .title = "a wind", .hint = R"(; write it as {"velocity": [5, 0, 0]})"}};
+constexpr WindList windList{windRecord};
+
+constexpr std::array impulseFields{
+    field<&ImpulseSpec::body>("body", nameType, "", "The body to strike, or a repeat to strike every copy.").required(),
+    field<&ImpulseSpec::impulse>("impulse", vectorType, "N·s", "Along the world's axes.").required(),
+    field<&ImpulseSpec::point>("point", vectorType, "m", "Where in the world it acts.").byDefault("the centre of mass"),
+};
+constexpr RecordOf<ImpulseSpec> impulseRecord{impulseFields, {.name = "impulse", .title = "an impulse"}};
+constexpr PathValuesType pathValuesType;
+
+constexpr std::array entryFields{
+    field<&TimelineEntry::time>("time", notNegativeNumber, "s", "When it happens.").required(),
+    field<&TimelineEntry::set>("set", pathValuesType, "", "New values, set in the order given."),
+    field<&TimelineEntry::impulse>("impulse", impulseRecord, "", "In place of set: a blow."),
+};
+constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
+constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
 
 // The level
 
@@ -220,12 +300,16 @@ constexpr std::array levelFields{
     field<&Level::friction>("friction", scopeRecord, "", "Changes friction everywhere."),
     field<&Level::zones>("zones", zoneList, "", "Regions with their own friction."),
     field<&Level::bodies>("bodies", bodyList, "", "The rigid bodies."),
+    field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded."),
+    field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
+    field<&Level::timeline>("timeline", entryList, "", "Changes during the run."),
 };
 constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a level", .writesDefaults = true, .indent = 2}};
 
-constexpr std::array<const RecordType*, 12> records{
-    &levelRecord,    &timeRecord, &bodyRecord,    &shapeRecord, &turnRecord,       &repeatRecord,
-    &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord};
+constexpr auto records = std::to_array<const RecordType*>({
+    &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &markerRecord,
+    &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
+    &windRecord, &entryRecord, &impulseRecord});
 
 // clang-format on
 
@@ -237,6 +321,18 @@ const RecordOf<Level>& levelType() {
 
 const ListOf<BodySpec>& bodyListType() {
     return bodyList;
+}
+
+const RecordType& bodyType() {
+    return bodyRecord;
+}
+
+const RecordType& zoneType() {
+    return zoneRecord;
+}
+
+const WindList& windListType() {
+    return windList;
 }
 
 std::span<const RecordType* const> allRecordTypes() {

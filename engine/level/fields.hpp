@@ -2,11 +2,15 @@
 
 #include "level/list_types.hpp"
 #include "level/record_type.hpp"
+#include "level/wind_list.hpp"
 
 namespace ferretsim {
 
 const RecordOf<Level>& levelType();
 const ListOf<BodySpec>& bodyListType();
+const RecordType& bodyType();
+const RecordType& zoneType();
+const WindList& windListType();
 
 /// Every kind of object, the level first.
 std::span<const RecordType* const> allRecordTypes();

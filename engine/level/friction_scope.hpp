@@ -12,6 +12,8 @@ struct Anisotropy {
     Vec3 axis{1, 0, 0};
     double across = 1; ///< how many times larger grip is across the axis than along it
     AnisotropyFrame frame = AnisotropyFrame::World;
+
+    bool operator==(const Anisotropy&) const = default;
 };
 
 /// Friction as a place or a moment changes it. A key that is not set is left to a wider scope.
@@ -20,6 +22,8 @@ struct FrictionScope {
     std::optional<double> rollingScale;
     std::optional<double> pivot;
     std::optional<Anisotropy> anisotropy;
+
+    bool operator==(const FrictionScope&) const = default;
 };
 
 } // namespace ferretsim

@@ -3,9 +3,18 @@
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 
+bool Json::isRowOf(std::size_t width) const {
+    return is(Kind::List) && items.size() == width &&
+           std::ranges::all_of(items, [](const Json& item) { return item.is(Kind::Number); });
+}
+
 const Json* Json::member(std::string_view name) const {
+    if (!is(Kind::Object))
+        return nullptr;
     for (const Json& item : items)
         if (!item.is(Kind::Null) && equalIgnoringCase(item.key, name))
             return &item;
@@ -23,11 +32,25 @@ std::string summaryOf(const Json& value) {
     case Json::Kind::Text:
         return "the text " + inQuotes(value.text);
     case Json::Kind::List:
-        return "a list of " + std::to_string(value.items.size());
+        return "a list of " +
+               std::to_string(
+                   value.items.size() +
+                   (value.packedRows ? value.packedRows->size() / value.items.front().items.size() : 0));
     case Json::Kind::Object:
         break;
     }
     return "an object";
+}
+
+std::string textOf(const Json& value) { // NOLINT(misc-no-recursion): deepestNesting bounds it.
+    if (value.is(Json::Kind::Text))
+        return jsonQuoted(value.text);
+    if (!value.is(Json::Kind::List) && !value.is(Json::Kind::Object))
+        return summaryOf(value);
+    JsonText text(value.is(Json::Kind::List) ? '[' : '{');
+    for (const Json& item : value.items)
+        text.add(value.is(Json::Kind::List) ? textOf(item) : jsonQuoted(item.key) + ": " + textOf(item));
+    return text.finish();
 }
 
 std::string pathThrough(std::string path, std::span<const Json* const> trail) {

@@ -1,6 +1,7 @@
 // JSON values that know where they were written. Members keep their order, and a repeated key is kept too.
 #pragma once
 
+#include "support/boxed.hpp"
 #include "support/diagnostics.hpp"
 #include "support/index.hpp"
 
@@ -23,8 +24,14 @@ struct Json {
     std::string key;
     std::string text;
     std::vector<Json> items;
+    /// In a shape's table of numbers, the rows after the first that are like it lie here, end to end, and
+    /// are not among the items. That takes a fifteenth of the memory.
+    Boxed<std::vector<double>> packedRows;
 
     [[nodiscard]] bool is(Kind other) const { return kind == other; }
+
+    /// Whether it is a list of this many numbers.
+    [[nodiscard]] bool isRowOf(std::size_t width) const;
 
     /// The first member with this key, in any letter case, that is not null.
     [[nodiscard]] const Json* member(std::string_view name) const;
@@ -32,6 +39,9 @@ struct Json {
 
 /// For "expected ..., found ...".
 std::string summaryOf(const Json& value);
+
+/// On one line, with the members in their order.
+std::string textOf(const Json& value);
 
 /// Extends a path by values that each lie in the one before. List items go by their names, if they have any.
 std::string pathThrough(std::string path, std::span<const Json* const> trail);

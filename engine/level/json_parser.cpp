@@ -1,6 +1,7 @@
 // The only file that includes the JSON library. Its own tree would drop repeated keys and all places.
 #include "level/json.hpp"
 #include "level/json_syntax.hpp"
+#include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -24,6 +25,21 @@ struct WatchedIterator {
     }
     bool operator==(const WatchedIterator& other) const { return *cursor == *other.cursor; }
 };
+
+bool namesTableOfNumbers(std::string_view key) {
+    constexpr std::array keys{"points", "vertices", "triangles", "heights"};
+    return std::ranges::any_of(keys, [&](const char* table) { return equalIgnoringCase(key, table); });
+}
+
+void packLastRow(Json& table) {
+    const std::size_t width = table.items.front().items.size();
+    if (table.items.size() < 2 || width == 0 || !table.items.back().isRowOf(width))
+        return;
+    std::vector<double>& packed = table.packedRows ? *table.packedRows : table.packedRows.emplace();
+    for (const Json& item : table.items.back().items)
+        packed.push_back(item.number);
+    table.items.pop_back();
+}
 
 class TreeBuilder {
 public:
@@ -80,6 +96,7 @@ private:
     struct OpenValue {
         Json* value;
         Index itemCount;
+        bool packsRows;
     };
 
     Place takeToken() {
@@ -127,14 +144,18 @@ private:
             fail(nextToken(text_, previousEnd_),
                  "lists and objects are nested deeper than the limit of " + std::to_string(deepestNesting));
         }
-        open_.push_back({&start(kind), 0});
-        open_.back().value->items.reserve(kind == Json::Kind::List ? 3 : 8);
+        Json& value = start(kind);
+        value.items.reserve(kind == Json::Kind::List ? 3 : 8);
+        open_.push_back(
+            {&value, 0, kind == Json::Kind::List && !value.key.empty() && namesTableOfNumbers(value.key)});
         return true;
     }
 
     bool close() {
         takeToken();
         open_.pop_back();
+        if (!open_.empty() && open_.back().packsRows)
+            packLastRow(*open_.back().value);
         return finish();
     }
 

@@ -44,14 +44,15 @@ Quat rotationOf(const RotationSpec& rotation) {
     return {v.x, v.y, v.z, portable::cos(half)};
 }
 
-Shape shapeOf(const ShapeSpec& shape) {
-    if (shape.type == ShapeType::Sphere)
-        return Sphere{shape.radius.value_or(0)};
-    if (shape.type == ShapeType::Box)
-        return Box{shape.size.value_or(Vec3{}) / 2};
-    const Vec3 normal = shape.normal.valueOr({0, 1, 0});
-    const Vec3 unit = unitVector(normal);
-    return Plane{unit, shape.offset.valueOr(0) / dot(normal, unit)};
+FrictionScope withUnitAxis(FrictionScope scope) {
+    if (scope.anisotropy) {
+        scope.anisotropy->axis = unitVector(scope.anisotropy->axis);
+    }
+    return scope;
+}
+
+Vec3 zeroWhereLocked(const Vec3& v, const AxisLocks& locks) {
+    return {locks[0] ? 0 : v.x, locks[1] ? 0 : v.y, locks[2] ? 0 : v.z};
 }
 
 Shape shapeOf(const ZoneSpec& zone) {
@@ -64,8 +65,26 @@ Pose poseOf(const ZoneSpec& zone) {
     return {zone.position, rotationOf(zone.rotation)};
 }
 
+const ShapeSpec* sceneryOf(const BodySpec& body) {
+    for (const PartSpec& part : body.shapes)
+        if (isScenery(part.shape))
+            return &part.shape;
+    return isScenery(body.shape) ? &body.shape : nullptr;
+}
+
+Index shapeCount(const BodySpec& body) {
+    return body.shapes.empty() ? 1 : countOf(body.shapes);
+}
+
 BodyType typeOf(const BodySpec& body) {
-    return body.type.value_or(body.shape.type == ShapeType::Plane ? BodyType::Static : BodyType::Dynamic);
+    if (body.type)
+        return *body.type;
+    return sceneryOf(body) != nullptr ? BodyType::Static : BodyType::Dynamic;
+}
+
+bool startsAsleep(const BodySpec& body) {
+    return body.asleep && typeOf(body) == BodyType::Dynamic && body.velocity == Vec3{} &&
+           body.angularVelocity == Vec3{};
 }
 
 Index copyCount(const BodySpec& body) {

@@ -3,9 +3,10 @@
 // fields.cpp says what each key means.
 #pragma once
 
-#include "geometry/shape.hpp"
 #include "level/friction_scope.hpp"
+#include "level/json.hpp"
 #include "level/materials.hpp"
+#include "level/shape_spec.hpp"
 #include "math/rotation.hpp"
 #include "support/boxed.hpp"
 
@@ -14,6 +15,7 @@ namespace ferretsim {
 inline constexpr int levelVersion = 1;
 
 inline constexpr std::size_t mostBodies = 1'000'000;
+inline constexpr std::size_t mostShapes = 5'000'000;
 inline constexpr std::size_t mostLevelBytes = std::size_t{512} << 20;
 inline constexpr double mostSteps = 1e9;
 
@@ -25,16 +27,6 @@ struct RotationSpec {
     Form form = Form::Quaternion;
 
     bool operator==(const RotationSpec&) const = default;
-};
-
-enum class ShapeType : std::uint8_t { Sphere, Box, Plane };
-
-struct ShapeSpec {
-    std::optional<ShapeType> type;
-    std::optional<double> radius;
-    std::optional<Vec3> size;
-    Boxed<Vec3> normal;
-    Boxed<double> offset;
 };
 
 /// A name, a material written in place, or neither for the default material.
@@ -51,7 +43,18 @@ struct Repeat {
     Vec3 step; ///< m, world axes
 };
 
-enum class BodyType : std::uint8_t { Dynamic, Static };
+/// One shape of a compound.
+struct PartSpec {
+    Source source;
+    std::string name; ///< may be empty
+    ShapeSpec shape;
+    Vec3 position;
+    RotationSpec rotation;
+    MaterialChoice material; ///< the body's, if it says nothing
+    bool sensor = false;
+};
+
+enum class BodyType : std::uint8_t { Dynamic, Static, Kinematic };
 
 struct BodySpec {
     Source source;
@@ -59,7 +62,11 @@ struct BodySpec {
     std::optional<BodyType> type; ///< see typeOf
     AxisLocks lockRotation{};
     AxisLocks lockTranslation{};
+    bool sensor = false;
+    bool enabled = true;
+    bool asleep = false;
     ShapeSpec shape;
+    std::vector<PartSpec> shapes; ///< in place of `shape`
     MaterialChoice material;
     std::optional<double> mass;
     Boxed<Sym3> inertia;
@@ -70,6 +77,7 @@ struct BodySpec {
     Vec3 angularVelocity;
     Vec3 force;
     Vec3 torque;
+    Boxed<Vec3> surfaceVelocity;
     double linearDamping = 0;
     double angularDamping = 0;
     double gravityScale = 1;
@@ -90,6 +98,46 @@ struct ZoneSpec {
     ShapeSpec shape;
     Vec3 position;
     RotationSpec rotation;
+};
+
+struct MarkerSpec {
+    Source source;
+    std::string name;   ///< always set in a loaded level
+    std::string parent; ///< empty for the world
+    Vec3 position;
+    RotationSpec rotation;
+};
+
+struct WindSpec {
+    Source source;
+    std::string name; ///< always set in a loaded level
+    Vec3 velocity;
+    double drag = 1;
+    double lift = 0;
+    std::optional<double> maxSpeed;
+    bool wake = true;
+    std::optional<std::vector<std::string>> bodies;
+    std::optional<std::vector<std::string>> shapes;
+    std::string zone;
+    std::optional<double> from;
+    std::optional<double> until;
+};
+
+/// The members of a timeline's `set`. Each key is a path, and only that tells how to read its value.
+using PathValues = std::vector<Json>;
+
+struct ImpulseSpec {
+    Source source;
+    std::string body;
+    Vec3 impulse;
+    std::optional<Vec3> point;
+};
+
+struct TimelineEntry {
+    Source source;
+    double time = 0;
+    std::optional<PathValues> set;
+    Boxed<ImpulseSpec> impulse;
 };
 
 struct TimeSpec {
@@ -118,6 +166,9 @@ struct Level {
     FrictionScope friction;
     std::vector<ZoneSpec> zones;
     std::vector<BodySpec> bodies;
+    std::vector<MarkerSpec> markers;
+    std::vector<WindSpec> wind;
+    std::vector<TimelineEntry> timeline;
 };
 
 /// A diagnostic about a place in the level's file, or in one of its overrides.
@@ -131,14 +182,21 @@ Vec3 unitVector(const Vec3& v);
 
 Quat rotationOf(const RotationSpec& rotation);
 
-/// A plane comes with a unit normal.
-Shape shapeOf(const ShapeSpec& shape);
+FrictionScope withUnitAxis(FrictionScope scope);
+Vec3 zeroWhereLocked(const Vec3& v, const AxisLocks& locks);
 
 /// For a zone given by `min` and `max` too.
 Shape shapeOf(const ZoneSpec& zone);
 Pose poseOf(const ZoneSpec& zone);
 
+/// Its first plane, mesh or heightfield, or null.
+const ShapeSpec* sceneryOf(const BodySpec& body);
+
+/// 1 unless it is a compound.
+Index shapeCount(const BodySpec& body);
+
 BodyType typeOf(const BodySpec& body);
+bool startsAsleep(const BodySpec& body);
 
 /// The bodies that one entry stands for: itself, or the copies that its `repeat` makes.
 Index copyCount(const BodySpec& body);

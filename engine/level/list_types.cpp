@@ -14,6 +14,17 @@ template <class Named>
                        nearMiss.hint());
 }
 
+template <class Named>
+std::vector<Index> itemsNamed(const std::vector<Named>& list, const PathStep& step, const char* noun) {
+    std::vector<Index> matches;
+    for (Index i = 0; i < countOf(list); ++i)
+        if (step.matches(list[i].name))
+            matches.push_back(i);
+    if (matches.empty())
+        refuseName(list, step, noun);
+    return matches;
+}
+
 bool namesWholeEntry(const BodySpec& body, const PathStep& step) {
     return step.matches(body.name) || (body.copyOf && step.matches(*body.copyOf));
 }
@@ -67,14 +78,20 @@ Index positionIn(std::size_t length, const PathStep& step) {
     return static_cast<Index>(step.number);
 }
 
-std::vector<Index> selectByName(std::vector<ZoneSpec>& zones, const PathStep& step) {
-    std::vector<Index> matches;
-    for (Index i = 0; i < countOf(zones); ++i)
-        if (step.matches(zones[i].name))
-            matches.push_back(i);
-    if (matches.empty())
-        refuseName(zones, step, "zone");
-    return matches;
+std::vector<Index> selectByName(const std::vector<PartSpec>& parts, const PathStep& step) {
+    return itemsNamed(parts, step, "part");
+}
+
+std::vector<Index> selectByName(const std::vector<ZoneSpec>& zones, const PathStep& step) {
+    return itemsNamed(zones, step, "zone");
+}
+
+std::vector<Index> selectByName(const std::vector<MarkerSpec>& markers, const PathStep& step) {
+    return itemsNamed(markers, step, "marker");
+}
+
+std::vector<Index> selectByName(const std::vector<WindSpec>& winds, const PathStep& step) {
+    return itemsNamed(winds, step, "wind");
 }
 
 std::vector<Index> selectByName(std::vector<BodySpec>& bodies, const PathStep& step) {

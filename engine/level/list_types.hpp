@@ -10,9 +10,12 @@ namespace ferretsim {
 /// The position that a step such as [2] gives. Throws PathMismatch.
 Index positionIn(std::size_t length, const PathStep& step);
 
-/// The zones or bodies that a step names. Throws PathMismatch.
-std::vector<Index> selectByName(std::vector<ZoneSpec>& zones, const PathStep& step);
+/// The items that a step names. Throws PathMismatch.
 std::vector<Index> selectByName(std::vector<BodySpec>& bodies, const PathStep& step);
+std::vector<Index> selectByName(const std::vector<PartSpec>& parts, const PathStep& step);
+std::vector<Index> selectByName(const std::vector<ZoneSpec>& zones, const PathStep& step);
+std::vector<Index> selectByName(const std::vector<MarkerSpec>& markers, const PathStep& step);
+std::vector<Index> selectByName(const std::vector<WindSpec>& winds, const PathStep& step);
 
 template <class Item>
 class ListOf : public ValueType {
@@ -44,7 +47,8 @@ public:
     }
 
     [[nodiscard]] std::string write(const void* value) const override {
-        JsonText list('[', item_->record() != nullptr ? 4 : 0);
+        // The level's lists of objects have a line for each.
+        JsonText list('[', item_->record() != nullptr && !std::is_same_v<Item, PartSpec> ? 4 : 0);
         for (const Item& item : as<Value>(value))
             list.add(item_->write(&item));
         return list.finish();

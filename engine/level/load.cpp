@@ -3,21 +3,16 @@
 #include "level/check.hpp"
 #include "level/fields.hpp"
 #include "level/material_file.hpp"
+#include "level/named_files.hpp"
 #include "level/slot.hpp"
 #include "support/read_file.hpp"
 
 #include <algorithm>
-#include <filesystem>
+#include <set>
 #include <system_error>
 
 namespace ferretsim {
 namespace {
-
-std::string causeOf(const std::error_code& code) {
-    if (code == std::errc::file_too_large)
-        return "it is past the limit of " + std::to_string(mostLevelBytes >> 20) + " MiB";
-    return code.message();
-}
 
 /// By itself, since the keys of a newer format would otherwise bury the cause in errors.
 void refuseNewerVersion(const Json& root, const std::string& file) {
@@ -56,6 +51,8 @@ void nameTheUnnamed(std::vector<Named>& list, const char* stem) {
 void giveDefaultNames(Level& level) {
     nameTheUnnamed(level.bodies, "body");
     nameTheUnnamed(level.zones, "zone");
+    nameTheUnnamed(level.markers, "marker");
+    nameTheUnnamed(level.wind, "wind");
 }
 
 void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics) {
@@ -71,10 +68,9 @@ void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics
 void loadMaterialFile(Level& level, const std::vector<NamedFile>& files, Diagnostics& diagnostics) {
     if (level.materialFile.empty())
         return;
-    const std::string path = (std::filesystem::path(level.file).parent_path() / level.materialFile).string();
-    const auto given = std::ranges::find(files, level.materialFile, &NamedFile::name);
+    const std::string path = pathOfNamedFile(level, level.materialFile);
     try {
-        std::string text = given != files.end() ? given->contents : readFile(path, mostLevelBytes);
+        std::string text = readNamedFile(level, level.materialFile, files);
         level.materialFileContents = parseMaterialFile(std::move(text), path, diagnostics);
     } catch (const std::system_error& error) {
         level.materialFileContents.unreadable = true;
@@ -126,7 +122,7 @@ Level parseLevel(std::string_view text, const std::string& file, const std::vect
         if (!namesFile(assignment))
             assign(level, assignment, diagnostics);
 
-    checkLevel(level, diagnostics);
+    checkLevel(level, diagnostics, files);
     diagnostics.throwIfErrors();
     return level;
 }
@@ -136,9 +132,20 @@ std::string levelJson(const Level& level) {
 }
 
 std::vector<NamedFile> namedFiles(const Level& level) {
-    if (level.materialFile.empty())
-        return {};
-    return {{level.materialFile, level.materialFileContents.text}};
+    std::vector<NamedFile> files;
+    if (!level.materialFile.empty())
+        files.push_back({level.materialFile, level.materialFileContents.text});
+    std::set<std::string_view> seen;
+    const auto add = [&](const ShapeSpec& shape) {
+        if (shape.built && shape.built->file && seen.insert(shape.built->file->name).second)
+            files.push_back(*shape.built->file);
+    };
+    for (const BodySpec& body : level.bodies) {
+        add(body.shape);
+        for (const PartSpec& part : body.shapes)
+            add(part.shape);
+    }
+    return files;
 }
 
 } // namespace ferretsim

@@ -15,12 +15,6 @@ struct Assignment {
 /// Splits the PATH=VALUE of a --set. Throws InputError.
 Assignment parseAssignment(std::string_view text);
 
-/// A file that a level names, under the name that the level gives.
-struct NamedFile {
-    std::string name;
-    std::string contents;
-};
-
 /// Reads a file, or standard input for "-", makes the assignments in order and checks the result.
 /// Warnings are added to `diagnostics`. Errors are thrown as one InputError, which has the warnings too.
 Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments,

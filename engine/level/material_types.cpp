@@ -29,8 +29,11 @@ Index adoptMaterial(Level& level, const NamedMaterials& named, Index index) {
         if (named.find(name) == index)
             name = spec.name;
     };
-    for (BodySpec& body : level.bodies)
+    for (BodySpec& body : level.bodies) {
         respell(body.material.name);
+        for (PartSpec& part : body.shapes)
+            respell(part.material.name);
+    }
     for (PairSpec& pair : level.materialPairs)
         std::ranges::for_each(pair.between, respell);
     level.materials.push_back(std::move(spec));

@@ -15,6 +15,10 @@ constexpr auto foreignKeys = std::to_array<std::pair<std::string_view, std::stri
     {"orientation", "rotation"},
     {"quaternion", "rotation"},
     {"halfExtents", "size"},
+    {"shape", "type"},
+    {"height", "length"},
+    {"faces", "triangles"},
+    {"indices", "triangles"},
     {"angle", "degrees"},
     {"duration", "seconds"},
 });
@@ -123,7 +127,8 @@ std::string RecordType::write(const void* value) const {
     for (const Field& field : fields_) {
         const bool always = field.isRequired || options_.writesDefaults;
         const void* member = field.peek(value);
-        if (field.isShortcut || member == nullptr || (!always && field.isDefault(value)))
+        if ((field.isShortcut && !options_.writesShortcuts) || member == nullptr ||
+            (!always && field.isDefault(value)))
             continue;
         const std::string text = field.type->write(member);
         if (field.isOptional || (text != "{}" && text != "[]" && text != "\"\"" && text != "null"))

@@ -13,6 +13,7 @@ public:
         std::string_view title;  ///< "a body"
         std::string_view hint{}; ///< for one who gave a number instead
         bool writesDefaults = false;
+        bool writesShortcuts = false; ///< where the nested object has no key of its own
         std::size_t indent = 0;
     };
 

@@ -69,8 +69,17 @@ Json bareList(std::string_view text) {
 Slot::Slot(Level& level, std::string path, std::string flag)
     : path_(std::move(path)), flag_(std::move(flag)), place_{0, countOf(level.overrides) + 1}, routes_(1) {
     level.overrides.push_back(flag_);
+    resolve(level, parsePath(path_));
+}
+
+Slot::Slot(Level& level, const Path& steps, std::string shownPath, Place place)
+    : path_(std::move(shownPath)), place_(place), routes_(1) {
+    resolve(level, steps);
+}
+
+void Slot::resolve(Level& level, const Path& steps) {
     std::string reached;
-    for (const PathStep& step : parsePath(path_)) {
+    for (const PathStep& step : steps) {
         std::vector<Route> longer;
         for (const Route& route : routes_) {
             const Part part = follow(level, route, place_);
@@ -78,7 +87,8 @@ Slot::Slot(Level& level, std::string path, std::string flag)
                 for (const Index number : part.type->select(part.value, step, level))
                     longer.emplace_back(route).push_back(number);
             } catch (const PathMismatch& mismatch) {
-                throw InputError(diagnosticAt(level, Severity::Error, place_, reached, mismatch.what()));
+                throw InputError(diagnosticAt(level, Severity::Error, place_, flag_.empty() ? path_ : reached,
+                                              mismatch.what()));
             }
         }
         routes_ = std::move(longer);

@@ -4,6 +4,7 @@
 
 #include "level/json.hpp"
 #include "level/level.hpp"
+#include "tables/path.hpp"
 
 namespace ferretsim {
 
@@ -17,6 +18,9 @@ public:
     /// bodies, and so outdates earlier slots into `bodies`. Throws InputError.
     Slot(Level& level, std::string path, std::string flag);
 
+    /// The same for a path that the level itself gives, at `place`. Messages show it as `shownPath`.
+    Slot(Level& level, const Path& steps, std::string shownPath, Place place);
+
     /// Reads text from a command line as this slot's type: .5, Ice, [1,0,0] or any JSON. Throws InputError.
     [[nodiscard]] Json parse(std::string_view text) const;
 
@@ -26,6 +30,8 @@ public:
 
 private:
     using Route = std::vector<Index>; ///< which part to take, from the level down
+
+    void resolve(Level& level, const Path& steps);
 
     std::string path_;
     std::string flag_;

@@ -2,20 +2,12 @@
 
 #include "model/order.hpp"
 #include "model/rigid_body.hpp"
+#include "model/scenario.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
-#include <array>
-
 namespace ferretsim {
 namespace {
-
-FrictionScope withUnitAxis(FrictionScope scope) {
-    if (scope.anisotropy) {
-        scope.anisotropy->axis = unitVector(scope.anisotropy->axis);
-    }
-    return scope;
-}
 
 void compileWorld(const Level& level, Model& model) {
     model.clock = {level.time.seconds, level.time.rate, level.time.substeps};
@@ -30,7 +22,7 @@ void compileWorld(const Level& level, Model& model) {
     for (const ZoneSpec& zone : level.zones) {
         const Shape shape = shapeOf(zone);
         const Pose pose = poseOf(zone);
-        model.zones.push_back({shape, pose, boundsOf(shape, pose)});
+        model.zones.push_back({shape, pose, boundsOf(shape, pose), zone.name});
         settings.zoneFriction.push_back(withUnitAxis(zone.friction));
     }
 }
@@ -67,7 +59,8 @@ void checkMass(const Level& level, const BodySpec& entry, const Body& body, Diag
 void placeCopies(const BodySpec& entry, Body body, std::span<const Collider> colliders,
                  std::span<const Index> indices, Model& model) {
     const Quat rotation = rotationOf(entry.rotation);
-    const BodySettings settings{entry.force, entry.torque, withUnitAxis(entry.friction.valueOr({}))};
+    const BodySettings settings{entry.force, entry.torque, withUnitAxis(entry.friction.valueOr({})),
+                                entry.surfaceVelocity.valueOr({}), entry.enabled};
     for (Index copy = 0; copy < countOf(indices); ++copy) {
         const Index index = indices[copy];
         body.firstCollider = model.bodies[index].firstCollider;
@@ -82,25 +75,50 @@ void placeCopies(const BodySpec& entry, Body body, std::span<const Collider> col
     }
 }
 
-/// Sizes the arrays of bodies, and gives each body the place for its one collider.
-void makeRoom(Model& model) {
+/// Sizes the arrays of bodies, and gives each body the place for its colliders.
+void makeRoom(const Level& level, Model& model) {
     const Index count = countOf(model.listedBodies);
     model.bodies.resize(count);
     model.initialBodies.resize(count);
     model.initialSettings.bodies.resize(count);
-    model.colliders.resize(count);
+    Index colliders = 0;
     for (Index body = 0; body < count; ++body) {
-        model.bodies[body].firstCollider = body;
+        model.bodies[body].firstCollider = colliders;
+        colliders += shapeCount(level.bodies[model.bodyEntries[body]]);
+    }
+    model.colliders.resize(colliders);
+    model.partNames.clear();
+}
+
+/// The entry's shapes, standing in the level's frame of the body.
+void gatherColliders(const BodySpec& entry, UsedMaterials& materials, std::vector<std::string>& partNames,
+                     std::vector<Collider>& colliders) {
+    colliders.clear();
+    const Index bodyMaterial = materials.use(entry.material);
+    if (entry.shapes.empty()) {
+        colliders.push_back(
+            {.shape = shapeOf(entry.shape), .pose = {}, .material = bodyMaterial, .sensor = entry.sensor});
+    }
+    for (const PartSpec& part : entry.shapes) {
+        const bool hasMaterial = part.material.inPlace || !part.material.name.empty();
+        colliders.push_back({.shape = shapeOf(part.shape),
+                             .pose = {part.position, rotationOf(part.rotation)},
+                             .material = hasMaterial ? materials.use(part.material) : bodyMaterial,
+                             .sensor = entry.sensor || part.sensor,
+                             .name = part.name.empty() ? noIndex : countOf(partNames)});
+        if (!part.name.empty()) {
+            partNames.push_back(part.name);
+        }
     }
 }
 
 void compileBodies(const Level& level, UsedMaterials& materials, Model& model) {
     Diagnostics diagnostics;
+    std::vector<Collider> colliders;
     std::span<const Index> unplaced = model.listedBodies;
     for (Index i = 0; i < countOf(level.bodies); ++i) {
         const BodySpec& entry = level.bodies[i];
-        std::array colliders{
-            Collider{.shape = shapeOf(entry.shape), .pose = {}, .material = materials.use(entry.material)}};
+        gatherColliders(entry, materials, model.partNames, colliders);
         Body body = rigidBodyOf(entry, colliders, materials);
         body.layer = model.layers.filterOf(i);
         if (body.motion == Motion::Dynamic) {
@@ -124,11 +142,12 @@ Model compile(const Level& level) {
 void compile(const Level& level, Model& model) {
     compileWorld(level, model);
     orderBodies(level, model);
-    makeRoom(model);
+    makeRoom(level, model);
     model.layers.assign(level.bodies);
     UsedMaterials materials(level);
     compileBodies(level, materials, model);
     materials.fill(model.pairs);
+    compileScenario(level, model);
 }
 
 } // namespace ferretsim

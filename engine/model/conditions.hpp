@@ -2,10 +2,9 @@
 // run's state holds the present ones.
 #pragma once
 
-#include "level/friction_scope.hpp"
+#include "level/actions.hpp"
 #include "math/rotation.hpp"
 
-#include <limits>
 #include <vector>
 
 namespace ferretsim {
@@ -31,17 +30,6 @@ struct BodySettings {
     FrictionScope friction;
     Vec3 surfaceVelocity{}; ///< m/s, world axes: a conveyor's
     bool enabled = true;
-};
-
-struct WindSettings {
-    Vec3 velocity; ///< m/s, world axes
-    double drag = 1;
-    double lift = 0;
-    double maxSpeed = 10; ///< m/s
-    bool maxSpeedIsDefault = true;
-    bool wake = true;
-    double from = 0;                                        ///< s
-    double until = std::numeric_limits<double>::infinity(); ///< s
 };
 
 /// Every anisotropy axis here is of unit length.

@@ -55,7 +55,10 @@ void noteGroup(const BodySpec& entry, Index first, std::vector<BodyGroup>& group
 } // namespace
 
 Motion motionOf(const BodySpec& entry) {
-    return typeOf(entry) == BodyType::Dynamic ? Motion::Dynamic : Motion::Static;
+    const BodyType type = typeOf(entry);
+    return type == BodyType::Dynamic     ? Motion::Dynamic
+           : type == BodyType::Kinematic ? Motion::Kinematic
+                                         : Motion::Static;
 }
 
 void orderBodies(const Level& level, Model& model) {

@@ -6,10 +6,6 @@
 namespace ferretsim {
 namespace {
 
-Vec3 zeroWhereLocked(const Vec3& v, const AxisLocks& locks) {
-    return {locks[0] ? 0 : v.x, locks[1] ? 0 : v.y, locks[2] ? 0 : v.z};
-}
-
 /// From the shapes, and then from what the entry gives. A given centre moves the tensor with it.
 MassProperties massOfEntry(const BodySpec& entry, std::span<const Collider> colliders,
                            const UsedMaterials& materials) {
@@ -27,6 +23,13 @@ MassProperties massOfEntry(const BodySpec& entry, std::span<const Collider> coll
     return {whole.mass, entry.centerOfMass.valueOr(whole.centre), entry.inertia.valueOr(whole.inertia)};
 }
 
+/// What a kinematic body turns about: its centre of mass, or its origin if a shape has no mass.
+Vec3 pivotOf(const BodySpec& entry, std::span<const Collider> colliders, const UsedMaterials& materials) {
+    const Vec3 centre =
+        sceneryOf(entry) == nullptr ? massOfEntry(entry, colliders, materials).centre : Vec3{};
+    return entry.centerOfMass.valueOr(isFinite(centre) ? centre : Vec3{});
+}
+
 MassAndDrag<double> responseOf(const BodySpec& entry, double mass, const Vec3& moments) {
     constexpr Vec3 ones{1, 1, 1};
     return {zeroWhereLocked(ones * (1 / mass), entry.lockTranslation),
@@ -41,6 +44,7 @@ MassAndDrag<double> responseOf(const BodySpec& entry, double mass, const Vec3& m
 Body rigidBodyOf(const BodySpec& entry, std::span<Collider> colliders, const UsedMaterials& materials) {
     Body body;
     body.motion = motionOf(entry);
+    body.startsAsleep = startsAsleep(entry);
     body.colliderCount = countOf(colliders);
     body.gravityScale = entry.gravityScale;
     if (body.motion == Motion::Dynamic) {
@@ -50,6 +54,8 @@ Body rigidBodyOf(const BodySpec& entry, std::span<Collider> colliders, const Use
         body.inertia = principal.moments;
         body.response = responseOf(entry, whole.mass, principal.moments);
         body.frame = inverse(Pose{whole.centre, principal.axes});
+    } else if (body.motion == Motion::Kinematic) {
+        body.frame.position = -pivotOf(entry, colliders, materials);
     }
     for (Collider& collider : colliders) {
         collider.pose = body.frame * collider.pose;

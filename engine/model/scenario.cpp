@@ -1,0 +1,80 @@
+#include "model/scenario.hpp"
+
+#include "level/markers.hpp"
+#include "level/timeline.hpp"
+#include "level/wind.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace ferretsim {
+namespace {
+
+void compileMarkers(const Level& level, const std::vector<MarkerMount>& mounts, Model& model) {
+    for (std::size_t i = 0; i < mounts.size(); ++i) {
+        const auto& [listed, pose] = mounts[i];
+        const Index body = listed == noIndex ? noIndex : model.listedBodies[listed];
+        model.markers.push_back(
+            {level.markers[i].name, body, body == noIndex ? pose : model.bodies[body].frame * pose});
+    }
+}
+
+std::vector<bool> collidersOfBodies(const std::vector<std::string>& names, const BodyNames& bodies,
+                                    const Model& model) {
+    std::vector<bool> selected(model.colliders.size());
+    for (const std::string& name : names) {
+        for (const BodyRange& range : bodies.find(name)) {
+            for (const Index listed : std::span(model.listedBodies).subspan(range.first, range.count)) {
+                const Body& body = model.bodies[listed];
+                std::fill_n(selected.begin() + body.firstCollider, body.colliderCount, true);
+            }
+        }
+    }
+    return selected;
+}
+
+std::vector<bool> collidersInWind(const WindSpec& wind, const BodyNames& bodies, const Model& model) {
+    std::vector<bool> selected =
+        wind.bodies ? collidersOfBodies(*wind.bodies, bodies, model) : std::vector<bool>{};
+    if (!wind.shapes)
+        return selected;
+    selected.resize(model.colliders.size(), true);
+    const std::set<std::string_view> parts(wind.shapes->begin(), wind.shapes->end());
+    for (std::size_t i = 0; i < selected.size(); ++i)
+        if (const Index name = model.colliders[i].name;
+            name == noIndex || !parts.contains(model.partNames[name]))
+            selected[i] = false;
+    return selected;
+}
+
+void compileWinds(const Level& level, const BodyNames& bodies, Model& model) {
+    for (const WindSpec& wind : level.wind) {
+        const auto zone = std::ranges::find(model.zones, wind.zone, &Zone::name);
+        model.winds.push_back(
+            {wind.name, zone == model.zones.end() ? noIndex : static_cast<Index>(zone - model.zones.begin()),
+             collidersInWind(wind, bodies, model)});
+        model.initialSettings.winds.push_back(settingsOf(wind));
+    }
+}
+
+} // namespace
+
+void compileScenario(const Level& level, Model& model) {
+    model.markers.clear();
+    model.winds.clear();
+    model.initialSettings.winds.clear();
+    model.timeline.clear();
+    if (level.markers.empty() && level.wind.empty() && level.timeline.empty())
+        return;
+
+    const BodyNames bodies(level);
+    Diagnostics reported; // by checkLevel
+    compileMarkers(level, resolveMarkers(level, bodies, reported), model);
+    compileWinds(level, bodies, model);
+    model.timeline = resolveTimeline(level, bodies, reported);
+    for (Change& change : model.timeline)
+        for (Index& body : change.bodies)
+            body = model.listedBodies[body];
+}
+
+} // namespace ferretsim
