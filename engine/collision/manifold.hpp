@@ -45,6 +45,7 @@ struct CollisionQuery {
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points
 /// that are beyond the margin. They get no points if they only graze or pass each other along the sweep.
+/// A mesh is collided one Triangle at a time, and planes and triangles get no points with each other.
 Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
                  const CollisionQuery& query);
 

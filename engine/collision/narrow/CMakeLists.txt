@@ -1,1 +1,16 @@
-target_sources(ferretsim_engine PRIVATE box_axes.cpp boxes.cpp collide.cpp patch.cpp planes.cpp spheres.cpp)
+target_sources(
+  ferretsim_engine
+  PRIVATE box_axes.cpp
+          boxes.cpp
+          collide.cpp
+          convex.cpp
+          convex_pairs.cpp
+          depth.cpp
+          distance.cpp
+          facing.cpp
+          outline.cpp
+          patch.cpp
+          planes.cpp
+          proximity.cpp
+          spheres.cpp
+          sweep.cpp)

@@ -1,6 +1,7 @@
 #include "collision/narrow/box_axes.hpp"
 
 #include "collision/narrow/box_features.hpp"
+#include "collision/narrow/pairs.hpp"
 
 namespace ferretsim {
 namespace {

@@ -35,7 +35,4 @@ struct BoxAxis {
 /// the one of least overlap. A face of b wins a near tie with one of a, and a face with a pair of edges.
 BoxAxis chooseAxis(const BoxPair& pair, double margin);
 
-/// Faces, or corners, whose gaps differ by less than this share of the slop are tied.
-inline constexpr double tieShareOfSlop = 0.1;
-
 } // namespace ferretsim

@@ -12,9 +12,6 @@ namespace {
 /// The least slop, as a share of the scene's size, so that rounding never decides a tie.
 constexpr double roundingSlop = 1e-12;
 
-/// Edges whose normal is within this cosine of a face's are about to lie flat, and get the whole patch.
-constexpr double nearlyFlat = 0.98;
-
 /// An id holds the patch corner or the two edges in its low 16 bits, and above them one of these.
 constexpr std::uint32_t facesOfB = 0;
 constexpr std::uint32_t facesOfA = 6;
@@ -123,13 +120,6 @@ void addCrossing(Manifold& manifold, const BoxPair& pair, const BoxAxis& axis) {
     if (abs(onA) <= pair.halfA[axis.axisA] + pair.slop && abs(onB) <= pair.halfB[axis.axisB] + pair.slop)
         addPointOnA(manifold, middleA + alongA * onA, dot(-between, axis.normal),
                     crossedEdges << 16 | edgeA.number << 8 | edgeB.number);
-}
-
-double leastGap(const Manifold& manifold) {
-    double gap = infinity;
-    for (int i = 0; i < manifold.count; ++i)
-        gap = min(gap, manifold.points[i].gap);
-    return gap;
 }
 
 void addBoxPoints(Manifold& manifold, const BoxPair& pair, const BoxAxis& axis) {

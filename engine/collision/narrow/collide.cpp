@@ -1,3 +1,4 @@
+#include "collision/narrow/convex.hpp"
 #include "collision/narrow/pairs.hpp"
 
 #include <utility>
@@ -15,23 +16,41 @@ void swapSides(Manifold& manifold) {
         manifold.source = NormalSource::FaceOfA;
 }
 
+/// The functions for pairs take the shape of lower rank first.
+int rankOf(const Shape& shape) {
+    if (std::holds_alternative<Sphere>(shape))
+        return 0;
+    if (std::holds_alternative<Plane>(shape) || std::holds_alternative<Triangle>(shape))
+        return 2;
+    return 1;
+}
+
+Manifold collideInOrder(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
+                        const CollisionQuery& query) {
+    const auto collideKinds = [&]<class A, class B>(const A& first, const B& second) {
+        if constexpr (requires { collidePair(first, poseA, second, poseB, query); })
+            return collidePair(first, poseA, second, poseB, query);
+        else if constexpr (std::is_same_v<A, Plane> || std::is_same_v<A, Triangle> ||
+                           std::is_same_v<A, Mesh> || std::is_same_v<B, Mesh>)
+            return apart(-infinity); // there is no one point to push on
+        else if constexpr (std::is_same_v<B, Plane>)
+            return collideWithPlane(Convex(a, poseA), second, poseB, query);
+        else
+            return collideConvex(Convex(a, poseA), Convex(b, poseB), query);
+    };
+    return std::visit(collideKinds, a, b);
+}
+
 } // namespace
 
 Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
                  const CollisionQuery& query) {
-    const auto inEitherOrder = [&](const auto& first, const auto& second) {
-        if constexpr (requires { collidePair(first, poseA, second, poseB, query); }) {
-            return collidePair(first, poseA, second, poseB, query);
-        } else if constexpr (!requires { collidePair(second, poseB, first, poseA, query); }) {
-            return apart(infinity);
-        } else {
-            Manifold manifold =
-                collidePair(second, poseB, first, poseA, {query.margin, query.slop, -query.sweep});
-            swapSides(manifold);
-            return manifold;
-        }
-    };
-    return std::visit(inEitherOrder, a, b);
+    if (rankOf(a) <= rankOf(b))
+        return collideInOrder(a, poseA, b, poseB, query);
+    Manifold manifold =
+        collideInOrder(b, poseB, a, poseA, {query.margin, query.slop, -query.sweep, -query.hint});
+    swapSides(manifold);
+    return manifold;
 }
 
 } // namespace ferretsim

@@ -1,4 +1,4 @@
-// `collide` for each pair of shapes, with a no later than b in the list of shapes.
+// `collide` for each family of pairs, and what the families share.
 #pragma once
 
 #include "collision/manifold.hpp"
@@ -16,8 +16,25 @@ Manifold collidePair(const Sphere& a, const Pose& poseA, const Plane& b, const P
                      const CollisionQuery& query);
 Manifold collidePair(const Box& a, const Pose& poseA, const Plane& b, const Pose& poseB,
                      const CollisionQuery& query);
-Manifold collidePair(const Plane& a, const Pose& poseA, const Plane& b, const Pose& poseB,
-                     const CollisionQuery& query);
+
+struct Convex;
+
+/// For the pairs that have no function of their own. A sphere comes first, and a triangle second.
+Manifold collideConvex(const Convex& a, const Convex& b, const CollisionQuery& query);
+Manifold collideWithPlane(const Convex& a, const Plane& b, const Pose& poseB, const CollisionQuery& query);
+
+/// Edges whose normal is within this cosine of a face's are about to lie flat, and get the whole patch.
+inline constexpr double nearlyFlat = 0.98;
+
+/// Faces, or corners, whose gaps differ by less than this share of the slop are tied.
+inline constexpr double tieShareOfSlop = 0.1;
+
+inline double leastGap(const Manifold& manifold) {
+    double gap = infinity;
+    for (int i = 0; i < manifold.count; ++i)
+        gap = min(gap, manifold.points[i].gap);
+    return gap;
+}
 
 /// The manifold of shapes that are beyond the margin.
 inline Manifold apart(double separation) {

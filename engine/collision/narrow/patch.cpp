@@ -5,14 +5,6 @@
 namespace ferretsim {
 namespace {
 
-/// A later choice must be this much larger, so that rounding does not decide between equals.
-constexpr double clearlyLarger = 1.001;
-
-/// Twice the signed area of a triangle, seen along z.
-double doubleArea(const PatchCorner& a, const PatchCorner& b, const PatchCorner& c) {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
-
 struct Apex {
     std::size_t corner = 0;
     double area = -1;

@@ -15,6 +15,14 @@ struct PatchCorner {
     std::uint8_t edge; ///< the edge or side that leads to the next corner; under 255
 };
 
+/// A later choice must be this much larger, so that rounding does not decide between equals.
+inline constexpr double clearlyLarger = 1.001;
+
+/// Twice the signed area of a triangle, seen along z.
+inline double doubleArea(const PatchCorner& a, const PatchCorner& b, const PatchCorner& c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
 /// Keeps the points with normalX·x + normalY·y ≤ offset.
 struct PatchSide {
     double normalX = 0, normalY = 0, offset = 0;

@@ -1,0 +1,120 @@
+// Any bounded convex shape, as the general algorithms see it.
+#pragma once
+
+#include "collision/narrow/box_features.hpp"
+#include "geometry/hull.hpp"
+#include "math/rotation.hpp"
+
+namespace ferretsim {
+
+/// A point of a core. Its number names it among the core's vertices; for a cylinder, it names the end.
+struct Vertex {
+    Vec3 position;
+    Index number = 0;
+};
+
+struct Edge {
+    Vertex from, to;
+
+    [[nodiscard]] Vec3 span() const { return to.position - from.position; }
+};
+
+struct FlatFace {
+    Vec3 normal; ///< unit and outward, or zero if the shape has no flat face
+    Vec3 point;  ///< in its plane
+    Index number = 0;
+    Index vertex = 0; ///< the one of its corners that it was found from
+};
+
+/// A placed shape: all that lies within `rounding` of its core. A sphere's core is a point, and a capsule's
+/// a segment. It refers to the Shape that it was made from. Directions and results are in the frame that
+/// the pose leads to.
+struct Convex {
+    enum class Core : std::uint8_t { Point, Segment, Box, Cylinder, Hull, Triangle };
+
+    /// Takes any shape but a plane or a mesh.
+    Convex(const Shape& shape, const Pose& pose);
+
+    Core core = Core::Point;
+    Vec3 origin;
+    Mat3 axes; ///< for a triangle, its vertices from the origin
+    Vec3 half; ///< the half size of a segment, a box or a cylinder; the normal of a triangle
+    const Polyhedron* hull = nullptr;
+    double rounding = 0;      ///< m
+    double size = 0;          ///< m; about the radius of a ball that holds it
+    mutable Index recent = 0; ///< the vertex that the next search of a large hull starts from
+
+    [[nodiscard]] Vec3 place(const Vec3& local) const { return origin + axes * local; }
+    [[nodiscard]] Vec3 middle() const { return core == Core::Hull ? place(hull->middle) : origin; }
+    [[nodiscard]] bool isSlender() const { return core == Core::Point || core == Core::Segment; }
+
+    /// The point of the core that lies farthest in a direction.
+    [[nodiscard]] Vertex support(const Vec3& direction) const;
+
+    /// Of the flat faces at `vertex`, which is the support in this direction, the one that looks most along
+    /// it.
+    [[nodiscard]] FlatFace faceToward(const Vec3& direction, const Vertex& vertex) const;
+
+    /// Of the edges at `vertex`, the one most nearly across the direction. A cylinder's is a line of its
+    /// side.
+    [[nodiscard]] Edge edgeToward(const Vec3& direction, const Vertex& vertex) const;
+
+    /// Whether a cylinder shows more of its side than of its cap along a unit vector.
+    [[nodiscard]] bool showsSide(const Vec3& direction) const {
+        return core == Core::Cylinder && square(dot(direction, axes.y)) < 0.5;
+    }
+
+    /// The radius that the surface rolls with where its normal is along this unit vector, or 0.
+    [[nodiscard]] double radiusToward(const Vec3& direction) const {
+        return showsSide(direction) ? half.x / sqrt(1 - square(dot(direction, axes.y))) : rounding;
+    }
+
+    /// Calls visit(const FlatFace&) for the flat faces at a vertex, and for both of a cylinder's.
+    template <class Visit>
+    void forFacesAt(const Vertex& vertex, Visit&& visit) const;
+
+private:
+    [[nodiscard]] Index farthestOfHull(const Vec3& local) const;
+};
+
+/// The gap between two shapes' shadows on a unit vector from b to a.
+inline double gapAlong(const Convex& a, const Convex& b, const Vec3& normal) {
+    return dot(a.support(-normal).position - b.support(normal).position, normal) - (a.rounding + b.rounding);
+}
+
+/// One id from the numbers of two features. Distinct pairs all but never share it.
+constexpr std::uint32_t mixIds(std::uint32_t first, std::uint32_t second) {
+    const std::uint32_t spread = (first + 1) * 0x9E3779B1U;
+    return (spread ^ spread >> 15) * 0x85EBCA6BU + second;
+}
+
+template <class Visit>
+void Convex::forFacesAt(const Vertex& vertex, Visit&& visit) const {
+    const Index number = vertex.number;
+    switch (core) {
+    case Core::Hull:
+        for (const Polyhedron::Link& link : hull->linksOf(number)) {
+            const Polyhedron::Face& face = hull->faces[link.face];
+            visit(FlatFace{axes * face.normal, vertex.position, link.face, number});
+        }
+        break;
+    case Core::Box:
+        for (int axis = 0; axis < 3; ++axis) {
+            const Index side = number >> axis & 1;
+            visit(FlatFace{side == 1 ? axes[axis] : -axes[axis], vertex.position, 2 * axis + side, number});
+        }
+        break;
+    case Core::Cylinder:
+        visit(FlatFace{-axes.y, origin - axes.y * half.y, 0, 0});
+        visit(FlatFace{axes.y, origin + axes.y * half.y, 1, 1});
+        break;
+    case Core::Triangle:
+        visit(FlatFace{-half, vertex.position, 0, number});
+        visit(FlatFace{half, vertex.position, 1, number});
+        break;
+    default:
+        break;
+    }
+}
+
+} // namespace ferretsim

@@ -1,0 +1,29 @@
+// Searches of the Minkowski difference of two cores: the points of a minus the points of b. It holds the
+// origin if they overlap, and the point of its surface nearest the origin gives their distance or depth.
+#pragma once
+
+#include "collision/narrow/proximity.hpp"
+
+namespace ferretsim {
+
+struct DifferencePoint {
+    Vec3 position;
+    Vec3 onA; ///< the point of a that it comes from
+};
+
+/// The point of the difference that is lowest along `normal`. Its height is the cores' gap on that axis.
+inline DifferencePoint lowestAlong(const Convex& a, const Convex& b, const Vec3& normal) {
+    const Vec3 onA = a.support(-normal).position;
+    return {onA - b.support(normal).position, onA};
+}
+
+/// The Gilbert–Johnson–Keerthi search, which hands over to searchDepth if the cores overlap. Gaps and the
+/// margin are between the cores. The gap is always measured along the normal, so it is never too large.
+Proximity searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint);
+
+/// The expanding polytope algorithm, from one to four points that have the origin between them. `best` is
+/// the axis of widest gap so far.
+Proximity searchDepth(const Convex& a, const Convex& b, std::span<const DifferencePoint> simplex,
+                      Proximity best);
+
+} // namespace ferretsim

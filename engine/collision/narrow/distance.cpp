@@ -1,0 +1,150 @@
+#include "collision/narrow/difference.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// Polyhedra need about five, and a cylinder's rim a few dozen.
+constexpr int mostDistanceSteps = 100;
+
+/// The point nearest the origin of a part of the simplex. The part always has the newest corner, since the
+/// others could not get this near without it.
+struct Foot {
+    Vec3 position;
+    double distanceSquared = infinity;
+    int count = 0; ///< of the older corners
+    std::array<int, 2> corners{};
+    std::array<double, 2> weights{};
+};
+
+class Simplex {
+public:
+    explicit Simplex(const DifferencePoint& first)
+        : points_{first}, foot_{first.position, lengthSquared(first.position)} {}
+
+    [[nodiscard]] const Foot& foot() const { return foot_; }
+    [[nodiscard]] std::span<const DifferencePoint> points() const { return {points_.data(), count_}; }
+
+    [[nodiscard]] Vec3 footOnA() const {
+        const Vec3& newest = points_[foot_.count].onA;
+        Vec3 sum = newest;
+        for (int i = 0; i < foot_.count; ++i)
+            sum += (points_[i].onA - newest) * foot_.weights[i];
+        return sum;
+    }
+
+    /// Adds a corner and drops those that are no longer needed. Refuses if it gets no nearer.
+    bool advance(const DifferencePoint& point) {
+        const Vec3& p = point.position;
+        const Foot foot = count_ == 1   ? onSegment(p, 0)
+                          : count_ == 2 ? onTriangle(p, 0, 1)
+                                        : onTetrahedron(p);
+        if (!(foot.distanceSquared < foot_.distanceSquared))
+            return false;
+        foot_ = foot;
+        if (foot.count < 3)
+            for (int i = 0; i < foot.count; ++i)
+                points_[i] = points_[foot.corners[i]];
+        points_[foot.count] = point;
+        count_ = foot.count + 1;
+        return true;
+    }
+
+private:
+    static const Foot& nearer(const Foot& a, const Foot& b) {
+        return b.distanceSquared < a.distanceSquared ? b : a;
+    }
+
+    [[nodiscard]] Foot onSegment(const Vec3& p, int i) const {
+        const Vec3 edge = points_[i].position - p;
+        const double along = -dot(p, edge);
+        if (along <= 0)
+            return {p, lengthSquared(p)};
+        const double k = 1 / lengthSquared(edge);
+        if (along * k > 1)
+            return {};
+        // Unlike p + t·edge, this is across the edge however short it is.
+        const Vec3 foot = cross(edge, cross(p, edge)) * k;
+        return {foot, lengthSquared(foot), 1, {i}, {along * k}};
+    }
+
+    /// Takes i < j.
+    [[nodiscard]] Foot onTriangle(const Vec3& p, int i, int j) const {
+        const Vec3 u = points_[i].position - p;
+        const Vec3 v = points_[j].position - p;
+        const Vec3 normal = cross(u, v);
+        const Vec3 lever = cross(normal, p);
+        const double weightU = -dot(lever, v); // times the square of the normal
+        const double weightV = dot(lever, u);
+        if (weightU <= 0)
+            return weightV <= 0 ? nearer(onSegment(p, i), onSegment(p, j)) : onSegment(p, j);
+        if (weightV <= 0)
+            return onSegment(p, i);
+        const double k = 1 / lengthSquared(normal);
+        if ((weightU + weightV) * k > 1)
+            return nearer(onSegment(p, i), onSegment(p, j));
+        const Vec3 foot = normal * (dot(normal, p) * k);
+        return {foot, lengthSquared(foot), 2, {i, j}, {weightU * k, weightV * k}};
+    }
+
+    [[nodiscard]] Foot onTetrahedron(const Vec3& p) const {
+        const Vec3 u = points_[0].position - p;
+        const Vec3 v = points_[1].position - p;
+        const Vec3 w = points_[2].position - p;
+        const Vec3 vw = cross(v, w);
+        const double volume = dot(u, vw);
+        const Vec3 weights = Vec3{dot(p, vw), dot(p, cross(w, u)), dot(p, cross(u, v))} * -signOf(volume);
+        if (smallest(weights) > 0 && weights.x + weights.y + weights.z <= abs(volume))
+            return {{}, 0, 3};
+        Foot foot;
+        if (weights.x <= 0)
+            foot = onTriangle(p, 1, 2);
+        if (weights.y <= 0)
+            foot = nearer(foot, onTriangle(p, 0, 2));
+        if (weights.z <= 0)
+            foot = nearer(foot, onTriangle(p, 0, 1));
+        return foot;
+    }
+
+    std::array<DifferencePoint, 4> points_;
+    std::size_t count_ = 1;
+    Foot foot_;
+};
+
+Vec3 firstAxis(const Convex& a, const Convex& b, const Vec3& hint) {
+    const Vec3 axis = lengthSquared(hint) > 0 ? hint : a.middle() - b.middle();
+    return lengthSquared(axis) > 0 ? axis * (1 / length(axis)) : Vec3{0, 1, 0};
+}
+
+} // namespace
+
+Proximity searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint) {
+    const Vec3 axis = firstAxis(a, b, hint);
+    const DifferencePoint first = lowestAlong(a, b, axis);
+    Proximity best{dot(first.position, axis), axis, {}};
+    if (best.gap > margin)
+        return best;
+
+    const double precision = precisionOf(a, b);
+    Simplex simplex(first);
+    for (int step = 0; step < mostDistanceSteps; ++step) {
+        const double distance = sqrt(simplex.foot().distanceSquared);
+        if (!(distance > precision))
+            return searchDepth(a, b, simplex.points(), best);
+        const Vec3 normal = simplex.foot().position * (1 / distance);
+        const DifferencePoint point = lowestAlong(a, b, normal);
+        const double gap = dot(point.position, normal);
+        const bool arrived = distance - gap <= precision;
+        if (gap > best.gap || arrived)
+            best = {gap, normal, {}};
+        if (gap > margin)
+            return best;
+        if (arrived || !simplex.advance(point))
+            break;
+    }
+    if (best.gap <= 0)
+        return searchDepth(a, b, simplex.points(), best);
+    best.onA = simplex.footOnA();
+    return best;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,24 @@
+// How far apart two convex shapes are, or how deep in each other, and in which direction.
+#pragma once
+
+#include "collision/narrow/convex.hpp"
+
+namespace ferretsim {
+
+struct Proximity {
+    double gap = -infinity; ///< along the normal: the distance, or minus the depth
+    Vec3 normal{0, 1, 0};   ///< unit, from b to a
+    Vec3 onA;               ///< the point of a's core that is nearest to b, or deepest in it
+};
+
+/// The length below which a pair's distances are noise: rounding, or for a cylinder, the error of the search.
+inline double precisionOf(const Convex& a, const Convex& b) {
+    const bool curved = a.core == Convex::Core::Cylinder || b.core == Convex::Core::Cylinder;
+    return (curved ? 1e-11 : 1e-14) * (a.size + b.size) + 1e-14 * largest(abs(a.origin) + abs(b.origin));
+}
+
+/// Stops at the first direction with a gap beyond the margin, and then leaves `onA` unset. The hint is a unit
+/// vector to try first, or zero. If one shape is a sphere it is a, and if one is a triangle it is b.
+Proximity proximityOf(const Convex& a, const Convex& b, double margin, const Vec3& hint);
+
+} // namespace ferretsim
