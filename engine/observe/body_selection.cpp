@@ -72,9 +72,12 @@ std::vector<Index> ranksMatching(const Level& level, NameMatcher& matcher) {
     return ranks;
 }
 
-/// A level cannot list markers yet.
-std::vector<Index> markersMatching(const Level& /*level*/, NameMatcher& /*matcher*/) {
-    return {};
+std::vector<Index> markersMatching(const Level& level, NameMatcher& matcher) {
+    std::vector<Index> markers;
+    for (Index marker = 0; marker < countOf(level.markers); ++marker)
+        if (matcher.matchesName(level.markers[marker].name))
+            markers.push_back(marker);
+    return markers;
 }
 
 /// Empty for the table's own rows, which is what min(bodies.*.y) is about, and not the ground.
@@ -93,6 +96,8 @@ std::string noSuchBody(const Level& level, const PathStep& step) {
     NearMiss nearMiss(step.text);
     for (const BodySpec& body : level.bodies)
         nearMiss.offer(body.name);
+    for (const auto& marker : level.markers)
+        nearMiss.offer(marker.name);
     return "no body is named " + inQuotes(step.text) + nearMiss.hint();
 }
 
