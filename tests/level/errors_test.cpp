@@ -5,8 +5,6 @@
 
 namespace ferretsim::test {
 
-using Mistakes = std::vector<std::pair<std::string, std::string>>;
-
 TEST_CASE("Errors come together in the order of their lines, with places counted in characters") {
     CHECK(messagesOf("{\r\n"
                      R"(  "materials": {"ice": {}}, "bodies": [)"
@@ -45,8 +43,9 @@ TEST_CASE("Each mistake on a body gets one message with its cause") {
              {R"("type": "static", "force": [1, 0, 0])", "warning: bodies.ball.force"},
              {R"("lockTranslation": ["x"], "velocity": [1, 0, 0])", "warning: bodies.ball.velocity"},
              {R"("ignoreLayers": ["defualt"])", R"(did you mean "default")"},
-             {R"("type": "kinematic")", "not supported by this version"},
-             {R"("sensor": true)", "not supported by this version"},
+             {R"("type": "kinematic", "asleep": true)", "no effect on a kinematic body"},
+             {R"("asleep": true, "velocity": [1, 0, 0])", "so it starts awake"},
+             {R"("copyOf": "ball")", "is taken by the body"},
              {R"("repeat": {"count": [2.5, 1, 1]})", "whole number"},
              {R"("repeat": {"count": [1000000, 1000000, 1000000]})", "limit of 1000000 bodies"},
          })
@@ -73,7 +72,7 @@ TEST_CASE("Each mistake in a level gets one message with its cause") {
              {R"({"bodies": [{"shape": "box", "size": [1, 0, 1]}]})", "bodies[0].size[1]"},
              {R"({"bodies": [{"shape": {"type": "sphere", "radius": -1}}]})", "shape.radius"},
              {R"({"bodies": [{"shape": {"type": "plane"}, "offset": 1}]})", "belong inside"},
-             {R"({"bodies": [{"shape": "Terrain"}]})", "not supported by this version"},
+             {R"({"bodies": [{"shape": "Terrain"}]})", R"(a heightfield needs "heights")"},
              {R"({"bodies": [{"shape": "plane", "type": "dynamic"}]})", "cannot be dynamic"},
              {R"({"bodies": [{"shape": "plane", "normal": [0, 0, 0]}]})", "expected a direction"},
              {R"({"bodies": [{"shape": "plane", "name": ""}]})", "expected a name"},

@@ -6,6 +6,10 @@
 namespace ferretsim::test {
 
 inline constexpr const char* storedLevel = FERRETSIM_SOURCE_DIR "/tests/level/data/version1.json";
+inline constexpr const char* storedShapes = FERRETSIM_SOURCE_DIR "/tests/level/data/shapes.json";
+
+/// What is written, and words from the message that it should get.
+using Mistakes = std::vector<std::pair<std::string, std::string>>;
 
 inline std::vector<Assignment> assignmentsOf(const std::vector<std::string>& sets) {
     std::vector<Assignment> assignments;
@@ -24,6 +28,11 @@ inline Level levelOf(std::string_view text, const std::vector<std::string>& sets
 inline Level storedWith(const std::vector<std::string>& sets = {}) {
     Diagnostics diagnostics;
     return loadLevel(storedLevel, assignmentsOf(sets), diagnostics);
+}
+
+inline Level storedShapesWith(const std::vector<std::string>& sets = {}) {
+    Diagnostics diagnostics;
+    return loadLevel(storedShapes, assignmentsOf(sets), diagnostics);
 }
 
 /// What the user would be told, errors and warnings alike.

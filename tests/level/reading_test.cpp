@@ -84,10 +84,23 @@ TEST_CASE("A written level reads back to the same values without the disk") {
     CHECK(named[named.find(again.bodies[3].material.name)].kineticFriction == 0.1);
 }
 
+TEST_CASE("Shapes, markers, wind and the timeline are written with all their keys") {
+    const Level level = storedShapesWith();
+    const Level again = levelOf(levelJson(level), {}, namedFiles(level));
+    CHECK(levelJson(again) == levelJson(level));
+    CHECK((*again.bodies[0].shape.heights)[1][2] == 5);
+    CHECK((again.bodies[2].sensor && !again.bodies[2].enabled && again.bodies[3].asleep));
+    CHECK(again.bodies[7].shapes.at(1).shape.size == Vec3{1, 2, 0.01});
+    CHECK(again.markers.at(0).parent == "mast");
+    CHECK((again.wind.at(0).maxSpeed == 20 && !again.wind.at(1).maxSpeed && !again.wind.at(1).bodies));
+    CHECK(again.timeline.at(0).set.value_or(PathValues{}).size() == 5);
+}
+
 TEST_CASE(
     "A damaged level is refused with a line, or reads to something that can be written and read again") {
-    const std::string clean = readFile(storedLevel, mostLevelBytes);
-    const std::vector<NamedFile> files = namedFiles(storedWith());
+    const bool ofShapes = GENERATE(false, true);
+    const std::string clean = readFile(ofShapes ? storedShapes : storedLevel, mostLevelBytes);
+    const std::vector<NamedFile> files = namedFiles(ofShapes ? storedShapesWith() : storedWith());
     const std::array pieces{"", "0", "-", "null", "\"", ",", "[]", "{}", "[", "}", "x", "/*", "\n", "e9"};
     std::mt19937 random(1);
     for (int trial = 0; trial < 1000; ++trial) {

@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "schemas/level.schema.json").read_text(encoding="utf-8"))
 VALIDATOR = Draft202012Validator(SCHEMA)
-LEVELS = [*sorted(ROOT.glob("levels/*.json")), ROOT / "tests/level/data/version1.json"]
+LEVELS = [*sorted(ROOT.glob("levels/*.json")), *sorted(ROOT.glob("tests/level/data/*.json"))]
 
 
 def test_the_schema_is_a_schema():
