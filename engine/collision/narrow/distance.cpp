@@ -38,7 +38,8 @@ public:
         const Foot foot = count_ == 1   ? onSegment(p, 0)
                           : count_ == 2 ? onTriangle(p, 0, 1)
                                         : onTetrahedron(p);
-        if (!(foot.distanceSquared < foot_.distanceSquared))
+        // A larger part may be nearer by less than rounding, and yet give a better normal.
+        if (!(foot.distanceSquared < foot_.distanceSquared) && foot.count <= foot_.count)
             return false;
         foot_ = foot;
         if (foot.count < 3)

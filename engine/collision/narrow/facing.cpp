@@ -42,7 +42,8 @@ public:
                 [&](const PatchCorner& p, const PatchCorner& q) { return reach(p) < reach(q); });
             if (reach(farthest) <= square(radius + tolerance_))
                 return;
-            cutAlongTangent({farthest.x, farthest.y, 0}, radius, i);
+            const double k = radius / sqrt(reach(farthest));
+            cut(farthest.x, farthest.y, farthest.x * k, farthest.y * k, i);
         }
     }
 
@@ -50,19 +51,16 @@ private:
     /// A cut adds one corner to a convex patch, and at worst doubles one that rounding has dented.
     static constexpr std::size_t room = 4 * Outline::capacity;
 
-    void cutAlongTangent(const Vec3& toward, double radius, std::size_t number) {
-        const Vec3 unit = normalized(toward);
-        cut(unit.x, unit.y, unit.x * radius, unit.y * radius, number);
-    }
-
     void keepChord(double radius) {
         const Vec3 from{patch_[0].x, patch_[0].y, 0};
         const Vec3 span = Vec3{patch_[1].x, patch_[1].y, 0} - from;
         const Vec3 along = length(span) > tolerance_ ? normalized(span) : Vec3{1, 0, 0};
-        const Vec3 middle = across(from, along);
-        const Vec3 half = along * sqrt(max(square(radius) - lengthSquared(middle), 0));
-        cutAlongTangent(middle - half, radius, 0);
-        cutAlongTangent(middle + half, radius, 1);
+        const double aside = lengthSquared(across(from, along));
+        const Vec3 end = along * sqrt(max(square(radius) - aside, 0));
+        if (aside > square(radius + tolerance_))
+            patch_ = {};
+        cut(along.x, along.y, end.x, end.y, 0);
+        cut(-along.x, -along.y, -end.x, -end.y, 1);
     }
 
     /// Keeps what is behind the line through (x, y) with this outward normal, of any length.
