@@ -11,6 +11,6 @@ target_sources(
           outline.cpp
           patch.cpp
           planes.cpp
-          proximity.cpp
+          nearest_axis.cpp
           spheres.cpp
           sweep.cpp)

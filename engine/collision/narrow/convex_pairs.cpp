@@ -20,7 +20,7 @@ constexpr double levelSine = 1e-6;
 /// Two shapes as they face each other along their nearest axis.
 class Meeting {
 public:
-    Meeting(const Convex& a, const Convex& b, const Proximity& nearest, double slop)
+    Meeting(const Convex& a, const Convex& b, const NearestAxis& nearest, double slop)
         : a_(a, -nearest.normal), b_(b, nearest.normal), nearest_(nearest),
           noise_(noiseInPrecisions * precisionOf(a, b)),
           // A ball has one point, which gains nothing from a face's normal if it is beside the face.
@@ -144,7 +144,7 @@ private:
     }
 
     Facing a_, b_;
-    const Proximity& nearest_;
+    const NearestAxis& nearest_;
     double noise_, slop_;
 };
 
@@ -153,7 +153,7 @@ void fillAsItArrives(Manifold& manifold, Convex a, const Convex& b, const Encoun
                      const Vec3& sweep, double slop) {
     const Vec3 travel = sweep * encounter.time;
     a.origin += travel;
-    Meeting(a, b, encounter.proximity, slop).fill(manifold);
+    Meeting(a, b, encounter.axis, slop).fill(manifold);
     const double closed = -dot(travel, manifold.normal);
     for (ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
         point.position -= travel + manifold.normal * (0.5 * closed);
@@ -164,7 +164,7 @@ void fillAsItArrives(Manifold& manifold, Convex a, const Convex& b, const Encoun
 } // namespace
 
 Manifold collideConvex(const Convex& a, const Convex& b, const CollisionQuery& query) {
-    const Proximity now = proximityOf(a, b, query.margin, query.hint);
+    const NearestAxis now = nearestAxisOf(a, b, query.margin, query.hint);
     Manifold manifold = apart(now.gap);
     if (!(now.gap <= query.margin))
         return manifold;

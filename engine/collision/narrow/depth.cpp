@@ -137,8 +137,8 @@ void widenToTriangle(const Convex& a, const Convex& b, Scratch<DifferencePoint, 
 
 } // namespace
 
-Proximity searchDepth(const Convex& a, const Convex& b, std::span<const DifferencePoint> simplex,
-                      Proximity best) {
+NearestAxis searchDepth(const Convex& a, const Convex& b, std::span<const DifferencePoint> simplex,
+                        NearestAxis best) {
     Scratch<DifferencePoint, 4> start;
     for (const DifferencePoint& point : simplex)
         start.add(point);

@@ -2,7 +2,7 @@
 // origin if they overlap, and the point of its surface nearest the origin gives their distance or depth.
 #pragma once
 
-#include "collision/narrow/proximity.hpp"
+#include "collision/narrow/nearest_axis.hpp"
 
 namespace ferretsim {
 
@@ -19,11 +19,11 @@ inline DifferencePoint lowestAlong(const Convex& a, const Convex& b, const Vec3&
 
 /// The Gilbert–Johnson–Keerthi search, which hands over to searchDepth if the cores overlap. Gaps and the
 /// margin are between the cores. The gap is always measured along the normal, so it is never too large.
-Proximity searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint);
+NearestAxis searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint);
 
 /// The expanding polytope algorithm, from one to four points that have the origin between them. `best` is
 /// the axis of widest gap so far.
-Proximity searchDepth(const Convex& a, const Convex& b, std::span<const DifferencePoint> simplex,
-                      Proximity best);
+NearestAxis searchDepth(const Convex& a, const Convex& b, std::span<const DifferencePoint> simplex,
+                        NearestAxis best);
 
 } // namespace ferretsim

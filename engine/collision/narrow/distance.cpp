@@ -118,10 +118,10 @@ Vec3 firstAxis(const Convex& a, const Convex& b, const Vec3& hint) {
 
 } // namespace
 
-Proximity searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint) {
+NearestAxis searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint) {
     const Vec3 axis = firstAxis(a, b, hint);
     const DifferencePoint first = lowestAlong(a, b, axis);
-    Proximity best{dot(first.position, axis), axis, {}};
+    NearestAxis best{dot(first.position, axis), axis, {}};
     if (best.gap > margin)
         return best;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collision/manifold.hpp"
-#include "collision/narrow/proximity.hpp"
+#include "collision/narrow/nearest_axis.hpp"
 
 namespace ferretsim {
 

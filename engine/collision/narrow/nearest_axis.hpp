@@ -5,7 +5,7 @@
 
 namespace ferretsim {
 
-struct Proximity {
+struct NearestAxis {
     double gap = -infinity; ///< along the normal: the distance, or minus the depth
     Vec3 normal{0, 1, 0};   ///< unit, from b to a
     Vec3 onA;               ///< the point of a's core that is nearest to b, or deepest in it
@@ -19,6 +19,6 @@ inline double precisionOf(const Convex& a, const Convex& b) {
 
 /// Stops at the first direction with a gap beyond the margin, and then leaves `onA` unset. The hint is a unit
 /// vector to try first, or zero. If one shape is a sphere it is a, and if one is a triangle it is b.
-Proximity proximityOf(const Convex& a, const Convex& b, double margin, const Vec3& hint);
+NearestAxis nearestAxisOf(const Convex& a, const Convex& b, double margin, const Vec3& hint);
 
 } // namespace ferretsim

@@ -1,5 +1,5 @@
 // Closed forms where there are any, and the general search elsewhere.
-#include "collision/narrow/proximity.hpp"
+#include "collision/narrow/nearest_axis.hpp"
 
 #include "collision/narrow/difference.hpp"
 
@@ -12,7 +12,7 @@ double clampTo(double x, double limit) {
     return max(min(x, limit), -limit);
 }
 
-Proximity betweenSegments(const Convex& a, const Convex& b) {
+NearestAxis betweenSegments(const Convex& a, const Convex& b) {
     const Vec3& u = a.axes.y;
     const Vec3& v = b.axes.y;
     const Vec3 offset = a.origin - b.origin;
@@ -30,7 +30,7 @@ Proximity betweenSegments(const Convex& a, const Convex& b) {
     return {distance - (a.rounding + b.rounding), normal, a.origin + u * s};
 }
 
-Proximity sphereToCylinder(const Convex& a, const Convex& b) {
+NearestAxis sphereToCylinder(const Convex& a, const Convex& b) {
     const Vec3 centre = transposeTimes(b.axes, a.origin - b.origin);
     const double radial = sqrt(square(centre.x) + square(centre.z));
     const Vec3 side = radial > 0 ? b.axes * Vec3{centre.x / radial, 0, centre.z / radial} : b.axes.x;
@@ -45,7 +45,7 @@ Proximity sphereToCylinder(const Convex& a, const Convex& b) {
 
 /// Settles the commonest cases on a mesh: a is far from the triangle's plane, or its lowest point is over the
 /// triangle and its core is clear of it.
-std::optional<Proximity> overTriangle(const Convex& a, const Convex& b, double margin) {
+std::optional<NearestAxis> overTriangle(const Convex& a, const Convex& b, double margin) {
     const Vec3 normal = b.half * signOf(dot(a.middle() - b.origin, b.half));
     const Vec3 lowest = a.support(-normal).position;
     const Vec3 point = lowest - b.origin;
@@ -55,12 +55,12 @@ std::optional<Proximity> overTriangle(const Convex& a, const Convex& b, double m
     };
     const auto& [p, q, r] = b.axes;
     if (height - a.rounding > margin || (height >= 0 && inside(p, q) && inside(q, r) && inside(r, p)))
-        return Proximity{height - a.rounding, normal, lowest};
+        return NearestAxis{height - a.rounding, normal, lowest};
     return {};
 }
 
 /// A search only closes in on a cylinder's side. The capsule round the same axis gives it exactly.
-void sharpenSides(const Convex& a, const Convex& b, Proximity& found) {
+void sharpenSides(const Convex& a, const Convex& b, NearestAxis& found) {
     const auto isOnSide = [&](const Convex& shape) {
         return shape.core == Convex::Core::Cylinder && abs(dot(found.normal, shape.axes.y)) < 1e-3;
     };
@@ -73,7 +73,7 @@ void sharpenSides(const Convex& a, const Convex& b, Proximity& found) {
         }
         return shape;
     };
-    const Proximity round = proximityOf(capsuleOf(a), capsuleOf(b), infinity, found.normal);
+    const NearestAxis round = nearestAxisOf(capsuleOf(a), capsuleOf(b), infinity, found.normal);
     const double gap = gapAlong(a, b, round.normal);
     const double precision = precisionOf(a, b);
     if (gap >= found.gap - precision && gap <= round.gap + precision)
@@ -82,17 +82,17 @@ void sharpenSides(const Convex& a, const Convex& b, Proximity& found) {
 
 } // namespace
 
-Proximity proximityOf(const Convex& a, const Convex& b, double margin, const Vec3& hint) {
+NearestAxis nearestAxisOf(const Convex& a, const Convex& b, double margin, const Vec3& hint) {
     if (a.isSlender() && b.isSlender())
         return betweenSegments(a, b);
     if (a.core == Convex::Core::Point && b.core == Convex::Core::Cylinder)
         return sphereToCylinder(a, b);
     if (b.core == Convex::Core::Triangle)
-        if (const std::optional<Proximity> settled = overTriangle(a, b, margin))
+        if (const std::optional<NearestAxis> settled = overTriangle(a, b, margin))
             return *settled;
 
     const double rounding = a.rounding + b.rounding;
-    Proximity found = searchDistance(a, b, margin + rounding, hint);
+    NearestAxis found = searchDistance(a, b, margin + rounding, hint);
     found.gap -= rounding;
     if (found.gap <= margin)
         sharpenSides(a, b, found);
