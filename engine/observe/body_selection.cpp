@@ -112,6 +112,13 @@ std::vector<Index> bodiesNamed(const Level& level, std::span<const PathStep> nam
     return ranks;
 }
 
+std::vector<Index> bodiesNamed(const Level& level, const PathStep& name) {
+    std::vector<Index> ranks = bodiesNamed(level, std::span(&name, 1));
+    if (ranks.empty())
+        throw InputError(inQuotes(name.text) + " names a marker, which has no shape; name its body");
+    return ranks;
+}
+
 std::vector<Index> bodiesMatching(const Level& level, const PathStep& name) {
     NameMatcher matcher({&name, 1});
     return ranksMatching(level, matcher);

@@ -17,7 +17,10 @@ struct Model;
 /// copies. Throws InputError if a step names neither a body nor a marker.
 std::vector<Index> bodiesNamed(const Level& level, std::span<const PathStep> names);
 
-/// The same for one step, which may name nothing.
+/// For one step, where a marker will not do. Throws InputError if it names no body.
+std::vector<Index> bodiesNamed(const Level& level, const PathStep& name);
+
+/// The same, but it may name nothing.
 std::vector<Index> bodiesMatching(const Level& level, const PathStep& name);
 
 /// For each of the model's bodies.

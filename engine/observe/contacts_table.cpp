@@ -47,8 +47,7 @@ RowReader selectContacts(const Level& level, const Selection& selection) {
     if (selection.keys.empty())
         return contactsOf(selection.bodies.empty() ? std::nullopt
                                                    : std::optional(bodiesNamed(level, selection.bodies)));
-    const std::span keys(selection.keys);
-    return contactsBetween(bodiesNamed(level, keys.first(1)), bodiesNamed(level, keys.last(1)));
+    return contactsBetween(bodiesNamed(level, selection.keys[0]), bodiesNamed(level, selection.keys[1]));
 }
 
 } // namespace

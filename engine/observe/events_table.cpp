@@ -76,7 +76,7 @@ std::vector<Index> placesNamed(const Level& level, const PathStep& name) {
     for (Index zone = 0; zone < countOf(level.zones); ++zone)
         if (name.matches(level.zones[zone].name))
             zones.push_back(bodies + zone);
-    std::vector<Index> places = zones.empty() ? bodiesNamed(level, {&name, 1}) : bodiesMatching(level, name);
+    std::vector<Index> places = zones.empty() ? bodiesNamed(level, name) : bodiesMatching(level, name);
     places.insert(places.end(), zones.begin(), zones.end());
     return places;
 }

@@ -88,6 +88,7 @@ def test_a_marker_is_recorded_when_named(sim):
     want = [4 + math.cos(2) / 2, 9 + math.sin(2) / 2, 4 - math.sin(2), math.cos(2)]
     assert [float(rim[column]) for column in ("x", "y", "vx", "vy")] == pytest.approx(want)
     assert sim.output(level, "--measure", "bodies.rim.x").strip() == rim["x"]
+    assert "names a marker" in sim.call(level, "--measure", "events.touch.rim").stderr
 
 
 def test_a_disabled_body_has_a_row_but_no_energy(sim):
