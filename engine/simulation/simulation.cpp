@@ -4,6 +4,21 @@
 #include "simulation/timeline.hpp"
 
 namespace ferretsim {
+namespace {
+
+bool nothingMoves(const Model& model, const State& state) {
+    for (Index index = 0; index < countOf(model.bodies); ++index) {
+        const BodyState& body = state.bodies[index];
+        const bool moves = index < model.dynamicCount
+                               ? !state.activity[index].asleep
+                               : body.velocity != Vec3{} || body.angularVelocity != Vec3{};
+        if (moves && state.settings.bodies[index].enabled)
+            return false;
+    }
+    return true;
+}
+
+} // namespace
 
 struct Simulation::Run {
     const Model& model;
@@ -13,6 +28,7 @@ struct Simulation::Run {
     Run(const Model& runModel, const Execution& execution) : model(runModel), stepper(execution) {
         reset(state, model);
         makeFirstChanges(model, state);
+        state.atRest = nothingMoves(model, state);
     }
 };
 

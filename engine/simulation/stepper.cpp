@@ -87,6 +87,9 @@ void Stepper::advancePart(const Model& model, State& state, double seconds, doub
 }
 
 void Stepper::changeNow(const Model& model, State& state) {
+    // A run that began at rest has put off finding its contacts, which say whom a change wakes.
+    if (state.proximity.bounds.empty())
+        contacts_.find(model, state, 1 / model.clock.rate, workers_);
     makeDueChanges(model, state);
     for (const Index body : state.proximity.disturbed)
         requireFinite(model, state, body);

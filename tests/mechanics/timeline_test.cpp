@@ -81,6 +81,17 @@ TEST_CASE("a gust wakes a body and pushes it for just as long as it blows") {
     CHECK(Run(json.with("wind", wind.with("wake", false)), 1).last("ball").velocity.x == 0);
 }
 
+TEST_CASE(
+    "a stack that starts asleep wakes to the same bits whether or not a distant body kept the run busy") {
+    const Json stack =
+        box("b", {1, 1, 1}, up * 0.5).with("repeat", repeat({1, 3, 1}, up)).with("asleep", true);
+    const std::vector<Json> entries{kick(0.21, "b_0", {4000, 0, 900})};
+    const Run alone(timed(level({ground(), stack}), entries), 1);
+    const Run watched(timed(level({ground(), stack, puck("far", 9, 500)}), entries), 1);
+    CHECK(alone.last("b_2").position.x != 0);
+    CHECK(alone.last("b_2").position == watched.last("b_2").position);
+}
+
 TEST_CASE("a level that is all asleep comes to rest, and still keeps time") {
     const Model model = modelOf(timed(level({ground(), puck("puck", 0)}), {kick(2, "puck", {1, 0, 0})}));
     Simulation simulation(model);
