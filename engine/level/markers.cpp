@@ -37,13 +37,14 @@ private:
             refuseCycle(above);
 
         MarkerMount mount = above != noIndex ? mounts_[above] : MarkerMount{parentBody(chain.back()), {}};
-        for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-            const MarkerSpec& marker = level_.markers[*link];
-            checkRotation(marker.rotation, checkOf(*link));
+        for (; !chain.empty(); chain.pop_back()) {
+            const Index link = chain.back();
+            const MarkerSpec& marker = level_.markers[link];
+            checkRotation(marker.rotation, checkOf(link));
             if (diagnostics_.errorCount() == 0)
                 mount.pose = mount.pose * Pose{marker.position, rotationOf(marker.rotation)};
-            mounts_[*link] = mount;
-            progress_[*link] = Progress::Mounted;
+            mounts_[link] = mount;
+            progress_[link] = Progress::Mounted;
         }
     }
 
