@@ -41,10 +41,11 @@ void Stepper::advance(const Model& model, State& state, double seconds, double e
     const double slack = sameMoment / model.clock.rate;
     state.history.events.clear();
     double next = nextChangeTime(model, state);
-    for (; next < endTime - slack; next = nextChangeTime(model, state)) {
+    while (next < endTime - slack) {
         advancePart(model, state, next - state.time, next);
         changeNow(model, state);
         seconds = endTime - next;
+        next = nextChangeTime(model, state);
     }
     advancePart(model, state, seconds, endTime);
     if (next <= endTime + slack)

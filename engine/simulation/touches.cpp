@@ -14,7 +14,27 @@ namespace {
 struct Piece {
     Touch touch;
     Vec3 friction; ///< N
+    Vec3 centre;   ///< of its normal forces, or its point if there are none
 };
+
+/// The points that the solver last worked with.
+Manifold storedManifold(const Pair& pair, const Contact& contact) {
+    Manifold manifold;
+    manifold.separation = std::ranges::min(contact.load.gaps);
+    manifold.normal = contact.patch.normal;
+    manifold.count = pair.points;
+    for (int i = 0; i < manifold.count; ++i)
+        manifold.points[i] = {contact.patch.arms[i], contact.load.gaps[i], contact.ids[i]};
+    return manifold;
+}
+
+/// From a's centre of mass. `total` is the sum of the forces, and is not zero.
+Vec3 centreOfPressure(const Contact& contact, double total) {
+    Vec3 moment;
+    for (int i = 0; i < contactPoints; ++i)
+        moment += contact.patch.arms[i] * contact.load.normalForces[i];
+    return moment / total;
+}
 
 /// The contact is collided afresh, since the stored one may be some steps old.
 std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) {
@@ -23,7 +43,10 @@ std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) 
     const PerPoint<double>& forces = contact.load.normalForces;
     const double normalForce = pair.points > 0 ? forces[0] + forces[1] + forces[2] + forces[3] : 0;
     const double reach = pair.size * (normalForce > 0 ? tolerance::margin : tolerance::exactSlop);
-    const Manifold manifold = collidePair(model, pair, bodies, reach, 0);
+    Manifold manifold = collidePair(model, pair, bodies, reach, 0);
+    // A triangle at the rim of a patch may now pass for a graze, and its load must still be counted.
+    if (manifold.count == 0 && normalForce > 0 && pair.triangle != noIndex)
+        manifold = storedManifold(pair, contact);
     if (manifold.count == 0 || manifold.separation > reach)
         return std::nullopt;
     updateContact(model, state.settings, bodies, manifold, pair, contact);
@@ -45,7 +68,9 @@ std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) 
                       .frictionForce = length(contact.load.friction),
                       .friction = sliding ? contact.surface.kineticFriction : contact.surface.staticFriction,
                       .sliding = sliding};
-    return Piece{touch, contact.load.friction};
+    const Contact& stored = state.contacts[pair.contact];
+    return Piece{touch, contact.load.friction,
+                 normalForce > 0 ? bodies.a.position + centreOfPressure(stored, normalForce) : touch.point};
 }
 
 /// Forces add as vectors, and the point is their centre. The rest is from the piece that carries most.
@@ -64,7 +89,7 @@ Touch sumOf(std::span<const Piece> pieces) {
     for (const Piece& piece : pieces) {
         const double weight = loaded ? piece.touch.normalForce : 1;
         weights += weight;
-        offset += (piece.touch.point - sum.point) * weight;
+        offset += (piece.centre - sum.point) * weight;
         normal += piece.touch.normal * weight;
         friction += piece.friction;
         sum.depth = max(sum.depth, piece.touch.depth);

@@ -116,3 +116,14 @@ def test_bad_usage_touches_nothing(sim, flags, cause):
     assert cause in done.stderr
     assert Path("out.csv").read_text() == "earlier"
     assert sorted(map(str, Path().iterdir())) == ["level.json", "out.csv"]
+
+
+def test_a_crate_on_many_triangles_is_one_contact(sim):
+    field = {"type": "heightfield", "heights": [[0] * 9] * 9, "spacing": [0.3, 0.3]}
+    crate = {"name": "crate", "shape": "box", "size": [1, 0.2, 1], "mass": 3, "position": [0.1, 0.1, 0]}
+    level = json.dumps({"bodies": [{"name": "field", "shape": field}, crate]})
+    Path("field.json").write_text(level)
+    (row,) = sim.rows("field.json", "--table", "contacts", "--final")
+    assert [float(row[column]) for column in ("x", "z", "ny")] == pytest.approx([0.1, 0, 1], abs=1e-3)
+    assert float(row["normalForce"]) == pytest.approx(3 * 9.81, rel=1e-3)
+    assert sim.call("check", "field.json", "--set", "bodies.crate.position.y=0").stderr.count("inside") == 1
