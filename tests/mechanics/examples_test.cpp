@@ -1,3 +1,4 @@
+#include "support/air.hpp"
 #include "support/run.hpp"
 
 namespace ferretsim::testing {
@@ -74,6 +75,93 @@ TEST_CASE("the pyramid example") {
     const Run run = runExample("pyramid", 0.25);
     CHECK(run.model().dynamicCount == 5050);
     CHECK(run.last("row99_0").position == near(up * 99.5, 0.05));
+}
+
+/// When something first held of a body; infinity if it never did.
+template <class Condition>
+double firstTime(const Run& run, const std::string& name, const Condition& holds) {
+    return -run.most(name, [&](const Sample& s) { return holds(s) ? -s.time : -infinity; });
+}
+
+/// Of a body's own y axis from the vertical, in radians; positive towards +x.
+double leanOf(const Sample& sample) {
+    const Vec3 axis = rotate(sample.rotation, up);
+    return std::atan2(axis.x, axis.y);
+}
+
+TEST_CASE("the plank example") {
+    const Run run = runExample("plank");
+    CHECK(run.last("plank").velocity == near({0, 0, 8 - sqrt(0.48 * 1.5 * g / (halfRho * 1.5))}, 0.01));
+    CHECK(run.last("plank").rotation == nearTurn({}, 1e-4));
+}
+
+TEST_CASE("the marble run example") {
+    const Run run = runExample("marble-run");
+    const auto turnsAbout = [&](const Vec3& axis, double low, double high) {
+        double angle = 0;
+        const std::vector<Sample> samples = run.of("marble");
+        for (std::size_t i = 1; i < samples.size(); ++i) {
+            const Vec3 from = onGround(samples[i - 1].position) - axis;
+            const Vec3 to = onGround(samples[i].position) - axis;
+            if (low < samples[i].position.y && samples[i].position.y < high) {
+                angle += std::atan2(cross(to, from).y, dot(from, to));
+            }
+        }
+        return angle / (2 * pi);
+    };
+    CHECK(turnsAbout({0.15, 0, 0}, 0.42, 1) > 2);
+    CHECK(turnsAbout(zero, 0.14, 0.36) == near(2, 0.1));
+    const Sample end = run.last("marble");
+    CHECK(onGround(end.position) == near({0.15, 0, 0.1}, 0.11));
+    CHECK(end.position.y == near(0.014, 1e-4));
+    CHECK(end.velocity == near(zero, 1e-3));
+}
+
+TEST_CASE("the curling example") {
+    const Run run = runExample("curling");
+    CHECK(run.last("plain").position.x == stopsAfter(2.5, 0.012));
+    CHECK(run.last("swept").position - run.last("plain").position == near({2, 0, 2}, 0.01));
+    CHECK(run.last("swept").velocity == near(zero, 1e-6));
+}
+
+TEST_CASE("the dominoes example") {
+    const Run run = runExample("dominoes");
+    double previous = 1;
+    for (int i = 0; i < 20; ++i) {
+        const std::string name = numbered("domino_", i);
+        CAPTURE(name);
+        const double fell = firstTime(run, name, [](const Sample& s) { return leanOf(s) > 0.5; });
+        CHECK(fell > previous);
+        CHECK(leanOf(run.last(name)) > 1.2);
+        CHECK(run.last(name).velocity == near(zero, 1e-3));
+        previous = fell;
+    }
+    CHECK(leanOf(run.last("domino_19")) == near(pi / 2, 0.01));
+}
+
+TEST_CASE("the falling leaf example") {
+    const Run run = runExample("falling-leaf");
+    CHECK(run.at("flat", 2).velocity == near(up * -terminalSpeed(0.0004, 0.08 * 0.05), 1e-3));
+    CHECK(onGround(run.at("flat", 2).position) == zero);
+    CHECK(run.most("curled", [](const Sample& s) { return abs(s.position.x); }) > 0.1);
+    const double rockedOver = firstTime(run, "curled", [](const Sample& s) { return leanOf(s) > 0.1; });
+    const double rockedBack =
+        firstTime(run, "curled", [&](const Sample& s) { return s.time > rockedOver && leanOf(s) < -0.1; });
+    CHECK(rockedBack < 2);
+    CHECK(run.last("flat").position.y == near(0.0002, 1e-4));
+    CHECK(run.last("curled").position.y == near(0.0002, 1e-4));
+}
+
+TEST_CASE("the conveyor example") {
+    const Run run = runExample("conveyor");
+    for (const char* parcel : {"parcel_0", "parcel_1", "parcel_2"}) {
+        CHECK(run.at(parcel, 0.2).velocity.x == near(0.48 * g * 0.2, 1e-3));
+        CHECK(run.at(parcel, 1).velocity == near({1, 0, 0}, 1e-6));
+        CHECK(run.last(parcel).position.x > 4);
+        CHECK(run.last(parcel).position.y < 0.55);
+    }
+    CHECK(run.last("can").velocity == near({1.0 / 3, 0, 0}, 1e-3));
+    CHECK(run.last("can").spin == near({0, 0, 2.0 / 3 / 0.04}, 0.02));
 }
 
 } // namespace
