@@ -58,6 +58,16 @@ bool isRecyclable(const Pair& pair, const Contact& contact, const PairBodies& bo
            lengthSquared(bodies.a.position - bodies.b.position - contact.patch.spacing) <= room * room;
 }
 
+/// Whether a joint between the pair's bodies keeps them from colliding.
+bool areJoined(const Model& model, const State& state, const Pair& pair) {
+    const auto bodiesOf = [](const Joint& joint) { return std::pair(firstBodyOf(joint), lastBodyOf(joint)); };
+    for (const Joint& joint :
+         std::ranges::equal_range(model.joints, std::pair(pair.bodyA, pair.bodyB), {}, bodiesOf))
+        if (!joint.collide && state.joints[&joint - model.joints.data()].built)
+            return true;
+    return false;
+}
+
 Index takeContact(State& state) {
     if (state.freeContacts.empty()) {
         state.contacts.emplace_back();
@@ -129,7 +139,7 @@ void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findi
         if (pair.contact != noIndex && moved <= tolerance::recycling * pair.size &&
             pair.separation <= margin && (a.total - a.stray) + (b.total - b.stray) <= margin)
             continue;
-        if (pair.separation - moved > margin + a.total + b.total)
+        if (pair.separation - moved > margin + a.total + b.total || areJoined(step.model, step.state, pair))
             drop(pair);
         else
             unsettled[count++] = index;

@@ -6,6 +6,12 @@ target_sources(ferretsim_engine
           sleep.cpp
           vector_target.cpp
           exact/island_nodes.cpp
+          joints/joint_lanes.cpp
+          joints/joint_pattern.cpp
+          joints/joint_reading.cpp
+          joints/joint_rows.cpp
+          joints/pattern_cache.cpp
+          joints/sparse_pattern.cpp
           pile/pile_layout.cpp
           rigid/loads.cpp)
 

@@ -8,6 +8,8 @@
 
 namespace ferretsim {
 
+struct JointPattern;
+
 /// The two drivers as compiled for one vector target, with their workspaces. Each thread has its own.
 class Drivers {
 public:
@@ -19,7 +21,8 @@ public:
     /// How many islands advanceExactly takes at once.
     [[nodiscard]] virtual Index lanes() const = 0;
 
-    virtual void advanceExactly(std::span<const Island* const> batch) = 0;
+    /// The islands all have that pattern of joints, or none if it is null.
+    virtual void advanceExactly(std::span<const Island* const> batch, const JointPattern* pattern) = 0;
     virtual void advancePile(const Island& island, Workers& workers) = 0;
 };
 

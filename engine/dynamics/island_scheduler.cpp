@@ -3,6 +3,7 @@
 #include "dynamics/plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 namespace ferretsim {
@@ -18,46 +19,64 @@ constexpr std::size_t bodiesWorthSharing = 64;
 
 void IslandScheduler::advance(std::span<const Island> islands, Workers& workers) {
     while (drivers_.size() < workers.threads())
-        drivers_.push_back(makeDrivers(target_));
+        drivers_.push_back({makeDrivers(target_), makeDrivers(VectorTarget::Scalar)});
     sortByDriver(islands, workers.threads());
 
-    const Index lanes = drivers_.front()->lanes();
+    formBatches(drivers_.front().wide->lanes());
     const Index piles = countOf(smallPiles_);
-    const Index tasks = piles + (countOf(exact_) + lanes - 1) / lanes;
+    const Index tasks = piles + countOf(batches_);
     std::size_t bodies = 0;
     for (const Island& island : islands)
         bodies += island.bodies.size();
     const Index grain = 1 + (bodies < bodiesWorthSharing ? tasks : tasks / 128);
 
     workers.forUnevenRanges(tasks, grain, [&](Index share, Index begin, Index end) {
-        Drivers& drivers = *drivers_[share];
+        const ThreadDrivers& drivers = drivers_[share];
         Workers alone(1);
         for (Index task = begin; task < end; ++task) {
             if (task < piles) {
-                drivers.advancePile(*smallPiles_[task], alone);
+                drivers.wide->advancePile(*smallPiles_[task], alone);
             } else {
-                const auto rest = std::span(exact_).subspan(std::size_t{task - piles} * lanes);
-                drivers.advanceExactly(rest.first(std::min<std::size_t>(lanes, rest.size())));
+                const Batch& batch = batches_[task - piles];
+                (batch.islands.size() == 1 ? drivers.scalar : drivers.wide)
+                    ->advanceExactly(batch.islands, batch.pattern);
             }
         }
     });
     for (const Island* island : largePiles_)
-        drivers_.front()->advancePile(*island, workers);
+        drivers_.front().wide->advancePile(*island, workers);
 }
 
 void IslandScheduler::sortByDriver(std::span<const Island> islands, Index threads) {
-    exact_.clear();
+    patterns_.nextStep();
+    waiting_.clear();
     smallPiles_.clear();
     largePiles_.clear();
     for (const Island& island : islands) {
-        const bool shared = threads > 1 && island.pairs.size() >= largePile;
-        (driverFor(island) == Driver::Exact ? exact_ : shared ? largePiles_ : smallPiles_).push_back(&island);
+        if (driverFor(island) == Driver::Exact)
+            waiting_.push_back({&island, patterns_.patternOf(island)});
+        else
+            (threads > 1 && island.pairs.size() >= largePile ? largePiles_ : smallPiles_).push_back(&island);
     }
-    // A batch takes as long as its largest island, so like goes with like.
-    std::ranges::sort(exact_, [](const Island* a, const Island* b) {
-        return std::tuple(b->pairs.size(), b->bodies.size(), a) <
-               std::tuple(a->pairs.size(), a->bodies.size(), b);
+}
+
+// A batch takes as long as its largest island, so like goes with like. Which islands share a batch changes
+// no result, so patterns may be ordered by their addresses.
+void IslandScheduler::formBatches(Index lanes) {
+    std::ranges::sort(waiting_, std::greater(), [](const Waiting& each) {
+        return std::tuple(std::bit_cast<std::uintptr_t>(each.pattern), each.island->pairs.size(),
+                          each.island->bodies.size(), noIndex - each.island->bodies.front());
     });
+    exact_.resize(waiting_.size());
+    batches_.clear();
+    for (std::size_t i = 0; i < waiting_.size(); ++i) {
+        exact_[i] = waiting_[i].island;
+        if (batches_.empty() || batches_.back().islands.size() == lanes ||
+            batches_.back().pattern != waiting_[i].pattern)
+            batches_.push_back({std::span(exact_).subspan(i, 1), waiting_[i].pattern});
+        else
+            batches_.back().islands = {batches_.back().islands.data(), batches_.back().islands.size() + 1};
+    }
 }
 
 } // namespace ferretsim

@@ -27,10 +27,21 @@ std::span<const Index> groupAt(const std::vector<Index>& items, const std::vecto
     return std::span(items).subspan(begin, ends[group] - begin);
 }
 
+bool isActive(const Model& model, const State& state, Index joint) {
+    return state.joints[joint].built && firstBodyOf(model.joints[joint]) < model.dynamicCount;
+}
+
 } // namespace
 
+double massOf(const Island& island) {
+    double mass = 0;
+    for (const Index body : island.bodies)
+        mass += island.model->bodies[body].mass;
+    return mass;
+}
+
 std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds) {
-    joinTouchingBodies(model, state);
+    joinBodies(model, state);
     const Index count = numberIslands(model, state);
     groupItems(
         model.dynamicCount, count, [&](Index body) { return islandOf_[body]; }, bodies_, bodyEnds_);
@@ -41,6 +52,13 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
         },
         pairs_, pairEnds_);
 
+    groupItems(
+        countOf(model.joints), count,
+        [&](Index joint) {
+            return isActive(model, state, joint) ? islandOf_[firstBodyOf(model.joints[joint])] : noIndex;
+        },
+        joints_, jointEnds_);
+
     places_.resize(model.dynamicCount);
     islands_.clear();
     for (Index island = 0; island < count; ++island) {
@@ -50,7 +68,8 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
             if (Activity& activity = state.activity[bodies[place]]; activity.asleep)
                 activity.wake();
         }
-        islands_.push_back({&model, &state, seconds, bodies, groupAt(pairs_, pairEnds_, island), places_});
+        islands_.push_back({&model, &state, seconds, bodies, groupAt(pairs_, pairEnds_, island),
+                            groupAt(joints_, jointEnds_, island), places_});
     }
     return islands_;
 }
@@ -63,21 +82,27 @@ Index IslandFinder::rootOf(Index body) {
     return body;
 }
 
-// Moving scenery joins no island, but keeps awake all that it comes near.
-void IslandFinder::joinTouchingBodies(const Model& model, State& state) {
+void IslandFinder::joinBodies(const Model& model, State& state) {
     parents_.resize(model.dynamicCount);
     std::iota(parents_.begin(), parents_.end(), 0);
-    for (const Pair& pair : state.pairs) {
-        if (pair.contact == noIndex)
-            continue;
-        if (pair.bodyB < model.dynamicCount) {
-            const Index a = rootOf(pair.bodyA);
-            const Index b = rootOf(pair.bodyB);
-            parents_[std::max(a, b)] = std::min(a, b);
-        } else if (const BodyState& b = state.bodies[pair.bodyB];
-                   b.velocity != Vec3{} || b.angularVelocity != Vec3{}) {
-            state.activity[pair.bodyA].wake();
-        }
+    for (const Pair& pair : state.pairs)
+        if (pair.contact != noIndex)
+            join(model, state, pair.bodyA, pair.bodyB);
+    for (Index index = 0; index < countOf(model.joints); ++index) {
+        const Joint& joint = model.joints[index];
+        if (isActive(model, state, index) && lastBodyOf(joint) != noIndex)
+            join(model, state, firstBodyOf(joint), lastBodyOf(joint));
+    }
+}
+
+// Moving scenery joins no island, but keeps awake all that it comes near.
+inline void IslandFinder::join(const Model& model, State& state, Index dynamicBody, Index other) {
+    if (other < model.dynamicCount) {
+        const Index a = rootOf(dynamicBody);
+        const Index b = rootOf(other);
+        parents_[std::max(a, b)] = std::min(a, b);
+    } else if (state.bodies[other].velocity != Vec3{} || state.bodies[other].angularVelocity != Vec3{}) {
+        state.activity[dynamicBody].wake();
     }
 }
 

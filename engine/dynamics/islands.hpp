@@ -15,8 +15,11 @@ struct Island {
     double seconds = 0;            ///< the step's length
     std::span<const Index> bodies; ///< in canonical order
     std::span<const Index> pairs;  ///< those with a contact, in State::pairs and in its order
+    std::span<const Index> joints; ///< those that are built, in canonical order
     std::span<const Index> places; ///< for each dynamic body of the run, its place in its own island
 };
+
+double massOf(const Island& island);
 
 class IslandFinder {
 public:
@@ -25,7 +28,8 @@ public:
 
 private:
     Index rootOf(Index body);
-    void joinTouchingBodies(const Model& model, State& state);
+    void joinBodies(const Model& model, State& state);
+    void join(const Model& model, State& state, Index dynamicBody, Index other);
     Index numberIslands(const Model& model, const State& state);
 
     std::vector<Index> parents_;
@@ -33,6 +37,8 @@ private:
     std::vector<Index> places_;
     std::vector<Index> bodyEnds_;
     std::vector<Index> pairEnds_;
+    std::vector<Index> jointEnds_;
+    std::vector<Index> joints_;
     std::vector<Index> bodies_;
     std::vector<Index> pairs_;
     std::vector<Island> islands_;

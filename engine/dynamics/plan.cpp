@@ -12,6 +12,7 @@ constexpr std::size_t mostExactPairs = 256;
 /// Every solve may visit this many contacts, and make this many sweeps however large the island.
 constexpr double visitsPerSolve = 512;
 constexpr double leastSweeps = 2;
+constexpr double leastSweepsWithJoints = 8;
 constexpr double mostSweeps = 1024;
 
 constexpr double mostInelasticSplits = 32;
@@ -33,7 +34,7 @@ double contactCount(const Island& island) {
 } // namespace
 
 Driver driverFor(const Island& island) {
-    return contactCount(island) <= mostExactContacts ? Driver::Exact : Driver::Pile;
+    return !island.joints.empty() || contactCount(island) <= mostExactContacts ? Driver::Exact : Driver::Pile;
 }
 
 // A heavy body on a light one takes sweeps in proportion to the root of their mass ratio.
@@ -45,7 +46,8 @@ double sweepBudget(const Island& island) {
         heaviest = max(heaviest, island.model->bodies[body].mass);
     }
     const double bySize = visitsPerSolve / contactCount(island);
-    const double sweeps = max(max(leastSweeps, bySize), 2 * sqrt(heaviest / lightest));
+    const double sweeps = max(max(island.joints.empty() ? leastSweeps : leastSweepsWithJoints, bySize),
+                              2 * sqrt(heaviest / lightest));
     return 2 * std::floor(min(sweeps, mostSweeps) / 2);
 }
 

@@ -1,5 +1,7 @@
 #include "dynamics/sleep.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
@@ -13,12 +15,20 @@ double surfaceSpeed(const Model& model, const State& state, Index index) {
     return length(state.bodies[index].velocity) + length(state.bodies[index].angularVelocity) * radius;
 }
 
+bool hasRunningMotor(const Island& island) {
+    return std::ranges::any_of(island.joints, [&](Index joint) {
+        const JointSettings& settings = island.state->settings.joints[joint];
+        return settings.motorMode == MotorMode::Velocity && settings.targetVelocity != 0 &&
+               settings.maxForce > 0;
+    });
+}
+
 } // namespace
 
 // A body that gathers speed, however slowly, has loads that are not balanced, and its time starts again.
 void sleepIfStill(const Island& island) {
     State& state = *island.state;
-    const double noise = island.pairs.empty() ? 0 : solverNoise;
+    const double noise = island.pairs.empty() && island.joints.empty() ? 0 : solverNoise;
     double shortest = infinity;
     for (const Index body : island.bodies) {
         Activity& activity = state.activity[body];
@@ -31,7 +41,7 @@ void sleepIfStill(const Island& island) {
         }
         shortest = min(shortest, activity.stillSeconds);
     }
-    if (shortest < secondsToSleep - island.seconds * 1e-6)
+    if (shortest < secondsToSleep - island.seconds * 1e-6 || hasRunningMotor(island))
         return;
     for (const Index body : island.bodies) {
         state.activity[body].asleep = true;

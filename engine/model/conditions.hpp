@@ -4,6 +4,7 @@
 
 #include "level/actions.hpp"
 #include "math/rotation.hpp"
+#include "model/joint.hpp"
 
 #include <vector>
 
@@ -39,6 +40,7 @@ struct Settings {
     std::vector<FrictionScope> zoneFriction; ///< one for each of Model::zones
     std::vector<BodySettings> bodies;
     std::vector<WindSettings> winds; ///< one for each of Model::winds
+    std::vector<JointSettings> joints;
 };
 
 } // namespace ferretsim

@@ -105,6 +105,7 @@ struct Model {
     std::vector<std::string> partNames;
     std::vector<Zone> zones;
     std::vector<Marker> markers; ///< in the level's order
+    std::vector<Joint> joints;   ///< in canonical order: by firstBodyOf, lastBodyOf, then name
     std::vector<Wind> winds;
     std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;

@@ -12,6 +12,7 @@ void reset(State& state, const Model& model) {
     state.activity.assign(model.bodies.size(), {});
     for (Index body = 0; body < model.dynamicCount; ++body)
         state.activity[body].asleep = model.bodies[body].startsAsleep;
+    state.joints.assign(model.joints.size(), {});
     state.settings = model.initialSettings;
     state.proximity.bounds.clear();
     state.proximity.disturbed.clear();

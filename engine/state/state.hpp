@@ -5,6 +5,7 @@
 #include "model/model.hpp"
 #include "state/contact.hpp"
 #include "state/history.hpp"
+#include "state/joint_state.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -52,6 +53,7 @@ struct State {
     std::optional<CappedWind> cappedWind; ///< the first
     std::vector<BodyState> bodies;
     std::vector<Activity> activity;
+    std::vector<JointState> joints;
     Settings settings;
     Proximity proximity;
     std::vector<Pair> pairs;       ///< ordered by their colliders

@@ -15,8 +15,11 @@ struct BatchNode {
     Vector3<L> position;
     Quaternion<L> rotation;
     Twist<L> velocity;
-    Twist<L> reaction;     ///< the acceleration that the stored contact forces give
-    Twist<L> acceleration; ///< that and the loads' together
+    Twist<L> reaction;         ///< the acceleration that the stored contact forces give
+    Twist<L> acceleration;     ///< that and the loads' together
+    Twist<L> saved;            ///< a velocity to go back to
+    Kinematics<L> next;        ///< where the coming drift would end
+    Vector3<L> swingStiffness; ///< N·m/rad about each principal axis, from the pull of its joints
     InverseMass<L> mass;
     MassAndDrag<L> response;
     SteadyLoad<L> load;
@@ -28,17 +31,23 @@ struct BatchNode {
         return {position, rotation, velocity.linear, velocity.angular};
     }
 
-    /// Lanes with no time to spend are left as they are.
-    void drift(L seconds) {
+    /// Works out `next`. Lanes with no time to spend stay where they are.
+    void lookAhead(L seconds) {
         constexpr double longestTurn = 0.05;
-        position += velocity.linear * seconds;
-        odometer += (length(velocity.linear) + length(velocity.angular) * turningRadius) * seconds;
-        if (!any(lengthSquared(velocity.angular) > 0.0))
-            return;
         const Spin<L> spin =
             rotateFreely(Spin<L>{rotation, velocity.angular}, response, seconds, longestTurn);
-        rotation = spin.rotation;
-        velocity.angular = spin.angularVelocity;
+        next = {position + velocity.linear * seconds, spin.rotation, velocity.linear, spin.angularVelocity};
+    }
+
+    /// Goes to `next`, which is `seconds` ahead.
+    void drift(L seconds, MaskOf<L> live) {
+        position = select(live, next.position, position);
+        const L spin = length(velocity.angular);
+        odometer += select(live, (length(velocity.linear) + spin * turningRadius) * seconds, 0.0);
+        if (!any(spin > 0.0))
+            return;
+        rotation = select(live, next.rotation, rotation);
+        velocity.angular = select(live, next.angularVelocity, velocity.angular);
         mass = inverseMassOf(response, rotation);
     }
 
@@ -55,16 +64,33 @@ struct BatchNode {
 template <class L>
 class BatchNodes {
 public:
-    void load(std::span<const Island* const> batch) {
+    /// `withRestNode` adds one more, which stands for the world.
+    void load(std::span<const Island* const> batch, bool withRestNode) {
         batch_ = batch;
         Index count = 0;
         for (Index lane = 0; lane < countOf(batch); ++lane) {
             layouts_[lane].build(*batch[lane]);
             count = std::max(count, layouts_[lane].count());
         }
-        nodes_.resize(count);
-        for (Index node = 0; node < count; ++node)
+        nodes_.resize(count + (withRestNode ? 1 : 0));
+        for (Index node = 0; node < countOf(nodes_); ++node)
             loadNode(node);
+    }
+
+    void lookAhead(L seconds) {
+        for (BatchNode<L>& node : nodes_)
+            node.lookAhead(seconds);
+    }
+
+    void saveVelocities() {
+        for (BatchNode<L>& node : nodes_)
+            node.saved = node.velocity;
+    }
+
+    void restoreVelocities(MaskOf<L> lanes) {
+        if (any(lanes))
+            for (BatchNode<L>& node : nodes_)
+                node.velocity = select(lanes, node.saved, node.velocity);
     }
 
     void storeKinematics(int lane) const {

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "dynamics/exact/batch_contact.hpp"
+#include "dynamics/joints/breaking.hpp"
+#include "dynamics/joints/joint_stages.hpp"
 #include "dynamics/seams.hpp"
 
 #include <functional>
 
 namespace ferretsim {
 
-/// A batch's nodes and contacts as a system for relax(). Each lane sweeps its own island's contacts in
-/// their canonical order, and a lane that is not live is left exactly as it is.
+/// A batch's nodes, contacts and joints as a system for relax(). Each lane sweeps its own island's contacts
+/// in their canonical order, and a lane that is not live is left exactly as it is.
 template <class L>
 class BatchSystem {
 public:
@@ -17,10 +19,13 @@ public:
 
     BatchNodes<L> nodes;
     std::vector<std::reference_wrapper<BatchContact<L>>> contacts; ///< those with a point in some lane
+    BatchJoints<L> joints;
+    L sweeps; ///< the most that a solve may take
 
-    void load(std::span<const Island* const> batch) {
+    void load(std::span<const Island* const> batch, const JointPattern* pattern) {
         batch_ = batch;
-        nodes.load(batch);
+        nodes.load(batch, pattern != nullptr);
+        joints.load(batch, pattern);
         seamy_ = {};
         std::size_t count = 0;
         for (int lane = 0; lane < std::ssize(batch); ++lane) {
@@ -35,20 +40,41 @@ public:
             all_[index].attach(batch, index, nodes);
     }
 
-    /// Brings the contacts up to the nodes' poses. They are expected to carry on for `seconds`.
-    void refresh(L seconds, Mask live) {
+    /// Brings contacts and joints up to the nodes' poses after a drift of `tau`. The nodes are expected to
+    /// carry on for `seconds`.
+    void refresh(L tau, L seconds, Mask live) {
+        joints.refresh(nodes, tau);
         for (BatchContact<L>& contact : all_)
             contact.collide(nodes, seconds);
         if (any(seamy_ && live))
             hideSeamsIn(seamy_ && live);
         contacts.clear();
-        for (BatchContact<L>& contact : all_)
-            if (contact.prepare(nodes))
+        touching_ = {};
+        for (BatchContact<L>& contact : all_) {
+            if (contact.prepare(nodes)) {
                 contacts.emplace_back(contact);
+                touching_ = touching_ || contact.load.gaps[0] < absentGap / 2;
+            }
+        }
+    }
+
+    /// Meets the goals that have been set. Joints alone take one solve; with contacts, each sweep ends in
+    /// one.
+    void solve(Mask live, double reduction) {
+        relax(*this, live && touching_, sweeps, reduction);
+        if (!joints.empty() && any(live && !touching_))
+            joints.system.solve(nodes, live && !touching_);
+    }
+
+    /// The same, and again whenever that breaks a joint, `elapsed` into the step.
+    void solveAndBreak(L elapsed, Mask live, double reduction) {
+        for (; any(live); live = joints.empty() ? Mask{} : breakWeakest(joints, elapsed, live))
+            solve(live, reduction);
     }
 
     void store() {
         nodes.store();
+        joints.store(nodes);
         for (BatchContact<L>& contact : all_)
             contact.store();
     }
@@ -66,7 +92,7 @@ public:
             contact.push(nodes, &BatchNode<L>::velocity, select(live, visit.change, {}));
             residual = max(residual, visit.residual());
         }
-        return residual;
+        return joints.empty() ? residual : max(residual, joints.system.solve(nodes, live));
     }
 
     void remember() {
@@ -75,6 +101,9 @@ public:
             momentum_[node].previous = nodes[node].velocity;
         for (BatchContact<L>& contact : contacts)
             contact.momentum = {contact.impulse, contact.impulse};
+        rowMomentum_.resize(joints.empty() ? 0 : joints.rows.size());
+        for (Index row = 0; row < countOf(rowMomentum_); ++row)
+            rowMomentum_[row].previous = joints.system.rows[row].impulse;
     }
 
     [[nodiscard]] L alignment() const {
@@ -90,6 +119,8 @@ public:
             momentum_[node].extrapolate(nodes[node].velocity, factor);
         for (BatchContact<L>& contact : contacts)
             contact.momentum.extrapolate(contact.impulse, factor);
+        for (Index row = 0; row < countOf(rowMomentum_); ++row)
+            rowMomentum_[row].extrapolate(joints.system.rows[row].impulse, factor);
     }
 
 private:
@@ -106,9 +137,11 @@ private:
 
     std::span<const Island* const> batch_;
     Mask seamy_;
+    Mask touching_; ///< the lanes that have a contact point
     std::span<BatchContact<L>> all_;
     std::vector<BatchContact<L>> storage_;
     std::vector<Momentum<Twist<L>>> momentum_;
+    std::vector<Momentum<L>> rowMomentum_;
 };
 
 } // namespace ferretsim

@@ -1,22 +1,24 @@
 #pragma once
 
+#include "dynamics/exact/contact_stages.hpp"
 #include "dynamics/exact/impacts.hpp"
 #include "dynamics/exact/overlap.hpp"
 #include "dynamics/plan.hpp"
 
 namespace ferretsim {
 
-/// Advances small islands, one in each lane, by RATTLE: a half kick that keeps the gaps open at the end of
-/// the drift, the drift, and a half kick that stops them closing. That is second order, and a substep is
-/// split at each impact so that it stays so. Every lane keeps its own time.
+/// Advances small or jointed islands, one in each lane, by RATTLE: a half kick that keeps gaps open and
+/// joints shut at the end of the drift, the drift, and a half kick that holds their velocities. That is
+/// second order. A substep is taken in parts where an impact, or a joint under strain, calls for it, and
+/// every lane keeps its own time.
 template <class L>
 class ExactDriver {
 public:
-    void advance(std::span<const Island* const> batch) {
-        load(batch);
+    void advance(std::span<const Island* const> batch, const JointPattern* pattern) {
+        load(batch, pattern);
         for (L left = substeps_; any(left > 0.0); left -= 1.0)
             advanceSubstep((substeps_ - left) * substep_, left > 0.0);
-        undoOverlap(system_, substep_ * substeps_, sweeps_);
+        undoOverlap(system_, substep_ * substeps_);
         system_.store();
     }
 
@@ -24,156 +26,188 @@ private:
     using Mask = MaskOf<L>;
     using Node = BatchNode<L>;
 
-    /// After this many, what is left of a substep is taken whole: contacts still hold, but do not bounce.
+    /// After this many, impacts no longer split a substep: contacts still hold, but do not bounce.
     static constexpr int mostSplits = 32;
+
+    /// Joints divide a substep into at most this many parts beforehand, and by failing, the second number.
+    static constexpr double mostPlannedParts = 32;
+    static constexpr double mostParts = 64;
 
     /// m/s. Slower than this, an impact cannot be told from what a solve leaves over.
     static constexpr double leastThreshold = 1e-3;
 
-    void load(std::span<const Island* const> batch) {
+    /// One part of a substep.
+    struct Part {
+        L start; ///< s into the step
+        L tau;   ///< its length, which is positive even where it is not live
+        Mask live;
+        Mask desperate; ///< it cannot be made shorter, and must be taken however the joints turn out
+    };
+
+    void load(std::span<const Island* const> batch, const JointPattern* pattern) {
         substeps_ = inelasticSplits_ = 0.0;
-        substep_ = threshold_ = sweeps_ = 1.0;
+        substep_ = threshold_ = system_.sweeps = 1.0;
         for (int lane = 0; lane < std::ssize(batch); ++lane) {
             const Island& island = *batch[lane];
             substeps_.set(lane, island.model->clock.substeps);
             substep_.set(lane, island.seconds / island.model->clock.substeps);
             threshold_.set(lane, max(island.model->restitutionThreshold, leastThreshold));
-            sweeps_.set(lane, island.pairs.empty() ? 0 : sweepBudget(island));
+            system_.sweeps.set(lane, island.pairs.empty() ? 0 : sweepBudget(island));
             inelasticSplits_.set(lane, inelasticSplitBudget(island));
         }
-        system_.load(batch);
-        system_.refresh(substep_, Mask::all());
+        longestPart_ = infinity;
+        system_.load(batch, pattern);
+        system_.refresh(0.0, substep_, Mask::all());
     }
 
     void advanceSubstep(L start, Mask live) {
         L remaining = substep_;
-        for (int split = 0; any(live); ++split) {
-            resolveImpacts(system_, threshold_, sweeps_, start + (substep_ - remaining), live);
-            const L tau = select(live, timeToAdvance(remaining, split, live), 0.0);
-            aimPositions(tau, live);
-            kick(tau * 0.5, live);
-            for (Node& node : system_.nodes)
-                node.drift(tau);
-            system_.refresh(substep_, live);
-            aimVelocities(tau * 0.5);
-            kick(tau * 0.5, live);
-            remaining -= tau;
+        L splits = 0.0;
+        while (any(live)) {
+            Part part{start + (substep_ - remaining), {}, live, longestPart_ * mostParts <= substep_};
+            resolveImpacts(system_, threshold_, part.start, live);
+            predictAccelerations();
+            const L longest = longestForJoints(remaining);
+            part.tau = select(live, min(timeToNextImpact(splits, live), longest), substep_);
+
+            part.live = kickAndDrift(part);
+            finishKick(part);
+
+            longestPart_ =
+                select(part.live, longestPart_ * 1.25, select(live, part.tau * 0.25, longestPart_));
+            splits += select(part.live && part.tau < longest, 1.0, 0.0);
+            remaining -= select(part.live, part.tau, 0.0);
             live = live && remaining > 0.0;
         }
     }
 
-    /// What the loads and the stored contact forces would do. Leaves those forces in each `impulse`.
+    /// What the loads and the stored forces would do. Leaves each contact's forces in its `impulse`.
     void predictAccelerations() {
-        for (Node& node : system_.nodes)
+        BatchNodes<L>& nodes = system_.nodes;
+        for (Node& node : nodes)
             node.reaction = {};
+        if (BatchJoints<L>& joints = system_.joints; !joints.empty())
+            joints.system.push(nodes, &Node::reaction, [&](Index row) { return joints.rows[row].force; });
         if (system_.contacts.empty())
             return;
         for (BatchContact<L>& contact : system_.contacts) {
             contact.impulse = forcesOf(contact.block, contact.load);
-            contact.push(system_.nodes, &Node::reaction, resultant(contact.block, contact.impulse));
+            contact.push(nodes, &Node::reaction, resultant(contact.block, contact.impulse));
         }
-        BatchNodes<L>& nodes = system_.nodes;
         for (Index node = 0; node < nodes.size(); ++node)
             nodes[node].acceleration = nodes.loadAcceleration(node, substep_ * 0.5) + nodes[node].reaction;
         for (BatchContact<L>& contact : system_.contacts)
-            contact.acceleration = contact.relative(system_.nodes, &Node::acceleration);
+            contact.acceleration = contact.relative(nodes, &Node::acceleration);
     }
 
-    L timeToAdvance(L remaining, int splits, Mask live) {
-        predictAccelerations();
-        L tau = remaining;
+    /// An even share of what remains of the substep.
+    L longestForJoints(L remaining) {
+        if (system_.joints.empty() || !system_.joints.isExact())
+            return remaining;
+        const L swing =
+            min(quickestSwing(system_.joints, system_.nodes, substep_), mostPlannedParts / substep_);
+        const L needed = remaining * max(swing, 1.0 / max(longestPart_, substep_ / mostParts));
+        L parts = 1.0;
+        while (any(parts < needed))
+            parts += select(parts < needed, 1.0, 0.0);
+        return remaining / parts;
+    }
+
+    L timeToNextImpact(L splits, Mask live) {
+        L first = infinity;
         for (BatchContact<L>& contact : system_.contacts) {
             const Both<Twist<L>> ends = contact.ends(system_.nodes, &Node::velocity);
             contact.curvature = curvatureOf(contact.block, contact.patch, contact.load.gaps, ends.a, ends.b);
             const Mask maySplit =
                 live && select(contact.surface.restitution > 0.0, mostSplits, inelasticSplits_) > splits;
-            tau = min(tau, max(timeToImpact(contact, threshold_, maySplit), substep_ * 1e-9));
+            first = min(max(timeToImpact(contact, threshold_, maySplit), substep_ * 1e-9), first);
         }
-        return tau;
+        return first;
     }
 
-    /// After the drift, gap + v·τ + κ·τ²/2 must not be negative, and a sticking contact must not have
-    /// slipped.
-    void aimPositions(L tau, Mask live) {
-        const L rate = select(live, 1.0 / tau, 0.0);
-        const L half = tau * 0.5;
-        for (BatchContact<L>& contact : system_.contacts) {
-            for (int i = 0; i < contact.block.pointCount; ++i) {
-                const L least = -max(contact.load.gaps[i], 0.0) * rate - contact.curvature.gaps[i] * half;
-                contact.goal.least[i] = select(contact.flying[i], unconstrained, least);
-            }
-            aimFriction(contact, half);
-            contact.goal.slip1 -= contact.curvature.slip1 * half;
-            contact.goal.slip2 -= contact.curvature.slip2 * half;
+    /// Returns the lanes that moved. In the others the joints would not shut, and all is as it was.
+    Mask kickAndDrift(const Part& part) {
+        for (BatchContact<L>& contact : system_.contacts)
+            aimContactPosition(contact, part.tau);
+        Mask moved = part.live;
+        if (system_.joints.empty()) {
+            applyPredictions(part);
+            system_.solve(part.live, 1e-3);
+            system_.nodes.lookAhead(select(moved, part.tau, 0.0));
+        } else {
+            aimJointPositions(system_.joints, system_.nodes, part.tau, part.desperate);
+            system_.nodes.saveVelocities();
+            applyPredictions(part);
+            moved = shutJoints(part, part.live) || (part.live && part.desperate);
+            for (Mask again = moved; any(again = breakWeakest(system_.joints, part.start, again));)
+                shutJoints(part, again);
+            system_.nodes.restoreVelocities(part.live && !moved);
+        }
+        storeForces(part.tau * 0.5, moved);
+        for (Node& node : system_.nodes)
+            node.drift(part.tau, moved);
+        system_.refresh(select(moved, part.tau, 0.0), substep_, moved);
+        return moved;
+    }
+
+    /// The position stage's iteration. Returns the lanes in which it came near enough.
+    Mask shutJoints(const Part& part, Mask lanes) {
+        constexpr double shut = 1e-7; // m or radians
+        constexpr double nearlyShut = 1e-5;
+        const bool exact = system_.joints.isExact();
+        const int mostSolves = exact ? 8 : 1;
+        L miss = 0.0;
+        Mask open = lanes;
+        for (int pass = 0;; ++pass) {
+            system_.nodes.lookAhead(select(part.live, part.tau, 0.0));
+            if (!exact && pass == mostSolves)
+                return lanes;
+            miss = select(open, allowForBend(system_.joints, system_.nodes, part.tau, pass, open), miss);
+            if (pass > 0)
+                open = open && miss > shut;
+            if (!any(open) || pass == mostSolves)
+                return lanes && miss < nearlyShut;
+            system_.solve(open, 1e-3);
         }
     }
 
-    /// Closed points must not close further, unless they have just arrived and are about to bounce. A point
-    /// that carried load counts as closed over the small gap that the drift's own error may have left.
-    void aimVelocities(L seconds) {
+    void finishKick(const Part& part) {
         predictAccelerations();
         for (BatchContact<L>& contact : system_.contacts) {
             contact.velocity = contact.relative(system_.nodes, &Node::velocity);
-            const ContactVector<L> expected = contact.velocity + contact.acceleration * seconds;
-            for (int i = 0; i < contact.block.pointCount; ++i) {
-                const auto near = contact.load.gaps[i] <= contact.patch.size * tolerance::pileSlop;
-                const auto slow = contact.speed(i, expected) >= -threshold_;
-                const auto holds = (contact.isLoaded(i) && near) || (contact.isClosed(i) && slow);
-                contact.goal.least[i] = select(holds, 0.0, unconstrained);
-            }
-            aimFriction(contact, seconds);
+            aimContactVelocity(contact, part.tau * 0.5, threshold_);
         }
+        if (!system_.joints.empty())
+            aimJointVelocities(system_.joints, part.tau, part.desperate);
+        applyPredictions(part);
+        system_.solveAndBreak(part.start + part.tau, part.live, 1e-3);
+        storeForces(part.tau * 0.5, part.live);
     }
 
-    /// A contact whose slip would reverse within the kick passes through rest, where static friction holds
-    /// it.
-    static void aimFriction(BatchContact<L>& contact, L seconds) {
-        ContactGoal<L>& goal = contact.goal;
-        fitPlane(goal, contact.block);
-        followSurface(goal, contact.block.frame, contact.surface.surfaceVelocity);
-        const Vector3<L> slip = slipOf(contact.block, goal, contact.velocity);
-        const Vector3<L> later =
-            slipOf(contact.block, goal, contact.velocity + contact.acceleration * seconds);
-        const auto sliding = slides(slip, contact.load.saturated > 0.0) && dot(slip, later) > 0.0;
-        goal.friction = select(sliding, contact.surface.kineticFriction, contact.surface.staticFriction);
-    }
-
-    /// Starts from the predicted accelerations, solves, and stores the forces.
-    void kick(L seconds, Mask live) {
+    /// Begins a half kick, with the stored forces as the first guess.
+    void applyPredictions(const Part& part) {
+        const L seconds = select(part.live, part.tau * 0.5, 0.0);
         BatchNodes<L>& nodes = system_.nodes;
         for (Index node = 0; node < nodes.size(); ++node)
             nodes[node].velocity += (nodes.loadAcceleration(node, seconds) + nodes[node].reaction) * seconds;
-        if (system_.contacts.empty())
-            return;
         for (BatchContact<L>& contact : system_.contacts)
             contact.impulse = contact.impulse * seconds;
-        relax(system_, live, sweeps_, 1e-3);
-        for (BatchContact<L>& contact : system_.contacts)
-            storeForces(contact, seconds, live);
     }
 
-    /// A short kick counts for its share of a whole one. Dividing by its length would turn any impulse that
-    /// it absorbed into an enormous force.
-    void storeForces(BatchContact<L>& contact, L seconds, Mask live) const {
-        const L whole = substep_ * 0.5;
-        ContactImpulse<L> forces = contact.impulse * (1.0 / whole);
-        if (any(live && seconds < whole)) {
-            const ContactImpulse<L> old = forcesOf(contact.block, contact.load);
-            forces = forces + old * select(seconds < whole && contact.impulse.normal() > 0.0,
-                                           1.0 - seconds / whole, 0.0);
-            for (int i = 0; i < contactPoints; ++i)
-                forces.points[i] = select(contact.impulse.points[i] > 0.0, forces.points[i], 0.0);
+    void storeForces(L seconds, Mask live) {
+        for (BatchContact<L>& contact : system_.contacts)
+            storeContactForces(contact, seconds, substep_ * 0.5, live);
+        if (!system_.joints.empty()) {
+            system_.joints.account(live);
+            system_.joints.storeForces(seconds, live && seconds * (4 * mostParts) > substep_);
         }
-        const auto saturated = isSaturated(contact.goal, contact.impulse);
-        contact.load =
-            select(live, loadOf(contact.block, forces, contact.load.gaps, saturated), contact.load);
     }
 
     BatchSystem<L> system_;
     L substeps_;
-    L substep_; ///< s
+    L substep_;     ///< s
+    L longestPart_; ///< s; lowered when the joints fail to shut, and raised as they succeed
     L threshold_;
-    L sweeps_;
     L inelasticSplits_;
 };
 

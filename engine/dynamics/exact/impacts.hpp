@@ -61,9 +61,8 @@ void guardEnergy(BatchSystem<L>& system, MaskOf<L> lanes) {
     }
     const L excess = select(lanes, 1.0 - harmlessShare(before, after), 0.0);
     if (any(excess > 0.0))
-        for (const BatchContact<L>& contact : system.contacts)
-            contact.push(system.nodes, &BatchNode<L>::velocity,
-                         resultant(contact.block, contact.impulse) * -excess);
+        for (BatchNode<L>& node : system.nodes)
+            node.velocity += (node.saved - node.velocity) * excess;
 }
 
 } // namespace detail
@@ -71,7 +70,7 @@ void guardEnergy(BatchSystem<L>& system, MaskOf<L> lanes) {
 /// Resolves the impacts that are due, `elapsed` into the step, in rounds, and leaves each contact's
 /// `velocity` up to date.
 template <class L>
-void resolveImpacts(BatchSystem<L>& system, L threshold, L sweeps, L elapsed, MaskOf<L> live) {
+void resolveImpacts(BatchSystem<L>& system, L threshold, L elapsed, MaskOf<L> live) {
     constexpr int mostRounds = 16;
     for (int round = 0;; ++round) {
         MaskOf<L> struck;
@@ -91,8 +90,12 @@ void resolveImpacts(BatchSystem<L>& system, L threshold, L sweeps, L elapsed, Ma
             return;
         for (BatchContact<L>& contact : system.contacts)
             detail::aimImpact(contact, threshold);
-        relax(system, struck, sweeps, 1e-5);
+        aimJointsForInstant(system.joints);
+        system.nodes.saveVelocities();
+        system.solveAndBreak(elapsed, struck, 1e-5);
         detail::guardEnergy(system, struck && !mayGain);
+        if (!system.joints.empty())
+            system.joints.account(struck);
     }
 }
 

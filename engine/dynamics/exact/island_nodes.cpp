@@ -10,11 +10,17 @@ IslandNodes::~IslandNodes() = default;
 void IslandNodes::build(const Island& island) {
     island_ = &island;
     kinematicBodies_.clear();
-    for (const Index pair : island.pairs) {
-        const Index body = island.state->pairs[pair].bodyB;
-        if (island.model->bodies[body].motion == Motion::Kinematic && nodeOf(body) == noIndex)
+    const auto include = [&](Index body) {
+        if (body != noIndex && island.model->bodies[body].motion == Motion::Kinematic &&
+            nodeOf(body) == noIndex)
             kinematicBodies_.push_back(body);
+    };
+    for (const Index joint : island.joints) {
+        include(island.model->joints[joint].bodyA);
+        include(island.model->joints[joint].bodyB);
     }
+    for (const Index pair : island.pairs)
+        include(island.state->pairs[pair].bodyB);
 }
 
 Index IslandNodes::nodeOf(Index body) const {

@@ -4,8 +4,8 @@
 
 namespace ferretsim {
 
-/// An island's nodes in the exact driver: its own bodies, then the kinematic bodies that it touches.
-/// Static bodies have none.
+/// An island's nodes in the exact driver: its own bodies, then the kinematic bodies that it touches or is
+/// joined to. Static bodies have none.
 class IslandNodes {
 public:
     IslandNodes();
@@ -22,7 +22,7 @@ public:
                                                : kinematicBodies_[node - island_->bodies.size()];
     }
 
-    /// noIndex for a static body.
+    /// noIndex for a static body or the world.
     [[nodiscard]] Index nodeOf(Index body) const;
 
 private:

@@ -7,7 +7,7 @@ namespace ferretsim {
 /// Moves bodies out of each other without giving them any velocity: the same solve, without friction,
 /// on displacements.
 template <class L>
-void undoOverlap(BatchSystem<L>& system, L stepSeconds, L sweeps) {
+void undoOverlap(BatchSystem<L>& system, L stepSeconds) {
     MaskOf<L> overlapping;
     for (const BatchContact<L>& contact : system.contacts)
         for (const L& gap : contact.load.gaps)
@@ -25,12 +25,12 @@ void undoOverlap(BatchSystem<L>& system, L stepSeconds, L sweeps) {
                              contact.surface.softness, stepSeconds);
         fitPlane(contact.goal, contact.block);
     }
-    // The accelerations are not needed again, so they hold the velocities meanwhile.
+    aimJointsForInstant(system.joints);
     for (BatchNode<L>& node : system.nodes)
-        node.acceleration = std::exchange(node.velocity, {});
-    relax(system, overlapping, sweeps, 1e-3);
+        node.saved = std::exchange(node.velocity, {});
+    system.solve(overlapping, 1e-3);
     for (BatchNode<L>& node : system.nodes)
-        node.shift(std::exchange(node.velocity, node.acceleration));
+        node.shift(std::exchange(node.velocity, node.saved));
 }
 
 } // namespace ferretsim

@@ -18,7 +18,9 @@ using TargetLane = Lane<T, vectorBytes == 0 ? 1 : vectorBytes / static_cast<int>
 class TargetDrivers final : public Drivers {
 public:
     [[nodiscard]] Index lanes() const override { return TargetLane<double>::width; }
-    void advanceExactly(std::span<const Island* const> batch) override { exact_.advance(batch); }
+    void advanceExactly(std::span<const Island* const> batch, const JointPattern* pattern) override {
+        exact_.advance(batch, pattern);
+    }
     void advancePile(const Island& island, Workers& workers) override { pile_.advance(island, workers); }
 
 private:

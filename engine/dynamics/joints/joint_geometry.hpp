@@ -1,0 +1,143 @@
+// A joint's coordinates at a pose, and how they change with its bodies' velocities.
+#pragma once
+
+#include "dynamics/joints/joint_rows.hpp"
+#include "dynamics/rigid/twist.hpp"
+#include "math/elementary.hpp"
+
+#include <numbers>
+
+namespace ferretsim {
+
+template <class T>
+struct Frame {
+    Vector3<T> position;
+    Quaternion<T> rotation;
+};
+
+/// The coordinate changes at linear·(va − vb) + angularA·ωa + angularB·ωb.
+template <class L>
+struct RowJacobian {
+    Vector3<L> linear, angularA, angularB;
+
+    [[nodiscard]] FERRETSIM_INLINE L rate(const Twist<L>& a, const Twist<L>& b) const {
+        return dot(linear, a.linear - b.linear) + dot(angularA, a.angular) + dot(angularB, b.angular);
+    }
+};
+
+template <class L>
+class JointGeometry {
+public:
+    /// The bodies' inertial frames, and the joint's frames in those.
+    FERRETSIM_INLINE JointGeometry(const Frame<L>& bodyA, const Frame<L>& bodyB, const Frame<L>& a,
+                                   const Frame<L>& b)
+        : armA_(rotate(bodyA.rotation, a.position)), armB_(rotate(bodyB.rotation, b.position)),
+          offset_((bodyA.position - bodyB.position) + (armA_ - armB_)) {
+        const Quaternion<L> rotationB = bodyB.rotation * b.rotation;
+        axes_ = axesOf(rotationB);
+        turn_ = inverse(rotationB) * (bodyA.rotation * a.rotation);
+    }
+
+    /// From a's centre of mass to its anchor.
+    [[nodiscard]] const Vector3<L>& armA() const { return armA_; }
+
+    /// A twist is taken to be the nearest to `expectedTwist` that fits the pose. Angular locks are only
+    /// ever near zero, and use a sine, which is quicker.
+    [[nodiscard]] FERRETSIM_INLINE L value(RowKind row, L expectedTwist) const {
+        const Quaternion<L>& q = turn_;
+        switch (row.coordinate) {
+        case Coordinate::X:
+            return dot(axes_.x, offset_);
+        case Coordinate::Y:
+            return dot(axes_.y, offset_);
+        case Coordinate::Z:
+            return dot(axes_.z, offset_);
+        case Coordinate::Twist:
+            return row.role == Role::Lock ? 2.0 * q.x * q.w / max(q.x * q.x + q.w * q.w, tiny)
+                                          : twist(expectedTwist);
+        case Coordinate::SwingY:
+            return row.role == Role::Lock ? -axisOfA().z : -axisOfA().z * swing().overSine;
+        case Coordinate::SwingZ:
+            return row.role == Role::Lock ? axisOfA().y : axisOfA().y * swing().overSine;
+        case Coordinate::Cone:
+            return swing().angle;
+        case Coordinate::Length:
+            break;
+        }
+        return length(offset_);
+    }
+
+    [[nodiscard]] FERRETSIM_INLINE RowJacobian<L> jacobian(RowKind row) const {
+        if (row.isAngular()) {
+            const Vector3<L> axis = turningAxis(row);
+            return {{}, axis, -axis};
+        }
+        if (row.coordinate == Coordinate::Length) {
+            const L distance = length(offset_);
+            const Vector3<L> along = select(distance > tiny, offset_ * (1.0 / distance), axes_.x);
+            return {along, cross(armA_, along), cross(along, armB_)};
+        }
+        const Vector3<L>& along = axes_[static_cast<int>(row.coordinate)];
+        return {along, cross(armA_, along), cross(along, armB_ + offset_)};
+    }
+
+    [[nodiscard]] L twist(L expected) const {
+        constexpr double turn = 2 * std::numbers::pi;
+        L angle;
+        for (int lane = 0; lane < L::width; ++lane) {
+            const double wrapped = 2 * portable::atan2(turn_.x[lane] + 0.0, turn_.w[lane] + 0.0);
+            angle.set(lane, wrapped + turn * std::floor((expected[lane] - wrapped) / turn + 0.5));
+        }
+        return angle;
+    }
+
+private:
+    static constexpr double tiny = 1e-12;
+
+    struct Swing {
+        L angle, sine, overSine;
+    };
+
+    /// a's x axis, in frame B.
+    [[nodiscard]] FERRETSIM_INLINE Vector3<L> axisOfA() const {
+        const Quaternion<L>& q = turn_;
+        return {1.0 - 2.0 * (q.y * q.y + q.z * q.z), 2.0 * (q.x * q.y + q.w * q.z),
+                2.0 * (q.x * q.z - q.w * q.y)};
+    }
+
+    [[nodiscard]] Swing swing() const {
+        const Vector3<L> u = axisOfA();
+        Swing swing{0.0, max(sqrt(u.y * u.y + u.z * u.z), tiny), 0.0};
+        for (int lane = 0; lane < L::width; ++lane)
+            swing.angle.set(lane, portable::atan2(swing.sine[lane], u.x[lane]));
+        swing.overSine = swing.angle / swing.sine;
+        return swing;
+    }
+
+    /// With u that axis, u′ = ω×u. The swing vector is f·(−uz, uy) for f = φ/sin φ, and φ′ is the part of
+    /// ω along the swing's own axis.
+    [[nodiscard]] FERRETSIM_INLINE Vector3<L> turningAxis(RowKind row) const {
+        if (row.role == Role::Lock && row.coordinate != Coordinate::Twist)
+            return row.coordinate == Coordinate::SwingY ? axes_.y : axes_.z;
+        const Vector3<L> u = axisOfA();
+        if (row.coordinate == Coordinate::Twist) {
+            const L k = 1.0 / max(1.0 + u.x, 1e-3);
+            return axes_ * Vector3<L>{1.0, u.y * k, u.z * k};
+        }
+        const Swing s = swing();
+        const Vector3<L> own = Vector3<L>{0.0, -u.z, u.y} * (1.0 / s.sine);
+        if (row.coordinate == Coordinate::Cone)
+            return axes_ * own;
+        const Vector3<L> stretch = own * (1.0 - s.overSine * u.x);
+        return axes_ * (row.coordinate == Coordinate::SwingY
+                            ? Vector3<L>{-u.y, u.x, 0.0} * s.overSine + stretch * own.y
+                            : Vector3<L>{-u.z, 0.0, u.x} * s.overSine + stretch * own.z);
+    }
+
+    Vector3<L> armA_, armB_;
+    Vector3<L> offset_; ///< from b's anchor to a's
+    Matrix3<L> axes_;   ///< frame B's
+    Quaternion<L> turn_;
+};
+
+} // namespace ferretsim

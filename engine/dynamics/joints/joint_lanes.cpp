@@ -1,0 +1,55 @@
+#include "dynamics/joints/joint_lanes.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// An unlimited motor may give its whole island this acceleration, in m/s². That is far more than any
+/// mechanism needs, and yet lets a wall or a limit stop it.
+constexpr double mostAcceleration = 1e4;
+
+struct DrivenEnd {
+    double inertia = infinity; ///< kg, or kg·m² about the anchor: at most that of the lighter end
+    double reach = 0;          ///< m from the anchor
+};
+
+void include(DrivenEnd& driven, const Model& model, Index index, const Pose& frame, bool turns) {
+    if (index >= model.dynamicCount)
+        return;
+    const Body& body = model.bodies[index];
+    const double aboutAnchor = largest(body.inertia) + body.mass * lengthSquared(frame.position);
+    driven.inertia = min(driven.inertia, turns ? aboutAnchor : body.mass);
+    driven.reach = max(driven.reach, sqrt(aboutAnchor / body.mass));
+}
+
+} // namespace
+
+JointSetup<double> setupOf(const Model& model, const State& state, Index joint, const JointRows& rows,
+                           double islandMass) {
+    const JointSettings& settings = state.settings.joints[joint];
+    JointSetup<double> setup{.frameA = {rows.frameA.position, rows.frameA.rotation},
+                             .frameB = {rows.frameB.position, rows.frameB.rotation},
+                             .stiffness = settings.stiffness,
+                             .damping = settings.damping,
+                             .breakImpulse = settings.breakForce / model.clock.rate,
+                             .breakMoment = settings.breakTorque / model.clock.rate};
+    if (settings.motorMode == MotorMode::None)
+        return setup;
+
+    const bool turns = RowKind{rows.position}.isAngular();
+    DrivenEnd driven;
+    include(driven, model, model.joints[joint].bodyA, rows.frameA, turns);
+    include(driven, model, model.joints[joint].bodyB, rows.frameB, turns);
+    setup.motorForce = std::isfinite(settings.maxForce)
+                           ? settings.maxForce
+                           : islandMass * mostAcceleration * (turns ? driven.reach : 1);
+    setup.motorSpeed = settings.targetVelocity;
+    if (settings.motorMode == MotorMode::Position) {
+        setup.seeksPosition = 1;
+        setup.targetPosition = settings.targetPosition;
+        setup.motorSpeed = settings.targetVelocity == 0 ? infinity : abs(settings.targetVelocity);
+        setup.motorBraking = setup.motorForce / driven.inertia;
+    }
+    return setup;
+}
+
+} // namespace ferretsim

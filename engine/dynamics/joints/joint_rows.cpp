@@ -1,0 +1,101 @@
+#include "dynamics/joints/joint_rows.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+constexpr Travel locked{0, 0};
+
+bool isLocked(const Travel& travel) {
+    return travel.low == 0 && travel.high == 0;
+}
+
+/// Twist may go round and round, but a swing ends at half a turn. So the twist is the one axis that
+/// differs from the other two in being locked, or else the one that a motor drives.
+int twistAxisOf(const Joint& joint, const JointSettings& settings) {
+    const auto lockedAbout = [&](int axis) { return isLocked(settings.axes[3 + axis % 3]); };
+    for (int axis = 0; axis < 3; ++axis)
+        if (lockedAbout(axis) != lockedAbout(axis + 1) && lockedAbout(axis) != lockedAbout(axis + 2))
+            return axis;
+    return joint.motorAxis >= 3 ? joint.motorAxis - 3 : 0;
+}
+
+/// The travel of each of the first six coordinates.
+std::array<Travel, 6> travelOf(const Joint& joint, const JointSettings& settings, JointRows& result) {
+    std::array<Travel, 6> travel{locked, locked, locked, locked, locked, locked};
+    switch (joint.kind) {
+    case JointKind::Fixed:
+        break;
+    case JointKind::Ball:
+        travel[4] = travel[5] = {};
+        [[fallthrough]];
+    case JointKind::Hinge:
+        travel[3] = settings.limits;
+        break;
+    case JointKind::Prismatic:
+        travel[0] = settings.limits;
+        result.position = Coordinate::X;
+        break;
+    case JointKind::Spring:
+        travel = {};
+        result.position = Coordinate::Length;
+        break;
+    case JointKind::Generic: {
+        const int shift = twistAxisOf(joint, settings);
+        for (int i = 0; i < 6; ++i)
+            travel[i] = settings.axes[i / 3 * 3 + (i + shift) % 3];
+        constexpr Quat xToY{0.5, 0.5, 0.5, 0.5};
+        for (int i = 0; i < shift; ++i) {
+            result.frameA.rotation = result.frameA.rotation * xToY;
+            result.frameB.rotation = result.frameB.rotation * xToY;
+        }
+        result.position =
+            static_cast<Coordinate>(joint.motorAxis / 3 * 3 + (joint.motorAxis + 3 - shift) % 3);
+    }
+    }
+    return travel;
+}
+
+} // namespace
+
+JointRows rowsOf(const Model& model, const State& state, Index joint) {
+    const JointSettings& settings = state.settings.joints[joint];
+    const JointKind kind = model.joints[joint].kind;
+    JointRows result{.frameA = state.joints[joint].frameA, .frameB = state.joints[joint].frameB, .rows = {}};
+    const std::array<Travel, 6> travel = travelOf(model.joints[joint], settings, result);
+    const auto add = [&](Coordinate coordinate, Role role, double low = 0, double high = 0) {
+        result.rows[result.count++] = {{coordinate, role}, low, high};
+    };
+    const auto limit = [&](Coordinate coordinate, const Travel& range) {
+        if (range.low > -infinity || range.high < infinity)
+            add(coordinate, Role::Limit, range.low, range.high);
+    };
+
+    // A swing lock takes the other swing to be zero as well. One that stands alone is a limit.
+    const bool swings = !isLocked(travel[4]) || !isLocked(travel[5]);
+    for (int i = 0; i < 6; ++i) {
+        if (isLocked(travel[i]) && (i < 4 || !swings))
+            add(static_cast<Coordinate>(i), Role::Lock);
+        else
+            limit(static_cast<Coordinate>(i), travel[i]);
+    }
+    if (kind == JointKind::Ball)
+        limit(Coordinate::Cone, {-infinity, settings.swingLimit});
+    if (kind == JointKind::Spring)
+        limit(Coordinate::Length, settings.limits);
+
+    const bool driven = settings.motorMode != MotorMode::None && kind != JointKind::Fixed;
+    if (settings.stiffness > 0 || settings.damping > 0) {
+        if (kind == JointKind::Spring && settings.motorMode != MotorMode::Position)
+            add(Coordinate::Length, Role::Spring, state.joints[joint].restLength);
+        for (int i = 0; i < 6 && kind != JointKind::Spring && !driven; ++i)
+            if (travel[i].low < travel[i].high)
+                add(static_cast<Coordinate>(i), Role::Spring);
+    }
+    if (driven)
+        add(result.position, Role::Motor);
+    return result;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,60 @@
+// Every kind of joint is a list of rows. A row is one coordinate of the relative pose, in one role.
+#pragma once
+
+#include "state/state.hpp"
+
+namespace ferretsim {
+
+/// Of frame A as seen from frame B. Its rotation is a twist about x followed by a swing of that axis.
+enum class Coordinate : std::uint8_t {
+    X,
+    Y,
+    Z,
+    Twist,
+    SwingY, ///< the swing as a rotation vector
+    SwingZ,
+    Cone,  ///< the swing's angle
+    Length ///< the distance between the anchors
+};
+
+enum class Role : std::uint8_t {
+    Lock,   ///< holds it at zero
+    Limit,  ///< keeps it from `low` to `high`
+    Spring, ///< pulls it to `low`, with the joint's stiffness and damping
+    Motor
+};
+
+struct RowKind {
+    Coordinate coordinate = Coordinate::X;
+    Role role = Role::Lock;
+
+    [[nodiscard]] constexpr bool isAngular() const {
+        return coordinate >= Coordinate::Twist && coordinate <= Coordinate::Cone;
+    }
+
+    /// Its place in JointState::forces. A coordinate has a lock or a limit, never both.
+    [[nodiscard]] constexpr int forceIndex() const {
+        return 3 * static_cast<int>(coordinate) + (role == Role::Lock ? 0 : static_cast<int>(role) - 1);
+    }
+};
+
+struct JointRow {
+    RowKind kind;
+    double low = 0;
+    double high = 0;
+};
+
+/// A joint as it is set up at present. A motor's row comes last.
+struct JointRows {
+    static constexpr int capacity = 13;
+
+    Pose frameA; ///< those of its state, with a Generic joint's axes renamed so that it turns most about x
+    Pose frameB;
+    Coordinate position = Coordinate::Twist; ///< what the joint reports, and its motor drives
+    int count = 0;
+    std::array<JointRow, capacity> rows;
+};
+
+JointRows rowsOf(const Model& model, const State& state, Index joint);
+
+} // namespace ferretsim

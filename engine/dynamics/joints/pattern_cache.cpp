@@ -1,0 +1,38 @@
+#include "dynamics/joints/pattern_cache.hpp"
+
+namespace ferretsim {
+
+void PatternCache::nextStep() {
+    constexpr std::uint64_t stepsKept = 8;
+    ++step_;
+    std::erase_if(patterns_, [&](const auto& entry) { return entry.second.lastUse + stepsKept < step_; });
+}
+
+const JointPattern* PatternCache::patternOf(const Island& island) {
+    if (island.joints.empty())
+        return nullptr;
+    nodes_.build(island);
+    shapes_.clear();
+    for (const Index index : island.joints) {
+        const Joint& joint = island.model->joints[index];
+        const JointRows rows = rowsOf(*island.model, *island.state, index);
+        JointShape& shape = shapes_.emplace_back(JointShape{
+            nodes_.nodeOf(joint.bodyA), nodes_.nodeOf(joint.bodyB), static_cast<std::uint8_t>(rows.count)});
+        for (int row = 0; row < rows.count; ++row)
+            shape.rows[row] = rows.rows[row].kind;
+    }
+    // The numbers of nodes go last, as a shape without rows.
+    shapes_.push_back({countOf(island.bodies), nodes_.count()});
+
+    static_assert(std::has_unique_object_representations_v<JointShape>);
+    key_.assign(reinterpret_cast<const char*>(shapes_.data()), shapes_.size() * sizeof(JointShape));
+    auto found = patterns_.find(key_);
+    if (found == patterns_.end()) {
+        shapes_.pop_back();
+        found = patterns_.emplace(key_, Cached{{shapes_, countOf(island.bodies), nodes_.count()}}).first;
+    }
+    found->second.lastUse = step_;
+    return &found->second.pattern;
+}
+
+} // namespace ferretsim

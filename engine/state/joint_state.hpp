@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/joint.hpp"
+
+namespace ferretsim {
+
+/// What a joint carried, averaged over the last step in which it was awake.
+struct JointLoad {
+    double force = 0;  ///< N
+    double torque = 0; ///< N·m about the anchor
+    double motor = 0;  ///< N or N·m, signed
+};
+
+struct JointState {
+    /// One force for each coordinate and role; see dynamics/joints/joint_rows.hpp.
+    static constexpr int forceCount = 24;
+
+    bool built = false; ///< the solver holds it
+    bool broken = false;
+
+    /// Set when it is built: each end's anchor and axes in its body's inertial frame, or in the world. The
+    /// joint's axis is their x.
+    Pose frameA;
+    Pose frameB;
+    double restLength = 0; ///< m; a Spring's
+
+    double twist = 0;   ///< radians about the axis, counting whole turns
+    double tension = 0; ///< N; its force, without sudden peaks
+    std::array<double, forceCount> forces{};
+    JointLoad load;
+
+    double breakTime = 0; ///< s, once it is broken
+    double breakLoad = 0; ///< N or N·m: what it would have carried
+};
+
+} // namespace ferretsim
