@@ -6,6 +6,7 @@
 #include "model/conditions.hpp"
 #include "model/layers.hpp"
 #include "model/pair_table.hpp"
+#include "model/soft_body.hpp"
 #include "support/index.hpp"
 
 #include <cstdint>
@@ -31,7 +32,8 @@ struct Body {
     bool startsAsleep = false; ///< never unless dynamic
     Index firstCollider = 0;
     Index colliderCount = 0;
-    Index layer = 0; ///< for Model::layersCollide
+    Index layer = 0;      ///< for Model::layersCollide
+    Index soft = noIndex; ///< in Model::softBodies, if this is a soft body or the proxy of one of its regions
     MassAndDrag<double> response;
     double mass = 0; ///< kg; 0 unless dynamic
     Vec3 inertia;    ///< kg·m² about each principal axis; 0 unless dynamic
@@ -104,8 +106,9 @@ struct Model {
     std::vector<Collider> colliders; ///< in the order of their bodies
     std::vector<std::string> partNames;
     std::vector<Zone> zones;
-    std::vector<Marker> markers; ///< in the level's order
-    std::vector<Joint> joints;   ///< in canonical order: by firstBodyOf, lastBodyOf, then name
+    std::vector<Marker> markers;      ///< in the level's order
+    std::vector<Joint> joints;        ///< in canonical order: by firstBodyOf, lastBodyOf, then name
+    std::vector<SoftBody> softBodies; ///< in the level's order
     std::vector<Wind> winds;
     std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;

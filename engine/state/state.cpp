@@ -13,6 +13,15 @@ void reset(State& state, const Model& model) {
     for (Index body = 0; body < model.dynamicCount; ++body)
         state.activity[body].asleep = model.bodies[body].startsAsleep;
     state.joints.assign(model.joints.size(), {});
+    state.particles.clear();
+    for (const SoftBody& soft : model.softBodies) {
+        const BodyState& frame = model.initialBodies[soft.body];
+        for (const Vec3& place : soft.mesh.places) {
+            const Vec3 arm = rotate(frame.rotation, place);
+            state.particles.push_back(
+                {frame.position + arm, frame.velocity + cross(frame.angularVelocity, arm)});
+        }
+    }
     state.settings = model.initialSettings;
     state.proximity.bounds.clear();
     state.proximity.disturbed.clear();

@@ -6,6 +6,7 @@
 #include "state/contact.hpp"
 #include "state/history.hpp"
 #include "state/joint_state.hpp"
+#include "state/particle.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -54,6 +55,7 @@ struct State {
     std::vector<BodyState> bodies;
     std::vector<Activity> activity;
     std::vector<JointState> joints;
+    std::vector<Particle> particles; ///< see SoftBody::firstParticle
     Settings settings;
     Proximity proximity;
     std::vector<Pair> pairs;       ///< ordered by their colliders
