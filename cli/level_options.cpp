@@ -11,7 +11,7 @@ void LevelOptions::addTo(Arguments& arguments) {
     arguments.option("--substeps", "N", substeps_, "Substeps a step");
     arguments.option("--set", "PATH=VALUE", assignments_, "Change any of its values; may be repeated");
     arguments.flag("--strict", strict_, "Treat warnings as errors");
-    arguments.flag("--keep-going", keepGoing_, "Go on past a joint that cannot be built (no joints yet)");
+    arguments.flag("--keep-going", keepGoing_, "Go on past a joint that cannot be built");
 }
 
 Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) const {
@@ -26,7 +26,7 @@ Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) cons
     setTime("seconds", seconds_);
     setTime("rate", rate_);
     setTime("substeps", substeps_);
-    return loadLevel(file, assignments, diagnostics);
+    return loadLevel(file, assignments, diagnostics, keepGoing_);
 }
 
 void LevelOptions::reportWarnings(const std::string& file, const Diagnostics& diagnostics) const {

@@ -68,6 +68,11 @@ std::vector<Block> layOut(const Rows& rows, std::size_t shown, std::size_t width
 
     std::vector<Block> blocks;
     std::size_t index = 0;
+    const auto add = [&](const Block& together) {
+        if (blocks.empty() || blocks.back().width + gap + together.width > width)
+            blocks.push_back(keys);
+        blocks.back().append(together);
+    };
     for (const Quantity& quantity : layout.quantities) {
         Block together;
         for (const std::string_view heading : quantity.columns()) {
@@ -76,10 +81,11 @@ std::vector<Block> layOut(const Rows& rows, std::size_t shown, std::size_t width
             }));
             ++index;
         }
-        if (blocks.empty() || blocks.back().width + gap + together.width > width)
-            blocks.push_back(keys);
-        blocks.back().append(together);
+        add(together);
     }
+    for (std::size_t note = 0; note < layout.notes.size(); ++note)
+        add(column(layout.notes[note], shown, Align::Left,
+                   [&](std::size_t row) { return printable(rows.notes(row)[note]); }));
     return blocks;
 }
 

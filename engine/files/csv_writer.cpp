@@ -12,7 +12,7 @@ namespace {
 class CsvWriter final : public SampleWriter {
 public:
     CsvWriter(TextOutput output, const TableLayout& layout) : output_(std::move(output)), buffer_("time") {
-        for (const auto& columns : {layout.keys, layout.numberColumns()})
+        for (const auto& columns : {layout.keys, layout.numberColumns(), layout.notes})
             for (const std::string_view column : columns)
                 buffer_.append(",").append(column);
         buffer_ += '\n';
@@ -25,7 +25,7 @@ public:
         for (std::size_t row = 0; row < rows.size(); ++row) {
             if (rows.timed())
                 time = numberCell(rows.time(row));
-            writeRow(time, rows.keys(row), rows.numbers(row));
+            writeRow(time, rows.keys(row), rows.numbers(row), rows.notes(row));
             if (used_ >= flushSize)
                 flush();
         }
@@ -40,10 +40,11 @@ private:
     static constexpr std::size_t flushSize = std::size_t{256} * 1024;
 
     void writeRow(std::string_view time, std::span<const std::string_view> keys,
-                  std::span<const double> numbers) {
+                  std::span<const double> numbers, std::span<const std::string_view> notes) {
         std::size_t room = (numbers.size() + 1) * (longestNumber + 1);
-        for (const std::string_view key : keys)
-            room += longestCell(key) + 1;
+        for (const auto texts : {keys, notes})
+            for (const std::string_view text : texts)
+                room += longestCell(text) + 1;
         if (buffer_.size() < used_ + room)
             buffer_.resize(used_ + room);
 
@@ -55,6 +56,10 @@ private:
         for (const double number : numbers) {
             *out++ = ',';
             out = writeNumber(out, number);
+        }
+        for (const std::string_view note : notes) {
+            *out++ = ',';
+            out = writeName(out, note);
         }
         *out++ = '\n';
         used_ = static_cast<std::size_t>(out - buffer_.data());

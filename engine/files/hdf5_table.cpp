@@ -12,17 +12,23 @@ void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale) {
     check(H5DSattach_scale(dataset.id(), scale.id(), static_cast<unsigned>(axis)));
 }
 
-/// A dimension scale of `count` words.
 template <class WordAt>
-Handle createLabels(const Handle& group, const std::string& name, hsize_t count, WordAt wordAt) {
+Handle createWords(const Handle& group, const std::string& name, hsize_t count, WordAt wordAt) {
     Series<std::string> labels(group, name, {}, count);
     for (std::size_t i = 0; i < count; ++i) {
         labels.add(std::string(wordAt(i)));
         labels.endSlice();
     }
     labels.flush();
-    check(H5DSset_scale(labels.dataset().id(), name.c_str()));
     return Handle(H5Dopen2(group.id(), name.c_str(), H5P_DEFAULT));
+}
+
+/// A dimension scale of `count` words.
+template <class WordAt>
+Handle createLabels(const Handle& group, const std::string& name, hsize_t count, WordAt wordAt) {
+    Handle labels = createWords(group, name, count, wordAt);
+    check(H5DSset_scale(labels.id(), name.c_str()));
+    return labels;
 }
 
 /// `xyz` or `xyzw`, which a group's vectors share.
@@ -64,6 +70,11 @@ TableGroup::TableGroup(const Handle& file, const Handle& sampleTimes, const Rows
     if (layout.rowSet == RowSet::Fixed)
         names.emplace(createLabels(group, "name", example.size(),
                                    [&](std::size_t row) { return example.keys(row)[0]; }));
+
+    for (std::size_t note = 0; names && note < layout.notes.size(); ++note)
+        attachScale(createWords(group, std::string(layout.notes[note]), example.size(),
+                                [&](std::size_t row) { return example.notes(row)[note]; }),
+                    0, *names);
 
     for (const Quantity& quantity : layout.quantities) {
         std::vector<hsize_t> slice;

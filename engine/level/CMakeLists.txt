@@ -20,11 +20,15 @@ target_sources(
     body_types.cpp
     check.cpp
     check_bodies.cpp
+    check_joints.cpp
     check_materials.cpp
     check_names.cpp
     check_shapes.cpp
     check_zones.cpp
     fields.cpp
+    joint_ends.cpp
+    joint_spec.cpp
+    joint_types.cpp
     json.cpp
     json_parser.cpp
     json_syntax.cpp
@@ -48,6 +52,7 @@ target_sources(
     slot.cpp
     stl_file.cpp
     timeline.cpp
+    timeline_joints.cpp
     timeline_setter.cpp
     timeline_types.cpp
     value_type.cpp

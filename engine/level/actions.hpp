@@ -2,6 +2,7 @@
 #pragma once
 
 #include "level/friction_scope.hpp"
+#include "level/joint_settings.hpp"
 #include "math/rotation.hpp"
 #include "support/index.hpp"
 
@@ -39,6 +40,11 @@ struct SetZoneFriction {
 struct SetWind {
     Index wind = 0;
     WindSettings settings;
+};
+
+struct SetJoint {
+    Index joint = 0;
+    JointSettings settings;
 };
 
 struct SetBodyFriction {
@@ -79,8 +85,8 @@ struct Impulse {
 };
 
 struct Change {
-    using Action = std::variant<SetGravity, SetLevelFriction, SetZoneFriction, SetWind, SetBodyFriction,
-                                SetBodyVector, SetRotation, SetEnabled, Impulse>;
+    using Action = std::variant<SetGravity, SetLevelFriction, SetZoneFriction, SetWind, SetJoint,
+                                SetBodyFriction, SetBodyVector, SetRotation, SetEnabled, Impulse>;
 
     double time = 0; ///< s
     Action action;

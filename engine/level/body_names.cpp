@@ -73,6 +73,23 @@ const BodySpec* BodyNames::repeatMaking(std::string_view name) const {
     return copy.count > 0 ? &level_.bodies[copy.entry] : nullptr;
 }
 
+const BodySpec& BodyNames::entryOf(Index body) const {
+    return level_.bodies[entryIndexOf(body)];
+}
+
+std::string BodyNames::nameOf(Index body) const {
+    return copyName(entryOf(body), body - firsts_[entryIndexOf(body)]);
+}
+
+Pose BodyNames::poseOf(Index body) const {
+    const BodySpec& entry = entryOf(body);
+    return {copyPosition(entry, body - firsts_[entryIndexOf(body)]), rotationOf(entry.rotation)};
+}
+
+Index BodyNames::entryIndexOf(Index body) const {
+    return static_cast<Index>(std::ranges::upper_bound(firsts_, body) - firsts_.begin()) - 1;
+}
+
 BodyRange BodyNames::whole(Index entry) const {
     return {firsts_[entry], firsts_[entry + 1] - firsts_[entry], entry};
 }

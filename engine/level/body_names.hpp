@@ -34,7 +34,13 @@ public:
     /// The repeat that gives one of its copies this name, or null.
     [[nodiscard]] const BodySpec* repeatMaking(std::string_view name) const;
 
+    /// These take a body's place in the level's order.
+    [[nodiscard]] const BodySpec& entryOf(Index body) const;
+    [[nodiscard]] std::string nameOf(Index body) const;
+    [[nodiscard]] Pose poseOf(Index body) const;
+
 private:
+    [[nodiscard]] Index entryIndexOf(Index body) const;
     [[nodiscard]] BodyRange whole(Index entry) const;
     [[nodiscard]] BodyRange copyNamed(std::string_view name) const;
 

@@ -1,6 +1,7 @@
 #include "level/check.hpp"
 
 #include "level/body_names.hpp"
+#include "level/joint_ends.hpp"
 #include "level/markers.hpp"
 #include "level/timeline.hpp"
 #include "support/text.hpp"
@@ -24,7 +25,7 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     const BodyNames bodies(level);
     checkNamesAndLayers(level, bodies, diagnostics);
     checkWinds(level, bodies, diagnostics);
-    resolveMarkers(level, bodies, diagnostics);
+    checkJoints(level, bodies, resolveMarkers(level, bodies, diagnostics), diagnostics);
     resolveTimeline(level, bodies, diagnostics);
 }
 

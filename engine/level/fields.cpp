@@ -4,6 +4,7 @@
 #include "level/fields.hpp"
 
 #include "level/body_types.hpp"
+#include "level/joint_types.hpp"
 #include "level/material_types.hpp"
 #include "level/shape_types.hpp"
 #include "level/timeline_types.hpp"
@@ -238,6 +239,54 @@ constexpr std::array zoneFields = std::array{
 constexpr ShapedRecord<ZoneSpec> zoneRecord{zoneFields, {.name = "zone", .title = "a zone"}};
 constexpr ListOf<ZoneSpec> zoneList{zoneRecord, "zones"};
 
+// Joints
+
+constexpr EnumType<JointKind> jointKindWord{jointKindWords};
+constexpr auto motorModeWords = words("None", "Velocity", "Position");
+constexpr EnumType<MotorMode> motorModeWord{motorModeWords};
+constexpr EnumType<JointAxis> jointAxisWord{jointAxisWords};
+constexpr ArrayType<Limits> limitsType{anyNumber, limitNames};
+constexpr FreedomType freedomType;
+
+constexpr std::array axesFields{
+    field<&GenericAxes::x>("x", freedomType, "m", "Travel along the x axis of entityId."),
+    field<&GenericAxes::y>("y", freedomType, "m", "Along its y axis."),
+    field<&GenericAxes::z>("z", freedomType, "m", "Along its z axis."),
+    field<&GenericAxes::rx>("rx", freedomType, "rad", "Turning about its x axis."),
+    field<&GenericAxes::ry>("ry", freedomType, "rad", "About its y axis."),
+    field<&GenericAxes::rz>("rz", freedomType, "rad", "About its z axis."),
+};
+constexpr RecordOf<GenericAxes> axesRecord{axesFields, {.name = "jointAxes", .title = "a set of joint axes"}};
+
+constexpr std::array jointFields{
+    field<&JointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("joint0, joint1, ..."),
+    field<&JointSpec::kind>("jointType", jointKindWord, "", "Decides what motion is left, and which keys apply."),
+    field<&JointSpec::entityId>("entityId", nameType, "", "The body or marker whose motion the joint's position describes.").required(),
+    field<&JointSpec::connectedEntityId>("connectedEntityId", nameType, "", "The body or marker at the other end.").byDefault("the world"),
+    field<&JointSpec::anchorSelf>("anchorSelf", vectorType, "m", "Where it holds entityId, in that one's frame."),
+    field<&JointSpec::anchorOther>("anchorOther", vectorType, "m", "Where it holds the other end, in that one's frame.").byDefault("where anchorSelf starts; the origin for a marker or a Spring"),
+    field<&JointSpec::axis>("axis", vectorType, "", "What it turns about or slides along, in the frame of entityId."),
+    field<&JointSpec::axes>("axes", axesRecord, "", "What a Generic joint leaves free.").byDefault("all free"),
+    field<&JointSpec::limits>("limits", limitsType, "m or rad", "The range of its position; of a Ball, its twist; of a Spring, its length."),
+    field<&JointSpec::limitsDegrees>("limitsDegrees", limitsType, "°", "In place of limits, on a Hinge or a Ball."),
+    field<&JointSpec::swingLimit>("swingLimit", notNegativeNumber, "rad", "How far a Ball's axis may tilt."),
+    field<&JointSpec::swingLimitDegrees>("swingLimitDegrees", notNegativeNumber, "°", "In place of swingLimit."),
+    field<&JointSpec::stiffness>("stiffness", anyNumber, "N/m or N·m/rad", "Of its spring. Negative: 100 on a Spring, else none."),
+    field<&JointSpec::damping>("damping", anyNumber, "N·s/m or N·m·s/rad", "Of its damper. Negative: 10 on a Spring, else none."),
+    field<&JointSpec::restLength>("restLength", anyNumber, "m", "Of a Spring. Negative: its length when it is built."),
+    field<&JointSpec::motorMode>("motorMode", motorModeWord, "", "Which target its motor follows."),
+    field<&JointSpec::motorAxis>("motorAxis", jointAxisWord, "", "The axis of a Generic joint that is driven and reported.").byDefault("the first that is not locked"),
+    field<&JointSpec::targetVelocity>("targetVelocity", anyNumber, "m/s or rad/s", "The speed to hold; for a Position motor, the top speed unless 0."),
+    field<&JointSpec::targetPosition>("targetPosition", anyNumber, "m or rad", "Where a Position motor goes."),
+    field<&JointSpec::maxForce>("maxForce", notNegativeNumber, "N or N·m", "The most that the motor can give.").byDefault("unlimited"),
+    field<&JointSpec::breakForce>("breakForce", anyNumber, "N", "A larger force breaks it for good. Negative: none does."),
+    field<&JointSpec::breakTorque>("breakTorque", anyNumber, "N·m", "Likewise for torque about the anchor."),
+    field<&JointSpec::collide>("collide", flagType, "", "Whether its two bodies can touch each other.").byDefault("true on a Spring, else false"),
+    field<&JointSpec::enabled>("enabled", flagType, "", "If false, it is not built until the timeline enables it."),
+};
+constexpr RecordOf<JointSpec> jointRecord{jointFields, {.name = "joint", .title = "a joint"}};
+constexpr ListOf<JointSpec> jointList{jointRecord, "joints"};
+
 // Wind and the timeline
 
 constexpr std::array windFields{
@@ -262,12 +311,20 @@ constexpr std::array impulseFields{
     field<&ImpulseSpec::point>("point", vectorType, "m", "Where in the world it acts.").byDefault("the centre of mass"),
 };
 constexpr RecordOf<ImpulseSpec> impulseRecord{impulseFields, {.name = "impulse", .title = "an impulse"}};
+
+constexpr std::array motorFields{
+    field<&MotorSpec::joint>("joint", nameType, "", "The joint to drive. Its motorMode becomes Velocity.").required(),
+    field<&MotorSpec::targetVelocity>("targetVelocity", anyNumber, "m/s or rad/s", "The speed to hold.").byDefault("unchanged"),
+    field<&MotorSpec::maxForce>("maxForce", notNegativeNumber, "N or N·m", "The most that the motor can give.").byDefault("unchanged"),
+};
+constexpr RecordOf<MotorSpec> motorRecord{motorFields, {.name = "setMotor", .title = "a motor command"}};
 constexpr PathValuesType pathValuesType;
 
 constexpr std::array entryFields{
     field<&TimelineEntry::time>("time", notNegativeNumber, "s", "When it happens.").required(),
     field<&TimelineEntry::set>("set", pathValuesType, "", "New values, set in the order given."),
     field<&TimelineEntry::impulse>("impulse", impulseRecord, "", "In place of set: a blow."),
+    field<&TimelineEntry::setMotor>("setMotor", motorRecord, "", "In place of set: a speed for a joint's motor."),
 };
 constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
 constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
@@ -301,6 +358,7 @@ constexpr std::array levelFields{
     field<&Level::zones>("zones", zoneList, "", "Regions with their own friction."),
     field<&Level::bodies>("bodies", bodyList, "", "The rigid bodies."),
     field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded."),
+    field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world."),
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
     field<&Level::timeline>("timeline", entryList, "", "Changes during the run."),
 };
@@ -309,7 +367,7 @@ constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a
 constexpr auto records = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
-    &windRecord, &entryRecord, &impulseRecord});
+    &jointRecord, &axesRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord});
 
 // clang-format on
 
@@ -329,6 +387,10 @@ const RecordType& bodyType() {
 
 const RecordType& zoneType() {
     return zoneRecord;
+}
+
+const RecordType& jointType() {
+    return jointRecord;
 }
 
 const WindList& windListType() {

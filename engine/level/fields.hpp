@@ -10,6 +10,7 @@ const RecordOf<Level>& levelType();
 const ListOf<BodySpec>& bodyListType();
 const RecordType& bodyType();
 const RecordType& zoneType();
+const RecordType& jointType();
 const WindList& windListType();
 
 /// Every kind of object, the level first.

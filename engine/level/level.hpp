@@ -4,6 +4,7 @@
 #pragma once
 
 #include "level/friction_scope.hpp"
+#include "level/joint_spec.hpp"
 #include "level/json.hpp"
 #include "level/materials.hpp"
 #include "level/shape_spec.hpp"
@@ -133,11 +134,19 @@ struct ImpulseSpec {
     std::optional<Vec3> point;
 };
 
+struct MotorSpec {
+    Source source;
+    std::string joint;
+    std::optional<double> targetVelocity;
+    std::optional<double> maxForce;
+};
+
 struct TimelineEntry {
     Source source;
     double time = 0;
     std::optional<PathValues> set;
     Boxed<ImpulseSpec> impulse;
+    Boxed<MotorSpec> setMotor;
 };
 
 struct TimeSpec {
@@ -150,6 +159,7 @@ struct Level {
     Source source;
     std::string file;                   ///< its name in messages
     std::vector<std::string> overrides; ///< the flags that changed it, as typed
+    bool keepGoing = false;             ///< a joint that cannot be built is only a warning
 
     int version = levelVersion;
     std::string schema;
@@ -167,6 +177,7 @@ struct Level {
     std::vector<ZoneSpec> zones;
     std::vector<BodySpec> bodies;
     std::vector<MarkerSpec> markers;
+    std::vector<JointSpec> joints;
     std::vector<WindSpec> wind;
     std::vector<TimelineEntry> timeline;
 };

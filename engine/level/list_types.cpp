@@ -90,6 +90,10 @@ std::vector<Index> selectByName(const std::vector<MarkerSpec>& markers, const Pa
     return itemsNamed(markers, step, "marker");
 }
 
+std::vector<Index> selectByName(const std::vector<JointSpec>& joints, const PathStep& step) {
+    return itemsNamed(joints, step, "joint");
+}
+
 std::vector<Index> selectByName(const std::vector<WindSpec>& winds, const PathStep& step) {
     return itemsNamed(winds, step, "wind");
 }

@@ -15,6 +15,7 @@ std::vector<Index> selectByName(std::vector<BodySpec>& bodies, const PathStep& s
 std::vector<Index> selectByName(const std::vector<PartSpec>& parts, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<ZoneSpec>& zones, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<MarkerSpec>& markers, const PathStep& step);
+std::vector<Index> selectByName(const std::vector<JointSpec>& joints, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<WindSpec>& winds, const PathStep& step);
 
 template <class Item>

@@ -52,6 +52,7 @@ void giveDefaultNames(Level& level) {
     nameTheUnnamed(level.bodies, "body");
     nameTheUnnamed(level.zones, "zone");
     nameTheUnnamed(level.markers, "marker");
+    nameTheUnnamed(level.joints, "joint");
     nameTheUnnamed(level.wind, "wind");
 }
 
@@ -92,8 +93,8 @@ Assignment parseAssignment(std::string_view text) {
             flag};
 }
 
-Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments,
-                Diagnostics& diagnostics) {
+Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+                bool keepGoing) {
     const std::string shownName = file == "-" ? "<stdin>" : file;
     std::string text;
     try {
@@ -102,12 +103,13 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
         throw InputError(Diagnostic{
             Severity::Error, shownName, {}, "", "cannot read the level: " + causeOf(error.code())});
     }
-    return parseLevel(text, shownName, assignments, diagnostics);
+    return parseLevel(text, shownName, assignments, diagnostics, {}, keepGoing);
 }
 
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
-                 Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
+                 Diagnostics& diagnostics, const std::vector<NamedFile>& files, bool keepGoing) {
     Level level;
+    level.keepGoing = keepGoing;
     level.file = file;
     readLevel(text, level, diagnostics);
     giveDefaultNames(level);

@@ -17,13 +17,14 @@ Assignment parseAssignment(std::string_view text);
 
 /// Reads a file, or standard input for "-", makes the assignments in order and checks the result.
 /// Warnings are added to `diagnostics`. Errors are thrown as one InputError, which has the warnings too.
-Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments,
-                Diagnostics& diagnostics);
+/// See Level::keepGoing.
+Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+                bool keepGoing = false);
 
 /// The same for text. `file` is its name in messages. Files that it names are taken from `files` or,
 /// if they are not there, from the folder of `file`.
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
-                 Diagnostics& diagnostics, const std::vector<NamedFile>& files = {});
+                 Diagnostics& diagnostics, const std::vector<NamedFile>& files = {}, bool keepGoing = false);
 
 /// Strict JSON that reads back to the same values, bit for bit, given namedFiles(level).
 std::string levelJson(const Level& level);

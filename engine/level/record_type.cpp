@@ -8,18 +8,15 @@ namespace {
 
 /// What other engines call our keys. They are suggested, not accepted.
 constexpr auto foreignKeys = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"staticFriction", "friction"},
-    {"dynamicFriction", "kineticFriction"},
-    {"bounciness", "restitution"},
-    {"linearVelocity", "velocity"},
-    {"orientation", "rotation"},
-    {"quaternion", "rotation"},
-    {"halfExtents", "size"},
-    {"shape", "type"},
-    {"height", "length"},
-    {"faces", "triangles"},
-    {"indices", "triangles"},
-    {"angle", "degrees"},
+    {"staticFriction", "friction"}, {"dynamicFriction", "kineticFriction"},
+    {"bounciness", "restitution"},  {"linearVelocity", "velocity"},
+    {"orientation", "rotation"},    {"quaternion", "rotation"},
+    {"halfExtents", "size"},        {"shape", "type"},
+    {"type", "jointType"},          {"body", "entityId"},
+    {"bodyA", "entityId"},          {"bodyB", "connectedEntityId"},
+    {"anchor", "anchorSelf"},       {"maxTorque", "maxForce"},
+    {"height", "length"},           {"faces", "triangles"},
+    {"indices", "triangles"},       {"angle", "degrees"},
     {"duration", "seconds"},
 });
 

@@ -42,11 +42,13 @@ std::vector<Change> resolveTimeline(const Level& level, const BodyNames& bodies,
         const TimelineEntry& entry = level.timeline[i];
         const std::string path = "timeline[" + std::to_string(i) + ']';
         const ObjectCheck check(level, diagnostics, entry.source, path, "");
-        if (entry.set && entry.impulse)
-            check.error("",
-                        R"(expected one of "set" and "impulse", found both; give each an entry of its own)");
-        else if (!entry.set && !entry.impulse && readCleanly) // or else a refused key may be the cause
-            check.error("", R"(expected "set" or "impulse")");
+        const int actions = (entry.set ? 1 : 0) + (entry.impulse ? 1 : 0) + (entry.setMotor ? 1 : 0);
+        if (actions > 1)
+            check.error("", R"(expected one of "set", "impulse" and "setMotor", found )" +
+                                std::string(actions == 2 ? "two" : "all") +
+                                "; give each an entry of its own");
+        else if (actions == 0 && readCleanly) // or else a refused key may be the cause
+            check.error("", R"(expected "set", "impulse" or "setMotor")");
 
         if (entry.set)
             for (const Json& member : *entry.set)
@@ -54,6 +56,9 @@ std::vector<Change> resolveTimeline(const Level& level, const BodyNames& bodies,
         if (entry.impulse)
             changes.push_back(impulseAt(entry.time, *entry.impulse, level, bodies,
                                         check.inner(entry.impulse->source, path, "impulse")));
+        if (entry.setMotor)
+            setter.setMotor(entry.time, *entry.setMotor,
+                            check.inner(entry.setMotor->source, path, "setMotor"));
     }
     return changes;
 }

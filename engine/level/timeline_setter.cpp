@@ -17,19 +17,6 @@ constexpr std::array<std::string_view, 6> bodyVectorKeys{"position", "velocity",
 /// The value was refused, and that has been reported.
 struct ValueRefused : std::exception {};
 
-/// The key that a path names at this depth, as its table spells it, if that is one of `changeable`.
-std::string_view changeableKey(const RecordType& record, const Path& path, std::size_t depth,
-                               std::initializer_list<std::string_view> changeable, Level& level) {
-    const std::string allowed = "of " + std::string(record.title()) + ", it can set " +
-                                alternatives({changeable.begin(), changeable.size()});
-    if (depth >= path.size())
-        throw PathMismatch("the timeline cannot set this as a whole; " + allowed);
-    const std::string_view key = record.fields()[record.select(nullptr, path[depth], level).front()].key;
-    if (std::ranges::find(changeable, key) == changeable.end())
-        throw PathMismatch("the timeline cannot set " + inQuotes(key) + "; " + allowed);
-    return key;
-}
-
 FrictionScope usableScope(const FrictionScope& scope) {
     if (scope.anisotropy && scope.anisotropy->axis == Vec3{})
         throw PathMismatch("expected a direction for the anisotropy's axis, found [0, 0, 0]");
@@ -54,6 +41,18 @@ std::vector<Index> itemsAt(const std::vector<Named>& list, const Path& path) {
 
 } // namespace
 
+std::string_view changeableKey(const RecordType& record, const Path& path, std::size_t depth,
+                               std::initializer_list<std::string_view> changeable, Level& level) {
+    const std::string allowed = "of " + std::string(record.title()) + ", it can set " +
+                                alternatives({changeable.begin(), changeable.size()});
+    if (depth >= path.size())
+        throw PathMismatch("the timeline cannot set this as a whole; " + allowed);
+    const std::string_view key = record.fields()[record.select(nullptr, path[depth], level).front()].key;
+    if (std::ranges::find(changeable, key) == changeable.end())
+        throw PathMismatch("the timeline cannot set " + inQuotes(key) + "; " + allowed);
+    return key;
+}
+
 TimelineSetter::TimelineSetter(const Level& level, const BodyNames& bodies, std::vector<Change>& changes,
                                Diagnostics& diagnostics)
     : level_(level), bodies_(bodies), changes_(changes), diagnostics_(diagnostics),
@@ -65,6 +64,9 @@ TimelineSetter::TimelineSetter(const Level& level, const BodyNames& bodies, std:
     present_.zones = level.zones;
     present_.wind = level.wind;
     present_.bodies.resize(1);
+    present_.joints = level.joints;
+    for (Index joint = 0; joint < countOf(level.joints); ++joint)
+        jointsByName_.emplace(level.joints[joint].name, joint);
 }
 
 void TimelineSetter::set(double time, const Json& member, std::string shownPath) {
@@ -87,10 +89,12 @@ void TimelineSetter::set(double time, const Json& member, std::string shownPath)
 }
 
 void TimelineSetter::setPath(const Path& path) {
-    const std::string_view key =
-        changeableKey(levelType(), path, 0, {"gravity", "friction", "zones", "wind", "bodies"}, present_);
+    const std::string_view key = changeableKey(
+        levelType(), path, 0, {"gravity", "friction", "zones", "wind", "bodies", "joints"}, present_);
     if (key == "bodies") {
         setBodies(path);
+    } else if (key == "joints") {
+        setJoints(path);
     } else if (key == "zones") {
         setZones(path);
     } else if (key == "wind") {

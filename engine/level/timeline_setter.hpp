@@ -2,8 +2,15 @@
 
 #include "level/actions.hpp"
 #include "level/body_names.hpp"
+#include "level/check.hpp"
+#include "level/record_type.hpp"
 
 namespace ferretsim {
+
+/// The key that a path names at this depth, as its table spells it. Throws PathMismatch unless that is one
+/// of `changeable`.
+std::string_view changeableKey(const RecordType& record, const Path& path, std::size_t depth,
+                               std::initializer_list<std::string_view> changeable, Level& level);
 
 /// Turns the paths of a timeline's `set` entries into changes. Each goes through a Slot, as --set does, into
 /// a small copy of the level that holds only what can change. So they must come in the order of their times,
@@ -16,6 +23,8 @@ public:
     /// The member's key is the path. Messages show it as `shownPath`.
     void set(double time, const Json& member, std::string shownPath);
 
+    void setMotor(double time, const MotorSpec& motor, const ObjectCheck& check);
+
 private:
     /// The values of a body that a path can change in part, as they were last written.
     struct Written {
@@ -27,6 +36,9 @@ private:
     void setPath(const Path& path);
     void setZones(const Path& path);
     void setWinds(const Path& path);
+    void setJoints(Path path);
+    void addJointChange(Index joint);
+    [[nodiscard]] std::vector<Index> jointsAt(const PathStep& step) const;
     void setBodies(Path path);
     void setBodyVectors(const Path& path, SetBodyVector::Key key, const std::vector<BodyRange>& ranges);
     void setWritten(const Path& path, bool isFriction, const std::vector<BodyRange>& ranges);
@@ -43,6 +55,7 @@ private:
     double reach_;  ///< see largestReach
     Level present_; ///< its one body stands for whichever is being set
     std::unordered_map<Index, Written> written_;
+    std::unordered_map<std::string_view, Index> jointsByName_;
 
     // The path in hand.
     double time_ = 0;

@@ -15,11 +15,11 @@ struct Unsupported {
 
 inline constexpr auto unsupportedWords = std::to_array<Unsupported>({
     {"level", "softBodies"},
-    {"level", "joints"},
     {"level", "sound"},
     {"level", "expect"},
     {"level", "golden"},
-    {"timelineEntry", "setMotor"},
+    {"joint", "regionSelf"},
+    {"joint", "regionOther"},
 });
 
 inline bool isUnsupported(std::string_view in, std::string_view word) {

@@ -83,6 +83,10 @@ struct ChangeApplier {
         settings.winds[action.wind] = action.settings;
         return {.wind = action.wind};
     }
+    Affected operator()(const SetJoint& action) const {
+        settings.joints[action.joint] = action.settings;
+        return {.joint = action.joint};
+    }
     template <class BodyAction>
     Affected operator()(const BodyAction& action) const {
         for (const Index body : change.bodies)

@@ -12,8 +12,9 @@ struct Model;
 
 /// What a change has disturbed.
 struct Affected {
-    bool everything = false;         ///< gravity, or the friction of the level or a zone
-    Index wind = noIndex;            ///< the wind that changed, whose own keys say which bodies feel it
+    bool everything = false; ///< gravity, or the friction of the level or a zone
+    Index wind = noIndex;    ///< the wind that changed, whose own keys say which bodies feel it
+    Index joint = noIndex;
     std::span<const Index> bodies{}; ///< these lie in the Change
     bool displaced = false;          ///< they jumped to another pose, or were enabled or disabled
 };

@@ -106,9 +106,11 @@ struct Model {
     std::vector<Collider> colliders; ///< in the order of their bodies
     std::vector<std::string> partNames;
     std::vector<Zone> zones;
-    std::vector<Marker> markers;      ///< in the level's order
-    std::vector<Joint> joints;        ///< in canonical order: by firstBodyOf, lastBodyOf, then name
-    std::vector<SoftBody> softBodies; ///< in the level's order
+    std::vector<Marker> markers;           ///< in the level's order
+    std::vector<Joint> joints;             ///< in canonical order: by firstBodyOf, lastBodyOf, then name
+    std::vector<JointDesign> jointDesigns; ///< one for each of those
+    std::vector<Index> listedJoints;       ///< the joints in the level's order
+    std::vector<SoftBody> softBodies;      ///< in the level's order
     std::vector<Wind> winds;
     std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;

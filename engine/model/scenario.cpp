@@ -3,6 +3,7 @@
 #include "level/markers.hpp"
 #include "level/timeline.hpp"
 #include "level/wind.hpp"
+#include "model/compile_joints.hpp"
 
 #include <algorithm>
 #include <set>
@@ -64,17 +65,26 @@ void compileScenario(const Level& level, Model& model) {
     model.winds.clear();
     model.initialSettings.winds.clear();
     model.timeline.clear();
-    if (level.markers.empty() && level.wind.empty() && level.timeline.empty())
+    model.joints.clear();
+    model.jointDesigns.clear();
+    model.listedJoints.clear();
+    model.initialSettings.joints.clear();
+    if (level.markers.empty() && level.joints.empty() && level.wind.empty() && level.timeline.empty())
         return;
 
     const BodyNames bodies(level);
     Diagnostics reported; // by checkLevel
-    compileMarkers(level, resolveMarkers(level, bodies, reported), model);
+    const std::vector<MarkerMount> mounts = resolveMarkers(level, bodies, reported);
+    compileMarkers(level, mounts, model);
+    compileJoints(level, JointEnds(level, bodies, mounts), model);
     compileWinds(level, bodies, model);
     model.timeline = resolveTimeline(level, bodies, reported);
-    for (Change& change : model.timeline)
+    for (Change& change : model.timeline) {
         for (Index& body : change.bodies)
             body = model.listedBodies[body];
+        if (auto* set = std::get_if<SetJoint>(&change.action))
+            set->joint = model.listedJoints[set->joint];
+    }
 }
 
 } // namespace ferretsim

@@ -6,6 +6,8 @@ target_sources(
           contacts_table.cpp
           energy_table.cpp
           events_table.cpp
+          joint_selection.cpp
+          joints_table.cpp
           listed_touches.cpp
           measure.cpp
           probe.cpp

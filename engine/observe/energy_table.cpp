@@ -1,10 +1,19 @@
 // The energy and momenta of all enabled dynamic bodies together, whichever of them are recorded.
+#include "dynamics/joints/joint_reading.hpp"
 #include "model/model.hpp"
 #include "observe/table.hpp"
 #include "state/state.hpp"
 
 namespace ferretsim {
 namespace {
+
+double energyInJoints(const Model& model, const State& state) {
+    double energy = 0;
+    for (Index joint = 0; joint < countOf(model.joints); ++joint)
+        if (state.joints[joint].built && state.settings.joints[joint].stiffness > 0)
+            energy += readJoint(model, state, joint).energy;
+    return energy;
+}
 
 void addEnergy(const Model& model, const State& state, Rows& rows) {
     double kinetic = 0;
@@ -25,7 +34,7 @@ void addEnergy(const Model& model, const State& state, Rows& rows) {
         momentum += linear;
         angularMomentum += cross(now.position, linear) + rotate(now.rotation, spin);
     }
-    const double elastic = 0; // contacts are rigid, and nothing else in a level stores energy
+    const double elastic = energyInJoints(model, state); // contacts are rigid
     rows.add(kinetic, potential, elastic, kinetic + potential + elastic, momentum, angularMomentum);
 }
 

@@ -1,6 +1,7 @@
 // What happened since the step before, each row with a time of its own.
 #include "level/level.hpp"
 #include "observe/body_selection.hpp"
+#include "observe/joint_selection.hpp"
 #include "observe/table.hpp"
 #include "state/state.hpp"
 #include "support/text.hpp"
@@ -13,9 +14,10 @@ namespace ferretsim {
 namespace {
 
 /// In the order of EventKind.
-constexpr std::array<std::string_view, 6> eventWords{"touch", "part", "enter", "leave", "sleep", "wake"};
+constexpr std::array<std::string_view, 7> eventWords{"touch", "part", "enter", "leave",
+                                                     "sleep", "wake", "break"};
 
-/// An event in the level's terms. A place is a body's rank or, after those, a zone's position.
+/// An event in the level's terms. Places count through its bodies, then its zones, then its joints.
 struct ListedEvent {
     Event event;
     Index placeA = 0;
@@ -26,6 +28,8 @@ std::string_view nameAt(const Model& model, Index place) {
     if (place == noIndex)
         return "";
     const Index bodies = countOf(model.bodies);
+    if (const Index firstJoint = bodies + countOf(model.zones); place >= firstJoint)
+        return model.jointDesigns[model.listedJoints[place - firstJoint]].name;
     return place < bodies ? model.bodyNames[model.listedBodies[place]] : model.zones[place - bodies].name;
 }
 
@@ -36,7 +40,9 @@ std::vector<ListedEvent> listedEvents(const Model& model, const State& state) {
     const std::vector<Index> ranks = ranksOfBodies(model);
     for (const Event& event : state.history.events) {
         const auto [body, other, otherIsZone] = event.parties;
-        ListedEvent listed{event, ranks[body]};
+        ListedEvent listed{event, event.kind == EventKind::Break
+                                      ? countOf(ranks) + countOf(model.zones) + model.jointDesigns[body].rank
+                                      : ranks[body]};
         if (other != noIndex)
             listed.placeB = otherIsZone ? countOf(ranks) + other : ranks[other];
         // By name, so that the order of the level's list does not show.
@@ -68,16 +74,40 @@ struct EventFilter {
     }
 };
 
-std::vector<Index> placesNamed(const Level& level, const PathStep& name) {
+Index bodyCountOf(const Level& level) {
     Index bodies = 0;
     for (const BodySpec& body : level.bodies)
         bodies += copyCount(body);
+    return bodies;
+}
+
+void addJointPlaces(const Level& level, std::span<const Index> ranks, std::vector<Index>& places) {
+    const Index firstJoint = bodyCountOf(level) + countOf(level.zones);
+    for (const Index rank : ranks)
+        places.push_back(firstJoint + rank);
+}
+
+/// Of bodies and zones. Unless `mayBeNone`, throws InputError if there are none.
+std::vector<Index> placesNamed(const Level& level, const PathStep& name, bool mayBeNone = false) {
+    const Index bodies = bodyCountOf(level);
     std::vector<Index> zones;
     for (Index zone = 0; zone < countOf(level.zones); ++zone)
         if (name.matches(level.zones[zone].name))
             zones.push_back(bodies + zone);
-    std::vector<Index> places = zones.empty() ? bodiesNamed(level, name) : bodiesMatching(level, name);
+    std::vector<Index> places =
+        zones.empty() && !mayBeNone ? bodiesNamed(level, name) : bodiesMatching(level, name);
     places.insert(places.end(), zones.begin(), zones.end());
+    return places;
+}
+
+/// Those that can be the first party to the kinds of event that the filter allows.
+std::vector<Index> partiesNamed(const Level& level, const PathStep& name, const EventFilter& filter) {
+    if (!filter.kinds[static_cast<std::size_t>(EventKind::Break)])
+        return placesNamed(level, name);
+    const bool onlyBreaks = std::ranges::count(filter.kinds, true) == 1;
+    const std::vector<Index> joints = onlyBreaks ? jointsNamed(level, name) : jointsMatching(level, name);
+    std::vector<Index> places = onlyBreaks ? std::vector<Index>{} : placesNamed(level, name, !joints.empty());
+    addJointPlaces(level, joints, places);
     return places;
 }
 
@@ -89,14 +119,17 @@ EventFilter filterOf(const Level& level, const Selection& selection) {
     if (std::ranges::count(filter.kinds, true) == 0)
         throw InputError("this version has no event " + inQuotes(keys[0].text) + "; expected " +
                          alternatives(std::vector(eventWords.begin(), eventWords.end())));
-    if (!selection.bodies.empty())
+    if (!selection.bodies.empty()) {
         filter.one = bodiesNamed(level, selection.bodies);
+        addJointPlaces(level, allJoints(level), *filter.one);
+    }
     if (keys.size() > 1)
-        filter.one = placesNamed(level, keys[1]);
+        filter.one = partiesNamed(level, keys[1], filter);
     if (keys.size() > 2) {
         if (std::none_of(filter.kinds.begin(), filter.kinds.begin() + static_cast<int>(EventKind::Sleep),
                          std::identity()))
-            throw InputError(keys[0].text + " is about one body; expected events." + keys[0].text + ".NAME");
+            throw InputError(keys[0].text + " is about one body or joint; expected events." + keys[0].text +
+                             ".NAME");
         filter.other = placesNamed(level, keys[2]);
     }
     return filter;

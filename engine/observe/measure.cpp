@@ -24,8 +24,7 @@ Measure::Measure(const Level& level, const MeasureSyntax& syntax)
     : probe_(level, syntax.path), reducer_(reductionFor(probe_, syntax), syntax.condition, probe_.steady()),
       wholeRun_(probe_.timed() || (syntax.reduction != Reduction::None && !syntax.time)), time_(syntax.time) {
     if (syntax.reduction == Reduction::None && probe_.several())
-        throw InputError(
-            "this stands for several numbers; name one body, or put it in max(), min() or mean()");
+        throw InputError("this stands for several numbers; name one, or put it in max(), min() or mean()");
 }
 
 void Measure::start(const Clock& clock) {

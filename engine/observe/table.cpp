@@ -7,13 +7,13 @@ namespace ferretsim {
 namespace {
 
 std::vector<const Table*> allTables() {
-    return {&bodiesTable(), &energyTable(), &eventsTable(), &contactsTable(), &windTable()};
+    return {&bodiesTable(), &jointsTable(), &energyTable(), &eventsTable(), &contactsTable(), &windTable()};
 }
 
 } // namespace
 
 std::vector<const Table*> standardTables() {
-    return {&bodiesTable(), &energyTable(), &eventsTable()};
+    return {&bodiesTable(), &jointsTable(), &energyTable(), &eventsTable()};
 }
 
 std::string tableNames() {

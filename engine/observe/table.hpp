@@ -34,6 +34,7 @@ struct Table {
 };
 
 const Table& bodiesTable();
+const Table& jointsTable();
 const Table& energyTable();
 const Table& contactsTable();
 const Table& windTable();

@@ -40,6 +40,9 @@ void noteCappedWind(const Model& model, State& state, std::span<const Island> is
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
     const double slack = sameMoment / model.clock.rate;
     state.history.events.clear();
+    for (JointState& joint : state.joints)
+        if (joint.broken)
+            joint.load = {};
     double next = nextChangeTime(model, state);
     while (next < endTime - slack) {
         advancePart(model, state, next - state.time, next);
@@ -56,6 +59,7 @@ void Stepper::startHistory(const Model& model, State& state) {
     state.history.kept = true;
     for (Index body = 0; body < model.dynamicCount; ++body)
         state.history.asleep.push_back(model.bodies[body].startsAsleep);
+    state.history.broken.resize(model.joints.size());
     events_.afterJump(model, state);
 }
 

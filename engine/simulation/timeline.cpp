@@ -4,6 +4,7 @@
 #include "laws/wind.hpp"
 #include "simulation/moment.hpp"
 #include "simulation/touches.hpp"
+#include "state/joint_building.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -37,6 +38,30 @@ std::vector<WindLoad> wakingLoads(const Model& model, const State& state, double
     return loads;
 }
 
+void addDynamicEnds(const Model& model, Index joint, std::vector<Index>& bodies) {
+    for (const Index body : {model.joints[joint].bodyA, model.joints[joint].bodyB})
+        if (body < model.dynamicCount)
+            bodies.push_back(body);
+}
+
+/// Brings the joints on changed bodies up to date, and adds the bodies that those hold or have let go.
+void followJoints(const Model& model, State& state, std::vector<Index>& bodies) {
+    if (model.joints.empty() || bodies.empty())
+        return;
+    std::vector<bool> changed(model.bodies.size());
+    for (const Index body : bodies)
+        changed[body] = true;
+    const auto isChanged = [&](Index body) { return body != noIndex && changed[body]; };
+    for (Index joint = 0; joint < countOf(model.joints); ++joint) {
+        if (!isChanged(model.joints[joint].bodyA) && !isChanged(model.joints[joint].bodyB))
+            continue;
+        const bool wasBuilt = state.joints[joint].built;
+        updateJoint(model, state, joint);
+        if (wasBuilt || state.joints[joint].built)
+            addDynamicEnds(model, joint, bodies);
+    }
+}
+
 /// Returns the bodies that they affect, some perhaps more than once.
 std::vector<Index> applyDueEntries(const Model& model, State& state) {
     std::vector<Index> bodies;
@@ -46,7 +71,12 @@ std::vector<Index> applyDueEntries(const Model& model, State& state) {
             applyChange(model.timeline[state.changesMade], model, state.settings, state.bodies);
         everything = everything || affected.everything;
         bodies.insert(bodies.end(), affected.bodies.begin(), affected.bodies.end());
+        if (affected.joint != noIndex) {
+            updateJoint(model, state, affected.joint);
+            addDynamicEnds(model, affected.joint, bodies);
+        }
     }
+    followJoints(model, state, bodies);
     if (everything) {
         bodies.resize(bodies.size() + model.dynamicCount);
         std::iota(bodies.end() - model.dynamicCount, bodies.end(), 0);

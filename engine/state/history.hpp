@@ -12,20 +12,20 @@ namespace ferretsim {
 
 /// Who an event is about.
 struct Parties {
-    Index body = 0;
+    Index body = 0;        ///< or the joint that broke
     Index other = noIndex; ///< a body, a zone, or nothing
     bool otherIsZone = false;
 
     auto operator<=>(const Parties&) const = default;
 };
 
-enum class EventKind : std::uint8_t { Touch, Part, Enter, Leave, Sleep, Wake };
+enum class EventKind : std::uint8_t { Touch, Part, Enter, Leave, Sleep, Wake, Break };
 
 struct Event {
     double time = 0; ///< s
     EventKind kind = EventKind::Touch;
     Parties parties;
-    double value = 0; ///< a touch's closing speed in m/s, else 0
+    double value = 0; ///< a touch's closing speed in m/s, a break's load in N or N·m, else 0
 };
 
 struct History {
@@ -34,6 +34,7 @@ struct History {
     std::vector<Parties> touching; ///< sorted; the body has the lower index
     std::vector<Parties> inside;   ///< sorted; the other is the sensor or zone
     std::vector<bool> asleep;      ///< for each dynamic body, as last reported
+    std::vector<bool> broken;      ///< likewise for each joint
 };
 
 } // namespace ferretsim

@@ -17,6 +17,7 @@ struct JointState {
 
     bool built = false; ///< the solver holds it
     bool broken = false;
+    bool everBuilt = false;
 
     /// Set when it is built: each end's anchor and axes in its body's inertial frame, or in the world. The
     /// joint's axis is their x.

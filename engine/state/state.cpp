@@ -1,5 +1,7 @@
 #include "state/state.hpp"
 
+#include "state/joint_building.hpp"
+
 namespace ferretsim {
 
 void reset(State& state, const Model& model) {
@@ -29,6 +31,8 @@ void reset(State& state, const Model& model) {
     state.contacts.clear();
     state.freeContacts.clear();
     state.history = {};
+    for (Index joint = 0; joint < countOf(model.joints); ++joint)
+        updateJoint(model, state, joint);
 }
 
 } // namespace ferretsim

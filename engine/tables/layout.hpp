@@ -30,12 +30,13 @@ enum class RowSet : std::uint8_t {
     Timed,   ///< a row for each thing that happened during the latest step, with a time of its own
 };
 
-/// The columns are `time`, then the keys, then the quantities' columns.
+/// The columns are `time`, then the keys, then the quantities' columns, then the notes.
 struct TableLayout {
     std::string_view name;
     RowSet rowSet = RowSet::One;
     std::vector<std::string_view> keys; ///< the text columns that say what a row is about
     std::vector<Quantity> quantities;
+    std::vector<std::string_view> notes = {}; ///< text about a fixed row, the same at every time
 
     [[nodiscard]] std::vector<std::string_view> numberColumns() const {
         std::vector<std::string_view> names;

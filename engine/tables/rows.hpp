@@ -14,13 +14,17 @@ constexpr double withoutSignedZero(double value) {
 class Rows {
 public:
     explicit Rows(const TableLayout& layout)
-        : layout_(&layout), width_(layout.numberColumns().size()), keyCount_(layout.keys.size()) {}
+        : layout_(&layout), width_(layout.numberColumns().size()),
+          textCount_(layout.keys.size() + layout.notes.size()) {}
 
     [[nodiscard]] const TableLayout& layout() const { return *layout_; }
     [[nodiscard]] std::size_t size() const { return numbers_.size() / width_; }
 
     [[nodiscard]] std::span<const std::string_view> keys(std::size_t row) const {
-        return std::span(keys_).subspan(row * keyCount_, keyCount_);
+        return std::span(keys_).subspan(row * textCount_, layout_->keys.size());
+    }
+    [[nodiscard]] std::span<const std::string_view> notes(std::size_t row) const {
+        return std::span(keys_).subspan(row * textCount_, textCount_).last(layout_->notes.size());
     }
     [[nodiscard]] std::span<const double> numbers(std::size_t row) const {
         return std::span(numbers_).subspan(row * width_, width_);
@@ -62,9 +66,9 @@ private:
 
     const TableLayout* layout_;
     std::size_t width_;
-    std::size_t keyCount_;
+    std::size_t textCount_;
     std::vector<double> times_;
-    std::vector<std::string_view> keys_;
+    std::vector<std::string_view> keys_; ///< and notes
     std::vector<double> numbers_;
 };
 

@@ -18,6 +18,16 @@ void findSleepChanges(const Interval& interval, bool asleep, History& history) {
     }
 }
 
+void findBreaks(const State& state, History& history) {
+    for (Index index = 0; index < countOf(history.broken); ++index) {
+        const JointState& joint = state.joints[index];
+        if (!joint.broken || history.broken[index])
+            continue;
+        history.broken[index] = true;
+        history.events.push_back({joint.breakTime, EventKind::Break, {.body = index}, joint.breakLoad});
+    }
+}
+
 } // namespace
 
 void EventFinder::beforeAdvancing(const State& state) {
@@ -43,6 +53,7 @@ void EventFinder::findIn(const Interval& interval, History& history) {
     findSleepChanges(interval, false, history);
     touches_.find(interval, history);
     visits_.find(interval, touches_.firstImpacts(), history);
+    findBreaks(interval.state, history);
     findSleepChanges(interval, true, history);
 }
 

@@ -1,0 +1,84 @@
+#include "level/joint_ends.hpp"
+
+#include "support/text.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// A rotation that takes x to this unit vector.
+Quat turnFromX(const Vec3& axis) {
+    // The shortest turn is ill-conditioned near −x, so that half of the sphere starts with half a turn.
+    if (axis.x < 0)
+        return normalized(Quat{0, axis.z, -axis.y, 1 - axis.x}) * Quat{0, 1, 0, 0};
+    return normalized(Quat{0, -axis.z, axis.y, 1 + axis.x});
+}
+
+JointFrames framesOf(const JointSpec& joint, const JointEnd& self, const JointEnd& other) {
+    const Quat axes = joint.kind == JointKind::Generic ? Quat{} : turnFromX(unitVector(joint.axis));
+    return {.a = self.entity * Pose{joint.anchorSelf, axes},
+            .b = other.entity * Pose{joint.anchorOther.value_or(Vec3{}), axes},
+            .anchorFollows = !joint.anchorOther && !other.isMarker && joint.kind != JointKind::Spring,
+            .axesFollow = !self.isMarker || !other.isMarker};
+}
+
+ResolvedJoint unbuildable(const char* key, std::string problem) {
+    return {.frames = {}, .problem = std::move(problem), .problemKey = key};
+}
+
+} // namespace
+
+JointEnds::JointEnds(const Level& level, const BodyNames& bodies, const std::vector<MarkerMount>& mounts)
+    : level_(level), bodies_(bodies), mounts_(mounts) {
+    for (Index marker = 0; marker < countOf(level.markers); ++marker)
+        markers_.emplace(level.markers[marker].name, marker);
+}
+
+JointEnd JointEnds::find(const std::string& name) const {
+    JointEnd end;
+    if (name.empty())
+        return end;
+    if (const auto marker = markers_.find(name); marker != markers_.end()) {
+        end.body = mounts_[marker->second].body;
+        end.entity = mounts_[marker->second].pose;
+        end.isMarker = true;
+        if (end.body == noIndex)
+            end.problem = "the marker " + inQuotes(name) + " has no body above it";
+    } else if (const std::vector<BodyRange> found = bodies_.find(name); found.empty()) {
+        end.problem = "no body or marker is named " + inQuotes(name);
+    } else if (found.size() > 1 || found.front().count > 1) {
+        end.problem = inQuotes(name) + " stands for several copies; name one, such as " +
+                      inQuotes(copyName(level_.bodies[found.front().entry], 0));
+    } else {
+        end.body = found.front().first;
+    }
+    return end;
+}
+
+ResolvedJoint JointEnds::resolve(const JointSpec& joint) const {
+    const JointEnd self = find(joint.entityId);
+    const JointEnd other = find(joint.connectedEntityId);
+    if (!self.problem.empty())
+        return unbuildable("entityId", self.problem);
+    if (!other.problem.empty())
+        return unbuildable("connectedEntityId", other.problem);
+    if (self.body == other.body)
+        return unbuildable("connectedEntityId", "both ends, " + inQuotes(joint.entityId) + " and " +
+                                                    inQuotes(joint.connectedEntityId) + ", are on the body " +
+                                                    inQuotes(bodies_.nameOf(self.body)));
+    return {self.body, other.body, framesOf(joint, self, other), ""};
+}
+
+std::string JointEnds::hintFor(const std::string& name) const {
+    if (markers_.contains(name) || !bodies_.find(name).empty())
+        return "";
+    if (equalIgnoringCase(name, "world"))
+        return R"(; for the world, leave "connectedEntityId" out)";
+    NearMiss nearMiss(name);
+    for (const BodySpec& body : level_.bodies)
+        nearMiss.offer(body.name);
+    for (const MarkerSpec& marker : level_.markers)
+        nearMiss.offer(marker.name);
+    return nearMiss.hint();
+}
+
+} // namespace ferretsim

@@ -1,0 +1,54 @@
+// What the level and the solver both say of a joint. Positions are metres along an axis or radians about it.
+#pragma once
+
+#include "math/rotation.hpp"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+namespace ferretsim {
+
+enum class JointKind : std::uint8_t { Fixed, Hinge, Ball, Prismatic, Spring, Generic };
+
+enum class MotorMode : std::uint8_t { None, Velocity, Position };
+
+/// Free by default, and locked if its ends are equal.
+struct Travel {
+    double low = -infinity;
+    double high = infinity;
+};
+
+/// What the timeline may set. The level's negative values are resolved: no number here means "default".
+struct JointSettings {
+    bool enabled = true;
+    double stiffness = 0; ///< N/m or N·m/rad
+    double damping = 0;
+    std::optional<double>
+        restLength; ///< m; without it, a Spring keeps the one it was built with or last given
+    Travel limits;
+    double swingLimit = infinity;
+    std::array<Travel, 6> axes{}; ///< a Generic joint's x, y, z, rx, ry, rz
+    MotorMode motorMode = MotorMode::None;
+    double targetVelocity = 0;
+    double targetPosition = 0;
+    double maxForce = infinity;
+    double breakForce = infinity;
+    double breakTorque = infinity;
+};
+
+/// Each end's anchor and axes, on its body or in the world. The joint's axis is their x.
+struct JointFrames {
+    Pose a;
+    Pose b;
+    bool anchorFollows = false; ///< b's anchor is put wherever a's is when the joint is built
+    bool axesFollow = false;    ///< likewise its axes
+
+    /// Frame b, for a joint that is built while its bodies have these poses.
+    [[nodiscard]] constexpr Pose builtB(const Pose& bodyA, const Pose& bodyB) const {
+        const Pose met = inverse(bodyB) * (bodyA * a);
+        return {anchorFollows ? met.position : b.position, axesFollow ? met.rotation : b.rotation};
+    }
+};
+
+} // namespace ferretsim
