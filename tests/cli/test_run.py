@@ -102,7 +102,7 @@ def test_stats(sim):
         ("--set bodies.pcuk.mass=2", '"puck"'),
         ("--bodies pcuk --table energy", '"puck"'),
         ("--measure bodies.puck.x@2", "--measure"),
-        ("--table joints", "contacts"),
+        ("--table hinges", "contacts"),
         ("--table energy --table contacts", "one table"),
         ("-o out.html", "out.html"),
         ("-o missing/out.h5", "missing/out.h5"),

@@ -72,7 +72,7 @@ TEST_CASE("A bad assignment is blamed on its flag") {
     says("bodies.ball.material=Mdu", "--set bodies.ball.material=Mdu: error");
     says("bodies.ball.radius=null", R"(needs "radius")");
     says("materials.nothing.friction=1", "no material is named");
-    says("joints.door.enabled=true", "not supported by this version");
+    says("joints.door.enabled=true", "no joint is named");
     says("time.seconds=1e12", "--set time.seconds=1e12: error");
     says("friction.scale", "expected PATH=VALUE");
 }
