@@ -29,9 +29,9 @@ std::string statsLine(const Model& model, const Execution& execution, const Run&
         R"({{"steps": {}, "bodies": {}, "contacts": {}, "threads": {}, "simd": "{}", )"
         R"("stepSeconds": {:.6g}, "stageSeconds": {{{}}}, "peakMemoryBytes": {}, "checksum": "{}"}})"
         "\n",
-        run.steps(), model.bodies.size(), touchesIn(model, run.state()).size(), execution.threads,
+        run.steps(), model.listedBodies.size(), touchesIn(model, run.state()).size(), execution.threads,
         nameOf(execution.target), run.stepSeconds(), fmt::join(stages, ", "), memory,
-        checksumOf(run.state()));
+        checksumOf(model, run.state()));
 }
 
 } // namespace ferretsim::cli

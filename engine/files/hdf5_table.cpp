@@ -1,5 +1,7 @@
 #include "files/hdf5_table.hpp"
 
+#include "support/text.hpp"
+
 #include <hdf5_hl.h>
 
 namespace ferretsim::hdf5 {
@@ -12,23 +14,41 @@ void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale) {
     check(H5DSattach_scale(dataset.id(), scale.id(), static_cast<unsigned>(axis)));
 }
 
-template <class WordAt>
-Handle createWords(const Handle& group, const std::string& name, hsize_t count, WordAt wordAt) {
-    Series<std::string> labels(group, name, {}, count);
+/// A whole dataset of `count` words or numbers.
+template <class Cell, class CellAt>
+Handle createColumn(const Handle& group, const std::string& name, hsize_t count, CellAt cellAt) {
+    Series<Cell> cells(group, name, {}, count);
     for (std::size_t i = 0; i < count; ++i) {
-        labels.add(std::string(wordAt(i)));
-        labels.endSlice();
+        cells.add(Cell(cellAt(i)));
+        cells.endSlice();
     }
-    labels.flush();
+    cells.flush();
     return Handle(H5Dopen2(group.id(), name.c_str(), H5P_DEFAULT));
 }
 
 /// A dimension scale of `count` words.
 template <class WordAt>
 Handle createLabels(const Handle& group, const std::string& name, hsize_t count, WordAt wordAt) {
-    Handle labels = createWords(group, name, count, wordAt);
+    Handle labels = createColumn<std::string>(group, name, count, wordAt);
     check(H5DSset_scale(labels.id(), name.c_str()));
     return labels;
+}
+
+/// `name`, for fixed rows. Where they are numbered too it is as in "flag.12", and each key has a dataset.
+Handle createEntityScale(const Handle& group, const Rows& rows) {
+    const auto nameAt = [&](std::size_t row) { return std::string(rows.keys(row)[0]); };
+    const std::vector<std::string_view>& keys = rows.layout().keys;
+    if (keys.size() == 1)
+        return createLabels(group, "name", rows.size(), nameAt);
+    Handle names = createLabels(group, "name", rows.size(), [&](std::size_t row) {
+        return nameAt(row).append(".").append(rows.keys(row)[1]);
+    });
+    attachScale(createColumn<std::string>(group, std::string(keys[0]), rows.size(), nameAt), 0, names);
+    const auto numberAt = [&](std::size_t row) { return parseNumber(rows.keys(row)[1]).value_or(0); };
+    const Handle numbers = createColumn<double>(group, std::string(keys[1]), rows.size(), numberAt);
+    setAttribute(numbers, "units", "1");
+    attachScale(numbers, 0, names);
+    return names;
 }
 
 /// `xyz` or `xyzw`, which a group's vectors share.
@@ -68,11 +88,10 @@ TableGroup::TableGroup(const Handle& file, const Handle& sampleTimes, const Rows
 
     std::optional<Handle> names;
     if (layout.rowSet == RowSet::Fixed)
-        names.emplace(createLabels(group, "name", example.size(),
-                                   [&](std::size_t row) { return example.keys(row)[0]; }));
+        names.emplace(createEntityScale(group, example));
 
     for (std::size_t note = 0; names && note < layout.notes.size(); ++note)
-        attachScale(createWords(group, std::string(layout.notes[note]), example.size(),
+        attachScale(createColumn<std::string>(group, std::string(layout.notes[note]), example.size(),
                                 [&](std::size_t row) { return example.notes(row)[note]; }),
                     0, *names);
 

@@ -24,6 +24,7 @@ target_sources(
     check_materials.cpp
     check_names.cpp
     check_shapes.cpp
+    check_soft_bodies.cpp
     check_zones.cpp
     fields.cpp
     joint_ends.cpp
@@ -50,6 +51,8 @@ target_sources(
     shape_spec.cpp
     shape_types.cpp
     slot.cpp
+    soft_bodies.cpp
+    soft_types.cpp
     stl_file.cpp
     timeline.cpp
     timeline_joints.cpp

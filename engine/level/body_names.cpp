@@ -19,6 +19,8 @@ BodyNames::BodyNames(const Level& level) : level_(level), firsts_{0}, entries_(l
         if (body.copyOf)
             splitRepeats_[*body.copyOf].push_back(whole(entry));
     }
+    for (Index entry = 0; entry < countOf(level.softBodies); ++entry)
+        softEntries_.emplace(level.softBodies[entry].name, entry);
 }
 
 std::vector<BodyRange> BodyNames::find(std::string_view name) const {
@@ -54,12 +56,18 @@ std::vector<BodyRange> BodyNames::find(const PathStep& step) const {
     return ranges;
 }
 
+Index BodyNames::findSoft(std::string_view name) const {
+    const auto found = softEntries_.find(name);
+    return found != softEntries_.end() ? rankOfSoft(found->second) : noIndex;
+}
+
 std::string BodyNames::explainMissing(std::string_view name) const {
     if (std::ranges::find(level_.markers, name, &MarkerSpec::name) != level_.markers.end())
         return inQuotes(name) + " is a marker; expected a body";
+    if (softEntries_.contains(name))
+        return inQuotes(name) + " is a soft body; expected a rigid one";
     NearMiss nearMiss(name);
-    for (const BodySpec& body : level_.bodies)
-        nearMiss.offer(body.name);
+    forEachBodyEntry(level_, [&](const auto& body) { nearMiss.offer(body.name); });
     return "no body is named " + inQuotes(name) + nearMiss.hint();
 }
 

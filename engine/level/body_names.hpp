@@ -25,6 +25,12 @@ public:
     /// The same for a step of a path, which may be a pattern or a position.
     [[nodiscard]] std::vector<BodyRange> find(const PathStep& step) const;
 
+    /// The place in the level's order of the soft body that has this name, or noIndex. `find` gives none.
+    [[nodiscard]] Index findSoft(std::string_view name) const;
+
+    /// The same for the soft body at this position in Level::softBodies.
+    [[nodiscard]] Index rankOfSoft(Index soft) const { return firsts_.back() + soft; }
+
     /// Why `name` finds nothing.
     [[nodiscard]] std::string explainMissing(std::string_view name) const;
 
@@ -48,6 +54,7 @@ private:
     std::vector<Index> firsts_;    ///< where each entry's bodies start, and then their total
     std::vector<Index> positions_; ///< the entries that a path can count: split copies count as their repeat
     std::unordered_map<std::string_view, Index> entries_;
+    std::unordered_map<std::string_view, Index> softEntries_;
     std::unordered_map<std::string_view, std::vector<BodyRange>> splitRepeats_;
 };
 

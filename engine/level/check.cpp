@@ -21,6 +21,7 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     checkZones(level, diagnostics);
     checkShapes(level, files, diagnostics);
     checkBodies(level, named, diagnostics);
+    checkSoftBodies(level, named, diagnostics);
 
     const BodyNames bodies(level);
     checkNamesAndLayers(level, bodies, diagnostics);
@@ -43,10 +44,12 @@ void checkRotation(const RotationSpec& rotation, const ObjectCheck& check) {
         check.error("rotation", "a quaternion cannot be all zeros; no rotation is [0, 0, 0, 1]");
 }
 
-void NameClashes::note(const std::string& name, const Source& source, const ObjectCheck& check) {
-    if (const auto [first, isNew] = places_.emplace(name, source.of("name")); !isNew)
-        check.error("name",
-                    "the name " + inQuotes(name) + " is taken by the " + noun_ + onLine(first->second));
+void NameClashes::note(const std::string& name, const Source& source, const ObjectCheck& check,
+                       const char* noun) {
+    const Holder holder{noun != nullptr ? noun : noun_, source.of("name")};
+    if (const auto [first, isNew] = holders_.emplace(name, holder); !isNew)
+        check.error("name", "the name " + inQuotes(name) + " is taken by the " + first->second.noun +
+                                onLine(first->second.place));
 }
 
 void ObjectCheck::error(std::string_view key, std::string message) const {

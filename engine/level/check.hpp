@@ -64,11 +64,18 @@ class NameClashes {
 public:
     explicit NameClashes(const char* noun) : noun_(noun) {}
 
-    void note(const std::string& name, const Source& source, const ObjectCheck& check);
+    /// `noun` is for one that is not of the list's usual kind.
+    void note(const std::string& name, const Source& source, const ObjectCheck& check,
+              const char* noun = nullptr);
 
 private:
+    struct Holder {
+        const char* noun;
+        Place place;
+    };
+
     const char* noun_;
-    std::unordered_map<std::string_view, Place> places_;
+    std::unordered_map<std::string_view, Holder> holders_;
 };
 
 std::string pathOfPart(const BodySpec& body, Index part);
@@ -83,8 +90,10 @@ void checkRotation(const RotationSpec& rotation, const ObjectCheck& check);
 bool checkDimensions(const ShapeSpec& shape, const ObjectCheck& check);
 void checkShapes(Level& level, const std::vector<NamedFile>& files, Diagnostics& diagnostics);
 void checkMaterial(const MaterialSpec& material, const ObjectCheck& check);
+void checkChoice(const MaterialChoice& choice, const NamedMaterials& named, const ObjectCheck& check);
 void checkMaterials(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
 void checkBodies(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
+void checkSoftBodies(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
 void checkNamesAndLayers(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkZones(const Level& level, Diagnostics& diagnostics);
 void checkWinds(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);

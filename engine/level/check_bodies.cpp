@@ -61,15 +61,6 @@ void checkBody(const BodySpec& body, const ObjectCheck& check) {
         checkScope(*body.friction, check);
 }
 
-void checkChoice(const MaterialChoice& choice, const NamedMaterials& named, const ObjectCheck& check) {
-    if (!choice.name.empty())
-        static_cast<void>(check.material("material", named, choice.name));
-    if (choice.inPlace) {
-        const std::string path = check.path();
-        checkMaterial(*choice.inPlace, check.inner(choice.inPlace->source, path, "material"));
-    }
-}
-
 void checkParts(const BodySpec& body, const NamedMaterials& named, const ObjectCheck& owner) {
     NameClashes names("part");
     for (Index i = 0; i < countOf(body.shapes); ++i) {
@@ -93,6 +84,15 @@ void addToTotal(std::size_t& total, std::size_t more, std::size_t limit, const c
 }
 
 } // namespace
+
+void checkChoice(const MaterialChoice& choice, const NamedMaterials& named, const ObjectCheck& check) {
+    if (!choice.name.empty())
+        static_cast<void>(check.material("material", named, choice.name));
+    if (choice.inPlace) {
+        const std::string path = check.path();
+        checkMaterial(*choice.inPlace, check.inner(choice.inPlace->source, path, "material"));
+    }
+}
 
 std::string noEffectOn(const BodySpec& body) {
     return typeOf(body) == BodyType::Static ? "this has no effect on a static body"

@@ -1,4 +1,4 @@
-// Bodies and markers share one set of names.
+// Bodies, soft bodies and markers share one set of names.
 #include "level/body_names.hpp"
 #include "level/check.hpp"
 #include "support/text.hpp"
@@ -37,20 +37,22 @@ void checkBodyNames(const Level& level, const BodyNames& bodies, NameClashes& ot
 /// Only a warning, since a level may hold a layer's bodies in some variants and not in others.
 void checkLayers(const Level& level, Diagnostics& diagnostics) {
     std::unordered_set<std::string_view> layers{"default"};
-    for (const BodySpec& body : level.bodies)
-        layers.insert(body.layer);
-    for (const BodySpec& body : level.bodies) {
+    forEachBodyEntry(level, [&](const auto& body) { layers.insert(body.layer); });
+    const auto checkIgnored = [&](const auto& body, std::string_view list) {
         for (const std::string& layer : body.ignoreLayers) {
             if (layers.contains(layer))
                 continue;
             NearMiss nearMiss(layer);
             if (diagnostics.warningCount() < Diagnostics::mostKept)
-                for (const BodySpec& other : level.bodies)
-                    nearMiss.offer(other.layer);
-            ObjectCheck(level, diagnostics, body.source, "bodies", body.name)
+                forEachBodyEntry(level, [&](const auto& other) { nearMiss.offer(other.layer); });
+            ObjectCheck(level, diagnostics, body.source, list, body.name)
                 .warning("ignoreLayers", "no body is on the layer " + inQuotes(layer) + nearMiss.hint());
         }
-    }
+    };
+    for (const BodySpec& body : level.bodies)
+        checkIgnored(body, "bodies");
+    for (const SoftBodySpec& body : level.softBodies)
+        checkIgnored(body, "softBodies");
 }
 
 } // namespace
@@ -58,11 +60,15 @@ void checkLayers(const Level& level, Diagnostics& diagnostics) {
 void checkNamesAndLayers(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics) {
     NameClashes others("marker or copies");
     checkBodyNames(level, bodies, others, diagnostics);
-    for (const MarkerSpec& marker : level.markers) {
-        const ObjectCheck check(level, diagnostics, marker.source, "markers", marker.name);
-        checkNameIsFree("name", marker.name, nullptr, bodies, check);
-        others.note(marker.name, marker.source, check);
-    }
+    const auto checkName = [&](const auto& entity, std::string_view list, const char* noun) {
+        const ObjectCheck check(level, diagnostics, entity.source, list, entity.name);
+        checkNameIsFree("name", entity.name, nullptr, bodies, check);
+        others.note(entity.name, entity.source, check, noun);
+    };
+    for (const SoftBodySpec& body : level.softBodies)
+        checkName(body, "softBodies", "soft body");
+    for (const MarkerSpec& marker : level.markers)
+        checkName(marker, "markers", nullptr);
     checkLayers(level, diagnostics);
 }
 

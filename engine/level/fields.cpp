@@ -7,6 +7,7 @@
 #include "level/joint_types.hpp"
 #include "level/material_types.hpp"
 #include "level/shape_types.hpp"
+#include "level/soft_types.hpp"
 #include "level/timeline_types.hpp"
 
 #include <algorithm>
@@ -218,9 +219,38 @@ constexpr std::array bodyFields = std::array{
 constexpr ShapedRecord<BodySpec> bodyRecord{bodyFields, {.name = "body", .title = "a body"}};
 constexpr ListOf<BodySpec> bodyList{bodyRecord, "bodies"};
 
+constexpr auto softTypeWords = words("rope", "cloth", "box");
+constexpr EnumType<SoftType> softTypeWord{softTypeWords};
+constexpr CountType particlesType{static_cast<int>(mostParticles)};
+constexpr SpanType<NumberType> softSizeType{positiveNumber, SpanType<NumberType>::Bare::Refused};
+constexpr SpanType<CountType> resolutionType{particlesType, SpanType<CountType>::Bare::Allowed};
+
+constexpr std::array softBodyFields{
+    field<&SoftBodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("softBody0, softBody1, ..."),
+    field<&SoftBodySpec::type>("type", softTypeWord, "", "A line, a sheet or a block of particles, centred on its frame.").required(),
+    field<&SoftBodySpec::length>("length", positiveNumber, "m", "Of a rope, which lies along its X."),
+    field<&SoftBodySpec::size>("size", softSizeType, "m", "The edges of a cloth, which lies in its XZ plane, or of a box."),
+    field<&SoftBodySpec::resolution>("resolution", resolutionType, "", "Particles along the rope or along each edge; 2 or more.").byDefault("16; 4 for a box"),
+    field<&SoftBodySpec::radius>("radius", positiveNumber, "m", "Half the thickness of a rope or cloth."),
+    field<&SoftBodySpec::material>("material", materialChoiceType, "", "Gives it its density and its surface.").byDefault("all defaults"),
+    field<&SoftBodySpec::mass>("mass", positiveNumber, "kg", "Of the whole, which is uniform.").byDefault("density × volume"),
+    field<&SoftBodySpec::youngModulus>("youngModulus", positiveNumber, "Pa", "Stress over strain.").byDefault("no stretch; 100000 for a box"),
+    field<&SoftBodySpec::poissonRatio>("poissonRatio", anyNumber, "", "How much it narrows as it is stretched; above -1 and below 0.5."),
+    field<&SoftBodySpec::bendStiffness>("bendStiffness", notNegativeNumber, "", "Moment over curvature: N·m² for a rope, N·m for a cloth."),
+    field<&SoftBodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which each particle's velocity dies away."),
+    field<&SoftBodySpec::position>("position", vectorType, "m", "Where its centre starts."),
+    field<&SoftBodySpec::rotation>("rotation", rotationType, "", "How it is turned."),
+    field<&SoftBodySpec::velocity>("velocity", vectorType, "m/s", "Of every particle at the start."),
+    field<&SoftBodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
+    field<&SoftBodySpec::layer>("layer", nameType, "", "Its collision layer."),
+    field<&SoftBodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
+};
+constexpr SoftBodyRecord softBodyRecord{softBodyFields, {.name = "softBody", .title = "a soft body"}};
+constexpr ListOf<SoftBodySpec> softBodyList{softBodyRecord, "soft bodies"};
+
 constexpr std::array markerFields{
     field<&MarkerSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("marker0, marker1, ..."),
-    field<&MarkerSpec::parent>("parent", nameType, "", "The body or marker that carries it.").byDefault("the world"),
+    field<&MarkerSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
     field<&MarkerSpec::position>("position", vectorType, "m", "In its parent's frame."),
     field<&MarkerSpec::rotation>("rotation", rotationType, "", "Likewise."),
 };
@@ -296,7 +326,7 @@ constexpr std::array windFields{
     field<&WindSpec::lift>("lift", anyNumber, "", "Factor on the force across the flow."),
     field<&WindSpec::maxSpeed>("maxSpeed", notNegativeNumber, "m/s", "A faster flow pushes no harder.").byDefault("10"),
     field<&WindSpec::wake>("wake", flagType, "", "Whether it wakes sleeping bodies."),
-    field<&WindSpec::bodies>("bodies", nameList, "", "The bodies that feel it.").byDefault("all"),
+    field<&WindSpec::bodies>("bodies", nameList, "", "The bodies and soft bodies that feel it.").byDefault("all"),
     field<&WindSpec::shapes>("shapes", nameList, "", "The parts of compounds that feel it.").byDefault("all"),
     field<&WindSpec::zone>("zone", nameType, "", "It acts on shapes centred in this zone.").byDefault("everywhere"),
     field<&WindSpec::from>("from", anyNumber, "s", "When it starts.").byDefault("0"),
@@ -357,6 +387,7 @@ constexpr std::array levelFields{
     field<&Level::friction>("friction", scopeRecord, "", "Changes friction everywhere."),
     field<&Level::zones>("zones", zoneList, "", "Regions with their own friction."),
     field<&Level::bodies>("bodies", bodyList, "", "The rigid bodies."),
+    field<&Level::softBodies>("softBodies", softBodyList, "", "Ropes, cloths and elastic boxes."),
     field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded."),
     field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world."),
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
@@ -365,7 +396,7 @@ constexpr std::array levelFields{
 constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a level", .writesDefaults = true, .indent = 2}};
 
 constexpr auto records = std::to_array<const RecordType*>({
-    &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &markerRecord,
+    &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
     &jointRecord, &axesRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord});
 
@@ -383,6 +414,10 @@ const ListOf<BodySpec>& bodyListType() {
 
 const RecordType& bodyType() {
     return bodyRecord;
+}
+
+const RecordType& softBodyType() {
+    return softBodyRecord;
 }
 
 const RecordType& zoneType() {

@@ -9,6 +9,7 @@ namespace ferretsim {
 const RecordOf<Level>& levelType();
 const ListOf<BodySpec>& bodyListType();
 const RecordType& bodyType();
+const RecordType& softBodyType();
 const RecordType& zoneType();
 const RecordType& jointType();
 const WindList& windListType();

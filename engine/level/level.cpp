@@ -95,6 +95,13 @@ Index copyCount(const BodySpec& body) {
     return static_cast<Index>(min(static_cast<double>(x) * y * z, mostBodies + 1.0));
 }
 
+Index rigidBodyCount(const Level& level) {
+    Index count = 0;
+    for (const BodySpec& body : level.bodies)
+        count += copyCount(body);
+    return count;
+}
+
 std::string copyName(const BodySpec& body, Index copy) {
     return body.repeat ? body.name + '_' + std::to_string(copy) : body.name;
 }

@@ -16,6 +16,7 @@ namespace ferretsim {
 inline constexpr int levelVersion = 1;
 
 inline constexpr std::size_t mostBodies = 1'000'000;
+inline constexpr std::size_t mostParticles = 1'000'000;
 inline constexpr std::size_t mostShapes = 5'000'000;
 inline constexpr std::size_t mostLevelBytes = std::size_t{512} << 20;
 inline constexpr double mostSteps = 1e9;
@@ -88,6 +89,31 @@ struct BodySpec {
     Boxed<Repeat> repeat;
     /// A path that names one copy turns its repeat into single bodies. This is the name that they shared.
     Boxed<std::string> copyOf;
+};
+
+enum class SoftType : std::uint8_t { Rope, Cloth, Box };
+
+/// soft_bodies.hpp gives the derived values.
+struct SoftBodySpec {
+    Source source;
+    std::string name;             ///< always set in a loaded level
+    std::optional<SoftType> type; ///< likewise
+    std::optional<double> length;
+    std::optional<std::vector<double>> size;    ///< x and z, or x, y and z
+    std::optional<std::vector<int>> resolution; ///< x alone, or as the size
+    double radius = 0.005;
+    MaterialChoice material;
+    std::optional<double> mass;
+    std::optional<double> youngModulus;
+    double poissonRatio = 0.3;
+    double bendStiffness = 0;
+    double linearDamping = 0;
+    Vec3 position;
+    RotationSpec rotation;
+    Vec3 velocity;
+    FrictionScope friction;
+    std::string layer = "default";
+    std::vector<std::string> ignoreLayers;
 };
 
 struct ZoneSpec {
@@ -176,6 +202,7 @@ struct Level {
     FrictionScope friction;
     std::vector<ZoneSpec> zones;
     std::vector<BodySpec> bodies;
+    std::vector<SoftBodySpec> softBodies;
     std::vector<MarkerSpec> markers;
     std::vector<JointSpec> joints;
     std::vector<WindSpec> wind;
@@ -213,5 +240,16 @@ bool startsAsleep(const BodySpec& body);
 Index copyCount(const BodySpec& body);
 std::string copyName(const BodySpec& body, Index copy);
 Vec3 copyPosition(const BodySpec& body, Index copy);
+
+/// With every copy. In the level's order of bodies, the soft ones follow these.
+Index rigidBodyCount(const Level& level);
+
+/// Visits each entry of `bodies` and then of `softBodies`, for the keys that both have.
+void forEachBodyEntry(auto& level, const auto& visit) {
+    for (auto& body : level.bodies)
+        visit(body);
+    for (auto& body : level.softBodies)
+        visit(body);
+}
 
 } // namespace ferretsim

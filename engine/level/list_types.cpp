@@ -78,6 +78,10 @@ Index positionIn(std::size_t length, const PathStep& step) {
     return static_cast<Index>(step.number);
 }
 
+std::vector<Index> selectByName(const std::vector<SoftBodySpec>& bodies, const PathStep& step) {
+    return itemsNamed(bodies, step, "soft body");
+}
+
 std::vector<Index> selectByName(const std::vector<PartSpec>& parts, const PathStep& step) {
     return itemsNamed(parts, step, "part");
 }

@@ -12,6 +12,7 @@ Index positionIn(std::size_t length, const PathStep& step);
 
 /// The items that a step names. Throws PathMismatch.
 std::vector<Index> selectByName(std::vector<BodySpec>& bodies, const PathStep& step);
+std::vector<Index> selectByName(const std::vector<SoftBodySpec>& bodies, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<PartSpec>& parts, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<ZoneSpec>& zones, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<MarkerSpec>& markers, const PathStep& step);

@@ -50,6 +50,7 @@ void nameTheUnnamed(std::vector<Named>& list, const char* stem) {
 
 void giveDefaultNames(Level& level) {
     nameTheUnnamed(level.bodies, "body");
+    nameTheUnnamed(level.softBodies, "softBody");
     nameTheUnnamed(level.zones, "zone");
     nameTheUnnamed(level.markers, "marker");
     nameTheUnnamed(level.joints, "joint");

@@ -57,6 +57,8 @@ private:
         const std::string& parent = level_.markers[marker].parent;
         if (parent.empty())
             return noIndex;
+        if (const Index soft = bodies_.findSoft(parent); soft != noIndex)
+            return soft;
         const ObjectCheck check = checkOf(marker);
         const std::vector<BodyRange> found = bodies_.find(parent);
         if (found.empty()) {
@@ -71,8 +73,7 @@ private:
 
     [[nodiscard]] std::string explainMissing(const std::string& name) const {
         NearMiss nearMiss(name);
-        for (const BodySpec& body : level_.bodies)
-            nearMiss.offer(body.name);
+        forEachBodyEntry(level_, [&](const auto& body) { nearMiss.offer(body.name); });
         for (const MarkerSpec& marker : level_.markers)
             nearMiss.offer(marker.name);
         return "no body or marker is named " + inQuotes(name) + nearMiss.hint();

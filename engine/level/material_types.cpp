@@ -34,6 +34,8 @@ Index adoptMaterial(Level& level, const NamedMaterials& named, Index index) {
         for (PartSpec& part : body.shapes)
             respell(part.material.name);
     }
+    for (SoftBodySpec& body : level.softBodies)
+        respell(body.material.name);
     for (PairSpec& pair : level.materialPairs)
         std::ranges::for_each(pair.between, respell);
     level.materials.push_back(std::move(spec));

@@ -14,12 +14,9 @@ struct Unsupported {
 };
 
 inline constexpr auto unsupportedWords = std::to_array<Unsupported>({
-    {"level", "softBodies"},
     {"level", "sound"},
     {"level", "expect"},
     {"level", "golden"},
-    {"joint", "regionSelf"},
-    {"joint", "regionOther"},
 });
 
 inline bool isUnsupported(std::string_view in, std::string_view word) {

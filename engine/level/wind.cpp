@@ -4,6 +4,7 @@
 #include "geometry/bounds.hpp"
 #include "level/body_names.hpp"
 #include "level/check.hpp"
+#include "level/soft_bodies.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -25,6 +26,8 @@ void checkWindBodies(const WindSpec& wind, const Level& level, const BodyNames& 
     if (!wind.bodies)
         return;
     for (const std::string& name : *wind.bodies) {
+        if (bodies.findSoft(name) != noIndex)
+            continue;
         const std::vector<BodyRange> found = bodies.find(name);
         if (found.empty())
             check.error("bodies", check.showsErrors() ? bodies.explainMissing(name) : "");
@@ -77,6 +80,8 @@ double largestReach(const Level& level) {
         for (const PartSpec& part : body.shapes)
             reach = max(reach, 2 * largest(abs(part.position)) + reachOf(part.shape));
     }
+    for (const SoftBodySpec& body : level.softBodies)
+        reach = max(reach, largest(extentOf(body)) + body.radius);
     return reach;
 }
 

@@ -1,2 +1,16 @@
-target_sources(ferretsim_engine PRIVATE change.cpp compile.cpp compile_joints.cpp layers.cpp names.cpp order.cpp pair_table.cpp
-                                        rigid_body.cpp scenario.cpp soft_body.cpp used_materials.cpp)
+target_sources(
+  ferretsim_engine
+  PRIVATE
+    change.cpp
+    compile.cpp
+    compile_joints.cpp
+    compile_regions.cpp
+    compile_soft.cpp
+    layers.cpp
+    names.cpp
+    order.cpp
+    pair_table.cpp
+    rigid_body.cpp
+    scenario.cpp
+    soft_body.cpp
+    used_materials.cpp)

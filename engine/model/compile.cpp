@@ -3,6 +3,7 @@
 #include "model/order.hpp"
 #include "model/rigid_body.hpp"
 #include "model/scenario.hpp"
+#include "model/soft_compile.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
@@ -77,14 +78,16 @@ void placeCopies(const BodySpec& entry, Body body, std::span<const Collider> col
 
 /// Sizes the arrays of bodies, and gives each body the place for its colliders.
 void makeRoom(const Level& level, Model& model) {
-    const Index count = countOf(model.listedBodies);
+    const Index count = countOf(model.bodyEntries);
     model.bodies.resize(count);
     model.initialBodies.resize(count);
     model.initialSettings.bodies.resize(count);
     Index colliders = 0;
     for (Index body = 0; body < count; ++body) {
         model.bodies[body].firstCollider = colliders;
-        colliders += shapeCount(level.bodies[model.bodyEntries[body]]);
+        if (const Index entry = model.bodyEntries[body]; entry != noIndex) {
+            colliders += entry < countOf(level.bodies) ? shapeCount(level.bodies[entry]) : 1;
+        }
     }
     model.colliders.resize(colliders);
     model.partNames.clear();
@@ -141,11 +144,13 @@ Model compile(const Level& level) {
 
 void compile(const Level& level, Model& model) {
     compileWorld(level, model);
+    UsedMaterials materials(level);
+    const std::vector<Index> softMaterials = meshSoftBodies(level, materials, model);
     orderBodies(level, model);
     makeRoom(level, model);
-    model.layers.assign(level.bodies);
-    UsedMaterials materials(level);
+    model.layers.assign(level);
     compileBodies(level, materials, model);
+    placeSoftBodies(level, softMaterials, model);
     materials.fill(model.pairs);
     compileScenario(level, model);
 }

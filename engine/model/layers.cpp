@@ -8,27 +8,27 @@
 
 namespace ferretsim {
 
-void LayerTable::assign(const std::vector<BodySpec>& entries) {
+void LayerTable::assign(const Level& level) {
     filters_.assign(1, Filter{});
     ignored_.clear();
     entryFilters_.clear();
 
     std::unordered_map<std::string_view, Index> numbers;
-    for (const BodySpec& entry : entries) {
+    forEachBodyEntry(level, [&](const auto& entry) {
         for (const std::string& layer : entry.ignoreLayers) {
             numbers.try_emplace(layer, countOf(numbers));
         }
-    }
+    });
     if (numbers.empty()) {
         return;
     }
-    for (const BodySpec& entry : entries) {
+    forEachBodyEntry(level, [&](const auto& entry) {
         const auto own = numbers.find(entry.layer);
         const Filter filter{own != numbers.end() ? own->second : noIndex, countOf(ignored_),
                             countOf(entry.ignoreLayers)};
         if (filter.layer == noIndex && filter.ignoredCount == 0) {
             entryFilters_.push_back(open);
-            continue;
+            return;
         }
         for (const std::string& layer : entry.ignoreLayers) {
             ignored_.push_back(numbers.at(layer));
@@ -36,7 +36,7 @@ void LayerTable::assign(const std::vector<BodySpec>& entries) {
         std::sort(ignored_.begin() + filter.firstIgnored, ignored_.end());
         entryFilters_.push_back(countOf(filters_));
         filters_.push_back(filter);
-    }
+    });
 }
 
 bool LayerTable::ignores(Index filter, Index other) const {

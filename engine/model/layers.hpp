@@ -6,7 +6,7 @@
 
 namespace ferretsim {
 
-struct BodySpec;
+struct Level;
 
 /// Which bodies may collide. Each has a filter: its layer together with the layers that it ignores.
 class LayerTable {
@@ -14,9 +14,9 @@ public:
     /// The filter of a body that ignores nothing and that nothing ignores.
     static constexpr Index open = 0;
 
-    void assign(const std::vector<BodySpec>& entries);
+    void assign(const Level& level);
 
-    /// For an entry of Level::bodies.
+    /// For an entry of Level::bodies or, counting on from those, of Level::softBodies.
     [[nodiscard]] Index filterOf(Index entry) const {
         return entryFilters_.empty() ? open : entryFilters_[entry];
     }

@@ -100,8 +100,10 @@ struct Model {
     std::vector<Body> bodies;
     Index dynamicCount = 0;
     std::vector<std::string> bodyNames;
-    std::vector<Index> listedBodies; ///< the bodies in the level's order
-    std::vector<Index> bodyEntries;  ///< for each body, the entry of Level::bodies that it came from
+    std::vector<Index> listedBodies; ///< in the level's order, rigid and then soft; no proxy is listed
+    /// For each body, the entry of Level::bodies that it came from, counting on into Level::softBodies;
+    /// noIndex for a proxy.
+    std::vector<Index> bodyEntries;
     std::vector<BodyGroup> groups;
     std::vector<Collider> colliders; ///< in the order of their bodies
     std::vector<std::string> partNames;
@@ -111,6 +113,7 @@ struct Model {
     std::vector<JointDesign> jointDesigns; ///< one for each of those
     std::vector<Index> listedJoints;       ///< the joints in the level's order
     std::vector<SoftBody> softBodies;      ///< in the level's order
+    std::vector<std::string> particleNames; ///< "0", "1" and on, enough for any of them
     std::vector<Wind> winds;
     std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;
@@ -118,6 +121,11 @@ struct Model {
 
     std::vector<BodyState> initialBodies;
     Settings initialSettings;
+
+    /// Whether it only stands in for a region of a soft body, and so must not show in any output.
+    [[nodiscard]] bool isProxy(Index body) const {
+        return bodies[body].soft != noIndex && softBodies[bodies[body].soft].body != body;
+    }
 
     [[nodiscard]] bool layersCollide(Index layerA, Index layerB) const {
         return layers.collide(layerA, layerB);

@@ -52,6 +52,21 @@ void noteGroup(const BodySpec& entry, Index first, std::vector<BodyGroup>& group
     }
 }
 
+Index addBody(std::string name, Index entry, Model& model) {
+    model.bodyNames.push_back(std::move(name));
+    model.bodyEntries.push_back(entry);
+    return countOf(model.bodyEntries) - 1;
+}
+
+/// For the body just added. Its proxies follow it, under its name, which is what a message should give.
+void numberSoftBody(SoftBody& soft, Model& model) {
+    soft.body = countOf(model.bodyEntries) - 1;
+    for (SoftRegion& region : soft.regions) {
+        region.proxy = addBody(model.bodyNames[soft.body], noIndex, model);
+    }
+    model.dynamicCount += 1 + countOf(soft.regions);
+}
+
 } // namespace
 
 Motion motionOf(const BodySpec& entry) {
@@ -70,6 +85,7 @@ void orderBodies(const Level& level, Model& model) {
         total += copyCount(entry);
         model.dynamicCount += motionOf(entry) == Motion::Dynamic ? copyCount(entry) : 0;
     }
+    total += countOf(level.softBodies);
 
     std::vector<RankedBody> ranked;
     std::vector<std::string> names;
@@ -83,17 +99,26 @@ void orderBodies(const Level& level, Model& model) {
             names.push_back(copyName(entry, copy));
         }
     }
+    for (Index i = 0; i < countOf(level.softBodies); ++i) {
+        const SoftBodySpec& entry = level.softBodies[i];
+        ranked.push_back(
+            {orderKey(Motion::Dynamic, entry.position), countOf(ranked), countOf(level.bodies) + i});
+        names.push_back(entry.name);
+    }
     std::sort(ranked.begin(), ranked.end(), [&](const RankedBody& a, const RankedBody& b) {
         return a.key != b.key ? a.key < b.key : names[a.listed] < names[b.listed];
     });
 
-    model.bodyNames.resize(total);
+    model.bodyNames.clear();
+    model.bodyEntries.clear();
+    model.bodyNames.reserve(total);
+    model.bodyEntries.reserve(total);
     model.listedBodies.resize(total);
-    model.bodyEntries.resize(total);
-    for (Index body = 0; body < total; ++body) {
-        model.bodyNames[body] = std::move(names[ranked[body].listed]);
-        model.listedBodies[ranked[body].listed] = body;
-        model.bodyEntries[body] = ranked[body].entry;
+    for (const RankedBody& body : ranked) {
+        model.listedBodies[body.listed] = addBody(std::move(names[body.listed]), body.entry, model);
+        if (body.entry >= countOf(level.bodies)) {
+            numberSoftBody(model.softBodies[body.entry - countOf(level.bodies)], model);
+        }
     }
 }
 

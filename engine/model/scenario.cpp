@@ -24,6 +24,8 @@ std::vector<bool> collidersOfBodies(const std::vector<std::string>& names, const
                                     const Model& model) {
     std::vector<bool> selected(model.colliders.size());
     for (const std::string& name : names) {
+        if (const Index soft = bodies.findSoft(name); soft != noIndex)
+            selected[model.bodies[model.listedBodies[soft]].firstCollider] = true;
         for (const BodyRange& range : bodies.find(name)) {
             for (const Index listed : std::span(model.listedBodies).subspan(range.first, range.count)) {
                 const Body& body = model.bodies[listed];

@@ -10,6 +10,7 @@ target_sources(
           joints_table.cpp
           listed_touches.cpp
           measure.cpp
+          particles_table.cpp
           probe.cpp
           reducer.cpp
           table.cpp

@@ -69,6 +69,9 @@ std::vector<Index> ranksMatching(const Level& level, NameMatcher& matcher) {
             if ((body.repeat && matcher.matchesName(copyName(body, copy))) || whole)
                 ranks.push_back(rank);
     }
+    for (Index soft = 0; soft < countOf(level.softBodies); ++soft)
+        if (matcher.matchesName(level.softBodies[soft].name))
+            ranks.push_back(rank + soft);
     return ranks;
 }
 
@@ -94,8 +97,7 @@ std::string noSuchBody(const Level& level, const PathStep& step) {
     if (step.isPattern())
         return "no body matches " + inQuotes(step.text);
     NearMiss nearMiss(step.text);
-    for (const BodySpec& body : level.bodies)
-        nearMiss.offer(body.name);
+    forEachBodyEntry(level, [&](const auto& body) { nearMiss.offer(body.name); });
     for (const auto& marker : level.markers)
         nearMiss.offer(marker.name);
     return "no body is named " + inQuotes(step.text) + nearMiss.hint();
@@ -128,6 +130,9 @@ std::vector<Index> ranksOfBodies(const Model& model) {
     std::vector<Index> ranks(model.bodies.size());
     for (Index rank = 0; rank < countOf(model.listedBodies); ++rank)
         ranks[model.listedBodies[rank]] = rank;
+    for (const SoftBody& soft : model.softBodies)
+        for (const SoftRegion& region : soft.regions)
+            ranks[region.proxy] = ranks[soft.body];
     return ranks;
 }
 
@@ -138,6 +143,8 @@ std::vector<Index> movingBodies(const Level& level) {
         for (Index copy = 0; copy < copyCount(body); ++copy, ++rank)
             if (typeOf(body) != BodyType::Static)
                 ranks.push_back(rank);
+    for (Index soft = 0; soft < countOf(level.softBodies); ++soft)
+        ranks.push_back(rank + soft);
     return ranks;
 }
 

@@ -1,5 +1,5 @@
 // From names and patterns to bodies. A body's rank is its place in the level's order, with the copies
-// of a repeat counted one by one: an index into Model::listedBodies.
+// of a repeat counted one by one and the soft bodies last: an index into Model::listedBodies.
 #pragma once
 
 #include "support/index.hpp"
@@ -23,7 +23,7 @@ std::vector<Index> bodiesNamed(const Level& level, const PathStep& name);
 /// The same, but it may name nothing.
 std::vector<Index> bodiesMatching(const Level& level, const PathStep& name);
 
-/// For each of the model's bodies.
+/// For each of the model's bodies. A proxy has its soft body's.
 std::vector<Index> ranksOfBodies(const Model& model);
 
 /// The ranks of all but the static bodies.

@@ -8,7 +8,7 @@
 
 namespace ferretsim {
 
-std::string checksumOf(const State& state) {
+std::string checksumOf(const Model& model, const State& state) {
     // FNV-1a, over each number's bytes from the least significant.
     std::uint64_t hash = 0xcbf29ce484222325;
     const auto add = [&](std::initializer_list<double> numbers) {
@@ -18,8 +18,16 @@ std::string checksumOf(const State& state) {
                 hash = (hash ^ ((bits >> shift) & 0xff)) * 0x100000001b3;
         }
     };
-    for (const auto& [p, q, v, w] : state.bodies)
+    // In canonical order, which the particles of different soft bodies are not stored in.
+    for (Index body = 0; body < countOf(state.bodies); ++body) {
+        if (model.isProxy(body))
+            continue;
+        const auto& [p, q, v, w] = state.bodies[body];
         add({p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z});
+        if (const Index soft = model.bodies[body].soft; soft != noIndex)
+            for (const auto& [at, velocity] : particlesOf(model.softBodies[soft], state))
+                add({at.x, at.y, at.z, velocity.x, velocity.y, velocity.z});
+    }
     return fmt::format("{:016x}", hash);
 }
 

@@ -6,7 +6,8 @@
 
 namespace ferretsim {
 
-/// Sixteen hexadecimal digits from every bit of the bodies' poses and velocities, except the sign of a zero.
-std::string checksumOf(const State& state);
+/// Sixteen hexadecimal digits from every bit of the bodies' and particles' poses and velocities, except the
+/// sign of a zero.
+std::string checksumOf(const Model& model, const State& state);
 
 } // namespace ferretsim

@@ -15,25 +15,47 @@ double energyInJoints(const Model& model, const State& state) {
     return energy;
 }
 
-void addEnergy(const Model& model, const State& state, Rows& rows) {
+struct EnergySums {
     double kinetic = 0;
     double potential = 0;
     Vec3 momentum;
     Vec3 angularMomentum;
-    // In canonical order, so that the sums do not depend on how the level lists its bodies.
-    for (Index i = 0; i < model.dynamicCount; ++i) {
-        if (!state.settings.bodies[i].enabled)
-            continue;
-        const Body& body = model.bodies[i];
-        const BodyState& now = state.bodies[i];
+
+    void addRigid(const Body& body, const BodyState& now, const Vec3& gravity) {
         const Vec3 linear = now.velocity * body.mass;
         const Vec3 turning = unrotate(now.rotation, now.angularVelocity);
         const Vec3 spin = scaled(body.inertia, turning);
         kinetic += (dot(linear, now.velocity) + dot(spin, turning)) / 2;
-        potential -= body.mass * body.gravityScale * dot(state.settings.gravity, now.position);
+        potential -= body.mass * body.gravityScale * dot(gravity, now.position);
         momentum += linear;
         angularMomentum += cross(now.position, linear) + rotate(now.rotation, spin);
     }
+
+    void addSoft(const SoftBody& soft, const State& state) {
+        const std::span<const Particle> particles = particlesOf(soft, state);
+        for (std::size_t i = 0; i < particles.size(); ++i) {
+            const auto& [position, velocity] = particles[i];
+            const Vec3 linear = velocity * soft.mesh.masses[i];
+            kinetic += dot(linear, velocity) / 2;
+            potential -= soft.mesh.masses[i] * dot(state.settings.gravity, position);
+            momentum += linear;
+            angularMomentum += cross(position, linear);
+        }
+    }
+};
+
+void addEnergy(const Model& model, const State& state, Rows& rows) {
+    EnergySums sums;
+    // In canonical order, so that the sums do not depend on how the level lists its bodies.
+    for (Index i = 0; i < model.dynamicCount; ++i) {
+        if (!state.settings.bodies[i].enabled || model.isProxy(i))
+            continue;
+        if (const Body& body = model.bodies[i]; body.soft == noIndex)
+            sums.addRigid(body, state.bodies[i], state.settings.gravity);
+        else
+            sums.addSoft(model.softBodies[body.soft], state);
+    }
+    const auto& [kinetic, potential, momentum, angularMomentum] = sums;
     const double elastic = energyInJoints(model, state); // contacts are rigid
     rows.add(kinetic, potential, elastic, kinetic + potential + elastic, momentum, angularMomentum);
 }

@@ -27,7 +27,7 @@ struct ListedEvent {
 std::string_view nameAt(const Model& model, Index place) {
     if (place == noIndex)
         return "";
-    const Index bodies = countOf(model.bodies);
+    const Index bodies = countOf(model.listedBodies);
     if (const Index firstJoint = bodies + countOf(model.zones); place >= firstJoint)
         return model.jointDesigns[model.listedJoints[place - firstJoint]].name;
     return place < bodies ? model.bodyNames[model.listedBodies[place]] : model.zones[place - bodies].name;
@@ -40,11 +40,13 @@ std::vector<ListedEvent> listedEvents(const Model& model, const State& state) {
     const std::vector<Index> ranks = ranksOfBodies(model);
     for (const Event& event : state.history.events) {
         const auto [body, other, otherIsZone] = event.parties;
+        if (event.kind != EventKind::Break && model.isProxy(body))
+            continue;
         ListedEvent listed{event, event.kind == EventKind::Break
-                                      ? countOf(ranks) + countOf(model.zones) + model.jointDesigns[body].rank
+                                      ? countOf(model.listedBodies) + countOf(model.zones) + model.jointDesigns[body].rank
                                       : ranks[body]};
         if (other != noIndex)
-            listed.placeB = otherIsZone ? countOf(ranks) + other : ranks[other];
+            listed.placeB = otherIsZone ? countOf(model.listedBodies) + other : ranks[other];
         // By name, so that the order of the level's list does not show.
         const bool mutual = event.kind == EventKind::Touch || event.kind == EventKind::Part;
         if (mutual && other < model.dynamicCount && model.bodyNames[other] < model.bodyNames[body])
@@ -75,10 +77,7 @@ struct EventFilter {
 };
 
 Index bodyCountOf(const Level& level) {
-    Index bodies = 0;
-    for (const BodySpec& body : level.bodies)
-        bodies += copyCount(body);
-    return bodies;
+    return rigidBodyCount(level) + countOf(level.softBodies);
 }
 
 void addJointPlaces(const Level& level, std::span<const Index> ranks, std::vector<Index>& places) {

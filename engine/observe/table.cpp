@@ -7,7 +7,7 @@ namespace ferretsim {
 namespace {
 
 std::vector<const Table*> allTables() {
-    return {&bodiesTable(), &jointsTable(), &energyTable(), &eventsTable(), &contactsTable(), &windTable()};
+    return {&bodiesTable(), &jointsTable(), &energyTable(), &eventsTable(), &contactsTable(), &windTable(), &particlesTable()};
 }
 
 } // namespace

@@ -39,6 +39,7 @@ const Table& energyTable();
 const Table& contactsTable();
 const Table& windTable();
 const Table& eventsTable();
+const Table& particlesTable();
 
 /// In any letter case. Throws InputError if there is none.
 const Table& tableNamed(std::string_view name);

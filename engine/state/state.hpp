@@ -64,6 +64,10 @@ struct State {
     History history;
 };
 
+inline std::span<const Particle> particlesOf(const SoftBody& soft, const State& state) {
+    return std::span(state.particles).subspan(soft.firstParticle, soft.mesh.places.size());
+}
+
 /// Puts the state at the model's start, keeping its storage.
 void reset(State& state, const Model& model);
 

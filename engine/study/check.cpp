@@ -21,18 +21,18 @@ double harmlessDepth(const Model& model, const Touch& touch) {
 } // namespace
 
 void warnOfOverlaps(const Level& level, const Model& model, Diagnostics& diagnostics) {
-    std::vector<const BodySpec*> entryOfRank;
-    for (const BodySpec& body : level.bodies)
-        entryOfRank.insert(entryOfRank.end(), copyCount(body), &body);
+    std::vector<const Source*> sourceOfEntry;
+    forEachBodyEntry(level, [&](const auto& body) { sourceOfEntry.push_back(&body.source); });
     const auto nameOfRank = [&](Index rank) { return model.bodyNames[model.listedBodies[rank]]; };
 
     const Simulation start(model);
     for (const auto& [touch, rankA, rankB] : listedTouches(model, start.state())) {
         if (touch.depth <= harmlessDepth(model, touch))
             continue;
+        const Index entry = model.bodyEntries[model.listedBodies[rankA]];
         diagnostics.add(
-            diagnosticAt(level, Severity::Warning, entryOfRank[rankA]->source.of("position"),
-                         pathTo("bodies", nameOfRank(rankA)),
+            diagnosticAt(level, Severity::Warning, sourceOfEntry[entry]->of("position"),
+                         pathTo(entry < countOf(level.bodies) ? "bodies" : "softBodies", nameOfRank(rankA)),
                          fmt::format("starts {:.3g} m inside {}; the overlap will be pushed apart",
                                      touch.depth, inQuotes(nameOfRank(rankB)))));
     }

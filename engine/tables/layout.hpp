@@ -25,7 +25,7 @@ struct Quantity {
 /// Which rows a table has at each time.
 enum class RowSet : std::uint8_t {
     One,     ///< a single row, for the whole level
-    Fixed,   ///< the same entities at every time, named by the one key
+    Fixed,   ///< the same entities at every time, named by one key, and perhaps numbered by a second
     Varying, ///< any number of rows
     Timed,   ///< a row for each thing that happened during the latest step, with a time of its own
 };

@@ -177,7 +177,7 @@ TEST_CASE("looking for events does not change the motion") {
         watched.step();
         unwatched.step();
     }
-    CHECK(checksumOf(watched.state()) == checksumOf(unwatched.state()));
+    CHECK(checksumOf(model, watched.state()) == checksumOf(model, unwatched.state()));
 }
 
 } // namespace ferretsim::testing

@@ -65,11 +65,11 @@ TEST_CASE("a body's row has the pose of its frame, not of its centre of mass") {
 TEST_CASE("the checksum sees the last bit of a number, but not the sign of a zero") {
     State state;
     state.bodies.resize(2);
-    const std::string atRest = checksumOf(state);
+    const std::string atRest = checksumOf(model, state);
     state.bodies[1].velocity.y = -0.0;
-    CHECK(checksumOf(state) == atRest);
+    CHECK(checksumOf(model, state) == atRest);
     state.bodies[1].angularVelocity.z = 5e-324;
-    CHECK(checksumOf(state) != atRest);
+    CHECK(checksumOf(model, state) != atRest);
 }
 
 } // namespace ferretsim::testing
