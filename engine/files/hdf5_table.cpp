@@ -92,7 +92,7 @@ TableGroup::TableGroup(const Handle& file, const Handle& sampleTimes, const Rows
 
     for (std::size_t note = 0; names && note < layout.notes.size(); ++note)
         attachScale(createColumn<std::string>(group, std::string(layout.notes[note]), example.size(),
-                                [&](std::size_t row) { return example.notes(row)[note]; }),
+                                              [&](std::size_t row) { return example.notes(row)[note]; }),
                     0, *names);
 
     for (const Quantity& quantity : layout.quantities) {

@@ -46,6 +46,7 @@ target_sources(
     polygon.cpp
     record_type.cpp
     reference.cpp
+    region.cpp
     roblox.cpp
     shape_builder.cpp
     shape_spec.cpp

@@ -85,11 +85,23 @@ const BodySpec& BodyNames::entryOf(Index body) const {
     return level_.bodies[entryIndexOf(body)];
 }
 
+const SoftBodySpec* BodyNames::softOf(Index body) const {
+    return body != noIndex && body >= firsts_.back() ? &level_.softBodies[body - firsts_.back()] : nullptr;
+}
+
+bool BodyNames::startsEnabled(Index body) const {
+    return softOf(body) != nullptr || entryOf(body).enabled;
+}
+
 std::string BodyNames::nameOf(Index body) const {
+    if (const SoftBodySpec* soft = softOf(body))
+        return soft->name;
     return copyName(entryOf(body), body - firsts_[entryIndexOf(body)]);
 }
 
 Pose BodyNames::poseOf(Index body) const {
+    if (const SoftBodySpec* soft = softOf(body))
+        return {soft->position, rotationOf(soft->rotation)};
     const BodySpec& entry = entryOf(body);
     return {copyPosition(entry, body - firsts_[entryIndexOf(body)]), rotationOf(entry.rotation)};
 }

@@ -41,11 +41,13 @@ public:
     [[nodiscard]] const BodySpec* repeatMaking(std::string_view name) const;
 
     /// These take a body's place in the level's order.
-    [[nodiscard]] const BodySpec& entryOf(Index body) const;
+    [[nodiscard]] const SoftBodySpec* softOf(Index body) const; ///< null for a rigid body or noIndex
+    [[nodiscard]] bool startsEnabled(Index body) const;
     [[nodiscard]] std::string nameOf(Index body) const;
     [[nodiscard]] Pose poseOf(Index body) const;
 
 private:
+    [[nodiscard]] const BodySpec& entryOf(Index body) const;
     [[nodiscard]] Index entryIndexOf(Index body) const;
     [[nodiscard]] BodyRange whole(Index entry) const;
     [[nodiscard]] BodyRange copyNamed(std::string_view name) const;

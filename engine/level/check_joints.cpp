@@ -30,6 +30,34 @@ void checkJointKeys(const JointSpec& joint, const ObjectCheck& check) {
                       "this has no effect on a Fixed joint, which has no free axis");
 }
 
+void checkRegionKeys(const RegionSpec& region, const ObjectCheck& check) {
+    if (region.kind == RegionKind::Whole && check.mayHaveFailed("kind"))
+        return;
+    const auto onlyFor = [&](RegionKind kind, const std::string& word, const char* key, bool given) {
+        if (given && region.kind != kind)
+            check.error(key, inQuotes(key) + R"( needs "kind": )" + inQuotes(word));
+        else if (!given && region.kind == kind && !check.mayHaveFailed(key))
+            check.error("", "a " + word + " region needs " + inQuotes(key));
+    };
+    onlyFor(RegionKind::Box, "Box", "min", region.min.has_value());
+    onlyFor(RegionKind::Box, "Box", "max", region.max.has_value());
+    onlyFor(RegionKind::Nearest, "Nearest", "point", region.point.has_value());
+    if (region.min && region.max && largest(*region.min - *region.max) > 0)
+        check.error("min", R"(expected it to be no higher than "max" along each axis)");
+}
+
+void checkRegion(const char* key, const Boxed<RegionSpec>& region, const JointEnd& end,
+                 const BodyNames& bodies, const ObjectCheck& check) {
+    if (!region)
+        return;
+    const std::string path = check.path();
+    checkRegionKeys(*region, check.inner(region->source, path, key));
+    if (region->kind != RegionKind::Whole && end.problem.empty() && bodies.softOf(end.body) == nullptr)
+        check.error(key, "only a soft body has regions, and this end is " +
+                             (end.body == noIndex ? "the world"
+                                                  : "the rigid body " + inQuotes(bodies.nameOf(end.body))));
+}
+
 /// How far the anchors start from where the joint allows them to be, in metres.
 double startingGap(const JointSpec& joint, const ResolvedJoint& resolved, const BodyNames& bodies) {
     const Pose bodyA = bodies.poseOf(resolved.bodyA);
@@ -51,7 +79,7 @@ double startingGap(const JointSpec& joint, const ResolvedJoint& resolved, const 
 
 void warnOfGap(const JointSpec& joint, const ResolvedJoint& resolved, const BodyNames& bodies,
                const ObjectCheck& check) {
-    const auto isEnabled = [&](Index body) { return body == noIndex || bodies.entryOf(body).enabled; };
+    const auto isEnabled = [&](Index body) { return body == noIndex || bodies.startsEnabled(body); };
     if (!joint.enabled || !isEnabled(resolved.bodyA) || !isEnabled(resolved.bodyB))
         return;
     const double gap = startingGap(joint, resolved, bodies);
@@ -79,6 +107,8 @@ void checkJoints(const Level& level, const BodyNames& bodies, const std::vector<
         checkJointKeys(joint, check);
         if (joint.entityId.empty() || joint.axis == Vec3{})
             continue;
+        checkRegion("regionSelf", joint.regionSelf, ends.find(joint.entityId), bodies, check);
+        checkRegion("regionOther", joint.regionOther, ends.find(joint.connectedEntityId), bodies, check);
         const ResolvedJoint resolved = ends.resolve(joint);
         if (resolved.problem.empty()) {
             if (diagnostics.errorCount() == 0) // or else the poses may be unusable
@@ -87,7 +117,8 @@ void checkJoints(const Level& level, const BodyNames& bodies, const std::vector<
         }
         const std::string_view key = resolved.problemKey;
         std::string message = "cannot be built: " + resolved.problem;
-        if ((level.keepGoing ? diagnostics.warningCount() : diagnostics.errorCount()) < Diagnostics::mostKept)
+        const std::size_t reported = level.keepGoing ? diagnostics.warningCount() : diagnostics.errorCount();
+        if (!key.starts_with("region") && reported < Diagnostics::mostKept)
             message += ends.hintFor(key == "entityId" ? joint.entityId : joint.connectedEntityId);
         if (level.keepGoing)
             check.warning(key, std::move(message));

@@ -288,11 +288,26 @@ constexpr std::array axesFields{
 };
 constexpr RecordOf<GenericAxes> axesRecord{axesFields, {.name = "jointAxes", .title = "a set of joint axes"}};
 
+constexpr auto regionKindWords = words("Whole", "Box", "Nearest");
+constexpr EnumType<RegionKind> regionKindWord{regionKindWords};
+
+constexpr std::array regionFields{
+    field<&RegionSpec::kind>("kind", regionKindWord, "", "All the particles, those in a box, or the one nearest to a point."),
+    field<&RegionSpec::min>("min", vectorType, "m", "Lowest corner of a Box."),
+    field<&RegionSpec::max>("max", vectorType, "m", "Highest corner of a Box."),
+    field<&RegionSpec::point>("point", vectorType, "m", "For Nearest."),
+    field<&RegionSpec::world>("world", flagType, "", "Whether those are in the world's frame instead of the soft body's."),
+};
+constexpr RecordOf<RegionSpec> regionRecord{
+    regionFields, {.name = "region", .title = "a region", .hint = R"(; write it as {"kind": "Nearest", "point": [1, 0, 0]})"}};
+
 constexpr std::array jointFields{
     field<&JointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("joint0, joint1, ..."),
     field<&JointSpec::kind>("jointType", jointKindWord, "", "Decides what motion is left, and which keys apply."),
-    field<&JointSpec::entityId>("entityId", nameType, "", "The body or marker whose motion the joint's position describes.").required(),
-    field<&JointSpec::connectedEntityId>("connectedEntityId", nameType, "", "The body or marker at the other end.").byDefault("the world"),
+    field<&JointSpec::entityId>("entityId", nameType, "", "The body, soft body or marker whose motion the joint's position describes.").required(),
+    field<&JointSpec::connectedEntityId>("connectedEntityId", nameType, "", "The body, soft body or marker at the other end.").byDefault("the world"),
+    field<&JointSpec::regionSelf>("regionSelf", regionRecord, "", "If entityId is soft, the particles held. Its anchor counts from their centre of mass.").byDefault("the whole body"),
+    field<&JointSpec::regionOther>("regionOther", regionRecord, "", "Likewise for the other end.").byDefault("the whole body"),
     field<&JointSpec::anchorSelf>("anchorSelf", vectorType, "m", "Where it holds entityId, in that one's frame."),
     field<&JointSpec::anchorOther>("anchorOther", vectorType, "m", "Where it holds the other end, in that one's frame.").byDefault("where anchorSelf starts; the origin for a marker or a Spring"),
     field<&JointSpec::axis>("axis", vectorType, "", "What it turns about or slides along, in the frame of entityId."),
@@ -398,7 +413,7 @@ constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a
 constexpr auto records = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
-    &jointRecord, &axesRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord});
+    &jointRecord, &axesRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord});
 
 // clang-format on
 

@@ -43,6 +43,8 @@ JointEnd JointEnds::find(const std::string& name) const {
         end.isMarker = true;
         if (end.body == noIndex)
             end.problem = "the marker " + inQuotes(name) + " has no body above it";
+    } else if (const Index soft = bodies_.findSoft(name); soft != noIndex) {
+        end.body = soft;
     } else if (const std::vector<BodyRange> found = bodies_.find(name); found.empty()) {
         end.problem = "no body or marker is named " + inQuotes(name);
     } else if (found.size() > 1 || found.front().count > 1) {
@@ -54,9 +56,18 @@ JointEnd JointEnds::find(const std::string& name) const {
     return end;
 }
 
+bool JointEnds::narrow(JointEnd& end, const Boxed<RegionSpec>& region) const {
+    if (const SoftBodySpec* soft = bodies_.softOf(end.body); soft != nullptr && region)
+        end.held = particlesIn(*region, *soft);
+    // A marker is a place that was chosen, so it stays there.
+    if (end.held && !end.isMarker)
+        end.entity.position = end.held->centre;
+    return !end.held || !end.held->numbers.empty();
+}
+
 ResolvedJoint JointEnds::resolve(const JointSpec& joint) const {
-    const JointEnd self = find(joint.entityId);
-    const JointEnd other = find(joint.connectedEntityId);
+    JointEnd self = find(joint.entityId);
+    JointEnd other = find(joint.connectedEntityId);
     if (!self.problem.empty())
         return unbuildable("entityId", self.problem);
     if (!other.problem.empty())
@@ -65,17 +76,24 @@ ResolvedJoint JointEnds::resolve(const JointSpec& joint) const {
         return unbuildable("connectedEntityId", "both ends, " + inQuotes(joint.entityId) + " and " +
                                                     inQuotes(joint.connectedEntityId) + ", are on the body " +
                                                     inQuotes(bodies_.nameOf(self.body)));
-    return {self.body, other.body, framesOf(joint, self, other), ""};
+    const auto empty = [&](const JointEnd& end) {
+        return "the region holds no particle of " + inQuotes(bodies_.nameOf(end.body));
+    };
+    if (!narrow(self, joint.regionSelf))
+        return unbuildable("regionSelf", empty(self));
+    if (!narrow(other, joint.regionOther))
+        return unbuildable("regionOther", empty(other));
+    return {self.body, other.body,           framesOf(joint, self, other), "",
+            "",        std::move(self.held), std::move(other.held)};
 }
 
 std::string JointEnds::hintFor(const std::string& name) const {
-    if (markers_.contains(name) || !bodies_.find(name).empty())
+    if (markers_.contains(name) || !bodies_.find(name).empty() || bodies_.findSoft(name) != noIndex)
         return "";
     if (equalIgnoringCase(name, "world"))
         return R"(; for the world, leave "connectedEntityId" out)";
     NearMiss nearMiss(name);
-    for (const BodySpec& body : level_.bodies)
-        nearMiss.offer(body.name);
+    forEachBodyEntry(level_, [&](const auto& body) { nearMiss.offer(body.name); });
     for (const MarkerSpec& marker : level_.markers)
         nearMiss.offer(marker.name);
     return nearMiss.hint();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "level/joint_settings.hpp"
+#include "level/region.hpp"
 #include "level/source.hpp"
 #include "support/boxed.hpp"
 
@@ -33,6 +34,8 @@ struct JointSpec {
     JointKind kind = JointKind::Fixed;
     std::string entityId;
     std::string connectedEntityId; ///< empty for the world
+    Boxed<RegionSpec> regionSelf;
+    Boxed<RegionSpec> regionOther;
     Vec3 anchorSelf;
     std::optional<Vec3> anchorOther;
     Vec3 axis{0, 1, 0};

@@ -64,6 +64,7 @@ TimelineSetter::TimelineSetter(const Level& level, const BodyNames& bodies, std:
     present_.zones = level.zones;
     present_.wind = level.wind;
     present_.bodies.resize(1);
+    present_.softBodies = level.softBodies;
     present_.joints = level.joints;
     for (Index joint = 0; joint < countOf(level.joints); ++joint)
         jointsByName_.emplace(level.joints[joint].name, joint);
@@ -89,10 +90,13 @@ void TimelineSetter::set(double time, const Json& member, std::string shownPath)
 }
 
 void TimelineSetter::setPath(const Path& path) {
-    const std::string_view key = changeableKey(
-        levelType(), path, 0, {"gravity", "friction", "zones", "wind", "bodies", "joints"}, present_);
+    const std::string_view key =
+        changeableKey(levelType(), path, 0,
+                      {"gravity", "friction", "zones", "wind", "bodies", "softBodies", "joints"}, present_);
     if (key == "bodies") {
         setBodies(path);
+    } else if (key == "softBodies") {
+        setSoftBodies(path);
     } else if (key == "joints") {
         setJoints(path);
     } else if (key == "zones") {
@@ -114,6 +118,15 @@ void TimelineSetter::setZones(const Path& path) {
     assign(path);
     for (const Index zone : zones)
         changes_.push_back({time_, SetZoneFriction{zone, usableScope(present_.zones[zone].friction)}});
+}
+
+void TimelineSetter::setSoftBodies(const Path& path) {
+    const std::vector<Index> chosen = itemsAt(present_.softBodies, path);
+    changeableKey(softBodyType(), path, 2, {"friction"}, present_);
+    assign(path);
+    for (const Index soft : chosen)
+        addForBodies(SetBodyFriction{usableScope(present_.softBodies[soft].friction)},
+                     bodies_.rankOfSoft(soft), 1);
 }
 
 void TimelineSetter::setWinds(const Path& path) {

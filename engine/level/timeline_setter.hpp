@@ -35,6 +35,7 @@ private:
     // These throw PathMismatch or InputError.
     void setPath(const Path& path);
     void setZones(const Path& path);
+    void setSoftBodies(const Path& path);
     void setWinds(const Path& path);
     void setJoints(Path path);
     void addJointChange(Index joint);

@@ -1,9 +1,10 @@
 #include "model/compile.hpp"
 
+#include "model/compile_regions.hpp"
+#include "model/compile_soft.hpp"
 #include "model/order.hpp"
 #include "model/rigid_body.hpp"
 #include "model/scenario.hpp"
-#include "model/soft_compile.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
@@ -146,6 +147,7 @@ void compile(const Level& level, Model& model) {
     compileWorld(level, model);
     UsedMaterials materials(level);
     const std::vector<Index> softMaterials = meshSoftBodies(level, materials, model);
+    findRegions(level, model);
     orderBodies(level, model);
     makeRoom(level, model);
     model.layers.assign(level);

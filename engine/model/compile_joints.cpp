@@ -1,5 +1,7 @@
 #include "model/compile_joints.hpp"
 
+#include "model/compile_regions.hpp"
+
 #include <algorithm>
 #include <tuple>
 
@@ -9,22 +11,38 @@ namespace {
 struct CompiledJoint {
     Joint joint;
     JointDesign design;
+    std::array<SoftRegion*, 2> clamped{}; ///< the regions that it makes rigid, or null
 };
 
-CompiledJoint compileJoint(const JointSpec& spec, Index rank, ResolvedJoint resolved, const Model& model) {
-    const auto place = [&](Index listed, Pose& frame) {
+CompiledJoint compileJoint(const JointSpec& spec, Index rank, ResolvedJoint resolved, Model& model) {
+    const auto regionOf = [&](Index listed, const std::optional<HeldParticles>& held) -> SoftRegion* {
+        return held ? &regionHolding(held->numbers,
+                                     model.softBodies[model.bodies[model.listedBodies[listed]].soft])
+                    : nullptr;
+    };
+    const auto place = [&](Index listed, const std::optional<HeldParticles>& held, Pose& frame) {
         if (listed == noIndex)
             return noIndex;
+        if (held) {
+            frame.position = frame.position - held->centre;
+            return regionOf(listed, held)->proxy;
+        }
         const Index body = model.listedBodies[listed];
         frame = model.bodies[body].frame * frame;
         return body;
     };
     const Joint joint{.kind = spec.kind,
-                      .bodyA = place(resolved.bodyA, resolved.frames.a),
-                      .bodyB = place(resolved.bodyB, resolved.frames.b),
+                      .bodyA = place(resolved.bodyA, resolved.heldA, resolved.frames.a),
+                      .bodyB = place(resolved.bodyB, resolved.heldB, resolved.frames.b),
                       .motorAxis = motorAxisOf(spec),
                       .collide = spec.collide.value_or(spec.kind == JointKind::Spring)};
-    return {joint, {spec.name, std::move(resolved.problem), rank, resolved.frames}};
+    const auto clamps = [&](const Boxed<RegionSpec>& region) {
+        return spec.kind == JointKind::Fixed && region && region->kind == RegionKind::Box;
+    };
+    return {joint,
+            {spec.name, std::move(resolved.problem), rank, resolved.frames},
+            {clamps(spec.regionSelf) ? regionOf(resolved.bodyA, resolved.heldA) : nullptr,
+             clamps(spec.regionOther) ? regionOf(resolved.bodyB, resolved.heldB) : nullptr}};
 }
 
 } // namespace
@@ -39,7 +57,10 @@ void compileJoints(const Level& level, const JointEnds& ends, Model& model) {
     });
 
     model.listedJoints.resize(compiled.size());
-    for (auto& [joint, design] : compiled) {
+    for (auto& [joint, design, clamped] : compiled) {
+        for (SoftRegion* region : clamped)
+            if (region != nullptr)
+                region->clamps.push_back(countOf(model.joints));
         model.listedJoints[design.rank] = countOf(model.joints);
         model.initialSettings.joints.push_back(settingsOf(level.joints[design.rank]));
         model.joints.push_back(joint);

@@ -108,11 +108,11 @@ struct Model {
     std::vector<Collider> colliders; ///< in the order of their bodies
     std::vector<std::string> partNames;
     std::vector<Zone> zones;
-    std::vector<Marker> markers;           ///< in the level's order
-    std::vector<Joint> joints;             ///< in canonical order: by firstBodyOf, lastBodyOf, then name
-    std::vector<JointDesign> jointDesigns; ///< one for each of those
-    std::vector<Index> listedJoints;       ///< the joints in the level's order
-    std::vector<SoftBody> softBodies;      ///< in the level's order
+    std::vector<Marker> markers;            ///< in the level's order
+    std::vector<Joint> joints;              ///< in canonical order: by firstBodyOf, lastBodyOf, then name
+    std::vector<JointDesign> jointDesigns;  ///< one for each of those
+    std::vector<Index> listedJoints;        ///< the joints in the level's order
+    std::vector<SoftBody> softBodies;       ///< in the level's order
     std::vector<std::string> particleNames; ///< "0", "1" and on, enough for any of them
     std::vector<Wind> winds;
     std::vector<Change> timeline; ///< by time, and then as listed

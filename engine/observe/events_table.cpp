@@ -43,7 +43,8 @@ std::vector<ListedEvent> listedEvents(const Model& model, const State& state) {
         if (event.kind != EventKind::Break && model.isProxy(body))
             continue;
         ListedEvent listed{event, event.kind == EventKind::Break
-                                      ? countOf(model.listedBodies) + countOf(model.zones) + model.jointDesigns[body].rank
+                                      ? countOf(model.listedBodies) + countOf(model.zones) +
+                                            model.jointDesigns[body].rank
                                       : ranks[body]};
         if (other != noIndex)
             listed.placeB = otherIsZone ? countOf(model.listedBodies) + other : ranks[other];

@@ -7,7 +7,8 @@ namespace ferretsim {
 namespace {
 
 std::vector<const Table*> allTables() {
-    return {&bodiesTable(), &jointsTable(), &energyTable(), &eventsTable(), &contactsTable(), &windTable(), &particlesTable()};
+    return {&bodiesTable(),   &jointsTable(), &energyTable(),   &eventsTable(),
+            &contactsTable(), &windTable(),   &particlesTable()};
 }
 
 } // namespace

@@ -63,6 +63,8 @@ TEST_CASE("a body's row has the pose of its frame, not of its centre of mass") {
 }
 
 TEST_CASE("the checksum sees the last bit of a number, but not the sign of a zero") {
+    Model model;
+    model.bodies.resize(2);
     State state;
     state.bodies.resize(2);
     const std::string atRest = checksumOf(model, state);

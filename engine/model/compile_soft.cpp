@@ -1,4 +1,4 @@
-#include "model/soft_compile.hpp"
+#include "model/compile_soft.hpp"
 
 #include "level/soft_bodies.hpp"
 #include "support/text.hpp"
