@@ -82,6 +82,40 @@ TEST_CASE("Soft bodies share their names with bodies and markers") {
               "is a soft body");
 }
 
+TEST_CASE("A mistake in a region gets one message, which names its cause") {
+    const auto heldBy = [](const std::string& keys) {
+        return softWith(plainRope, R"(, "bodies": [{"name": "ball", "shape": "sphere", "radius": 1}],
+                                      "joints": [{"name": "j", "entityId": "soft", )" +
+                                       keys + "}]");
+    };
+    const std::string end = R"({"kind": "Nearest", "point": [1, 0, 0]})";
+    CHECK(messagesOf(heldBy(R"("regionOther": {"kind": "whole"}, "regionSelf": )" + end)).empty());
+    for (const auto& [keys, words] :
+         Mistakes{{R"("regionSelf": {"kind": "Box", "min": [5, 5, 5], "max": [6, 6, 6]})",
+                   R"(joints.j.regionSelf: cannot be built: the region holds no particle of "soft")"},
+                  {R"("regionSelf": {"kind": "Box", "min": [1, 0, 0], "max": [0, 1, 1]})",
+                   "regionSelf.min: expected"},
+                  {R"("regionSelf": {"kind": "Box", "min": [0, 0, 0]})", R"(a Box region needs "max")"},
+                  {R"("regionSelf": {"kind": "Nearest"})", R"(a Nearest region needs "point")"},
+                  {R"("regionSelf": {"kind": "Neerest", "point": [0, 0, 0]})", R"(did you mean "Nearest")"},
+                  {R"("regionSelf": {"point": [0, 0, 0]})", R"("point" needs "kind": "Nearest")"},
+                  {R"("regionOther": )" + end, "this end is the world"},
+                  {R"("connectedEntityId": "ball", "regionOther": )" + end,
+                   R"(this end is the rigid body "ball")"},
+                  {R"("connectedEntityId": "soft", "regionOther": )" + end, R"(are on the body "soft")"},
+                  {R"("anchorOther": [0, 0, 0], "regionSelf": )" + end, "the anchors start 1 m apart"}})
+        checkSays(messagesOf(heldBy(keys)), words);
+}
+
+TEST_CASE("The timeline can set a soft body's friction and nothing else of it") {
+    const auto setting = [](const std::string& key) {
+        return softWith(plainRope,
+                        R"(, "timeline": [{"time": 1, "set": {"softBodies.soft.)" + key + R"(": 2}}])");
+    };
+    CHECK(messagesOf(setting("friction.scale")).empty());
+    checkSays(messagesOf(setting("length")), "of a soft body, it can set friction");
+}
+
 TEST_CASE("Paths reach into a soft body") {
     const Level level =
         levelOf(softWith(plainCloth), {"softBodies.soft.size.z=5", "softBodies[0].resolution.x=3",
