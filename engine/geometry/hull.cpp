@@ -16,7 +16,7 @@ namespace {
 /// digits, and a face that they had broken in two would rock.
 constexpr double coplanarShare = 4e-6;
 constexpr double hullRounding = 1e-13;
-constexpr double leastThickness = 1e-6;
+constexpr double leastThickness = 1e-5;
 
 /// The triangles that make one face.
 struct Facet {
@@ -48,8 +48,13 @@ void takeVertices(Polyhedron& hull, std::span<const Vec3> points, std::span<Hull
         hull.middle += points[point];
     }
     hull.middle = hull.middle / static_cast<double>(used.size());
-    for (const Vec3& vertex : hull.vertices)
-        hull.outerRadius = max(hull.outerRadius, length(vertex - hull.middle));
+    hull.spokes.resize((used.size() + 1) / 2);
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        const Vec3 spoke = hull.vertices[i] - hull.middle;
+        for (int axis = 0; axis < 3; ++axis)
+            hull.spokes[i / 2][axis][i % 2] = spoke[axis];
+        hull.outerRadius = max(hull.outerRadius, length(spoke));
+    }
 }
 
 /// The convex polygon round vertices that lie near a plane, from its lowest-numbered corner: Andrew's
@@ -101,9 +106,7 @@ Facet growFacet(const Polyhedron& hull, std::span<const HullTriangle> triangles,
         return abs(dot(hull.vertices[vertex] - origin, facet.normal)) / hull.outerRadius;
     };
     const auto belongs = [&](const std::array<Index, 3>& corners) {
-        const Vec3 area = areaVector(hull, corners);
-        return std::max({height(corners[0]), height(corners[1]), height(corners[2])}) <= coplanarShare &&
-               dot(area, facet.normal) >= 0.99 * length(area) - hullRounding * square(hull.outerRadius);
+        return std::max({height(corners[0]), height(corners[1]), height(corners[2])}) <= coplanarShare;
     };
     taken[seed] = true;
     std::vector<Index> vertices;

@@ -23,7 +23,10 @@ struct Polyhedron {
         Index vertex = 0, face = 0;
     };
 
+    using Doubles = double __attribute__((vector_size(16)));
+
     std::vector<Vec3> vertices;
+    std::vector<Vector3<Doubles>> spokes; ///< from `middle` to the vertices, two at a time; the rest are zero
     std::vector<Face> faces;
     std::vector<Index> corners;
     std::vector<Link> links;
@@ -41,7 +44,7 @@ struct Polyhedron {
     }
 };
 
-/// The convex hull, or nothing if the points are not finite or lie in one plane, to a millionth of their
+/// The convex hull, or nothing if the points are not finite or lie in one plane, to about 1e-5 of their
 /// extent.
 std::optional<Hull> makeHull(std::span<const Vec3> points);
 

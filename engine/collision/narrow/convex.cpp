@@ -1,10 +1,59 @@
 #include "collision/narrow/convex.hpp"
 
+#include <algorithm>
+#include <bit>
+
 namespace ferretsim {
 namespace {
 
 /// Up to this many vertices, trying them all is faster than a climb from neighbour to neighbour.
-constexpr std::size_t fewVertices = 24;
+constexpr Index fewVertices = 32;
+
+/// Each vertex's number rides in the last five bits of its reach, so the search has no branches.
+inline Index farthestOfFew(const Polyhedron& hull, const Vec3& direction) {
+    using Doubles = Polyhedron::Doubles;
+    using Bits = std::uint64_t __attribute__((vector_size(16)));
+    constexpr std::uint64_t mask = fewVertices - 1;
+    Bits numbers{0, 1};
+    Doubles farthest{};
+    for (const Vector3<Doubles>& spokes : hull.spokes) {
+        const Doubles reach = spokes.x * direction.x + spokes.y * direction.y + spokes.z * direction.z;
+        const auto marked = std::bit_cast<Doubles>((std::bit_cast<Bits>(reach) & ~mask) | numbers);
+        farthest = marked > farthest ? marked : farthest;
+        numbers += 2;
+    }
+    const auto number =
+        static_cast<Index>(std::bit_cast<std::uint64_t>(max(farthest[0], farthest[1])) & mask);
+    return std::min(number, countOf(hull.vertices) - 1);
+}
+
+Index farthestByClimbing(const Polyhedron& hull, const Vec3& direction, Index& start) {
+    Index best = start;
+    double farthest = dot(hull.vertices[best], direction);
+    do {
+        start = best;
+        for (const Polyhedron::Link& link : hull.linksOf(start)) {
+            const double reach = dot(hull.vertices[link.vertex], direction);
+            best = reach > farthest ? link.vertex : best;
+            farthest = max(reach, farthest);
+        }
+    } while (best != start);
+    return best;
+}
+
+/// The link of a vertex that has the highest score(const Link&).
+template <class Score>
+Polyhedron::Link bestLink(const Polyhedron& hull, Index vertex, Score score) {
+    const std::span<const Polyhedron::Link> links = hull.linksOf(vertex);
+    std::size_t best = 0;
+    double highest = -infinity;
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        const double value = score(links[i]);
+        best = value > highest ? i : best;
+        highest = max(value, highest);
+    }
+    return links[best];
+}
 
 void setCore(Convex& convex, const Sphere& sphere) {
     convex.rounding = convex.size = sphere.radius;
@@ -60,33 +109,12 @@ Convex::Convex(const Shape& shape, const Pose& pose) : origin(pose.position), ax
     std::visit([this](const auto& kind) { setCore(*this, kind); }, shape);
 }
 
-Index Convex::farthestOfHull(const Vec3& local) const {
-    const std::span<const Vec3> vertices = hull->vertices;
-    Index best = recent;
-    double farthest = dot(vertices[best], local);
-    const auto consider = [&](Index vertex) {
-        const double reach = dot(vertices[vertex], local);
-        best = reach > farthest ? vertex : best;
-        farthest = max(reach, farthest);
-    };
-    if (vertices.size() <= fewVertices) {
-        for (Index vertex = 1; vertex < countOf(vertices); ++vertex)
-            consider(vertex);
-        return best;
-    }
-    do {
-        recent = best;
-        for (const Polyhedron::Link& link : hull->linksOf(recent))
-            consider(link.vertex);
-    } while (best != recent);
-    return best;
-}
-
 Vertex Convex::support(const Vec3& direction) const {
     const Vec3 local = transposeTimes(axes, direction);
     switch (core) {
     case Core::Hull: {
-        const Index number = farthestOfHull(local);
+        const Index number = hull->vertices.size() <= fewVertices ? farthestOfFew(*hull, local)
+                                                                  : farthestByClimbing(*hull, local, recent);
         return {place(hull->vertices[number]), number};
     }
     case Core::Triangle: {
@@ -110,6 +138,14 @@ Vertex Convex::support(const Vec3& direction) const {
 }
 
 FlatFace Convex::faceToward(const Vec3& direction, const Vertex& vertex) const {
+    if (core == Core::Hull) {
+        const Vec3 local = transposeTimes(axes, direction);
+        const auto cosine = [&](const Polyhedron::Link& link) {
+            return dot(hull->faces[link.face].normal, local);
+        };
+        const Index face = bestLink(*hull, vertex.number, cosine).face;
+        return {axes * hull->faces[face].normal, vertex.position, face, vertex.number};
+    }
     FlatFace best;
     double cosine = -infinity;
     forFacesAt(vertex, [&](const FlatFace& face) {
@@ -133,10 +169,16 @@ Edge Convex::edgeToward(const Vec3& direction, const Vertex& vertex) const {
         }
     };
     switch (core) {
-    case Core::Hull:
-        for (const Polyhedron::Link& link : hull->linksOf(number))
-            consider(place(hull->vertices[link.vertex]), link.vertex);
+    case Core::Hull: {
+        const Vec3 local = transposeTimes(axes, direction);
+        const auto levelness = [&](const Polyhedron::Link& link) {
+            const Vec3 span = hull->vertices[link.vertex] - hull->vertices[number];
+            return -square(dot(span, local)) / lengthSquared(span);
+        };
+        const Index other = bestLink(*hull, number, levelness).vertex;
+        end = {place(hull->vertices[other]), other};
         break;
+    }
     case Core::Triangle:
         for (const Index other : {(number + 1) % 3, (number + 2) % 3})
             consider(origin + axes[static_cast<int>(other)], other);

@@ -72,9 +72,6 @@ struct Convex {
     /// Calls visit(const FlatFace&) for the flat faces at a vertex, and for both of a cylinder's.
     template <class Visit>
     void forFacesAt(const Vertex& vertex, Visit&& visit) const;
-
-private:
-    [[nodiscard]] Index farthestOfHull(const Vec3& local) const;
 };
 
 /// The gap between two shapes' shadows on a unit vector from b to a.

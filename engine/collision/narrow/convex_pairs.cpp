@@ -8,9 +8,6 @@
 namespace ferretsim {
 namespace {
 
-/// Lengths within this many times the precision of the search are equal.
-constexpr double noiseInPrecisions = 100;
-
 /// A face within this cosine of the normal may lend it its own, and is not one that the shapes slide along.
 constexpr double facingCosine = 0.9;
 

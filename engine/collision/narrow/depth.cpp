@@ -73,9 +73,7 @@ public:
     [[nodiscard]] Vec3 footOnA(const Side& nearest, double precision) const {
         Vec3 onA = points_[nearest.corners[0]].onA;
         double mostInside = -infinity;
-        for (const Side& side : sides_) {
-            if (side.distance > nearest.distance + precision || dot(side.normal, nearest.normal) < 0.999)
-                continue;
+        const auto consider = [&](const Side& side) {
             const auto& [p, q, r] =
                 std::tie(points_[side.corners[0]], points_[side.corners[1]], points_[side.corners[2]]);
             Vec3 weights{dot(cross(q.position, r.position), side.normal),
@@ -86,7 +84,12 @@ public:
                 weights = max(weights, Vec3{});
                 onA = Mat3{p.onA, q.onA, r.onA} * (weights / (weights.x + weights.y + weights.z));
             }
-        }
+        };
+        consider(nearest);
+        for (const Side& side : sides_)
+            if (mostInside < 0 && abs(side.distance - nearest.distance) <= precision &&
+                dot(side.normal, nearest.normal) > 0.999)
+                consider(side);
         return onA;
     }
 
@@ -155,7 +158,10 @@ NearestAxis searchDepth(const Convex& a, const Convex& b, std::span<const Differ
             best = {gap, -side.normal, {}};
         if (arrived || !polytope.grow(point, precision / 2))
             break;
-        side = polytope.nearestSide();
+        const Polytope::Side next = polytope.nearestSide();
+        if (next.distance < side.distance - noiseInPrecisions * precision)
+            break; // it can only grow, so rounding has folded a sliver over
+        side = next;
     }
     best.onA = polytope.footOnA(side, precision);
     return best;

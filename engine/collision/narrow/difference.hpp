@@ -11,7 +11,8 @@ struct DifferencePoint {
     Vec3 onA; ///< the point of a that it comes from
 };
 
-/// The point of the difference that is lowest along `normal`. Its height is the cores' gap on that axis.
+/// The point of the difference that is lowest along `normal`, of any length. Its height is the cores' gap on
+/// that axis.
 inline DifferencePoint lowestAlong(const Convex& a, const Convex& b, const Vec3& normal) {
     const Vec3 onA = a.support(-normal).position;
     return {onA - b.support(normal).position, onA};

@@ -12,8 +12,8 @@ struct Foot {
     Vec3 position;
     double distanceSquared = infinity;
     int count = 0; ///< of the older corners
-    std::array<int, 2> corners{};
-    std::array<double, 2> weights{};
+    int first = 0, second = 0;
+    double firstWeight = 0, secondWeight = 0;
 };
 
 class Simplex {
@@ -26,10 +26,8 @@ public:
 
     [[nodiscard]] Vec3 footOnA() const {
         const Vec3& newest = points_[foot_.count].onA;
-        Vec3 sum = newest;
-        for (int i = 0; i < foot_.count; ++i)
-            sum += (points_[i].onA - newest) * foot_.weights[i];
-        return sum;
+        return newest + (points_[0].onA - newest) * foot_.firstWeight +
+               (points_[1].onA - newest) * foot_.secondWeight;
     }
 
     /// Adds a corner and drops those that are no longer needed. Refuses if it gets no nearer.
@@ -42,18 +40,17 @@ public:
         if (!(foot.distanceSquared < foot_.distanceSquared) && foot.count <= foot_.count)
             return false;
         foot_ = foot;
-        if (foot.count < 3)
-            for (int i = 0; i < foot.count; ++i)
-                points_[i] = points_[foot.corners[i]];
+        if (foot.first != 0)
+            points_[0] = points_[foot.first];
+        if (foot.second == 2)
+            points_[1] = points_[2];
         points_[foot.count] = point;
         count_ = foot.count + 1;
         return true;
     }
 
 private:
-    static const Foot& nearer(const Foot& a, const Foot& b) {
-        return b.distanceSquared < a.distanceSquared ? b : a;
-    }
+    static Foot nearer(const Foot& a, const Foot& b) { return b.distanceSquared < a.distanceSquared ? b : a; }
 
     [[nodiscard]] Foot onSegment(const Vec3& p, int i) const {
         const Vec3 edge = points_[i].position - p;
@@ -65,7 +62,7 @@ private:
             return {};
         // Unlike p + t·edge, this is across the edge however short it is.
         const Vec3 foot = cross(edge, cross(p, edge)) * k;
-        return {foot, lengthSquared(foot), 1, {i}, {along * k}};
+        return {foot, lengthSquared(foot), 1, i, 0, along * k};
     }
 
     /// Takes i < j.
@@ -84,7 +81,7 @@ private:
         if ((weightU + weightV) * k > 1)
             return nearer(onSegment(p, i), onSegment(p, j));
         const Vec3 foot = normal * (dot(normal, p) * k);
-        return {foot, lengthSquared(foot), 2, {i, j}, {weightU * k, weightV * k}};
+        return {foot, lengthSquared(foot), 2, i, j, weightU * k, weightV * k};
     }
 
     [[nodiscard]] Foot onTetrahedron(const Vec3& p) const {
@@ -131,8 +128,9 @@ NearestAxis searchDistance(const Convex& a, const Convex& b, double margin, cons
         const double distance = sqrt(simplex.foot().distanceSquared);
         if (!(distance > precision))
             return searchDepth(a, b, simplex.points(), best);
+        const DifferencePoint point =
+            lowestAlong(a, b, simplex.foot().position); // need not wait for the root
         const Vec3 normal = simplex.foot().position * (1 / distance);
-        const DifferencePoint point = lowestAlong(a, b, normal);
         const double gap = dot(point.position, normal);
         const bool arrived = distance - gap <= precision;
         if (gap > best.gap || arrived)

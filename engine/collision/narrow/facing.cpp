@@ -35,21 +35,41 @@ public:
             keepChord(radius);
             return;
         }
-        const auto reach = [](const PatchCorner& p) { return square(p.x) + square(p.y); };
+        const auto reach = [](const PatchCorner& p) { return sqrt(square(p.x) + square(p.y)); };
+        const auto isNearer = [&](const PatchCorner& p, const PatchCorner& q) {
+            return max(reach(p) - radius, 0) * clearlyLarger < reach(q) - radius;
+        };
         for (std::size_t i = 0; i < Outline::rimPoints && !patch_.empty(); ++i) {
-            const PatchCorner farthest = *std::max_element(
-                patch_.begin(), patch_.end(),
-                [&](const PatchCorner& p, const PatchCorner& q) { return reach(p) < reach(q); });
-            if (reach(farthest) <= square(radius + tolerance_))
+            const PatchCorner farthest = *std::max_element(patch_.begin(), patch_.end(), isNearer);
+            if (reach(farthest) <= radius + tolerance_)
                 return;
-            const double k = radius / sqrt(reach(farthest));
+            const double k = radius / reach(farthest);
             cut(farthest.x, farthest.y, farthest.x * k, farthest.y * k, i);
         }
+        drawInto(radius);
     }
 
 private:
     /// A cut adds one corner to a convex patch, and at worst doubles one that rounding has dented.
     static constexpr std::size_t room = 4 * Outline::capacity;
+
+    /// Moves the corners that are still outside the circle onto it, toward the middle of the patch.
+    void drawInto(double radius) {
+        Vec3 middle;
+        for (const PatchCorner& corner : patch_)
+            middle += Vec3{corner.x, corner.y, corner.z} / static_cast<double>(patch_.size());
+        const double spare = square(radius) - square(middle.x) - square(middle.y);
+        if (!(spare > 0))
+            patch_ = {};
+        for (PatchCorner& corner : patch_) {
+            const Vec3 spoke = Vec3{corner.x, corner.y, corner.z} - middle;
+            const double along = spoke.x * middle.x + spoke.y * middle.y;
+            const double share =
+                spare / (along + sqrt(square(along) + spare * (square(spoke.x) + square(spoke.y))));
+            const Vec3 p = middle + spoke * min(share, 1);
+            corner = {p.x, p.y, p.z, corner.id, corner.edge};
+        }
+    }
 
     void keepChord(double radius) {
         const Vec3 from{patch_[0].x, patch_[0].y, 0};

@@ -17,6 +17,9 @@ inline double precisionOf(const Convex& a, const Convex& b) {
     return (curved ? 1e-11 : 1e-14) * (a.size + b.size) + 1e-14 * largest(abs(a.origin) + abs(b.origin));
 }
 
+/// Lengths within this many times the precision are equal.
+inline constexpr double noiseInPrecisions = 100;
+
 /// Stops at the first direction with a gap beyond the margin, and then leaves `onA` unset. The hint is a unit
 /// vector to try first, or zero. If one shape is a sphere it is a, and if one is a triangle it is b.
 NearestAxis nearestAxisOf(const Convex& a, const Convex& b, double margin, const Vec3& hint);
