@@ -168,7 +168,10 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
         pair.separation = manifold.separation;
         pair.odometer = a.odometer + b.odometer;
         pair.turned = a.turned + b.turned;
-        if (!(manifold.separation <= anyDirection + closing(a, b, manifold.normal)))
+        // Scenery that the body only grazes may be the floor that it is about to need.
+        const bool grazes = manifold.count == 0 && pair.bodyB >= step.model.dynamicCount;
+        if (!(manifold.separation <=
+              anyDirection + (grazes ? length(a.sweep - b.sweep) : closing(a, b, manifold.normal))))
             return false;
         if (pair.contact != noIndex)
             updateContact(step.model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
@@ -211,8 +214,13 @@ void ContactFinder::admitArrivals(const Step& step, Workers& workers) {
     const std::size_t needed = state.contacts.size() - state.freeContacts.size() + arrivals.size();
     if (needed > state.contacts.capacity())
         state.contacts.reserve(needed + needed / 2);
-    for (const Index pair : arrivals)
-        state.pairs[pair].contact = takeContact(state);
+    for (const Index index : arrivals) {
+        Pair& pair = state.pairs[index];
+        pair.contact = takeContact(state);
+        // Scenery that appears wakes what it meets. At the start, all of it appears.
+        if (state.time > 0 && state.activity[pair.bodyA].asleep)
+            state.activity[pair.bodyA].wake();
+    }
     workers.forUnevenRanges(countOf(arrivals), 64, [&](Index share, Index begin, Index end) {
         for (Index i = begin; i < end; ++i)
             examineClosely(step, arrivals[i], findings_[share]);

@@ -95,7 +95,7 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
     if (manifold.count > 0)
         contact.surface =
             surfaceOf(model, settings, pair, bodies, bodies.a.position + nearestPoint(manifold, touching));
-    if (pair.points == 0)
+    if (pair.points == 0 || manifold.count == 0)
         contact.load = {};
     else
         contact.load.normalForces = inheritedForces(contact, pair.points, manifold, touching);

@@ -27,6 +27,11 @@ std::span<const Index> groupAt(const std::vector<Index>& items, const std::vecto
     return std::span(items).subspan(begin, ends[group] - begin);
 }
 
+bool isMoving(const State& state, Index body) {
+    return state.bodies[body].velocity != Vec3{} || state.bodies[body].angularVelocity != Vec3{} ||
+           state.settings.bodies[body].surfaceVelocity != Vec3{};
+}
+
 } // namespace
 
 std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds) {
@@ -74,8 +79,7 @@ void IslandFinder::joinTouchingBodies(const Model& model, State& state) {
             const Index a = rootOf(pair.bodyA);
             const Index b = rootOf(pair.bodyB);
             parents_[std::max(a, b)] = std::min(a, b);
-        } else if (const BodyState& b = state.bodies[pair.bodyB];
-                   b.velocity != Vec3{} || b.angularVelocity != Vec3{}) {
+        } else if (isMoving(state, pair.bodyB)) {
             state.activity[pair.bodyA].wake();
         }
     }

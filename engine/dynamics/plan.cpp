@@ -1,39 +1,51 @@
 #include "dynamics/plan.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
-constexpr double mostExactContacts = 32;
+constexpr std::size_t mostExactContacts = 32;
 
-/// Up to this many pairs, those between the same two shapes count as one contact. They are the triangles of
-/// a mesh, of which few touch at once, and a marble deserves the same accuracy on a mesh as on a plane.
-constexpr std::size_t mostExactPairs = 256;
+/// A lone body may have this many. They are mostly triangles or tiles, of which few touch at once, and a
+/// marble deserves the same accuracy on a mesh as on a plane.
+constexpr std::size_t mostExactContactsAlone = 256;
 
 /// Every solve may visit this many contacts, and make this many sweeps however large the island.
 constexpr double visitsPerSolve = 512;
 constexpr double leastSweeps = 2;
+constexpr double leastSweepsAlone = 16;
 constexpr double mostSweeps = 1024;
 
 constexpr double mostInelasticSplits = 32;
 
+/// A pile's geometry is frozen for a step, which will not do for a body that moves or turns by many times
+/// its size in one.
+constexpr std::size_t mostExactContactsWhenFast = 4096;
+constexpr double fastSizesPerStep = 3;
+
+bool hasFastBody(const Island& island) {
+    return std::ranges::any_of(island.bodies, [&](Index index) {
+        const Body& body = island.model->bodies[index];
+        const BodyState& now = island.state->bodies[index];
+        const double fast =
+            fastSizesPerStep * island.model->colliders[body.firstCollider].innerRadius / island.seconds;
+        return lengthSquared(now.velocity) + lengthSquared(now.angularVelocity) * square(body.turningRadius) >
+               square(fast);
+    });
+}
+
 double contactCount(const Island& island) {
-    if (island.pairs.size() > mostExactPairs)
-        return static_cast<double>(island.pairs.size());
-    double count = 0;
-    const Pair* last = nullptr;
-    for (const Index index : island.pairs) {
-        const Pair& pair = island.state->pairs[index];
-        if (last == nullptr || last->colliderA != pair.colliderA || last->colliderB != pair.colliderB)
-            ++count;
-        last = &pair;
-    }
-    return max(count, 1);
+    return max(static_cast<double>(island.pairs.size()), 1);
 }
 
 } // namespace
 
 Driver driverFor(const Island& island) {
-    return contactCount(island) <= mostExactContacts ? Driver::Exact : Driver::Pile;
+    const std::size_t contacts = island.pairs.size();
+    const bool exact = contacts <= (island.bodies.size() == 1 ? mostExactContactsAlone : mostExactContacts) ||
+                       (contacts <= mostExactContactsWhenFast && hasFastBody(island));
+    return exact ? Driver::Exact : Driver::Pile;
 }
 
 // A heavy body on a light one takes sweeps in proportion to the root of their mass ratio.
@@ -45,14 +57,16 @@ double sweepBudget(const Island& island) {
         heaviest = max(heaviest, island.model->bodies[body].mass);
     }
     const double bySize = visitsPerSolve / contactCount(island);
-    const double sweeps = max(max(leastSweeps, bySize), 2 * sqrt(heaviest / lightest));
+    const double sweeps = max(max(island.bodies.size() == 1 ? leastSweepsAlone : leastSweeps, bySize),
+                              2 * sqrt(heaviest / lightest));
     return 2 * std::floor(min(sweeps, mostSweeps) / 2);
 }
 
 // Without a split such a point still lands exactly, and only its friction is out by part of a substep.
 // That is worth mending for a die or a toppling stack, but not in a crowd.
 double inelasticSplitBudget(const Island& island) {
-    return std::floor(mostInelasticSplits / square(contactCount(island)));
+    return max(std::floor(mostInelasticSplits / square(contactCount(island))),
+               island.bodies.size() == 1 ? 2 : 0);
 }
 
 } // namespace ferretsim

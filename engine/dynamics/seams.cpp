@@ -42,6 +42,11 @@ bool isHiddenBy(const State& state, const Pair& rimPair, const Pair& floorPair) 
     const BodyState& a = state.bodies[rimPair.bodyA];
     const BodyState& b = state.bodies[rimPair.bodyB];
     const Vec3& up = floor.patch.normal;
+    // A ball cannot reach anything behind the plane of a nearer point, whichever way it moves.
+    const bool isBall = rim.patch.radiusA > 0 && rimPair.points == 1 && floorPair.points == 1;
+    if (isBall && floor.load.gaps[0] < rim.load.gaps[0] &&
+        dot(onScenery(rim, 0) - onScenery(floor, 0), up) < tolerance::exactRecycling * rimPair.size)
+        return true;
     bool closes = false;
     for (int i = 0; i < rimPair.points; ++i) {
         if (dot(onScenery(rim, i) - onScenery(floor, nearest), up) > slop)

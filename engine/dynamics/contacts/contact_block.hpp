@@ -46,6 +46,8 @@ struct ContactBlock {
     /// Friction works on (v·t₁, k·v·t₂, r·ω·n), with k the anisotropy and r the patch's mean radius. In
     /// those units its limit is a sphere of radius μ·N, which sliding and twisting share.
     L across, patchRadius;
+    L shift1, shift2; ///< friction acts at the centre of pressure, which slips that much more for each rad/s
+                      ///< of twist
     Symmetric3<L> stickingMass;
     L slidingMass; ///< a step that cannot overshoot: 1/‖K‖∞
 
@@ -54,6 +56,15 @@ struct ContactBlock {
 
     L rollingLever, rollingMass; ///< the levers, times N, are the largest torques
     L pivotLever, pivotMass;
+
+    [[nodiscard]] FERRETSIM_INLINE Vector3<L> atPressure(const Vector3<L>& velocity) const {
+        return {velocity.x + shift1 * velocity.z, velocity.y + shift2 * velocity.z, velocity.z};
+    }
+
+    /// The transpose of that: an impulse at the centre of pressure, as one at the contact's centre.
+    [[nodiscard]] FERRETSIM_INLINE Vector3<L> fromPressure(const Vector3<L>& impulse) const {
+        return {impulse.x, impulse.y, impulse.z + shift1 * impulse.x + shift2 * impulse.y};
+    }
 
     [[nodiscard]] FERRETSIM_INLINE Vector3<L> inFrictionUnits(const Vector3<L>& tangent) const {
         return {tangent.x, tangent.y * across, tangent.z * patchRadius};
@@ -132,6 +143,7 @@ void placeBlock(ContactBlock<L>& block, const ContactPatch<L>& patch, const Cont
     const L meanRadius = distances * mean * 0.541;
     block.patchRadius = meanRadius * (1.0 + block.across) * 0.5;
     block.inverseSize = 1.0 / patch.size;
+    block.shift1 = block.shift2 = 0.0;
 
     block.resists = any(surface.rollingFriction > 0.0 || surface.pivotFriction > 0.0);
     block.rollingLever = block.pivotLever = 0.0;
@@ -142,6 +154,18 @@ void placeBlock(ContactBlock<L>& block, const ContactPatch<L>& patch, const Cont
         block.rollingLever = surface.rollingFriction * radius;
         block.pivotLever = surface.pivotFriction * select(radius > 0.0, radius, meanRadius);
     }
+}
+
+/// Moves friction to where the last solve's normal forces were. Over several pieces of floor those may be
+/// anywhere in each piece, and friction at the pieces' middles would steer the body.
+template <class L>
+void followPressure(ContactBlock<L>& block, const PerPoint<L>& normalForces) {
+    Vector3<L> moments;
+    for (int i = 0; i < block.pointCount; ++i)
+        moments += block.points[i].wrench(normalForces[i] * block.points[i].touching);
+    const L inverse = inverseOrZero(moments.x);
+    block.shift1 = -moments.y * inverse;
+    block.shift2 = -moments.z * inverse;
 }
 
 /// The effective masses of a block that has been placed.
@@ -156,7 +180,10 @@ void weighBlock(ContactBlock<L>& block, const Mobility<L>& mobility) {
     if (any(block.isFace))
         block.normalMass = semidefiniteInverse(mobility.normal, detail::singular<L>);
 
-    const Symmetric3<L> k = scaled(mobility.tangent, Vector3<L>{1.0, block.across, block.patchRadius});
+    const Vector3<L> first = block.atPressure(mobility.tangent * block.fromPressure({1.0, 0.0, 0.0}));
+    const Vector3<L> second = block.atPressure(mobility.tangent * block.fromPressure({0.0, 1.0, 0.0}));
+    const Symmetric3<L> shifted{first.x, second.y, mobility.tangent.zz, first.y, first.z, second.z};
+    const Symmetric3<L> k = scaled(shifted, Vector3<L>{1.0, block.across, block.patchRadius});
     block.stickingMass = semidefiniteInverse(k, detail::singular<L>);
     const Vector3<L> off{abs(k.yz), abs(k.xz), abs(k.xy)};
     block.slidingMass =

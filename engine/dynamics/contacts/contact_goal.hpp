@@ -43,8 +43,8 @@ FERRETSIM_INLINE void fitPlane(ContactGoal<L>& goal, const ContactBlock<L>& bloc
 template <class L>
 FERRETSIM_INLINE Vector3<L> slipOf(const ContactBlock<L>& block, const ContactGoal<L>& goal,
                                    const ContactVector<L>& velocity) {
-    return {velocity.tangent.x - goal.slip1, velocity.tangent.y - goal.slip2,
-            velocity.tangent.z * block.patchRadius};
+    const Vector3<L> slip = block.atPressure(velocity.tangent);
+    return {slip.x - goal.slip1, slip.y - goal.slip2, slip.z * block.patchRadius};
 }
 
 template <class L>

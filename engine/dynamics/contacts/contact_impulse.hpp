@@ -30,7 +30,7 @@ struct ContactImpulse {
 template <class L>
 FERRETSIM_INLINE ContactVector<L> resultant(const ContactBlock<L>& block, const ContactImpulse<L>& impulse) {
     ContactVector<L> total{{0.0, impulse.rolling1, impulse.rolling2},
-                           block.inFrictionUnits(impulse.friction)};
+                           block.fromPressure(block.inFrictionUnits(impulse.friction))};
     total.tangent.z += impulse.pivot;
     for (int i = 0; i < block.pointCount; ++i)
         total.normal += block.points[i].wrench(impulse.points[i]);

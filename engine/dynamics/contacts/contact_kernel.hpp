@@ -95,8 +95,8 @@ private:
     /// Sticks if that is within the limit. Otherwise steps against the slip and returns to the limit,
     /// whose fixed point is the impulse that dissipates most.
     FERRETSIM_INLINE void solveFriction() {
-        const Vector3<L> slip =
-            block_.inFrictionUnits(velocity.tangent - Vector3<L>{goal_.slip1, goal_.slip2, 0.0});
+        const Vector3<L> slip = block_.inFrictionUnits(block_.atPressure(velocity.tangent) -
+                                                       Vector3<L>{goal_.slip1, goal_.slip2, 0.0});
         const L limit = goal_.friction * max(impulse_.normal(), 0.0);
         const Vector3<L> old = impulse_.friction;
         Vector3<L> next = old - block_.stickingMass * slip;
@@ -105,7 +105,7 @@ private:
             next = select(sliding, stepped * shareWithin(limit, lengthSquared(stepped)), next);
         }
         impulse_.friction = next;
-        const Vector3<L> step = block_.inFrictionUnits(next - old);
+        const Vector3<L> step = block_.fromPressure(block_.inFrictionUnits(next - old));
         block_.mobility.addTangentImpulse(velocity, step);
         change.tangent += step;
     }

@@ -69,15 +69,19 @@ public:
     }
 
     /// Makes the block, from the state's contacts if they were handed back. Returns whether it has any point.
-    bool prepare(const BatchNodes<L>& nodes) {
+    bool prepare(const BatchNodes<L>& nodes, MaskOf<L> live) {
         if (std::exchange(stored_, false))
             gatherContacts();
+        // A lane that is not live must get the block that it has, though its forces have changed since.
+        for (int i = 0; i < contactPoints; ++i)
+            pressure_[i] = select(live, load.normalForces[i], pressure_[i]);
         if (!hasPoints())
             return false;
 
         massA_ = a_.read(nodes, &BatchNode<L>::mass);
         massB_ = b_.read(nodes, &BatchNode<L>::mass);
         placeBlock(block, patch, surface, load.gaps, tolerance::exactSlop);
+        followPressure(block, pressure_);
         weighBlock(block, freeMobility(block.frame, massA_, massB_));
         return true;
     }
@@ -149,6 +153,7 @@ private:
     BatchEnd<L> b_;
     InverseMass<L> massA_;
     InverseMass<L> massB_;
+    PerPoint<L> pressure_;
     std::array<const Island*, L::width> islands_{}; ///< null where the lane has no such contact
     std::array<Pair*, L::width> pairs_{};
     bool stored_ = true;

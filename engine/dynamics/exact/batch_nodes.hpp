@@ -86,7 +86,8 @@ public:
         }
     }
 
-    /// A node's mean acceleration from its loads, damping and wind over the coming `seconds`.
+    /// A node's mean acceleration from its loads, damping and wind over the coming `seconds`. The wind
+    /// follows the motion that its contacts leave it.
     [[nodiscard]] Twist<L> loadAcceleration(Index index, L seconds) const {
         const BatchNode<L>& node = nodes_[index];
         const Twist<L> steady{node.load.acceleration, node.mass.angular * node.load.torque};
@@ -101,7 +102,8 @@ public:
                 setLane(mean, lane,
                         blownAcceleration(*batch_[lane], batch_[lane]->bodies[index],
                                           laneOf(node.kinematics(), lane), laneOf(node.mass, lane),
-                                          laneOf(steady, lane), seconds[lane]));
+                                          laneOf(steady + node.reaction, lane), seconds[lane]) -
+                            laneOf(node.reaction, lane));
         return mean;
     }
 

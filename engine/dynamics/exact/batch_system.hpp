@@ -43,7 +43,7 @@ public:
             hideSeamsIn(seamy_ && live);
         contacts.clear();
         for (BatchContact<L>& contact : all_)
-            if (contact.prepare(nodes))
+            if (contact.prepare(nodes, live))
                 contacts.emplace_back(contact);
     }
 

@@ -32,6 +32,7 @@ private:
 
     void load(std::span<const Island* const> batch) {
         substeps_ = inelasticSplits_ = 0.0;
+        hasPairs_ = {};
         substep_ = threshold_ = sweeps_ = 1.0;
         for (int lane = 0; lane < std::ssize(batch); ++lane) {
             const Island& island = *batch[lane];
@@ -40,6 +41,8 @@ private:
             threshold_.set(lane, max(island.model->restitutionThreshold, leastThreshold));
             sweeps_.set(lane, island.pairs.empty() ? 0 : sweepBudget(island));
             inelasticSplits_.set(lane, inelasticSplitBudget(island));
+            if (!island.pairs.empty())
+                hasPairs_.set(lane);
         }
         system_.load(batch);
         system_.refresh(substep_, Mask::all());
@@ -47,9 +50,11 @@ private:
 
     void advanceSubstep(L start, Mask live) {
         L remaining = substep_;
-        for (int split = 0; any(live); ++split) {
+        for (L splits = 0.0; any(live);) {
             resolveImpacts(system_, threshold_, sweeps_, start + (substep_ - remaining), live);
-            const L tau = select(live, timeToAdvance(remaining, split, live), 0.0);
+            const L longest = min(remaining, longestForTurning());
+            const L tau = select(live, timeToAdvance(longest, splits, live), 0.0);
+            splits += select(tau < longest, 1.0, 0.0);
             aimPositions(tau, live);
             kick(tau * 0.5, live);
             for (Node& node : system_.nodes)
@@ -79,7 +84,18 @@ private:
             contact.acceleration = contact.relative(system_.nodes, &Node::acceleration);
     }
 
-    L timeToAdvance(L remaining, int splits, Mask live) {
+    /// Near anything, a body with corners turns only so far between two looks at its contacts.
+    L longestForTurning() {
+        constexpr double longestTurn = 0.25; // radians
+        constexpr double mostTurns = 256;
+        L fastest = 0.0;
+        for (const Node& node : system_.nodes)
+            fastest =
+                max(select(node.turningRadius > 0.0, lengthSquared(node.velocity.angular), 0.0), fastest);
+        return select(hasPairs_, max(longestTurn / sqrt(fastest), substep_ / mostTurns), infinity);
+    }
+
+    L timeToAdvance(L remaining, L splits, Mask live) {
         predictAccelerations();
         L tau = remaining;
         for (BatchContact<L>& contact : system_.contacts) {
@@ -175,6 +191,7 @@ private:
     L threshold_;
     L sweeps_;
     L inelasticSplits_;
+    Mask hasPairs_;
 };
 
 } // namespace ferretsim
