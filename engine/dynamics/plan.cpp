@@ -14,7 +14,7 @@ constexpr std::size_t mostExactContactsAlone = 256;
 /// Every solve may visit this many contacts, and make this many sweeps however large the island.
 constexpr double visitsPerSolve = 512;
 constexpr double leastSweeps = 2;
-constexpr double leastSweepsAlone = 16;
+constexpr double leastSweepsAlone = 64;
 constexpr double mostSweeps = 1024;
 
 constexpr double mostInelasticSplits = 32;

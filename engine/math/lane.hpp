@@ -199,10 +199,10 @@ FERRETSIM_INLINE Lane<T, Width> select(LaneMask<T, Width> mask, Like<Lane<T, Wid
     return Lane<T, Width>::blend(mask, ifTrue, ifFalse);
 }
 
-/// 1/x where x is positive, and 0 elsewhere: the inverse of a mass or a length that may be absent.
+/// 1/x where that is positive and finite, else 0: the inverse of a mass or a length that may be absent.
 template <class L>
 FERRETSIM_INLINE L inverseOrZero(L x) {
-    return select(x > 0.0, 1.0 / x, 0.0);
+    return select(x > std::numeric_limits<typename L::Number>::min(), 1.0 / x, 0.0);
 }
 
 template <class T, int Width>

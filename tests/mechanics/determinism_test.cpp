@@ -1,3 +1,4 @@
+#include "support/air.hpp"
 #include "support/pick.hpp"
 #include "support/run.hpp"
 
@@ -117,6 +118,29 @@ TEST_CASE("a large pile and unlike islands end with the same bits on every vecto
     addUnlikeIslands(pick, bodies);
     const Json ice = boxZone("ice", {0, 0, 0}, {34, 1, 40}, scale(0.1));
     checkEveryExecution(modelOf(level(bodies, stuff(0.5, 0.2)).with("zones", Json::list({ice}))), 24);
+}
+
+/// Every solid, heaped in a mesh bin with a paddle and strewn over hills, some light enough to blow away.
+std::vector<Json> everyShapeOutdoors(Pick& pick) {
+    const auto hills = [](double x, double z) { return 0.1 * std::sin(2 * x) * std::cos(3 * z); };
+    std::vector<Json> bodies{
+        body("hills", heightfield(24, 0.5, hills), {10, -0.15, 0}),
+        body("bin", hollowBox({2.2, 6, 2.2}), up * 3), ground().with("position", -up),
+        box("paddle", {1.6, 0.15, 0.1}, up * 0.1).with("type", "kinematic").with("angularVelocity", up * 2)};
+    for (int i = 0; i < 72; ++i) {
+        const char* kind = solidKinds.at(static_cast<std::size_t>(i) % solidKinds.size());
+        const Vec3 spot = i < 48 ? gridPoint(i, 4, 4) * 0.53 + Vec3{-0.8, 0.45, -0.8}
+                                 : gridPoint(i - 48, 5, 5) * 1.5 + Vec3{6, 0.3, -3};
+        const Json part = solid(kind, numbered(kind, i), 0.3, spot).with("rotation", pick.rotation());
+        bodies.push_back(i >= 48 && i % 5 == 0 ? part.with("mass", 0.001) : part);
+    }
+    return bodies;
+}
+
+TEST_CASE("every shape, a kinematic body and wind give the same bits on every target and thread count") {
+    FOR_SEEDS(1);
+    const Json winds = Json::list({wind({3, 0, 1}).with("lift", 0.5), wind(up * 6).with("from", 0.41)});
+    checkEveryExecution(modelOf(level(everyShapeOutdoors(pick), stuff(0.5, 0.2)).with("wind", winds)), 30);
 }
 
 TEST_CASE("the order in which bodies are listed changes no bit") {

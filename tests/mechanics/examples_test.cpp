@@ -91,7 +91,13 @@ double leanOf(const Sample& sample) {
 
 TEST_CASE("the plank example") {
     const Run run = runExample("plank");
-    CHECK(run.last("plank").velocity == near({0, 0, 8 - sqrt(0.48 * 1.5 * g / (halfRho * 1.5))}, 0.01));
+    // The air overtakes it at u, with u′ = −k·(u² − settled²).
+    const double k = halfRho * 1.5 / 1.5;
+    const double settled = sqrt(0.48 * g / k);
+    for (const double time : {0.25, 1.0, 3.0}) {
+        const double u = settled / std::tanh(k * settled * time + std::atanh(settled / 8));
+        CHECK(run.at("plank", time).velocity == near({0, 0, 8 - u}, 5e-3));
+    }
     CHECK(run.last("plank").rotation == nearTurn({}, 1e-4));
 }
 

@@ -32,6 +32,26 @@ TEST_CASE("a fast solid bounces off a thin sheet at the right time") {
     }
 }
 
+TEST_CASE("a fast, tumbling solid never passes through a thin sheet, nor gains energy from it") {
+    FOR_SEEDS(4);
+    for (const auto& [sheetKind, sheet] : thinSheets()) {
+        for (const char* kind : solidKinds) {
+            const Vec3 velocity = (onGround(pick.vector(-0.1, 0.1)) - up) * pick(30, 1000);
+            const Json shot = solid(kind, "shot", pick(0.02, 0.3), up * pick(0.3, 1))
+                                  .with("rotation", pick.rotation())
+                                  .with("velocity", velocity)
+                                  .with("angularVelocity", pick.vector(-50, 50));
+            const Json scene = space({sheet, shot}, stuff(pick(0, 1), seed % 2 * pick(0, 1)));
+            CAPTURE(sheetKind, scene.text());
+            const Run run(scene, 0.05);
+            CHECK(run.most("shot", [](const Sample& s) {
+                return length(onGround(s.position)) < 8 ? -s.position.y : -1; // it may skid off the edge
+            }) < 0);
+            CHECK(run.totalsAt(0.05).energy <= run.totalsAt(0).energy * (1 + 1e-6));
+        }
+    }
+}
+
 TEST_CASE("a fast solid is not deflected by what it narrowly misses") {
     FOR_SEEDS(2);
     std::vector<Json> posts{body("post", hollowBox({0.2, 0.2, 0.2}), zero)};

@@ -65,5 +65,11 @@ TEST_CASE("perfectly elastic solids stay in a closed room and gain no energy") {
     checkRoom(pick, seed % 2 == 0, 6, 4, stuff(seed <= 2 ? 0 : 0.5, 1));
 }
 
+TEST_CASE("solids fired about a closed room stay in it and gain no energy") {
+    FOR_SEEDS(4);
+    const Json material = stuff(pick(0, 1), pick(0, 0.9));
+    checkRoom(pick, seed % 2 == 0, 12, 100, material);
+}
+
 } // namespace
 } // namespace ferretsim::testing

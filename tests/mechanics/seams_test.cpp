@@ -28,12 +28,15 @@ void checkCrossing(const std::string& floor, const Json& mover, const Vec3& velo
     CHECK(run.most("mover", [&](const Sample& s) { return abs(s.position.y - height); }) < 1e-4);
 }
 
-TEST_CASE("balls and cylinders roll over seams without feeling them") {
-    const std::string floor = "mesh";
+TEST_CASE("balls, capsules and cylinders roll over seams without feeling them") {
+    const std::string floor = GENERATE("mesh", "tiles");
     const double speed = GENERATE(0.05, 2.0, 30.0);
     const double course = GENERATE(0.0, 0.37, -pi / 4); // along the seams, askew, and along the diagonals
     const Vec3 velocity = heading(course, speed);
-    for (const Json& shape : {sphereShape(0.05), cylinderShape(0.05, 0.1)}) {
+    std::vector<Json> shapes{sphereShape(0.05), cylinderShape(0.05, 0.1)};
+    if (speed < 30) // at 600 rad/s a capsule wanders off course even on a plane
+        shapes.push_back(capsuleShape(0.05, 0.1));
+    for (const Json& shape : shapes) {
         CAPTURE(floor, speed, course, shape.text());
         const Json mover = body("mover", shape, up * 0.05).with("rotation", turn(velocity, pi / 2));
         checkCrossing(floor, mover, velocity, cross(up, velocity) / 0.05, 0.5);
@@ -41,13 +44,36 @@ TEST_CASE("balls and cylinders roll over seams without feeling them") {
 }
 
 TEST_CASE("flat-bottomed solids slide over seams without feeling them") {
-    const std::string floor = "mesh";
+    const std::string floor = GENERATE("mesh", "tiles");
     const double speed = GENERATE(0.05, 2.0, 30.0);
     const double course = GENERATE(0.0, 0.37);
     for (const char* kind : {"box", "cylinder", "hull", "compound"}) {
         CAPTURE(floor, speed, course, kind);
         checkCrossing(floor, solid(kind, "mover", 0.1, up * 0.05), heading(course, speed), zero, 0);
     }
+}
+
+TEST_CASE("seams change nothing of how friction slows a block or gravity speeds a ball") {
+    const std::string floor = GENERATE("mesh", "tiles");
+    FOR_SEEDS(2);
+    CAPTURE(floor);
+    const Vec3 course = heading(pick(0.2, 0.6));
+    const Json block = box("block", {0.4, 0.1, 0.4}, up * 0.05).with("velocity", course * 4);
+    CHECK(Run(onSeamedFloor(floor, 0.3, block, 0.4), 1.2).last("block").position ==
+          near(up * 0.05 + course * (16 / (2 * 0.4 * g)), 2e-3));
+
+    const Json tilted = onSeamedFloor(floor, 0.3, ball("ball", 0.1, up * 0.1), 0.5);
+    CHECK(Run(tilted.with("gravity", course * 1.4 - up * g), 2).last("ball").position ==
+          near(up * 0.1 + course * 2, 2e-3));
+}
+
+TEST_CASE("a ball bounces off a seam or a corner of the floor as it does off a plane") {
+    const std::string floor = GENERATE("mesh", "tiles");
+    const double aside = GENERATE(0.0, 0.001, 0.02);
+    CAPTURE(floor, aside);
+    const Json dropped = ball("ball", 0.1, {aside, 0.3, aside / 2}).with("velocity", up * -10);
+    const Run run(onSeamedFloor(floor, 0.3, dropped, 0.5).with("gravity", zero), 0.1);
+    CHECK(run.last("ball").velocity == near(up * 3, 1e-3));
 }
 
 } // namespace

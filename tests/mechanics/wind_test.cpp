@@ -121,6 +121,13 @@ TEST_CASE("a crate holds in a wind just under its static friction, and slides in
     CHECK(travelIn(1.01 * limit) > 0.02);
 }
 
+TEST_CASE("wind pushes on a pile as it does on a lone body") {
+    const Json row = box("crate", {1, 0.5, 1}, up * 0.25).with("mass", 2);
+    const Json scene = level({ground(), row.with("repeat", repeat({40, 1, 1}, {1, 0, 0}))}, stuff(0));
+    const Sample end = Run(scene.with("wind", wind({0, 0, 8})), 1).last("crate_20");
+    CHECK(end.velocity == near({0, 0, 8 - 8 / (1 + halfRho * 0.5 / 2 * 8)}, 0.01));
+}
+
 TEST_CASE("a wind that makes no sense is refused, by the name of its fault") {
     const Json hill = body("hill", flatMesh(1, 1), up * -5);
     const auto compiled = [&](const Json& blowing) {

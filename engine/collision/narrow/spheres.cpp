@@ -50,7 +50,8 @@ Manifold collidePair(const Sphere& a, const Pose& poseA, const Box& b, const Pos
     const Vec3 beyondFaces = abs(centre) - b.halfSize;
     const Vec3 outside = max(beyondFaces, Vec3{});
     const double height = largest(beyondFaces);
-    const bool overFace = outside.x + outside.y + outside.z == max(height, 0.0);
+    // With room for rounding, so that a ball on the seam of two tiles is over a face of one at least.
+    const bool overFace = outside.x + outside.y + outside.z <= max(height, 0.0) + 1e-8 * a.radius;
     const double distance = overFace ? height : length(outside);
     Manifold manifold = apart(distance - a.radius);
     if (manifold.separation > query.margin)

@@ -163,9 +163,8 @@ void followPressure(ContactBlock<L>& block, const PerPoint<L>& normalForces) {
     Vector3<L> moments;
     for (int i = 0; i < block.pointCount; ++i)
         moments += block.points[i].wrench(normalForces[i] * block.points[i].touching);
-    const L inverse = inverseOrZero(moments.x);
-    block.shift1 = -moments.y * inverse;
-    block.shift2 = -moments.z * inverse;
+    block.shift1 = select(moments.x > 0.0, -moments.y / moments.x, 0.0);
+    block.shift2 = select(moments.x > 0.0, -moments.z / moments.x, 0.0);
 }
 
 /// The effective masses of a block that has been placed.

@@ -141,8 +141,10 @@ private:
         now.velocity = velocity.linear;
         now.angularVelocity = velocity.angular;
         const InverseMass<float>& mass = masses_[node];
-        return converted<float>(blownAcceleration(island, island.bodies[node], now, converted<double>(mass),
-                                                  converted<double>(nodes_[node].acceleration), seconds));
+        return converted<float>(blownAcceleration(
+                   island, island.bodies[node], now, converted<double>(mass),
+                   converted<double>(nodes_[node].acceleration + nodes_[node].reaction), seconds)) -
+               nodes_[node].reaction;
     }
 
     template <class Visit>
