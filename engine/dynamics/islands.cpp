@@ -31,6 +31,11 @@ bool isActive(const Model& model, const State& state, Index joint) {
     return state.joints[joint].built && firstBodyOf(model.joints[joint]) < model.dynamicCount;
 }
 
+bool isMoving(const State& state, Index body) {
+    return state.bodies[body].velocity != Vec3{} || state.bodies[body].angularVelocity != Vec3{} ||
+           state.settings.bodies[body].surfaceVelocity != Vec3{};
+}
+
 } // namespace
 
 double massOf(const Island& island) {
@@ -101,7 +106,7 @@ inline void IslandFinder::join(const Model& model, State& state, Index dynamicBo
         const Index a = rootOf(dynamicBody);
         const Index b = rootOf(other);
         parents_[std::max(a, b)] = std::min(a, b);
-    } else if (state.bodies[other].velocity != Vec3{} || state.bodies[other].angularVelocity != Vec3{}) {
+    } else if (isMoving(state, other)) {
         state.activity[dynamicBody].wake();
     }
 }

@@ -51,7 +51,7 @@ public:
         contacts.clear();
         touching_ = {};
         for (BatchContact<L>& contact : all_) {
-            if (contact.prepare(nodes)) {
+            if (contact.prepare(nodes, live)) {
                 contacts.emplace_back(contact);
                 touching_ = touching_ || contact.load.gaps[0] < absentGap / 2;
             }

@@ -46,6 +46,7 @@ private:
 
     void load(std::span<const Island* const> batch, const JointPattern* pattern) {
         substeps_ = inelasticSplits_ = 0.0;
+        hasPairs_ = {};
         substep_ = threshold_ = system_.sweeps = 1.0;
         for (int lane = 0; lane < std::ssize(batch); ++lane) {
             const Island& island = *batch[lane];
@@ -54,6 +55,8 @@ private:
             threshold_.set(lane, max(island.model->restitutionThreshold, leastThreshold));
             system_.sweeps.set(lane, island.pairs.empty() ? 0 : sweepBudget(island));
             inelasticSplits_.set(lane, inelasticSplitBudget(island));
+            if (!island.pairs.empty())
+                hasPairs_.set(lane);
         }
         longestPart_ = infinity;
         system_.load(batch, pattern);
@@ -67,7 +70,7 @@ private:
             Part part{start + (substep_ - remaining), {}, live, longestPart_ * mostParts <= substep_};
             resolveImpacts(system_, threshold_, part.start, live);
             predictAccelerations();
-            const L longest = longestForJoints(remaining);
+            const L longest = min(longestForJoints(remaining), longestForTurning());
             part.tau = select(live, min(timeToNextImpact(splits, live), longest), substep_);
 
             part.live = kickAndDrift(part);
@@ -98,6 +101,17 @@ private:
             nodes[node].acceleration = nodes.loadAcceleration(node, substep_ * 0.5) + nodes[node].reaction;
         for (BatchContact<L>& contact : system_.contacts)
             contact.acceleration = contact.relative(nodes, &Node::acceleration);
+    }
+
+    /// Near anything, a body with corners turns only so far between two looks at its contacts.
+    L longestForTurning() {
+        constexpr double longestTurn = 0.25; // radians
+        constexpr double mostTurns = 256;
+        L fastest = 0.0;
+        for (const Node& node : system_.nodes)
+            fastest =
+                max(select(node.turningRadius > 0.0, lengthSquared(node.velocity.angular), 0.0), fastest);
+        return select(hasPairs_, max(longestTurn / sqrt(fastest), substep_ / mostTurns), infinity);
     }
 
     /// An even share of what remains of the substep.
@@ -209,6 +223,7 @@ private:
     L longestPart_; ///< s; lowered when the joints fail to shut, and raised as they succeed
     L threshold_;
     L inelasticSplits_;
+    Mask hasPairs_;
 };
 
 } // namespace ferretsim
