@@ -7,6 +7,13 @@ namespace {
 /// mechanism needs, and yet lets a wall or a limit stop it.
 constexpr double mostAcceleration = 1e4;
 
+/// A static body has no node of its own, and shares the world's.
+Frame<double> onNode(const Model& model, const State& state, Index body, Pose frame) {
+    if (body != noIndex && model.bodies[body].motion == Motion::Static)
+        frame = poseOf(state.bodies[body]) * frame;
+    return {frame.position, frame.rotation};
+}
+
 struct DrivenEnd {
     double inertia = infinity; ///< kg, or kg·m² about the anchor: at most that of the lighter end
     double reach = 0;          ///< m from the anchor
@@ -26,8 +33,8 @@ void include(DrivenEnd& driven, const Model& model, Index index, const Pose& fra
 JointSetup<double> setupOf(const Model& model, const State& state, Index joint, const JointRows& rows,
                            double islandMass) {
     const JointSettings& settings = state.settings.joints[joint];
-    JointSetup<double> setup{.frameA = {rows.frameA.position, rows.frameA.rotation},
-                             .frameB = {rows.frameB.position, rows.frameB.rotation},
+    JointSetup<double> setup{.frameA = onNode(model, state, model.joints[joint].bodyA, rows.frameA),
+                             .frameB = onNode(model, state, model.joints[joint].bodyB, rows.frameB),
                              .stiffness = settings.stiffness,
                              .damping = settings.damping,
                              .breakImpulse = settings.breakForce / model.clock.rate,
