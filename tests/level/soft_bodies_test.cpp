@@ -130,6 +130,17 @@ TEST_CASE("Paths reach into a soft body") {
             .empty());
 }
 
+TEST_CASE("The stored level of soft bodies reads without a warning, and survives being written") {
+    Diagnostics diagnostics;
+    const Level level = loadLevel(FERRETSIM_SOURCE_DIR "/tests/level/data/soft.json", {}, diagnostics);
+    CHECK(diagnostics.text().empty());
+    const Level again = levelOf(levelJson(level));
+    CHECK(levelJson(again) == levelJson(level));
+    CHECK(particleCount(again.softBodies.at(2)) == 24);
+    const auto edge = particlesIn(*again.joints.at(0).regionOther, again.softBodies.at(1));
+    CHECK(edge.value_or(HeldParticles{}).numbers == std::vector<Index>{12, 13, 14});
+}
+
 TEST_CASE("A soft body is written as it was read") {
     for (const char* keys :
          {R"("type": "rope", "length": 2, "resolution": 9, "radius": 0.1, "bendStiffness": 3)",
