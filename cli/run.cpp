@@ -153,6 +153,8 @@ int runCommand(Words words) {
             stopShort("interrupted at " + numberText(run.state().time) + " s", writer.get());
         if (writer)
             writer->finish(Completeness::Whole);
+    } catch (const InputError&) {
+        throw; // past a limit: nothing is kept
     } catch (const std::exception& error) {
         stopShort(std::string("error: ") + error.what(), writer.get());
     }

@@ -116,7 +116,7 @@ private:
 
     /// An even share of what remains of the substep.
     L longestForJoints(L remaining) {
-        if (system_.joints.empty() || !system_.joints.isExact())
+        if (system_.joints.empty())
             return remaining;
         const L swing =
             min(quickestSwing(system_.joints, system_.nodes, substep_), mostPlannedParts / substep_);
@@ -168,14 +168,11 @@ private:
     Mask shutJoints(const Part& part, Mask lanes) {
         constexpr double shut = 1e-7; // m or radians
         constexpr double nearlyShut = 1e-5;
-        const bool exact = system_.joints.isExact();
-        const int mostSolves = exact ? 8 : 1;
+        constexpr int mostSolves = 8;
         L miss = 0.0;
         Mask open = lanes;
         for (int pass = 0;; ++pass) {
             system_.nodes.lookAhead(select(part.live, part.tau, 0.0));
-            if (!exact && pass == mostSolves)
-                return lanes;
             miss = select(open, allowForBend(system_.joints, system_.nodes, part.tau, pass, open), miss);
             if (pass > 0)
                 open = open && miss > shut;

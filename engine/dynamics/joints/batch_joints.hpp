@@ -18,9 +18,6 @@ public:
     [[nodiscard]] bool empty() const { return pattern_ == nullptr; }
     [[nodiscard]] const JointPattern& pattern() const { return *pattern_; }
 
-    /// Whether one solve meets all the goals. If not, the joints are a net that was too large to factor.
-    [[nodiscard]] bool isExact() const { return pattern_->groups.size() == 1; }
-
     void load(std::span<const Island* const> batch, const JointPattern* pattern) {
         batch_ = batch;
         pattern_ = pattern;

@@ -3,7 +3,7 @@
 #include "dynamics/joints/joint_rows.hpp"
 #include "dynamics/joints/sparse_pattern.hpp"
 
-#include <compare>
+#include <optional>
 
 namespace ferretsim {
 
@@ -17,9 +17,6 @@ struct JointShape {
 };
 
 /// The layout of J·M⁻¹·Jᵀ for the joints of an island. Islands with one pattern share lanes.
-///
-/// All the joints are factored together if that is cheap enough. If not, as in a large net, they are split
-/// into forests, which are each factored by themselves and solved in turn.
 struct JointPattern {
     struct Entry {
         Index joint = 0; ///< its place among the island's joints
@@ -30,40 +27,34 @@ struct JointPattern {
         bool closesLoop = false;
     };
 
-    /// Joints that are factored together: those up to `endJoint`, from the end of the group before.
-    struct Group {
-        Index endJoint = 0;
-        Index endRow = 0;
-    };
-
     /// A row's hold on a dynamic node.
     struct Hold {
         Index row = 0;
         bool isA = false;
     };
 
-    /// The rows of one group that hold one node: those up to `endHold`.
+    /// The rows that hold one node: those up to `endHold`.
     struct Meeting {
         Index node = 0;
         Index endHold = 0;
     };
 
-    /// Nodes from `dynamicNodes` on do not give way, and `restNode` stands for the world.
-    JointPattern(std::span<const JointShape> shapes, Index dynamicNodes, Index restNode);
+    /// Nodes from `dynamicNodes` on do not give way, and `restNode` stands for the world. Empty if the
+    /// joints are too entangled to factor.
+    static std::optional<JointPattern> of(std::span<const JointShape> shapes, Index dynamicNodes,
+                                          Index restNode);
 
     std::vector<Entry> joints; ///< in the order of elimination, as are the rows
     std::vector<RowKind> rows;
-    std::vector<Group> groups;
+
     std::vector<Hold> holds;
     std::vector<Meeting> meetings;
     std::vector<Index> products; ///< for each meeting, the entry that each pair of its holds adds to
     SparsePattern matrix;
-    Index restNode = 0;
 
 private:
-    void addGroup(std::span<const JointShape> shapes, std::span<const Index> members,
-                  const Elimination& elimination, const std::vector<bool>& inTree, Index dynamicNodes);
-    void addMeetings(Index firstJoint, Index dynamicNodes);
+    void addColumns(const Elimination& elimination);
+    void addMeetings(Index dynamicNodes);
 };
 
 } // namespace ferretsim

@@ -1,5 +1,9 @@
 #include "dynamics/joints/pattern_cache.hpp"
 
+#include "support/diagnostics.hpp"
+
+#include <fmt/format.h>
+
 namespace ferretsim {
 
 void PatternCache::nextStep() {
@@ -29,7 +33,14 @@ const JointPattern* PatternCache::patternOf(const Island& island) {
     auto found = patterns_.find(key_);
     if (found == patterns_.end()) {
         shapes_.pop_back();
-        found = patterns_.emplace(key_, Cached{{shapes_, countOf(island.bodies), nodes_.count()}}).first;
+        std::optional<JointPattern> pattern =
+            JointPattern::of(shapes_, countOf(island.bodies), nodes_.count());
+        if (!pattern)
+            throw InputError(
+                fmt::format("the {} joints connected to body '{}' are too entangled to solve; the limit is a "
+                            "net of about 40 by 40 bodies, or 200 joints on one moving body",
+                            shapes_.size(), island.model->bodyNames[island.bodies.front()]));
+        found = patterns_.emplace(key_, Cached{std::move(*pattern)}).first;
     }
     found->second.lastUse = step_;
     return &found->second.pattern;

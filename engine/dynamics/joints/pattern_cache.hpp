@@ -14,7 +14,7 @@ public:
     /// Forgets the patterns that have not been asked for lately.
     void nextStep();
 
-    /// Null if the island has no joints.
+    /// Null if the island has no joints. Throws InputError if they are too entangled to factor.
     const JointPattern* patternOf(const Island& island);
 
 private:

@@ -68,7 +68,19 @@ public:
     /// Adds to the nodes' motion what these impulses, one for each row, would do.
     template <class ImpulseOf>
     void push(BatchNodes<L>& nodes, Motion motion, const ImpulseOf& impulseOf) const {
-        push(nodes, motion, pattern_->joints, impulseOf);
+        for (const JointPattern::Entry& joint : pattern_->joints) {
+            RowJacobian<L> sum;
+            for (Index row = joint.firstRow; row < joint.endRow; ++row) {
+                const RowJacobian<L>& jacobian = rows[row].jacobian;
+                const L impulse = impulseOf(row);
+                sum = {sum.linear + jacobian.linear * impulse, sum.angularA + jacobian.angularA * impulse,
+                       sum.angularB + jacobian.angularB * impulse};
+            }
+            BatchNode<L>& a = nodes[joint.nodeA];
+            BatchNode<L>& b = nodes[joint.nodeB];
+            a.*motion += a.mass * Wrench<L>{sum.linear, sum.angularA};
+            b.*motion += b.mass * Wrench<L>{-sum.linear, sum.angularB};
+        }
     }
 
     /// Meets the goals, starting from the impulses so far. Returns the largest residual that it found.
@@ -82,8 +94,7 @@ public:
             pinAtBounds(nodes, live);
         for (int pass = 0; pass < mostPasses && any(live); ++pass) {
             factorIfStale();
-            for (std::size_t group = pattern_->groups.size(); group-- > 0;)
-                residual = max(residual, solveGroup(nodes, group, live));
+            residual = max(residual, solveFreeRows(nodes, live));
             if (!bounded)
                 break;
             const Mask pinned = pinAtBounds(nodes, live);
@@ -100,30 +111,10 @@ private:
         Mask pinned;
     };
 
-    template <class ImpulseOf>
-    void push(BatchNodes<L>& nodes, Motion motion, std::span<const JointPattern::Entry> joints,
-              const ImpulseOf& impulseOf) const {
-        for (const JointPattern::Entry& joint : joints) {
-            RowJacobian<L> sum;
-            for (Index row = joint.firstRow; row < joint.endRow; ++row) {
-                const RowJacobian<L>& jacobian = rows[row].jacobian;
-                const L impulse = impulseOf(row);
-                sum = {sum.linear + jacobian.linear * impulse, sum.angularA + jacobian.angularA * impulse,
-                       sum.angularB + jacobian.angularB * impulse};
-            }
-            BatchNode<L>& a = nodes[joint.nodeA];
-            BatchNode<L>& b = nodes[joint.nodeB];
-            a.*motion += a.mass * Wrench<L>{sum.linear, sum.angularA};
-            b.*motion += b.mass * Wrench<L>{-sum.linear, sum.angularB};
-        }
-    }
-
-    /// Calls visit(index, residual) for the rows of these joints.
+    /// Calls visit(index, residual) for each row.
     template <class Visit>
-    FERRETSIM_INLINE void forResiduals(const BatchNodes<L>& nodes,
-                                       std::span<const JointPattern::Entry> joints,
-                                       const Visit& visit) const {
-        for (const JointPattern::Entry& joint : joints) {
+    FERRETSIM_INLINE void forResiduals(const BatchNodes<L>& nodes, const Visit& visit) const {
+        for (const JointPattern::Entry& joint : pattern_->joints) {
             const Twist<L> a = nodes[joint.nodeA].velocity;
             const Twist<L> b = nodes[joint.nodeB].velocity;
             for (Index index = joint.firstRow; index < joint.endRow; ++index) {
@@ -146,18 +137,14 @@ private:
             });
     }
 
-    L solveGroup(BatchNodes<L>& nodes, std::size_t index, Mask live) {
-        const JointPattern::Group begin = index == 0 ? JointPattern::Group{} : pattern_->groups[index - 1];
-        const JointPattern::Group end = pattern_->groups[index];
-        const auto joints =
-            std::span(pattern_->joints).subspan(begin.endJoint, end.endJoint - begin.endJoint);
+    L solveFreeRows(BatchNodes<L>& nodes, Mask live) {
         L worst = 0.0;
-        forResiduals(nodes, joints, [&](Index row, L residual) {
+        forResiduals(nodes, [&](Index row, L residual) {
             steps_[row] = select(live && !rows[row].pinned, residual, 0.0);
             worst = max(worst, select(rows[row].mobility > 0.0, abs(steps_[row]), 0.0));
         });
-        factor_.solve(pattern_->matrix, begin.endRow, end.endRow, steps_.data());
-        push(nodes, &BatchNode<L>::velocity, joints, [&](Index row) {
+        factor_.solveInPlace(pattern_->matrix, steps_.data());
+        push(nodes, &BatchNode<L>::velocity, [&](Index row) {
             rows[row].impulse += steps_[row];
             return steps_[row];
         });
@@ -188,7 +175,7 @@ private:
     Mask release(const BatchNodes<L>& nodes, Mask live) {
         constexpr double noise = 1e-10; // m/s or rad/s
         Mask changed;
-        forResiduals(nodes, pattern_->joints, [&](Index index, L residual) {
+        forResiduals(nodes, [&](Index index, L residual) {
             Row<L>& row = rows[index];
             const Mask inward = (residual > noise && row.impulse < row.upper) ||
                                 (residual < -noise && row.impulse > row.lower);

@@ -34,17 +34,17 @@ public:
         }
     }
 
-    /// Solves in place, for columns from `begin` to `end` that are coupled to no others.
-    void solve(const SparsePattern& pattern, Index begin, Index end, L* x) const {
+    void solveInPlace(const SparsePattern& pattern, L* x) const {
+        const Index end = countOf(pattern.columnStarts) - 1;
         const L* values = values_.data();
         const Index* rows = pattern.rows.data();
         const Index* starts = pattern.columnStarts.data();
-        for (Index column = begin; column < end; ++column) {
+        for (Index column = 0; column < end; ++column) {
             const L known = x[column];
             for (Index entry = starts[column] + 1; entry < starts[column + 1]; ++entry)
                 x[rows[entry]] -= values[entry] * known;
         }
-        for (Index column = end; column-- > begin;) {
+        for (Index column = end; column-- > 0;) {
             L sum = x[column] * values[starts[column]];
             // From the far end, so that the value that was found last is needed last.
             for (Index entry = starts[column + 1] - 1; entry > starts[column]; --entry)
