@@ -1,6 +1,6 @@
 #include "support/air.hpp"
+#include "support/joints.hpp"
 #include "support/pick.hpp"
-#include "support/run.hpp"
 
 #include <bit>
 #include <map>
@@ -184,6 +184,40 @@ TEST_CASE("looking between steps changes no bit, and shows the same thing twice"
         watched.step();
     }
     CHECK(differing(bitsAfter(model, 90), bitsOf(model, watched.state())) == 0);
+}
+
+/// Chains of a few lengths that fall to the ground, some of them sprung, driven, limited or breakable.
+Mechanism unlikeChains(Pick& pick) {
+    Mechanism chains{{ground()}, {}};
+    for (int i = 0; i < 30; ++i) {
+        const std::string stem = numbered("chain", i) + '_';
+        const Vec3 start{0, pick(0.3, 1), 4.0 * i};
+        addChain(chains, stem, 2 + i % 3, start, {0.3, 0, 0});
+        chains.bodies.back() = chains.bodies.back().with("velocity", pick.vector(-2, 2));
+        const Json root =
+            joint("Hinge", stem + '0').with("anchorSelf", {-0.15, 0, 0}).with("axis", pick.vector(-1, 1));
+        const std::array roots{root.with("breakForce", pick(10, 60)),
+                               motor(root, pick(-3, 3)).with("maxForce", pick(1, 30)),
+                               root.with("limits", between(-0.3, 0.4)).with("stiffness", pick(1, 20)),
+                               root.with("jointType", "Spring").with("anchorOther", start + up)};
+        chains.joints.push_back(roots.at(i % 4));
+    }
+    return chains;
+}
+
+TEST_CASE("jointed islands end with the same bits on every vector target and thread count") {
+    FOR_SEEDS(1);
+    const Mechanism chains = unlikeChains(pick);
+    checkEveryExecution(modelOf(jointed(level(chains.bodies), chains.joints)), 90);
+}
+
+TEST_CASE("the order in which joints are listed changes no bit") {
+    FOR_SEEDS(1);
+    Mechanism chains = unlikeChains(pick);
+    const BitsByName wanted = bitsAfter(modelOf(jointed(level(chains.bodies), chains.joints)), 60);
+    std::reverse(chains.bodies.begin(), chains.bodies.end());
+    std::reverse(chains.joints.begin(), chains.joints.end());
+    CHECK(differing(wanted, bitsAfter(modelOf(jointed(level(chains.bodies), chains.joints)), 60)) == 0);
 }
 
 } // namespace

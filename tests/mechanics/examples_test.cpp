@@ -1,16 +1,22 @@
 #include "support/air.hpp"
-#include "support/run.hpp"
+#include "support/joints.hpp"
 
 namespace ferretsim::testing {
 namespace {
 
-/// Runs a level of the repository, which must read without a warning, to its end unless told otherwise.
-Run runExample(const std::string& name, std::optional<double> seconds = {}) {
+/// A level of the repository, which must read without a warning.
+Level exampleNamed(const std::string& name) {
     Diagnostics warnings;
-    const Level example = loadLevel(FERRETSIM_SOURCE_DIR "/levels/" + name + ".json", {}, warnings);
+    Level example = loadLevel(FERRETSIM_SOURCE_DIR "/levels/" + name + ".json", {}, warnings);
     INFO(warnings.text());
     CHECK(warnings.warningCount() == 0);
     CHECK(!example.description.empty());
+    return example;
+}
+
+/// To its end unless told otherwise.
+Run runExample(const std::string& name, std::optional<double> seconds = {}) {
+    const Level example = exampleNamed(name);
     return {compile(example), seconds.value_or(example.time.seconds)};
 }
 
@@ -168,6 +174,48 @@ TEST_CASE("the conveyor example") {
     }
     CHECK(run.last("can").velocity == near({1.0 / 3, 0, 0}, 1e-3));
     CHECK(run.last("can").spin == near({0, 0, 2.0 / 3 / 0.04}, 0.02));
+}
+
+TEST_CASE("the door example") {
+    const auto got =
+        measuresOf(exampleNamed("door"), {"joints.hinge.position@1", "max(joints.hinge.position)",
+                                          "joints.hinge.velocity@5", "joints.hinge.position"});
+    const double inertia = 30 * (0.9 * 0.9 / 3 + 0.04 * 0.04 / 12);
+    CHECK(got[0] == near(1 - inertia / 40 / 2, 1e-3));
+    CHECK(got[1] == near(pi / 2, 1e-3));
+    CHECK(got[2] == near(-0.5, 1e-6));
+    CHECK(got[3] == near(0, 1e-6));
+}
+
+TEST_CASE("the bridge example") {
+    const auto got =
+        measuresOf(exampleNamed("bridge"), {"joints.pin0.force@0.9", "events.break.pin*", "bodies.crate.y"});
+    // Each plank is steeper than the last by 0.12, which is its weight over the horizontal pull.
+    CHECK(got[0] == near(10 * g * std::hypot(1 / 0.12, 3.5), 5));
+    CHECK(got[1] == near(1.1, 0.1));
+    CHECK(got[2] < 0.5);
+}
+
+TEST_CASE("the cart example") {
+    const Run run = runExample("cart");
+    CHECK(run.at("chassis", 1).velocity == near({30.0 / 32, 0, 0}, 1e-3));
+    CHECK(run.last("chassis").velocity == near({2, 0, 0}, 1e-3));
+}
+
+TEST_CASE("the wrecking ball example") {
+    const auto got = measuresOf(exampleNamed("wrecking-ball"),
+                                {"max(bodies.ball.speed)", "events.touch.ball.block",
+                                 "mean(bodies.block.y@4)", "max(energy.total)", "energy.total@0"});
+    CHECK(got[0] == near(sqrt(2 * g * 4.4), 0.05));
+    CHECK(got[1] < 1.5);
+    CHECK(got[2] < 0.7);
+    CHECK(got[3] == near(got[4], 1e-3 * got[4]));
+}
+
+TEST_CASE("the double pendulum example") {
+    for (const double energy :
+         measuresOf(exampleNamed("double-pendulum"), {"min(energy.total)", "max(energy.total)"}))
+        CHECK(energy == near(0, 0.005 * 2 * g));
 }
 
 } // namespace

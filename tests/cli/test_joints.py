@@ -1,0 +1,40 @@
+"""The joints table and break events, as files show them."""
+
+import h5py
+import pytest
+
+JOINTS = [
+    {"name": "weld", "entityId": "puck", "breakForce": 5},
+    {"name": "=lost", "entityId": "no, body"},
+    {"name": "rail", "jointType": "Prismatic", "entityId": "other", "axis": [1, 0, 0]},
+]
+
+
+@pytest.fixture
+def level(sim):
+    return sim.write("joints.json", {"name": "puck"}, {"name": "other", "position": [0, 2, 0]}, joints=JOINTS)
+
+
+def test_a_joint_that_cannot_be_built_needs_keep_going(sim, level):
+    done = sim.call(level)
+    assert done.returncode == 2
+    assert '"no, body"' in done.stderr
+    assert sim.call(level, "--keep-going", "--strict").returncode == 2
+
+
+def test_rows_are_in_the_order_of_the_level(sim, level):
+    weld, lost, rail = sim.rows(level, "--keep-going", "--table", "joints", "--final")
+    assert ",".join(weld) == "time,joint,built,position,velocity,force,torque,motor,problem"
+    assert (weld["built"], weld["problem"]) == ("0", "")
+    assert (lost["joint"], lost["built"]) == ("'=lost", "0")
+    assert lost["problem"] == 'no body or marker is named "no, body"'
+    assert [float(rail[key]) for key in ("built", "position", "force")] == pytest.approx([1, 4, 9.81])
+
+
+def test_hdf5_always_has_joints_and_their_breaks(sim, level):
+    sim.output(level, "--keep-going", "--bodies", "other", "-o", "run.h5")
+    with h5py.File("run.h5") as run:
+        assert list(run["joints/name"].asstr()) == ["weld", "=lost", "rail"]
+        assert [bool(problem) for problem in run["joints/problem"]] == [False, True, False]
+        assert run["joints/position"][:, 2] == pytest.approx(4 * run["time"][:])
+        assert list(zip(run["events/event"].asstr(), run["events/a"].asstr(), strict=True)) == [("break", "weld")]

@@ -1,0 +1,131 @@
+// Joints and contacts together.
+#include "support/joints.hpp"
+#include "support/pick.hpp"
+
+namespace ferretsim::testing {
+namespace {
+
+TEST_CASE("a cart gains speed as its motors' torque says") {
+    FOR_SEEDS(3);
+    const double mass = pick(10, 60);
+    const double torque = pick(1, 3);
+    Mechanism cart{{ground(), box("chassis", {1.2, 0.1, 0.4}, up * 0.2).with("mass", mass)}, {}};
+    for (int i = 0; i < 4; ++i) {
+        const std::string name = numbered("wheel", i);
+        cart.bodies.push_back(ball(name, 0.2, {i < 2 ? -0.5 : 0.5, 0.2, i % 2 - 0.5}).with("mass", 2));
+        const Json axle = joint("Hinge", name, "chassis").with("axis", -alongZ);
+        cart.joints.push_back(i < 2 ? motor(axle, 100).with("maxForce", torque) : axle);
+    }
+    const double acceleration = 2 * torque / 0.2 / (mass + 4 * 2 * 1.4);
+    const Run run(jointed(level(cart.bodies, stuff(0.9)), cart.joints), 2);
+    CHECK(run.last("chassis").velocity == near({2 * acceleration, 0, 0}, 2e-3 * acceleration));
+}
+
+TEST_CASE("a gripper holds by friction just when it squeezes hard enough") {
+    const double share = GENERATE(0.9, 1.1);
+    const double squeeze = share * 2 * g / (2 * 0.5);
+    Mechanism gripper{{box("load", {0.2, 0.2, 0.2}, zero).with("mass", 2)}, {}};
+    for (const double side : {-1.0, 1.0}) {
+        const std::string name = side < 0 ? "left" : "right";
+        gripper.bodies.push_back(box(name, {0.1, 4, 0.4}, {0.15 * side, 0, 0}).with("mass", 1));
+        gripper.joints.push_back(
+            motor(joint("Prismatic", name), 0.1).with("axis", {-side, 0, 0}).with("maxForce", squeeze));
+    }
+    const Run run(jointed(level(gripper.bodies), gripper.joints), 1);
+    CHECK(run.last("load").position.y == near(-max(1 - share, 0.0) * g / 2, share < 1 ? 5e-3 : 1e-4));
+}
+
+/// The worst that is seen at any step of a run, and how it ends.
+struct Ordeal {
+    double gap = 0;           ///< m between a joint's anchors
+    double lowest = infinity; ///< m; the height of a centre of mass
+    double endSpeed = 0;      ///< m/s
+};
+
+Ordeal ordealOf(const Json& world, int steps) {
+    const Model model = modelOf(world);
+    Simulation simulation(model);
+    Ordeal ordeal;
+    for (int step = 0; step < steps; ++step) {
+        simulation.step();
+        ordeal.gap = max(ordeal.gap, widestGap(model, simulation.state()));
+        ordeal.endSpeed = 0;
+        for (const BodyState& body : std::span(simulation.state().bodies).first(model.dynamicCount)) {
+            ordeal.lowest = min(ordeal.lowest, body.position.y);
+            ordeal.endSpeed = max(ordeal.endSpeed, length(body.velocity));
+        }
+    }
+    return ordeal;
+}
+
+TEST_CASE("a chain dropped on a pile stays whole and comes to lie on it") {
+    Mechanism heap{{ground()}, {}};
+    for (int storey = 0; storey < 3; ++storey)
+        heap.bodies.push_back(box(numbered("crate", storey), {0.4, 0.4, 0.4},
+                                  {0.205 * storey - 0.615, 0.2 + 0.4 * storey, 0.205 * storey - 0.615})
+                                  .with("repeat", repeat({4 - storey, 1, 4 - storey}, {0.41, 0, 0.41})));
+    addChain(heap, "link", 20, {-2, 1.4, 0.1}, {0.2, 0, 0});
+    const Json world = jointed(level(heap.bodies), heap.joints);
+    const Ordeal ordeal = ordealOf(world, 360);
+    CHECK(ordeal.gap < 1e-3);
+    CHECK(ordeal.lowest > 0.02);
+    CHECK(ordeal.endSpeed < 0.05);
+    CHECK(Run(world, 2).last("link10").position.y == near(1.225, 0.02));
+}
+
+/// Ten parts, upright with its feet at `feet`, moving along x.
+void addRagdoll(Mechanism& doll, const Vec3& feet, double speed) {
+    const auto part = [&](const std::string& name, const Vec3& size, const Vec3& centre, double mass) {
+        doll.bodies.push_back(
+            box(name, size, feet + centre).with("mass", mass).with("velocity", {speed, 0, 0}));
+    };
+    const auto socket = [&](const std::string& name, double height, double swing) {
+        doll.joints.push_back(joint("Ball", name, "torso")
+                                  .with("anchorSelf", up * height)
+                                  .with("swingLimit", swing)
+                                  .with("limits", between(-0.5, 0.5)));
+    };
+    part("torso", {0.2, 0.6, 0.34}, up * 1.2, 30);
+    part("head", {0.2, 0.22, 0.18}, up * 1.63, 5);
+    socket("head", -0.12, 0.6);
+    for (int i = 0; i < 4; ++i) {
+        const bool isArm = i < 2;
+        const double reach = isArm ? 0.3 : 0.45;
+        const Vec3 top{0, isArm ? 1.48 : 0.9, (i % 2 - 0.5) * (isArm ? 0.48 : 0.2)};
+        part(numbered("upper", i), {0.1, reach, 0.1}, top - up * (reach / 2), isArm ? 2 : 8);
+        part(numbered("lower", i), {0.09, reach, 0.09}, top - up * (reach * 1.5), isArm ? 1.5 : 4);
+        socket(numbered("upper", i), reach / 2, 1.4);
+        doll.joints.push_back(joint("Hinge", numbered("lower", i), numbered("upper", i))
+                                  .with("anchorSelf", up * (reach / 2))
+                                  .with("axis", isArm ? alongZ : -alongZ)
+                                  .with("limits", between(0, 2.3)));
+    }
+}
+
+Json ragdollOnStairs(double speed) {
+    Mechanism doll{{ground(), box("stair", {0.3, 0.25, 6}, {0, 1.875, 0}).with("type", "static")}, {}};
+    for (int i = 1; i < 8; ++i)
+        doll.bodies.push_back(box(numbered("stair", i), {0.3, 2 - 0.25 * i, 6}, {0.3 * i, 1 - 0.125 * i, 0})
+                                  .with("type", "static"));
+    addRagdoll(doll, up * 2.02, speed);
+    doll.bodies.back() = doll.bodies.back().with("angularVelocity", {1, 0, 0});
+    return jointed(level(doll.bodies), doll.joints);
+}
+
+TEST_CASE("a ragdoll falls down stairs in one piece, within its limits, and gains no energy") {
+    const Json world = ragdollOnStairs(GENERATE(1.0, 2.5));
+    const Ordeal ordeal = ordealOf(world, 480);
+    CHECK(ordeal.gap < 2e-3);
+    CHECK(ordeal.lowest > 0.04);
+    CHECK(ordeal.endSpeed < 0.05);
+    const auto got = measuresOf(world, 4,
+                                {"min(joints.lower*.position)", "max(joints.lower*.position)",
+                                 "energy.total@0", "max(energy.total)", "bodies.torso.y"});
+    CHECK(got[0] > -0.02);
+    CHECK(got[1] < 2.32);
+    CHECK(got[3] < got[2] * 1.001);
+    CHECK(got[4] < 1.5);
+}
+
+} // namespace
+} // namespace ferretsim::testing
