@@ -135,6 +135,11 @@ EventFilter filterOf(const Level& level, const Selection& selection) {
     return filter;
 }
 
+/// A break has one party, so its value comes straight after that.
+std::size_t eventKeyCount(const PathStep& event) {
+    return equalIgnoringCase(event.text, "break") ? 2 : 3;
+}
+
 RowReader selectEvents(const Level& level, const Selection& selection) {
     return {[filter = filterOf(level, selection)](const Model& model, const State& state, Rows& rows) {
         for (const ListedEvent& listed : listedEvents(model, state))
@@ -147,8 +152,8 @@ RowReader selectEvents(const Level& level, const Selection& selection) {
 } // namespace
 
 const Table& eventsTable() {
-    static const Table table{{"events", RowSet::Timed, {"event", "a", "b"}, {{"value", "m/s"}}},
-                             selectEvents};
+    static const Table table{
+        {"events", RowSet::Timed, {"event", "a", "b"}, {{"value", "m/s"}}}, selectEvents, eventKeyCount};
     return table;
 }
 

@@ -48,8 +48,13 @@ std::string expectedForm(const TableLayout& layout) {
     return "expected " + form + ".COLUMN, where COLUMN is " + alternatives(words);
 }
 
-Probe::Slot findSlot(const TableLayout& layout, const Path& path) {
-    const std::size_t leading = 1 + layout.keys.size();
+std::size_t keyCountIn(const Table& table, const Path& path) {
+    return table.keyCount != nullptr && path.size() > 1 ? table.keyCount(path[1]) : table.layout.keys.size();
+}
+
+Probe::Slot findSlot(const Table& table, const Path& path) {
+    const TableLayout& layout = table.layout;
+    const std::size_t leading = 1 + keyCountIn(table, path);
     if (layout.rowSet == RowSet::Timed && path.size() > 1 && path.size() <= leading)
         return {.time = true};
     if (path.size() <= leading)
@@ -63,8 +68,8 @@ Probe::Slot findSlot(const TableLayout& layout, const Path& path) {
     throw InputError(expectedForm(layout));
 }
 
-Selection keysIn(const TableLayout& layout, const Path& path) {
-    const auto keys = std::span(path).subspan(1, std::min(layout.keys.size(), path.size() - 1));
+Selection keysIn(const Table& table, const Path& path) {
+    const auto keys = std::span(path).subspan(1, std::min(keyCountIn(table, path), path.size() - 1));
     return {.keys = {keys.begin(), keys.end()}};
 }
 
@@ -73,8 +78,7 @@ Selection keysIn(const TableLayout& layout, const Path& path) {
 Probe::Probe(const Level& level, const Path& path) : Probe(level, path, tableNamed(path.front().text)) {}
 
 Probe::Probe(const Level& level, const Path& path, const Table& table)
-    : slot_(findSlot(table.layout, path)), reader_(table.select(level, keysIn(table.layout, path))),
-      rows_(table.layout) {}
+    : slot_(findSlot(table, path)), reader_(table.select(level, keysIn(table, path))), rows_(table.layout) {}
 
 std::span<const double> Probe::read(const Model& model, const State& state) {
     rows_.clear();

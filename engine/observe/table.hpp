@@ -31,6 +31,9 @@ struct Table {
 
     /// Throws InputError if the selection names something that the level does not have.
     RowReader (*select)(const Level& level, const Selection& selection);
+
+    /// How many keys a path has, if its first key can make that fewer than all.
+    std::size_t (*keyCount)(const PathStep& first) = nullptr;
 };
 
 const Table& bodiesTable();

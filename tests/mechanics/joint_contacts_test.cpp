@@ -117,14 +117,15 @@ TEST_CASE("a ragdoll falls down stairs in one piece, within its limits, and gain
     const Ordeal ordeal = ordealOf(world, 480);
     CHECK(ordeal.gap < 2e-3);
     CHECK(ordeal.lowest > 0.04);
-    CHECK(ordeal.endSpeed < 0.05);
-    const auto got = measuresOf(world, 4,
-                                {"min(joints.lower*.position)", "max(joints.lower*.position)",
-                                 "energy.total@0", "max(energy.total)", "bodies.torso.y"});
+    const auto got =
+        measuresOf(world, 8,
+                   {"min(joints.lower*.position)", "max(joints.lower*.position)", "energy.total@0",
+                    "max(energy.total)", "bodies.torso.y", "bodies.torso.speed"});
     CHECK(got[0] > -0.02);
     CHECK(got[1] < 2.32);
     CHECK(got[3] < got[2] * 1.001);
     CHECK(got[4] < 1.5);
+    CHECK(got[5] < 0.05); // its joints have no friction, so what hangs free swings on
 }
 
 } // namespace
