@@ -29,9 +29,18 @@ double sizeOf(const Collider& collider) {
     return std::isfinite(collider.innerRadius) ? collider.innerRadius : 0;
 }
 
-Bounds neededBounds(const Collider& collider, const State& state, const Reach& reach) {
+Bounds particleBounds(const SoftBody& soft, const State& state) {
+    Bounds bounds = nowhere;
+    for (const Particle& particle : particlesOf(soft, state))
+        bounds = merged(bounds, {particle.position, particle.position});
+    return grown(bounds, soft.mesh.grid.radius);
+}
+
+Bounds neededBounds(const Model& model, const Collider& collider, const State& state, const Reach& reach) {
     if (!state.settings.bodies[collider.body].enabled)
         return nowhere;
+    if (const SoftBody* soft = model.softBodyAt(collider.body))
+        return grown(particleBounds(*soft, state), reach.total);
     const double margin = tolerance::margin * sizeOf(collider) + reach.stray + reach.jolt;
     return grown(swept(tightBounds(collider, state), reach.sweep), reach.tilt > 0 ? infinity : margin);
 }
@@ -71,7 +80,8 @@ void updateTrees(Proximity& proximity, std::span<const Index> moved) {
 bool mayMeet(const Model& model, const Collider& a, const Collider& b) {
     const Body& bodyA = model.bodies[a.body];
     const bool sensed = (a.sensor || b.sensor) && bodyA.motion == Motion::Kinematic && sizeOf(a) > 0;
-    return a.body != b.body && (bodyA.motion == Motion::Dynamic || sensed) &&
+    const bool bothSoft = bodyA.soft != noIndex && model.bodies[b.body].soft != noIndex;
+    return a.body != b.body && !bothSoft && (bodyA.motion == Motion::Dynamic || sensed) &&
            model.layersCollide(bodyA.layer, model.bodies[b.body].layer);
 }
 
@@ -121,7 +131,7 @@ void BroadPhase::refreshDisturbed(const Model& model, State& state, std::span<co
     for (const Index index : state.proximity.disturbed) {
         const Body& body = model.bodies[index];
         for (Index i = body.firstCollider; i < body.firstCollider + body.colliderCount; ++i)
-            replaceBounds(state.proximity, i, neededBounds(model.colliders[i], state, reach[index]));
+            replaceBounds(state.proximity, i, neededBounds(model, model.colliders[i], state, reach[index]));
     }
     state.proximity.disturbed.clear();
 }
@@ -134,7 +144,7 @@ void BroadPhase::refreshBounds(const Model& model, State& state, std::span<const
             const Reach& body = reach[collider.body];
             if (!body.changed)
                 continue;
-            const Bounds needed = neededBounds(collider, state, body);
+            const Bounds needed = neededBounds(model, collider, state, body);
             const Bounds& bounds = state.proximity.bounds[i];
             const bool fits =
                 contains(bounds, needed) &&
@@ -214,6 +224,8 @@ void BroadPhase::insertPairs(const Model& model, std::vector<Pair>& pairs, std::
                                         .bodyA = a.body,
                                         .bodyB = b.body,
                                         .sensor = a.sensor || b.sensor,
+                                        .soft = model.bodies[a.body].soft != noIndex ||
+                                                model.bodies[b.body].soft != noIndex,
                                         .size = min(a.innerRadius, b.innerRadius)};
     }
 }

@@ -40,6 +40,14 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
                               scaled(body.response.inverseMass, settings.force));
         spin += length(settings.torque) * largest(body.response.inverseInertia) * seconds / 2;
     }
+    if (const SoftBody* soft = model.softBodyAt(index)) {
+        // A particle may be flung faster than any is moving now.
+        reach.stray = (2 * topSpeedOf(*soft, state) + acceleration * seconds) * seconds +
+                      largest(soft->mesh.spacing) / 4;
+        reach.total = reach.stray;
+        reach.changed = true;
+        return reach;
+    }
     reach.sweep = now.velocity * seconds;
     reach.stray = acceleration * seconds * seconds / 2;
     if (std::isfinite(body.turningRadius))
@@ -58,11 +66,11 @@ bool isRecyclable(const Pair& pair, const Contact& contact, const PairBodies& bo
            lengthSquared(bodies.a.position - bodies.b.position - contact.patch.spacing) <= room * room;
 }
 
-/// Whether a joint between the pair's bodies keeps them from colliding.
-bool areJoined(const Model& model, const State& state, const Pair& pair) {
+/// Whether a joint between the two bodies keeps them from colliding.
+bool areJoined(const Model& model, const State& state, Index a, Index b) {
     const auto bodiesOf = [](const Joint& joint) { return std::pair(firstBodyOf(joint), lastBodyOf(joint)); };
     for (const Joint& joint :
-         std::ranges::equal_range(model.joints, std::pair(pair.bodyA, pair.bodyB), {}, bodiesOf))
+         std::ranges::equal_range(model.joints, std::pair(std::min(a, b), std::max(a, b)), {}, bodiesOf))
         if (!joint.collide && state.joints[&joint - model.joints.data()].built)
             return true;
     return false;
@@ -134,12 +142,17 @@ void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findi
         const Reach& b = reach_[pair.bodyB];
         if ((!a.changed && !b.changed) || pair.sensor)
             continue;
+        if (pair.soft) {
+            examineSoftPair(step, index, findings);
+            continue;
+        }
         const double moved = a.odometer + b.odometer - pair.odometer;
         const double margin = tolerance::margin * pair.size;
         if (pair.contact != noIndex && moved <= tolerance::recycling * pair.size &&
             pair.separation <= margin && (a.total - a.stray) + (b.total - b.stray) <= margin)
             continue;
-        if (pair.separation - moved > margin + a.total + b.total || areJoined(step.model, step.state, pair))
+        if (pair.separation - moved > margin + a.total + b.total ||
+            areJoined(step.model, step.state, pair.bodyA, pair.bodyB))
             drop(pair);
         else
             unsettled[count++] = index;
@@ -152,6 +165,25 @@ void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findi
         else if (pairs[unsettled[i]].contact == noIndex)
             findings.arrivals.push_back(unsettled[i]);
     }
+}
+
+// Overlapping bounds are enough. Either body may be knocked twice as far as the other comes.
+void ContactFinder::examineSoftPair(const Step& step, Index index, Findings& findings) const {
+    const Model& model = step.model;
+    Pair& pair = step.state.pairs[index];
+    const bool softIsA = model.bodies[pair.bodyA].soft != noIndex;
+    const Index soft = softIsA ? pair.bodyA : pair.bodyB;
+    const Index rigid = softIsA ? pair.bodyB : pair.bodyA;
+    pair.softNear = !areJoined(model, step.state, soft, rigid) &&
+                    std::ranges::none_of(model.softBodyAt(soft)->regions, [&](const SoftRegion& region) {
+                        return areJoined(model, step.state, region.proxy, rigid);
+                    });
+    const auto strike = [&](Index body, Index source, double distance) {
+        if (pair.softNear && body < model.dynamicCount && distance > joltGrowth * reach_[body].jolt)
+            findings.jolts.push_back({index, body, source, distance});
+    };
+    strike(soft, rigid, 2 * (length(reach_[rigid].sweep) + reach_[rigid].stray));
+    strike(rigid, soft, reach_[soft].stray);
 }
 
 // Says whether the pair may touch during the step, and if so brings up to date the contact that it has.

@@ -41,6 +41,7 @@ private:
 
     void measureReach(const Step& step, Workers& workers);
     void examinePairs(const Step& step, Index begin, Index end, Findings& findings) const;
+    void examineSoftPair(const Step& step, Index index, Findings& findings) const;
     bool examineClosely(const Step& step, Index index, Findings& findings) const;
     void foreseeJolts(const Step& step, Index index, Findings& findings) const;
     void admitArrivals(const Step& step, Workers& workers);

@@ -13,7 +13,7 @@ void disturb(const Model& model, State& state, std::span<const Index> bodies) {
         if (!isDisturbed[pair.bodyA] && !isDisturbed[pair.bodyB])
             continue;
         pair.separation = pair.odometer = pair.turned = -infinity;
-        if (pair.contact != noIndex) {
+        if (pair.contact != noIndex || pair.softNear) {
             state.activity[pair.bodyA].wake();
             state.activity[pair.bodyB].wake();
         }

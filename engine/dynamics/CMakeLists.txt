@@ -13,7 +13,17 @@ target_sources(ferretsim_engine
           joints/pattern_cache.cpp
           joints/sparse_pattern.cpp
           pile/pile_layout.cpp
-          rigid/loads.cpp)
+          rigid/loads.cpp
+          soft/box.cpp
+          soft/cloth.cpp
+          soft/nearest_rotation.cpp
+          soft/particle_loads.cpp
+          soft/rope.cpp
+          soft/soft_collision.cpp
+          soft/soft_contact.cpp
+          soft/soft_island.cpp
+          soft/soft_motion.cpp
+          soft/stand_in.cpp)
 
 # The kernels, once for each instruction set. They are optimised even in a debug build, where they
 # would otherwise emit shared inline functions in that instruction set.

@@ -27,7 +27,7 @@ void IslandScheduler::advance(std::span<const Island> islands, Workers& workers)
     const Index tasks = piles + countOf(batches_);
     std::size_t bodies = 0;
     for (const Island& island : islands)
-        bodies += island.bodies.size();
+        bodies += island.hasSoftBodies ? bodiesWorthSharing : island.bodies.size();
     const Index grain = 1 + (bodies < bodiesWorthSharing ? tasks : tasks / 128);
 
     workers.forUnevenRanges(tasks, grain, [&](Index share, Index begin, Index end) {
@@ -71,8 +71,8 @@ void IslandScheduler::formBatches(Index lanes) {
     batches_.clear();
     for (std::size_t i = 0; i < waiting_.size(); ++i) {
         exact_[i] = waiting_[i].island;
-        if (batches_.empty() || batches_.back().islands.size() == lanes ||
-            batches_.back().pattern != waiting_[i].pattern)
+        if (batches_.empty() || batches_.back().islands.size() == lanes || exact_[i]->hasSoftBodies ||
+            exact_[i - 1]->hasSoftBodies || batches_.back().pattern != waiting_[i].pattern)
             batches_.push_back({std::span(exact_).subspan(i, 1), waiting_[i].pattern});
         else
             batches_.back().islands = {batches_.back().islands.data(), batches_.back().islands.size() + 1};

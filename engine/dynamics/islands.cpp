@@ -64,6 +64,11 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
         },
         joints_, jointEnds_);
 
+    groupItems(
+        model.softBodies.empty() ? 0 : countOf(state.pairs), count,
+        [&](Index pair) { return state.pairs[pair].softNear ? islandOf_[state.pairs[pair].bodyA] : noIndex; },
+        softPairs_, softPairEnds_);
+
     places_.resize(model.dynamicCount);
     islands_.clear();
     for (Index island = 0; island < count; ++island) {
@@ -74,8 +79,12 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
                 activity.wake();
         }
         islands_.push_back({&model, &state, seconds, bodies, groupAt(pairs_, pairEnds_, island),
-                            groupAt(joints_, jointEnds_, island), places_});
+                            groupAt(joints_, jointEnds_, island), places_,
+                            groupAt(softPairs_, softPairEnds_, island)});
     }
+    for (const SoftBody& soft : model.softBodies)
+        if (islandOf_[soft.body] != noIndex)
+            islands_[islandOf_[soft.body]].hasSoftBodies = true;
     return islands_;
 }
 
@@ -91,8 +100,11 @@ void IslandFinder::joinBodies(const Model& model, State& state) {
     parents_.resize(model.dynamicCount);
     std::iota(parents_.begin(), parents_.end(), 0);
     for (const Pair& pair : state.pairs)
-        if (pair.contact != noIndex)
+        if (pair.contact != noIndex || pair.softNear)
             join(model, state, pair.bodyA, pair.bodyB);
+    for (const SoftBody& soft : model.softBodies)
+        for (const SoftRegion& region : soft.regions)
+            join(model, state, soft.body, region.proxy);
     for (Index index = 0; index < countOf(model.joints); ++index) {
         const Joint& joint = model.joints[index];
         if (isActive(model, state, index) && lastBodyOf(joint) != noIndex)

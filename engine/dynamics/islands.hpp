@@ -12,11 +12,13 @@ namespace ferretsim {
 struct Island {
     const Model* model = nullptr;
     State* state = nullptr;
-    double seconds = 0;            ///< the step's length
-    std::span<const Index> bodies; ///< in canonical order
-    std::span<const Index> pairs;  ///< those with a contact, in State::pairs and in its order
-    std::span<const Index> joints; ///< those that are built, in canonical order
-    std::span<const Index> places; ///< for each dynamic body of the run, its place in its own island
+    double seconds = 0;                 ///< the step's length
+    std::span<const Index> bodies;      ///< in canonical order
+    std::span<const Index> pairs;       ///< those with a contact, in State::pairs and in its order
+    std::span<const Index> joints;      ///< those that are built, in canonical order
+    std::span<const Index> places;      ///< for each dynamic body of the run, its place in its own island
+    std::span<const Index> softPairs{}; ///< those in which a soft body may touch a rigid one
+    bool hasSoftBodies = false;
 };
 
 double massOf(const Island& island);
@@ -41,6 +43,8 @@ private:
     std::vector<Index> joints_;
     std::vector<Index> bodies_;
     std::vector<Index> pairs_;
+    std::vector<Index> softPairs_;
+    std::vector<Index> softPairEnds_;
     std::vector<Island> islands_;
 };
 

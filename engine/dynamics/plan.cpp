@@ -44,7 +44,7 @@ double contactCount(const Island& island) {
 
 Driver driverFor(const Island& island) {
     const std::size_t contacts = island.pairs.size();
-    const bool exact = !island.joints.empty() ||
+    const bool exact = !island.joints.empty() || island.hasSoftBodies ||
                        contacts <= (island.bodies.size() == 1 ? mostExactContactsAlone : mostExactContacts) ||
                        (contacts <= mostExactContactsWhenFast && hasFastBody(island));
     return exact ? Driver::Exact : Driver::Pile;

@@ -11,6 +11,8 @@ constexpr double solverNoise = 1e-6; // m/s
 
 double surfaceSpeed(const Model& model, const State& state, Index index) {
     const Body& body = model.bodies[index];
+    if (body.soft != noIndex)
+        return model.softBodyAt(index) != nullptr ? topSpeedOf(model.softBodies[body.soft], state) : 0;
     const double radius = max(body.turningRadius, model.colliders[body.firstCollider].innerRadius);
     return length(state.bodies[index].velocity) + length(state.bodies[index].angularVelocity) * radius;
 }
@@ -28,7 +30,8 @@ bool hasRunningMotor(const Island& island) {
 // A body that gathers speed, however slowly, has loads that are not balanced, and its time starts again.
 void sleepIfStill(const Island& island) {
     State& state = *island.state;
-    const double noise = island.pairs.empty() && island.joints.empty() ? 0 : solverNoise;
+    const double noise =
+        island.pairs.empty() && island.joints.empty() && island.softPairs.empty() ? 0 : solverNoise;
     double shortest = infinity;
     for (const Index body : island.bodies) {
         Activity& activity = state.activity[body];
@@ -46,6 +49,9 @@ void sleepIfStill(const Island& island) {
     for (const Index body : island.bodies) {
         state.activity[body].asleep = true;
         state.bodies[body].velocity = state.bodies[body].angularVelocity = {};
+        if (const SoftBody* soft = island.model->softBodyAt(body))
+            for (Index i = 0; i < countOf(soft->mesh.places); ++i)
+                state.particles[soft->firstParticle + i].velocity = {};
     }
 }
 

@@ -130,6 +130,12 @@ struct Model {
     [[nodiscard]] bool layersCollide(Index layerA, Index layerB) const {
         return layers.collide(layerA, layerB);
     }
+
+    /// Null for a rigid body or a proxy.
+    [[nodiscard]] const SoftBody* softBodyAt(Index body) const {
+        const Index soft = bodies[body].soft;
+        return soft != noIndex && softBodies[soft].body == body ? &softBodies[soft] : nullptr;
+    }
 };
 
 } // namespace ferretsim

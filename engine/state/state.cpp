@@ -4,6 +4,13 @@
 
 namespace ferretsim {
 
+double topSpeedOf(const SoftBody& soft, const State& state) {
+    double squared = 0;
+    for (const Particle& particle : particlesOf(soft, state))
+        squared = max(squared, lengthSquared(particle.velocity));
+    return sqrt(squared);
+}
+
 void reset(State& state, const Model& model) {
     state.steps = 0;
     state.time = 0;

@@ -71,4 +71,7 @@ inline std::span<const Particle> particlesOf(const SoftBody& soft, const State& 
 /// Puts the state at the model's start, keeping its storage.
 void reset(State& state, const Model& model);
 
+/// m/s; of the fastest particle.
+double topSpeedOf(const SoftBody& soft, const State& state);
+
 } // namespace ferretsim

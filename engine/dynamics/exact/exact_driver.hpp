@@ -3,6 +3,7 @@
 #include "dynamics/exact/contact_stages.hpp"
 #include "dynamics/exact/impacts.hpp"
 #include "dynamics/exact/overlap.hpp"
+#include "dynamics/exact/soft_coupling.hpp"
 #include "dynamics/plan.hpp"
 
 namespace ferretsim {
@@ -20,6 +21,7 @@ public:
             advanceSubstep((substeps_ - left) * substep_, left > 0.0);
         undoOverlap(system_, substep_ * substeps_);
         system_.store();
+        soft_.store();
     }
 
 private:
@@ -60,6 +62,7 @@ private:
         }
         longestPart_ = infinity;
         system_.load(batch, pattern);
+        soft_.load(*batch.front(), system_.nodes);
         system_.refresh(0.0, substep_, Mask::all());
     }
 
@@ -70,7 +73,8 @@ private:
             Part part{start + (substep_ - remaining), {}, live, longestPart_ * mostParts <= substep_};
             resolveImpacts(system_, threshold_, part.start, live);
             predictAccelerations();
-            const L longest = min(longestForJoints(remaining), longestForTurning());
+            const L longest =
+                min(min(longestForJoints(remaining), soft_.longestPart(remaining)), longestForTurning());
             part.tau = select(live, min(timeToNextImpact(splits, live), longest), substep_);
 
             part.live = kickAndDrift(part);
@@ -145,21 +149,25 @@ private:
             aimContactPosition(contact, part.tau);
         Mask moved = part.live;
         if (system_.joints.empty()) {
-            applyPredictions(part);
+            applyPredictions(part, HalfKick::BeforeDrift);
             system_.solve(part.live, 1e-3);
             system_.nodes.lookAhead(select(moved, part.tau, 0.0));
         } else {
             aimJointPositions(system_.joints, system_.nodes, part.tau, part.desperate);
             system_.nodes.saveVelocities();
-            applyPredictions(part);
+            applyPredictions(part, HalfKick::BeforeDrift);
             moved = shutJoints(part, part.live) || (part.live && part.desperate);
+            if (!soft_.empty())
+                moved = part.live; // particles cannot go back
             for (Mask again = moved; any(again = breakWeakest(system_.joints, part.start, again));)
                 shutJoints(part, again);
             system_.nodes.restoreVelocities(part.live && !moved);
         }
         storeForces(part.tau * 0.5, moved);
+        soft_.settle(HalfKick::BeforeDrift, part.tau);
         for (Node& node : system_.nodes)
             node.drift(part.tau, moved);
+        soft_.drift(part.tau);
         system_.refresh(select(moved, part.tau, 0.0), substep_, moved);
         return moved;
     }
@@ -193,19 +201,21 @@ private:
         }
         if (!system_.joints.empty())
             aimJointVelocities(system_.joints, part.tau, part.desperate);
-        applyPredictions(part);
+        applyPredictions(part, HalfKick::AfterDrift);
         system_.solveAndBreak(part.start + part.tau, part.live, 1e-3);
         storeForces(part.tau * 0.5, part.live);
+        soft_.settle(HalfKick::AfterDrift, part.tau);
     }
 
     /// Begins a half kick, with the stored forces as the first guess.
-    void applyPredictions(const Part& part) {
+    void applyPredictions(const Part& part, HalfKick half) {
         const L seconds = select(part.live, part.tau * 0.5, 0.0);
         BatchNodes<L>& nodes = system_.nodes;
         for (Index node = 0; node < nodes.size(); ++node)
             nodes[node].velocity += (nodes.loadAcceleration(node, seconds) + nodes[node].reaction) * seconds;
         for (BatchContact<L>& contact : system_.contacts)
             contact.impulse = contact.impulse * seconds;
+        soft_.kick(half, part.tau);
     }
 
     void storeForces(L seconds, Mask live) {
@@ -218,6 +228,7 @@ private:
     }
 
     BatchSystem<L> system_;
+    SoftCoupling<L> soft_;
     L substeps_;
     L substep_;     ///< s
     L longestPart_; ///< s; lowered when the joints fail to shut, and raised as they succeed

@@ -19,6 +19,8 @@ void IslandNodes::build(const Island& island) {
         include(island.model->joints[joint].bodyA);
         include(island.model->joints[joint].bodyB);
     }
+    for (const Index pair : island.softPairs)
+        include(island.state->pairs[pair].bodyB);
     for (const Index pair : island.pairs)
         include(island.state->pairs[pair].bodyB);
 }

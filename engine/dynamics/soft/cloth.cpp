@@ -1,0 +1,200 @@
+// A membrane in plane stress. Stretch is measured along each edge of the grid and shear between each cell's
+// diagonals, which leaves a cell free to fold either way.
+#include "dynamics/soft/elasticity.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+/// Tension for each unit of strain, in N/m.
+struct Membrane {
+    double alongX = 0;
+    double alongZ = 0;
+    double poisson = 0; ///< along one axis, for strain along the other
+    double shear = 0;
+};
+
+// Hung by an edge, a cloth stretches by half of weight / (stiffness · width). The time that a step takes
+// grows with the root of the stiffness, so a coarse cloth can afford a reserve for hanging by its corners.
+Membrane unstretchingMembrane(const SoftMesh& mesh, const Burden& burden) {
+    constexpr double stretch = 8e-4;
+    constexpr double mostReserve = 16;
+    const SoftGrid& grid = mesh.grid;
+    const double reserve = std::clamp(4096.0 / countOf(mesh.places), 1.0, mostReserve) *
+                           min(1 + 2 * burden.jointedMass / grid.mass, mostReserve);
+    const double force = reserve * grid.mass * burden.gravity / (2 * stretch);
+    return {force / grid.size.z, force / grid.size.x, 0, force / (2 * max(grid.size.x, grid.size.z))};
+}
+
+Membrane elasticMembrane(const SoftGrid& grid) {
+    const double stiffness = grid.youngModulus * 2 * grid.radius / (1 - square(grid.poissonRatio));
+    return {stiffness, stiffness, stiffness * grid.poissonRatio, stiffness * (1 - grid.poissonRatio) / 2};
+}
+
+class Cloth final : public Elasticity {
+public:
+    Cloth(const SoftMesh& mesh, const Burden& burden, std::span<const Particle> particles)
+        : nx_(mesh.grid.counts[0]), nz_(mesh.grid.counts[2]), hx_(mesh.spacing.x), hz_(mesh.spacing.z),
+          bending_(mesh.grid.bendStiffness),
+          membrane_(mesh.grid.youngModulus > 0 ? elasticMembrane(mesh.grid)
+                                               : unstretchingMembrane(mesh, burden)),
+          strains_(particles.size()) {
+        const double coupling = abs(membrane_.poisson);
+        const double stretching =
+            4 * max((membrane_.alongX + coupling) / square(hx_), (membrane_.alongZ + coupling) / square(hz_));
+        const double flexing = bending_ * square(4 / square(hx_) + 4 / square(hz_));
+        frequency_ = sqrt((stretching + flexing) * mesh.grid.size.x * mesh.grid.size.z / mesh.grid.mass);
+
+        // Rates of strain are differences from the last call, so the first needs a moment to look back to.
+        std::vector<Particle> before(particles.begin(), particles.end());
+        for (Particle& particle : before)
+            particle.position -= particle.velocity * (1 / frequency_);
+        std::vector<Vec3> unused(particles.size());
+        addStretch(before, 0, unused);
+        addShear(before, 0, unused);
+    }
+
+    // Shear stiffens as the diagonals lengthen.
+    [[nodiscard]] double highestFrequency() const override { return frequency_ * (1 + greatestStrain_); }
+
+    void addForces(std::span<const Particle> particles, double elapsed, std::span<Vec3> forces) override {
+        const double lead = viscousTime(frequency_) / (elapsed > 0 ? elapsed : 1 / frequency_);
+        addStretch(particles, lead, forces);
+        addShear(particles, lead, forces);
+        if (membrane_.poisson != 0)
+            addNarrowing(particles, forces);
+        if (bending_ > 0)
+            addFlexure(particles, forces);
+    }
+
+private:
+    /// Of the two edges and the cell that begin at a particle.
+    struct Strains {
+        double x = 0;
+        double z = 0;
+        double shear = 0;
+    };
+
+    /// A line of particles at the border stands for half a strip.
+    static double stripShare(Index line, Index lines) { return line == 0 || line == lines - 1 ? 0.5 : 1; }
+
+    void addStretch(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
+        double greatest = 0;
+        const auto pullOf = [&](const Vec3& span, double perRestLength, double stiffness, double& last) {
+            const double distance = sqrt(lengthSquared(span) + 1e-40);
+            const double strain = distance * perRestLength - 1;
+            const double tension = stiffness * (strain + lead * (strain - last));
+            last = strain;
+            greatest = max(greatest, strain);
+            return span * (tension / distance);
+        };
+        const double perX = 1 / hx_;
+        const double perZ = 1 / hz_;
+        const double alongZ = membrane_.alongZ * hx_;
+        for (std::size_t z = 0, i = 0; z < nz_; ++z) {
+            const double alongX = membrane_.alongX * hz_ * stripShare(static_cast<Index>(z), nz_);
+            Vec3 fromLeft;
+            for (Index x = 0; x < nx_; ++x, ++i) {
+                const Vec3 here = particles[i].position;
+                Vec3 sum = forces[i] - fromLeft;
+                if (x + 1 < nx_) {
+                    fromLeft = pullOf(particles[i + 1].position - here, perX, alongX, strains_[i].x);
+                    sum += fromLeft;
+                }
+                if (z + 1 < nz_) {
+                    const Vec3 pull = pullOf(particles[i + nx_].position - here, perZ,
+                                             alongZ * stripShare(x, nx_), strains_[i].z);
+                    sum += pull;
+                    forces[i + nx_] -= pull;
+                }
+                forces[i] = sum;
+            }
+        }
+        greatestStrain_ = greatest;
+    }
+
+    void addShear(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
+        const double perArea = 1 / (4 * hx_ * hz_);
+        const double stiffness = membrane_.shear / 2;
+        for (std::size_t z = 0; z + 1 < nz_; ++z) {
+            std::size_t i = z * nx_;
+            Vec3 nextNear;
+            Vec3 nextFar;
+            for (const std::size_t end = i + nx_ - 1; i < end; ++i) {
+                const Vec3 rising = particles[i + nx_ + 1].position - particles[i].position;
+                const Vec3 falling = particles[i + 1].position - particles[i + nx_].position;
+                const double strain = (lengthSquared(rising) - lengthSquared(falling)) * perArea;
+                const double pull = stiffness * (strain + lead * (strain - strains_[i].shear));
+                strains_[i].shear = strain;
+                forces[i] += rising * pull + nextNear;
+                forces[i + nx_] -= falling * pull + nextFar;
+                nextNear = falling * pull;
+                nextFar = rising * pull;
+            }
+            forces[i] += nextNear;
+            forces[i + nx_] -= nextFar;
+        }
+    }
+
+    /// Poisson's effect: a cell's mean strain along one axis pulls on its two edges along the other.
+    void addNarrowing(std::span<const Particle> particles, std::span<Vec3> forces) const {
+        const auto pull = [&](Index from, Index to, double distance, double tension) {
+            const Vec3 force =
+                (particles[to].position - particles[from].position) * (tension / max(distance, 1e-20));
+            forces[from] += force;
+            forces[to] -= force;
+        };
+        for (Index z = 0; z + 1 < nz_; ++z) {
+            for (Index i = z * nx_; i + 1 < (z + 1) * nx_; ++i) {
+                const double alongX = membrane_.poisson * hz_ * (strains_[i].z + strains_[i + 1].z) / 4;
+                const double alongZ = membrane_.poisson * hx_ * (strains_[i].x + strains_[i + nx_].x) / 4;
+                pull(i, i + 1, hx_ * (1 + strains_[i].x), alongX);
+                pull(i + nx_, i + nx_ + 1, hx_ * (1 + strains_[i + nx_].x), alongX);
+                pull(i, i + nx_, hz_ * (1 + strains_[i].z), alongZ);
+                pull(i + 1, i + nx_ + 1, hz_ * (1 + strains_[i + 1].z), alongZ);
+            }
+        }
+    }
+
+    /// A plate's energy, ½·D·(w_xx² + 2·w_xz² + w_zz²).
+    void addFlexure(std::span<const Particle> particles, std::span<Vec3> forces) const {
+        const double lead = viscousTime(frequency_);
+        const double alongX = bending_ * hz_ / (hx_ * hx_ * hx_);
+        const double alongZ = bending_ * hx_ / (hz_ * hz_ * hz_);
+        const double twisting = 2 * bending_ / (hx_ * hz_);
+        const auto ahead = [&](Index i) { return particles[i].position + particles[i].velocity * lead; };
+        for (Index z = 0, i = 0; z < nz_; ++z) {
+            for (Index x = 0; x < nx_; ++x, ++i) {
+                if (x > 0 && x + 1 < nx_)
+                    addBending(particles, i, 1, alongX * stripShare(z, nz_), lead, forces);
+                if (z > 0 && z + 1 < nz_)
+                    addBending(particles, i, nx_, alongZ * stripShare(x, nx_), lead, forces);
+                if (x + 1 == nx_ || z + 1 == nz_)
+                    continue;
+                const Vec3 push = (ahead(i) - ahead(i + 1) - ahead(i + nx_) + ahead(i + nx_ + 1)) * twisting;
+                forces[i] -= push;
+                forces[i + 1] += push;
+                forces[i + nx_] += push;
+                forces[i + nx_ + 1] -= push;
+            }
+        }
+    }
+
+    Index nx_, nz_;
+    double hx_, hz_; ///< m
+    double bending_; ///< N·m
+    Membrane membrane_;
+    double frequency_ = 0;
+    double greatestStrain_ = 0;
+    std::vector<Strains> strains_;
+};
+
+} // namespace
+
+std::unique_ptr<Elasticity> clothElasticity(const SoftMesh& mesh, const Burden& burden,
+                                            std::span<const Particle> particles) {
+    return std::make_unique<Cloth>(mesh, burden, particles);
+}
+
+} // namespace ferretsim

@@ -1,0 +1,93 @@
+#include "dynamics/soft/particle_loads.hpp"
+
+#include "dynamics/rigid/loads.hpp"
+#include "dynamics/soft/faces.hpp"
+#include "laws/air.hpp"
+#include "laws/exposure.hpp"
+#include "laws/zone.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// One wind on one soft body.
+struct Gust {
+    const WindSettings& wind;
+    const Zone* zone;
+    std::span<const Particle> particles;
+    std::span<ParticleLoad> loads;
+
+    /// Shares among an element's corners the push that pushOf(flow) gives.
+    template <std::size_t Count, class PushOf>
+    void blowOn(const std::array<Index, Count>& corners, const PushOf& pushOf) const {
+        constexpr double share = 1.0 / Count;
+        Particle mean;
+        for (const Index i : corners)
+            mean = {mean.position + particles[i].position * share,
+                    mean.velocity + particles[i].velocity * share};
+        if (zone != nullptr && !zoneHolds(*zone, mean.position, 0))
+            return;
+        const Airflow flow = airflowOf(wind.velocity - mean.velocity * wind.drag, wind.maxSpeed);
+        const AirPush push = pushOf(flow);
+        const Vec3 force = push.forceAt(flow.velocity) * share;
+        // The force goes with the square of the speed, so its slope is twice the coefficient.
+        const double slope = (2 + abs(wind.lift)) * push.coefficient * wind.drag * share;
+        for (const Index i : corners) {
+            loads[i].steady += (force + particles[i].velocity * slope) * loads[i].mobility;
+            loads[i].drag += slope * loads[i].mobility;
+        }
+    }
+
+    void blowOnRope(double radius) const {
+        for (Index i = 1; i < countOf(particles); ++i) {
+            const Vec3 span = particles[i].position - particles[i - 1].position;
+            if (const double distance = length(span); distance > 0)
+                blowOn(std::array{i - 1, i}, [&](const Airflow& flow) {
+                    return pushOnRod(flow, wind.lift, span / distance, radius, distance);
+                });
+        }
+    }
+
+    void blowOnFaces(const SoftGrid& grid) const {
+        forEachFace(grid, [&](const std::array<Index, 4>& face) {
+            const Vec3 doubled = cross(particles[face[2]].position - particles[face[0]].position,
+                                       particles[face[3]].position - particles[face[1]].position);
+            if (const double size = length(doubled); size > 0)
+                blowOn(face, [&](const Airflow& flow) {
+                    const bool behind = grid.kind == SoftKind::Cloth && dot(doubled, flow.direction) > 0;
+                    return pushOnTriangle(flow, wind.lift, doubled * ((behind ? -1 : 1) / size), size / 2);
+                });
+        });
+    }
+};
+
+} // namespace
+
+void findParticleLoads(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
+                       double seconds, std::vector<ParticleLoad>& loads) {
+    const Model& model = *island.model;
+    const Settings& settings = island.state->settings;
+    const Body& body = model.bodies[soft.body];
+    const Vec3 steady = steadyLoadOn(model, settings, soft.body).acceleration;
+    loads.resize(particles.size());
+    for (Index i = 0; i < countOf(loads); ++i)
+        loads[i] = {steady, 1 / soft.mesh.masses[i], body.response.linearDamping};
+
+    const Exposure exposure{&model, &settings, island.state->time, soft.body, {}, Winds::All};
+    for (Index index = 0; index < countOf(model.winds); ++index) {
+        const Wind& wind = model.winds[index];
+        if (!exposure.counts(settings.winds[index]) || !wind.selects(body.firstCollider))
+            continue;
+        const Gust gust{settings.winds[index], wind.zone == noIndex ? nullptr : &model.zones[wind.zone],
+                        particles, loads};
+        if (soft.mesh.grid.kind == SoftKind::Rope)
+            gust.blowOnRope(soft.mesh.grid.radius);
+        else
+            gust.blowOnFaces(soft.mesh.grid);
+    }
+    for (ParticleLoad& load : loads) {
+        const double share = dampedShare(load.drag * seconds);
+        load = {load.steady * share, load.mobility * share, load.drag * share};
+    }
+}
+
+} // namespace ferretsim

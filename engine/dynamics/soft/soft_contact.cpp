@@ -1,0 +1,99 @@
+#include "dynamics/soft/soft_contact.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// m. A gap this small is closed.
+constexpr double closedSoftGap = 1e-6;
+
+/// The least speed at which the two must part. A particle is inside a static shape only if it began there,
+/// and is eased out. One that is caught under a dynamic body must carry it, and pushes much harder.
+double leastParting(const SoftContact& contact, double seconds) {
+    if (contact.gap >= 0)
+        return -contact.gap / seconds;
+    const double fastest = (contact.pushesBack ? 0.5 : 0.05) * contact.surface.coefficients.softness; // m/s
+    return min(-0.2 * contact.gap / seconds, fastest);
+}
+
+/// The size of a friction impulse, counting its part across the grip axis as that much less.
+double gripUsed(const SoftContact& contact, const Vec3& friction) {
+    const Vec3 axis = across(contact.surface.gripAxis, contact.normal);
+    const double axisSquared = lengthSquared(axis);
+    if (axisSquared < 1e-12)
+        return length(friction);
+    const Vec3 along = axis * (dot(friction, axis) / axisSquared);
+    return length(along + (friction - along) / max(contact.surface.gripAcross, 1e-9));
+}
+
+/// The direction in which sliding friction takes the most energy.
+Vec3 favouredFriction(const SoftContact& contact, const Vec3& wanted) {
+    const Vec3 axis = across(contact.surface.gripAxis, contact.normal);
+    const double axisSquared = lengthSquared(axis);
+    if (axisSquared < 1e-12)
+        return wanted;
+    const Vec3 along = axis * (dot(wanted, axis) / axisSquared);
+    return along + (wanted - along) * square(max(contact.surface.gripAcross, 1e-9));
+}
+
+} // namespace
+
+Vec3 ContactSolver::relativeVelocity(const SoftContact& contact) const {
+    Vec3 velocity = -contact.surfaceVelocity;
+    for (int i = 0; i < contact.point.count; ++i)
+        velocity += particles[contact.point.particles[i]].velocity * contact.point.weights[i];
+    if (contact.node != nullptr)
+        velocity -= contact.node->velocity.linear + cross(contact.node->velocity.angular, contact.arm);
+    return velocity;
+}
+
+double ContactSolver::mobility(const SoftContact& contact, const Vec3& direction) const {
+    double sum = 0;
+    for (int i = 0; i < contact.point.count; ++i)
+        sum += square(contact.point.weights[i]) / masses[contact.point.particles[i]];
+    if (!contact.pushesBack)
+        return sum;
+    const Wrench<double> unit{direction, cross(contact.arm, direction)};
+    const Twist<double> answer = contact.node->mass * unit;
+    return sum + dot(answer.linear, unit.linear) + dot(answer.angular, unit.angular);
+}
+
+void ContactSolver::push(const SoftContact& contact, const Vec3& impulse) const {
+    for (int i = 0; i < contact.point.count; ++i) {
+        const Index particle = contact.point.particles[i];
+        particles[particle].velocity += impulse * (contact.point.weights[i] / masses[particle]);
+    }
+    if (contact.pushesBack)
+        contact.node->velocity += contact.node->mass * Wrench<double>{-impulse, cross(impulse, contact.arm)};
+}
+
+void ContactSolver::solve(SoftContact& contact, HalfKick half, double seconds) const {
+    if (half == HalfKick::AfterDrift && contact.gap > closedSoftGap)
+        return;
+    const double least = half == HalfKick::BeforeDrift ? leastParting(contact, seconds) : 0;
+    const double lacking = least - dot(relativeVelocity(contact), contact.normal);
+    if (lacking <= 0 && contact.normalImpulse == 0)
+        return;
+    const double impulse = max(contact.normalImpulse + lacking / mobility(contact, contact.normal), 0);
+    push(contact, contact.normal * (impulse - contact.normalImpulse));
+    contact.normalImpulse = impulse;
+    rub(contact);
+}
+
+// It sticks if static friction can stop it within this kick, and otherwise slides.
+void ContactSolver::rub(SoftContact& contact) const {
+    const Vec3 slip = across(relativeVelocity(contact), contact.normal);
+    const double speed = length(slip);
+    Vec3 friction = contact.frictionImpulse;
+    if (speed > 0)
+        friction -= slip * (1 / mobility(contact, slip * (1 / speed)));
+    const PairCoefficients& coefficients = contact.surface.coefficients;
+    if (gripUsed(contact, friction) > coefficients.staticFriction * contact.normalImpulse) {
+        friction = favouredFriction(contact, friction);
+        friction *=
+            coefficients.kineticFriction * contact.normalImpulse / max(gripUsed(contact, friction), 1e-300);
+    }
+    push(contact, friction - contact.frictionImpulse);
+    contact.frictionImpulse = friction;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "dynamics/soft/soft_node.hpp"
+#include "laws/surface.hpp"
+#include "state/particle.hpp"
+
+namespace ferretsim {
+
+/// A point of a soft body: a particle, or a blend of the ends of a segment or the corners of a triangle.
+struct SoftPoint {
+    int count = 1;
+    std::array<Index, 3> particles{};
+    std::array<double, 3> weights{1, 0, 0};
+};
+
+/// Where a soft body touches a rigid one, or soon may. The rigid surface is taken for flat.
+struct SoftContact {
+    SoftPoint point;
+    SoftNode* node = nullptr; ///< null for a static body
+    bool pushesBack = false;  ///< whether the node is dynamic
+    Vec3 normal;              ///< towards the soft body
+    Vec3 arm;                 ///< from the node's centre of mass
+    double gap = 0;           ///< m
+    Surface surface;
+    Vec3 surfaceVelocity; ///< m/s; a conveyor's
+
+    double normalImpulse = 0; ///< N·s on the soft body, in this half kick
+    Vec3 frictionImpulse;
+};
+
+/// The particles of one soft body, as contacts move them.
+struct ContactSolver {
+    std::span<Particle> particles;
+    std::span<const double> masses;
+
+    /// Of the soft body's point, over the rigid one's.
+    [[nodiscard]] Vec3 relativeVelocity(const SoftContact& contact) const;
+
+    /// Improves the contact's impulses. Before a drift of `seconds` they keep the gap open at its end, and
+    /// after one they stop a closed gap from closing further.
+    void solve(SoftContact& contact, HalfKick half, double seconds) const;
+
+private:
+    [[nodiscard]] double mobility(const SoftContact& contact, const Vec3& direction) const;
+    void push(const SoftContact& contact, const Vec3& impulse) const;
+    void rub(SoftContact& contact) const;
+};
+
+} // namespace ferretsim

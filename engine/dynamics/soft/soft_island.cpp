@@ -1,0 +1,58 @@
+#include "dynamics/soft/soft_island.hpp"
+
+#include "dynamics/soft/soft_motion.hpp"
+
+namespace ferretsim {
+
+SoftIsland::SoftIsland() = default;
+SoftIsland::~SoftIsland() = default;
+
+void SoftIsland::load(const Island& island) {
+    const Model& model = *island.model;
+    layout_.build(island);
+    nodes_.resize(layout_.count());
+    for (Index node = 0; node < layout_.count(); ++node) {
+        const BodyState& body = island.state->bodies[layout_.bodyOf(node)];
+        nodes_[node] = {poseOf(body), velocityOf(body),
+                        inverseMassOf(model.bodies[layout_.bodyOf(node)].response, body.rotation)};
+    }
+    bodies_.clear();
+    for (const Index body : island.bodies)
+        if (const SoftBody* soft = model.softBodyAt(body))
+            bodies_.emplace_back(island, *soft, layout_, nodes_);
+}
+
+std::span<SoftNode> SoftIsland::nodes() {
+    return nodes_;
+}
+
+double SoftIsland::longestPart(double remaining) const {
+    constexpr double mostParts = 1e6; // past this the body is left to blow up, which ends the run
+    double parts = 1;
+    for (const SoftMotion& body : bodies_)
+        if (const double needed = std::ceil(remaining / body.longestPart() - 1e-6); needed <= mostParts)
+            parts = max(parts, needed);
+    return remaining / parts;
+}
+
+void SoftIsland::kick(HalfKick half, double tau) {
+    for (SoftMotion& body : bodies_)
+        body.kick(half, tau);
+}
+
+void SoftIsland::settle(HalfKick half, double tau) {
+    for (SoftMotion& body : bodies_)
+        body.settle(half, tau);
+}
+
+void SoftIsland::drift(double tau) {
+    for (SoftMotion& body : bodies_)
+        body.drift(tau);
+}
+
+void SoftIsland::store() {
+    for (SoftMotion& body : bodies_)
+        body.store();
+}
+
+} // namespace ferretsim

@@ -1,0 +1,205 @@
+#include "dynamics/soft/soft_motion.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+/// The mass of the rigid bodies that hang together with a soft body by the island's joints.
+double jointedMassOf(const Island& island, const SoftBody& soft) {
+    const Model& model = *island.model;
+    std::vector<Index> groups(island.bodies.size());
+    const auto groupOf = [&](Index body) {
+        Index place = island.places[body];
+        while (groups[place] != place)
+            place = groups[place] = groups[groups[place]];
+        return place;
+    };
+    for (const Index body : island.bodies) {
+        const Index owner = model.bodies[body].soft;
+        groups[island.places[body]] = island.places[owner == noIndex ? body : model.softBodies[owner].body];
+    }
+    for (const Index index : island.joints)
+        if (const Joint& joint = model.joints[index]; lastBodyOf(joint) < model.dynamicCount)
+            groups[groupOf(joint.bodyA)] = groupOf(joint.bodyB);
+    double mass = 0;
+    for (const Index body : island.bodies)
+        if (body != soft.body && model.bodies[body].colliderCount > 0 && groupOf(body) == groupOf(soft.body))
+            mass += model.bodies[body].mass;
+    return mass;
+}
+
+std::unique_ptr<Elasticity> elasticityOf(const Island& island, const SoftBody& soft,
+                                         std::span<const Particle> particles) {
+    constexpr double leastGravity = 9.81; // m/s²
+    if (soft.mesh.grid.kind == SoftKind::Box)
+        return boxElasticity(soft.mesh, island.state->bodies[soft.body].rotation);
+    const Burden burden{max(length(island.state->settings.gravity), leastGravity),
+                        jointedMassOf(island, soft)};
+    return soft.mesh.grid.kind == SoftKind::Rope ? ropeElasticity(soft.mesh, burden)
+                                                 : clothElasticity(soft.mesh, burden, particles);
+}
+
+bool hasJoint(const Island& island, Index body) {
+    return std::ranges::any_of(island.joints, [&](Index joint) {
+        return island.model->joints[joint].bodyA == body || island.model->joints[joint].bodyB == body;
+    });
+}
+
+} // namespace
+
+SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, const IslandNodes& layout,
+                       std::span<SoftNode> nodes)
+    : island_(&island), soft_(&soft), nodes_(nodes),
+      particles_(std::span(island.state->particles).subspan(soft.firstParticle, soft.mesh.places.size())),
+      substep_(island.seconds / island.model->clock.substeps),
+      elasticity_(elasticityOf(island, soft, particles_)), forces_(particles_.size()) {
+    if (hasJoint(island, soft.body))
+        held_.push_back(standInOf(nullptr));
+    for (const SoftRegion& region : soft.regions)
+        if (hasJoint(island, region.proxy))
+            held_.push_back(standInOf(&region));
+    std::ranges::stable_partition(held_, [](const StandIn& each) { return !each.isRigid(); });
+    findObstacles(layout);
+    findForces(0);
+}
+
+// For the whole body if there is no region.
+StandIn SoftMotion::standInOf(const SoftRegion* region) const {
+    if (region == nullptr)
+        return {soft_->mesh, particles_, {}, false, nodes_[island_->places[soft_->body]]};
+    const bool rigid =
+        std::ranges::any_of(region->clamps, [&](Index joint) { return island_->state->joints[joint].built; });
+    return {soft_->mesh, particles_, region->particles, rigid, nodes_[island_->places[region->proxy]]};
+}
+
+void SoftMotion::findObstacles(const IslandNodes& layout) {
+    for (const Index index : island_->softPairs) {
+        const Pair& pair = island_->state->pairs[index];
+        if (pair.bodyA != soft_->body && pair.bodyB != soft_->body)
+            continue;
+        const Index collider = pair.bodyA == soft_->body ? pair.colliderB : pair.colliderA;
+        const Index node = layout.nodeOf(island_->model->colliders[collider].body);
+        if (obstacles_.empty() || obstacles_.back().collider != collider)
+            obstacles_.push_back({collider, node == noIndex ? nullptr : &nodes_[node]});
+    }
+}
+
+// Undamped, the limit is 2/ω. The viscosity takes a tenth of that, and a little is kept in hand.
+double SoftMotion::longestPart() const {
+    return 1.7 / elasticity_->highestFrequency();
+}
+
+void SoftMotion::findForces(double elapsed) {
+    std::ranges::fill(forces_, Vec3{});
+    elasticity_->addForces(particles_, elapsed, forces_);
+}
+
+void SoftMotion::kick(HalfKick half, double tau) {
+    if (half == HalfKick::BeforeDrift && loadAge_ + tau / 2 > substep_) {
+        const double usualPart = substep_ / std::ceil(substep_ / longestPart());
+        findParticleLoads(*island_, *soft_, particles_, usualPart / 2, loads_);
+        loadAge_ = 0;
+    }
+    const double seconds = tau / 2;
+    for (std::size_t i = 0; i < particles_.size(); ++i) {
+        const ParticleLoad& load = loads_[i];
+        Vec3& velocity = particles_[i].velocity;
+        velocity += (load.steady + forces_[i] * load.mobility - velocity * load.drag) * seconds;
+    }
+    for (StandIn& standIn : held_)
+        standIn.addGain();
+
+    if (half == HalfKick::BeforeDrift && !obstacles_.empty())
+        keepContactsFresh(tau);
+    for (SoftContact& contact : contacts_) {
+        contact.normalImpulse = 0;
+        contact.frictionImpulse = {};
+    }
+    const ContactSolver solver{particles_, soft_->mesh.masses};
+    const int sweeps = !contacts_.empty() && contacts_.front().pushesBack ? 3 : 1;
+    for (int sweep = 0; sweep < sweeps; ++sweep)
+        for (SoftContact& contact : contacts_)
+            solver.solve(contact, half, tau);
+    for (StandIn& standIn : held_)
+        standIn.gather();
+}
+
+void SoftMotion::settle(HalfKick half, double tau) {
+    for (StandIn& standIn : held_)
+        if (!standIn.isRigid())
+            standIn.addGain();
+    const ContactSolver solver{particles_, soft_->mesh.masses};
+    for (SoftContact& contact : contacts_)
+        if (!contact.pushesBack)
+            solver.solve(contact, half, tau);
+    for (StandIn& standIn : held_)
+        if (standIn.isRigid())
+            standIn.enforce();
+}
+
+void SoftMotion::drift(double tau) {
+    for (StandIn& standIn : held_)
+        if (standIn.isRigid())
+            standIn.steer(tau);
+    const ContactSolver solver{particles_, soft_->mesh.masses};
+    for (SoftContact& contact : contacts_)
+        contact.gap += dot(solver.relativeVelocity(contact), contact.normal) * tau;
+    for (Particle& particle : particles_)
+        particle.position += particle.velocity * tau;
+    for (StandIn& standIn : held_)
+        standIn.fitPose();
+    findForces(tau);
+    loadAge_ += tau;
+    contactAge_ += tau;
+}
+
+double SoftMotion::fastestApproach() const {
+    double squared = 0;
+    for (const Particle& particle : particles_)
+        squared = max(squared, lengthSquared(particle.velocity));
+    double fastest = 0;
+    for (const Obstacle& obstacle : obstacles_) {
+        if (obstacle.node == nullptr)
+            continue;
+        const Model& model = *island_->model;
+        const double turning = model.bodies[model.colliders[obstacle.collider].body].turningRadius;
+        const double radius =
+            min(turning, length(particles_.front().position - obstacle.node->pose.position) +
+                             2 * boundingRadiusOf(soft_->mesh));
+        fastest = max(fastest, length(obstacle.node->velocity.linear) +
+                                   length(obstacle.node->velocity.angular) * radius);
+    }
+    return sqrt(squared) + fastest;
+}
+
+// Contacts are found again in each substep, and sooner if something without one could have arrived.
+void SoftMotion::keepContactsFresh(double tau) {
+    const double speed = fastestApproach();
+    clearance_ -= speed * tau;
+    if (clearance_ > speed * tau && contactAge_ + tau / 2 <= substep_)
+        return;
+    const double cell = largest(soft_->mesh.spacing);
+    const double margin = cell / 20 + max(4 * speed * tau, min(speed * substep_, cell / 4));
+    const double seconds = speed * substep_ > margin ? margin / speed : substep_;
+    contacts_.clear();
+    for (const Obstacle& obstacle : obstacles_)
+        findSoftContacts({*island_->model, *island_->state, *soft_, particles_, margin, seconds}, obstacle,
+                         contacts_);
+    contactAge_ = 0;
+    clearance_ = margin - speed * tau;
+}
+
+void SoftMotion::store() {
+    const auto write = [&](Index body, const SoftRegion* region) {
+        static_cast<void>(standInOf(region)); // making one fits its node
+        const SoftNode& node = nodes_[island_->places[body]];
+        island_->state->bodies[body] = {node.pose.position, node.pose.rotation, node.velocity.linear,
+                                        node.velocity.angular};
+    };
+    write(soft_->body, nullptr);
+    for (const SoftRegion& region : soft_->regions)
+        write(region.proxy, &region);
+}
+
+} // namespace ferretsim

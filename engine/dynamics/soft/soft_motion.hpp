@@ -1,0 +1,52 @@
+#pragma once
+
+#include "dynamics/exact/island_nodes.hpp"
+#include "dynamics/soft/elasticity.hpp"
+#include "dynamics/soft/particle_loads.hpp"
+#include "dynamics/soft/soft_collision.hpp"
+#include "dynamics/soft/stand_in.hpp"
+
+namespace ferretsim {
+
+/// One soft body during one step. Its particles are advanced where they lie, in the state.
+class SoftMotion {
+public:
+    SoftMotion(const Island& island, const SoftBody& soft, const IslandNodes& layout,
+               std::span<SoftNode> nodes);
+
+    /// s; the longest that is stable.
+    [[nodiscard]] double longestPart() const;
+
+    /// These three are as in SoftIsland.
+    void kick(HalfKick half, double tau);
+    void settle(HalfKick half, double tau);
+    void drift(double tau);
+
+    /// Brings the body and its proxies in the state up to the particles.
+    void store();
+
+private:
+    [[nodiscard]] StandIn standInOf(const SoftRegion* region) const;
+    void findObstacles(const IslandNodes& layout);
+    void keepContactsFresh(double tau);
+    void findForces(double elapsed);
+    [[nodiscard]] double fastestApproach() const;
+
+    const Island* island_;
+    const SoftBody* soft_;
+    std::span<SoftNode> nodes_;
+    std::span<Particle> particles_;
+    double substep_; ///< s
+    std::unique_ptr<Elasticity> elasticity_;
+    std::vector<Vec3> forces_;
+    std::vector<ParticleLoad> loads_;
+    double loadAge_ = infinity; ///< s
+    std::vector<StandIn> held_; ///< those that have a joint, the rigid ones last
+
+    std::vector<Obstacle> obstacles_; ///< the dynamic ones first, so that scenery has the last word
+    std::vector<SoftContact> contacts_;
+    double contactAge_ = infinity; ///< s
+    double clearance_ = 0;         ///< m; nothing without a contact is nearer than this
+};
+
+} // namespace ferretsim
