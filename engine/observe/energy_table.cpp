@@ -56,7 +56,9 @@ void addEnergy(const Model& model, const State& state, Rows& rows) {
             sums.addSoft(model.softBodies[body.soft], state);
     }
     const auto& [kinetic, potential, momentum, angularMomentum] = sums;
-    const double elastic = energyInJoints(model, state); // contacts are rigid
+    double elastic = energyInJoints(model, state); // contacts are rigid
+    for (const double stored : state.strainEnergies)
+        elastic += stored;
     rows.add(kinetic, potential, elastic, kinetic + potential + elastic, momentum, angularMomentum);
 }
 

@@ -55,7 +55,8 @@ struct State {
     std::vector<BodyState> bodies;
     std::vector<Activity> activity;
     std::vector<JointState> joints;
-    std::vector<Particle> particles; ///< see SoftBody::firstParticle
+    std::vector<Particle> particles;    ///< see SoftBody::firstParticle
+    std::vector<double> strainEnergies; ///< J in each soft body, which the physics never reads
     Settings settings;
     Proximity proximity;
     std::vector<Pair> pairs;       ///< ordered by their colliders

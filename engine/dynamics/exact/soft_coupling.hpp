@@ -36,8 +36,8 @@ public:
                 nodes[index].inWind = {};
             }
         }
-        soft_.load(island);
-        readBack();
+        soft_.layOut(island);
+        exchange([&] { soft_.load(island); });
     }
 
     [[nodiscard]] L longestPart(L remaining) const {
@@ -70,11 +70,7 @@ private:
                     laneOf(node.mass, 0)};
         }
         work();
-        readBack();
-    }
-
-    void readBack() {
-        Index index = 0;
+        index = 0;
         for (const SoftNode& copy : soft_.nodes()) {
             BatchNode<L>& node = (*nodes_)[index++];
             setLane(node.position, 0, copy.pose.position);

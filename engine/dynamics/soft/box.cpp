@@ -54,6 +54,7 @@ public:
         const std::array<Index, 8> corners{0,       1,           nx,           nx + 1,
                                            nx * ny, nx * ny + 1, nx * ny + nx, nx * ny + nx + 1};
         auto rotation = rotations_.begin();
+        energy_ = 0;
         for (Index z = 0; z + 1 < nz; ++z) {
             for (Index y = 0; y + 1 < ny; ++y) {
                 for (Index x = 0; x + 1 < nx; ++x) {
@@ -72,13 +73,15 @@ public:
         }
     }
 
+    [[nodiscard]] double energy(std::span<const Particle> /*particles*/) const override { return energy_; }
+
 private:
     [[nodiscard]] Mat3 gradientOf(const CellValues& modes) const {
         return {modes[1] * perSide_.x, modes[2] * perSide_.y, modes[4] * perSide_.z};
     }
 
-    /// The opposite of the force on each corner.
-    CellValues resistanceOf(CellValues& places, CellValues& velocities, Quat& rotation) const {
+    /// The opposite of the force on each corner. Adds the cell's energy to the sum.
+    CellValues resistanceOf(CellValues& places, CellValues& velocities, Quat& rotation) {
         transformCell(places, 1);
         transformCell(velocities, 1);
         const Mat3 f = gradientOf(places);
@@ -92,16 +95,21 @@ private:
         const double viscosity =
             3 * lead / max(lengthSquared(f.x) + lengthSquared(f.y) + lengthSquared(f.z), 3);
 
+        energy_ += bulk_ / 2 * square(dot(r.x, f.x) + dot(r.y, f.y) + dot(r.z, f.z) - 3);
+
         CellValues modes{};
         for (int axis = 0; axis < 3; ++axis) {
             const Vec3 viscous =
                 f * (transposeTimes(f, rate[axis]) + transposeTimes(rate, f[axis])) * viscosity;
             const Vec3 stress = ((f[axis] - r[axis]) * 2 + viscous) * shear_ + r[axis] * (bulk_ * swelling);
             modes[1U << axis] = stress * perSide_[axis];
+            energy_ += shear_ * lengthSquared(f[axis] - r[axis]);
         }
         constexpr std::array<std::size_t, 4> bent{3, 5, 6, 7};
-        for (std::size_t i = 0; i < bent.size(); ++i)
+        for (std::size_t i = 0; i < bent.size(); ++i) {
+            energy_ += bending_[i] / 2 * lengthSquared(places[bent[i]]);
             modes[bent[i]] = (places[bent[i]] + velocities[bent[i]] * lead) * bending_[i];
+        }
         transformCell(modes, -1);
         return modes;
     }
@@ -112,6 +120,7 @@ private:
     Vec3 perSide_;                    ///< 1/m; from a mode to a gradient
     std::array<double, 4> bending_{}; ///< N/m
     double frequency_ = 0;
+    double energy_ = 0;
     std::vector<Quat> rotations_; ///< each cell's latest
 };
 

@@ -19,7 +19,7 @@ struct Membrane {
 // grows with the root of the stiffness, so a coarse cloth can afford a reserve for hanging by its corners.
 Membrane unstretchingMembrane(const SoftMesh& mesh, const Burden& burden) {
     constexpr double stretch = 8e-4;
-    constexpr double mostReserve = 16;
+    constexpr double mostReserve = 8;
     const SoftGrid& grid = mesh.grid;
     const double reserve = std::clamp(4096.0 / countOf(mesh.places), 1.0, mostReserve) *
                            min(1 + 2 * burden.jointedMass / grid.mass, mostReserve);
@@ -55,8 +55,13 @@ public:
         addShear(before, 0, unused);
     }
 
-    // Shear stiffens as the diagonals lengthen.
-    [[nodiscard]] double highestFrequency() const override { return frequency_ * (1 + greatestStrain_); }
+    // Edges that are at right angles when flat add their stiffness as a cell folds, by the cosine between
+    // them. And shear stiffens as the diagonals lengthen.
+    [[nodiscard]] double highestFrequency() const override {
+        const double flat = square(hx_) + square(hz_);
+        const double cosine = min(max(flat - shortestDiagonal_, 0) / (2 * hx_ * hz_), 1);
+        return frequency_ * sqrt(max(longestDiagonal_ / flat, 1) + cosine);
+    }
 
     void addForces(std::span<const Particle> particles, double elapsed, std::span<Vec3> forces) override {
         const double lead = viscousTime(frequency_) / (elapsed > 0 ? elapsed : 1 / frequency_);
@@ -66,6 +71,32 @@ public:
             addNarrowing(particles, forces);
         if (bending_ > 0)
             addFlexure(particles, forces);
+    }
+
+    [[nodiscard]] double energy(std::span<const Particle> particles) const override {
+        double stretching = 0;
+        double flexing = 0;
+        for (Index z = 0, i = 0; z < nz_; ++z) {
+            for (Index x = 0; x < nx_; ++x, ++i) {
+                const Strains& own = strains_[i];
+                stretching += membrane_.alongX * stripShare(z, nz_) * square(own.x) +
+                              membrane_.alongZ * stripShare(x, nx_) * square(own.z) +
+                              membrane_.shear * square(own.shear);
+                if (x > 0 && x + 1 < nx_)
+                    flexing += stripShare(z, nz_) * bendSquared(particles, i, 1) / square(hx_ * hx_);
+                if (z > 0 && z + 1 < nz_)
+                    flexing += stripShare(x, nx_) * bendSquared(particles, i, nx_) / square(hz_ * hz_);
+                if (x + 1 == nx_ || z + 1 == nz_)
+                    continue;
+                stretching +=
+                    membrane_.poisson * (own.x + strains_[i + nx_].x) * (own.z + strains_[i + 1].z) / 2;
+                flexing += 2 *
+                           lengthSquared(particles[i].position - particles[i + 1].position -
+                                         particles[i + nx_].position + particles[i + nx_ + 1].position) /
+                           square(hx_ * hz_);
+            }
+        }
+        return (stretching + bending_ * flexing) * hx_ * hz_ / 2;
     }
 
 private:
@@ -80,13 +111,11 @@ private:
     static double stripShare(Index line, Index lines) { return line == 0 || line == lines - 1 ? 0.5 : 1; }
 
     void addStretch(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
-        double greatest = 0;
         const auto pullOf = [&](const Vec3& span, double perRestLength, double stiffness, double& last) {
             const double distance = sqrt(lengthSquared(span) + 1e-40);
             const double strain = distance * perRestLength - 1;
             const double tension = stiffness * (strain + lead * (strain - last));
             last = strain;
-            greatest = max(greatest, strain);
             return span * (tension / distance);
         };
         const double perX = 1 / hx_;
@@ -111,12 +140,13 @@ private:
                 forces[i] = sum;
             }
         }
-        greatestStrain_ = greatest;
     }
 
     void addShear(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
         const double perArea = 1 / (4 * hx_ * hz_);
         const double stiffness = membrane_.shear / 2;
+        double shortest = infinity;
+        double longest = 0;
         for (std::size_t z = 0; z + 1 < nz_; ++z) {
             std::size_t i = z * nx_;
             Vec3 nextNear;
@@ -125,6 +155,10 @@ private:
                 const Vec3 rising = particles[i + nx_ + 1].position - particles[i].position;
                 const Vec3 falling = particles[i + 1].position - particles[i + nx_].position;
                 const double strain = (lengthSquared(rising) - lengthSquared(falling)) * perArea;
+                shortest = min(shortest, lengthSquared(rising));
+                longest = max(longest, lengthSquared(rising));
+                shortest = min(shortest, lengthSquared(falling));
+                longest = max(longest, lengthSquared(falling));
                 const double pull = stiffness * (strain + lead * (strain - strains_[i].shear));
                 strains_[i].shear = strain;
                 forces[i] += rising * pull + nextNear;
@@ -135,6 +169,8 @@ private:
             forces[i] += nextNear;
             forces[i + nx_] -= nextFar;
         }
+        shortestDiagonal_ = shortest;
+        longestDiagonal_ = longest;
     }
 
     /// Poisson's effect: a cell's mean strain along one axis pulls on its two edges along the other.
@@ -186,7 +222,8 @@ private:
     double bending_; ///< N·m
     Membrane membrane_;
     double frequency_ = 0;
-    double greatestStrain_ = 0;
+    double shortestDiagonal_ = 0; ///< m²
+    double longestDiagonal_ = 0;
     std::vector<Strains> strains_;
 };
 

@@ -29,6 +29,9 @@ public:
 
     /// The particles have moved for `elapsed` seconds since the last call, or not at all before the first.
     virtual void addForces(std::span<const Particle> particles, double elapsed, std::span<Vec3> forces) = 0;
+
+    /// J; what is stored in the particles as addForces last saw them.
+    [[nodiscard]] virtual double energy(std::span<const Particle> particles) const = 0;
 };
 
 /// What a rope or cloth that does not stretch is made stiff enough for.
@@ -51,6 +54,12 @@ inline void addBending(std::span<const Particle> particles, Index middle, Index 
     forces[middle - stride] -= push;
     forces[middle] += push * 2;
     forces[middle + stride] -= push;
+}
+
+/// m²; the square of that second difference.
+inline double bendSquared(std::span<const Particle> particles, Index middle, Index stride) {
+    return lengthSquared(particles[middle - stride].position + particles[middle + stride].position -
+                         particles[middle].position * 2);
 }
 
 } // namespace ferretsim

@@ -39,6 +39,15 @@ public:
                 addBending(particles, i, 1, bending_, lead, forces);
     }
 
+    [[nodiscard]] double energy(std::span<const Particle> particles) const override {
+        double sum = 0;
+        for (Index i = 1; i < countOf(particles); ++i)
+            sum += stretching_ * square(length(particles[i].position - particles[i - 1].position) - segment_);
+        for (Index i = 1; i + 1 < countOf(particles); ++i)
+            sum += bending_ * bendSquared(particles, i, 1);
+        return sum / 2;
+    }
+
 private:
     double segment_;    ///< m
     double stretching_; ///< N/m

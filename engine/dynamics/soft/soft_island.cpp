@@ -7,18 +7,15 @@ namespace ferretsim {
 SoftIsland::SoftIsland() = default;
 SoftIsland::~SoftIsland() = default;
 
-void SoftIsland::load(const Island& island) {
-    const Model& model = *island.model;
+void SoftIsland::layOut(const Island& island) {
     layout_.build(island);
     nodes_.resize(layout_.count());
-    for (Index node = 0; node < layout_.count(); ++node) {
-        const BodyState& body = island.state->bodies[layout_.bodyOf(node)];
-        nodes_[node] = {poseOf(body), velocityOf(body),
-                        inverseMassOf(model.bodies[layout_.bodyOf(node)].response, body.rotation)};
-    }
+}
+
+void SoftIsland::load(const Island& island) {
     bodies_.clear();
     for (const Index body : island.bodies)
-        if (const SoftBody* soft = model.softBodyAt(body))
+        if (const SoftBody* soft = island.model->softBodyAt(body))
             bodies_.emplace_back(island, *soft, layout_, nodes_);
 }
 

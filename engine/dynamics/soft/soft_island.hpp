@@ -16,10 +16,13 @@ public:
     SoftIsland& operator=(const SoftIsland&) = delete;
     ~SoftIsland();
 
-    /// Takes up the island, with nodes made from the state.
+    /// Makes room for the island's nodes.
+    void layOut(const Island& island);
+
+    /// Takes up its soft bodies for one step.
     void load(const Island& island);
 
-    /// The driver writes these before each call and reads them after it.
+    /// The driver writes these before each other call and reads them after it.
     [[nodiscard]] std::span<SoftNode> nodes();
 
     /// An even share of `remaining` seconds, short enough to be stable.

@@ -198,6 +198,8 @@ void SoftMotion::store() {
                                         node.velocity.angular};
     };
     write(soft_->body, nullptr);
+    island_->state->strainEnergies[island_->model->bodies[soft_->body].soft] =
+        elasticity_->energy(particles_);
     for (const SoftRegion& region : soft_->regions)
         write(region.proxy, &region);
 }
