@@ -218,5 +218,22 @@ TEST_CASE("the double pendulum example") {
         CHECK(energy == near(0, 0.005 * 2 * g));
 }
 
+TEST_CASE("the flag example") {
+    const Run run = runExample("flag");
+    // It streams downwind, which is 7° off x, with its centre half its length from the pole.
+    const Vec3 flying = run.at("flag", 2.5).position;
+    CHECK(flying == near({0.5 * 8 / sqrt(65.0), 2.6, 0.5 / sqrt(65.0)}, 0.05));
+    CHECK(length(onGround(run.last("flag").position)) < 0.3);
+    CHECK(run.last("flag").position.y < 2.5);
+    CHECK(run.last("flag").position.y > 2.3 - 0.5);
+}
+
+TEST_CASE("the jelly example") {
+    const Run run = runExample("jelly");
+    const double sag = 1000 * g * square(0.2) / (3 * 20000);
+    CHECK(run.last("jelly").position == near(up * (1 - sag), 0.03 * sag));
+    CHECK(run.most("jelly", [](const Sample& s) { return 1 - s.position.y; }) > 1.5 * sag);
+}
+
 } // namespace
 } // namespace ferretsim::testing
