@@ -51,6 +51,15 @@ def test_measures_reach_particles(sim, soft):
         assert (done.returncode, cause in done.stderr) == (2, True)
 
 
+def test_the_wind_table_has_the_load_on_the_cloth_and_not_on_its_bounds(sim):
+    sail = {**CLOTH, "velocity": [0, 1, 0], "linearDamping": 3}
+    level = sim.write("sail.json", softBodies=[sail, ROPE], wind={"velocity": [0, 5, 0]})
+    cloth, rope = sim.rows(level, "--seconds", 0, "--table", "wind")
+    assert float(cloth["fy"]) == pytest.approx(0.5 * 1.225 * 2 * 4**2)
+    assert float(rope["fy"]) == pytest.approx(0.5 * 1.225 * 2 * 0.01 * 5**2)
+    assert [float(cloth[key]) for key in ("fx", "fz", "tx", "ty", "tz")] == pytest.approx([0] * 5)
+
+
 def test_hdf5_holds_the_particles_of_the_csv(sim, soft):
     sim.output(soft, "--seconds", 0.1, "--table", "particles", "-o", "run.csv", "-o", "run.h5")
     table = pd.read_csv("run.csv", float_precision="round_trip")
