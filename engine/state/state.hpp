@@ -55,7 +55,8 @@ struct State {
     std::vector<BodyState> bodies;
     std::vector<Activity> activity;
     std::vector<JointState> joints;
-    std::vector<Particle> particles; ///< see SoftBody::firstParticle
+    std::vector<Particle> particles;    ///< see SoftBody::firstParticle
+    std::vector<double> strainEnergies; ///< J in each soft body, which the physics never reads
     Settings settings;
     Proximity proximity;
     std::vector<Pair> pairs;       ///< ordered by their colliders
@@ -70,5 +71,8 @@ inline std::span<const Particle> particlesOf(const SoftBody& soft, const State& 
 
 /// Puts the state at the model's start, keeping its storage.
 void reset(State& state, const Model& model);
+
+/// m/s; of the fastest particle.
+double topSpeedOf(const SoftBody& soft, const State& state);
 
 } // namespace ferretsim
