@@ -37,4 +37,15 @@ def test_hdf5_always_has_joints_and_their_breaks(sim, level):
         assert list(run["joints/name"].asstr()) == ["weld", "=lost", "rail"]
         assert [bool(problem) for problem in run["joints/problem"]] == [False, True, False]
         assert run["joints/position"][:, 2] == pytest.approx(4 * run["time"][:])
-        assert list(zip(run["events/event"].asstr(), run["events/a"].asstr(), strict=True)) == [("break", "weld")]
+        assert list(zip(run["events/event"].asstr(), run["events/a"].asstr(), strict=True)) == [
+            ("break", "weld")
+        ]
+
+
+def test_joints_too_entangled_to_factor_are_refused(sim, tmp_path):
+    spokes = {"name": "spoke", "position": [0, 2, 0], "repeat": {"count": [400, 1, 1], "step": [1, 0, 0]}}
+    joints = [{"jointType": "Ball", "entityId": f"spoke_{i}", "connectedEntityId": "hub"} for i in range(400)]
+    done = sim.call(sim.write("star.json", {"name": "hub"}, spokes, joints=joints), "-o", "star.csv")
+    assert done.returncode == 2
+    assert "400 joints" in done.stderr
+    assert not list(tmp_path.glob("star*.csv*"))

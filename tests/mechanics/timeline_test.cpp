@@ -64,6 +64,15 @@ TEST_CASE("a sleeper falls when its shelf goes") {
     CHECK(Run(json, when + 0.3).last("crate").position.y == near(1.1 - g * 0.045, 1e-6));
 }
 
+TEST_CASE("a sleeper wakes when scenery is moved into it, or the floor under it is a conveyor") {
+    const Json crate = box("crate", {1, 1, 1}, up * 0.5).with("asleep", true);
+    const Json step = box("step", {2, 0.2, 2}, {5, 0, 0}).with("type", "static");
+    const Json moved = timed(level({ground(), crate, step}), {setting(0.2, "bodies.step.position", zero)});
+    CHECK(Run(moved, 1).last("crate").position.y == near(0.6, 1e-3));
+    const Json belt = level({ground().with("surfaceVelocity", {1, 0, 0}), crate});
+    CHECK(Run(belt, 1).last("crate").velocity.x == near(1, 1e-6));
+}
+
 TEST_CASE("a sleeper on a slope slides when the level's friction is taken away") {
     const Json json = timed(level({ground(), puck("puck", 0)}).with("gravity", slope(0.2)),
                             {setting(1.507, "friction.scale", 0)});
