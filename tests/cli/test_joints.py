@@ -37,4 +37,5 @@ def test_hdf5_always_has_joints_and_their_breaks(sim, level):
         assert list(run["joints/name"].asstr()) == ["weld", "=lost", "rail"]
         assert [bool(problem) for problem in run["joints/problem"]] == [False, True, False]
         assert run["joints/position"][:, 2] == pytest.approx(4 * run["time"][:])
-        assert list(zip(run["events/event"].asstr(), run["events/a"].asstr(), strict=True)) == [("break", "weld")]
+        assert list(run["events/event"].asstr()) == ["break"]
+        assert list(run["events/a"].asstr()) == ["weld"]
