@@ -18,6 +18,7 @@ double energyInJoints(const Model& model, const State& state) {
 struct EnergySums {
     double kinetic = 0;
     double potential = 0;
+    double strain = 0;
     Vec3 momentum;
     Vec3 angularMomentum;
 
@@ -31,7 +32,9 @@ struct EnergySums {
         angularMomentum += cross(now.position, linear) + rotate(now.rotation, spin);
     }
 
-    void addSoft(const SoftBody& soft, const State& state) {
+    void addSoft(const Model& model, Index index, const State& state) {
+        const SoftBody& soft = model.softBodies[index];
+        strain += state.strainEnergies[index];
         const std::span<const Particle> particles = particlesOf(soft, state);
         for (std::size_t i = 0; i < particles.size(); ++i) {
             const auto& [position, velocity] = particles[i];
@@ -53,12 +56,10 @@ void addEnergy(const Model& model, const State& state, Rows& rows) {
         if (const Body& body = model.bodies[i]; body.soft == noIndex)
             sums.addRigid(body, state.bodies[i], state.settings.gravity);
         else
-            sums.addSoft(model.softBodies[body.soft], state);
+            sums.addSoft(model, body.soft, state);
     }
-    const auto& [kinetic, potential, momentum, angularMomentum] = sums;
-    double elastic = energyInJoints(model, state); // contacts are rigid
-    for (const double stored : state.strainEnergies)
-        elastic += stored;
+    const auto& [kinetic, potential, strain, momentum, angularMomentum] = sums;
+    const double elastic = strain + energyInJoints(model, state); // contacts are rigid
     rows.add(kinetic, potential, elastic, kinetic + potential + elastic, momentum, angularMomentum);
 }
 
