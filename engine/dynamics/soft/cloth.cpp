@@ -1,8 +1,10 @@
 // A membrane in plane stress. Stretch is measured along each edge of the grid and shear between each cell's
 // diagonals, which leaves a cell free to fold either way.
 #include "dynamics/soft/elasticity.hpp"
+#include "math/lane.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ferretsim {
 namespace {
@@ -18,7 +20,7 @@ struct Membrane {
 // Hung by an edge, a cloth stretches by half of weight / (stiffness · width). The time that a step takes
 // grows with the root of the stiffness, so a coarse cloth can afford a reserve for hanging by its corners.
 Membrane unstretchingMembrane(const SoftMesh& mesh, const Burden& burden) {
-    constexpr double stretch = 8e-4;
+    constexpr double stretch = 9e-4;
     constexpr double mostReserve = 8;
     const SoftGrid& grid = mesh.grid;
     const double reserve = std::clamp(4096.0 / countOf(mesh.places), 1.0, mostReserve) *
@@ -51,8 +53,7 @@ public:
         for (Particle& particle : before)
             particle.position -= particle.velocity * (1 / frequency_);
         std::vector<Vec3> unused(particles.size());
-        addStretch(before, 0, unused);
-        addShear(before, 0, unused);
+        addMembrane(before, 0, unused);
     }
 
     // Edges that are at right angles when flat add their stiffness as a cell folds, by the cosine between
@@ -65,8 +66,7 @@ public:
 
     void addForces(std::span<const Particle> particles, double elapsed, std::span<Vec3> forces) override {
         const double lead = viscousTime(frequency_) / (elapsed > 0 ? elapsed : 1 / frequency_);
-        addStretch(particles, lead, forces);
-        addShear(particles, lead, forces);
+        addMembrane(particles, lead, forces);
         if (membrane_.poisson != 0)
             addNarrowing(particles, forces);
         if (bending_ > 0)
@@ -110,67 +110,103 @@ private:
     /// A line of particles at the border stands for half a strip.
     static double stripShare(Index line, Index lines) { return line == 0 || line == lines - 1 ? 0.5 : 1; }
 
-    void addStretch(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
-        const auto pullOf = [&](const Vec3& span, double perRestLength, double stiffness, double& last) {
-            const double distance = sqrt(lengthSquared(span) + 1e-40);
-            const double strain = distance * perRestLength - 1;
-            const double tension = stiffness * (strain + lead * (strain - last));
-            last = strain;
-            return span * (tension / distance);
-        };
-        const double perX = 1 / hx_;
-        const double perZ = 1 / hz_;
-        const double alongZ = membrane_.alongZ * hx_;
-        for (std::size_t z = 0, i = 0; z < nz_; ++z) {
-            const double alongX = membrane_.alongX * hz_ * stripShare(static_cast<Index>(z), nz_);
-            Vec3 fromLeft;
-            for (Index x = 0; x < nx_; ++x, ++i) {
-                const Vec3 here = particles[i].position;
-                Vec3 sum = forces[i] - fromLeft;
-                if (x + 1 < nx_) {
-                    fromLeft = pullOf(particles[i + 1].position - here, perX, alongX, strains_[i].x);
-                    sum += fromLeft;
-                }
-                if (z + 1 < nz_) {
-                    const Vec3 pull = pullOf(particles[i + nx_].position - here, perZ,
-                                             alongZ * stripShare(x, nx_), strains_[i].z);
-                    sum += pull;
-                    forces[i + nx_] -= pull;
-                }
-                forces[i] = sum;
-            }
-        }
+    /// The pull along an edge. `strain` is the last one, and is replaced.
+    template <class T>
+    FERRETSIM_INLINE static Vector3<T> edgePull(const Vector3<T>& span, double perLength, T stiffness,
+                                                double lead, T& strain) {
+        const T distance = sqrt(lengthSquared(span) + 1e-40);
+        const T last = std::exchange(strain, distance * perLength - 1.0);
+        return span * (stiffness * (strain + (strain - last) * lead) / distance);
     }
 
-    void addShear(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
-        const double perArea = 1 / (4 * hx_ * hz_);
-        const double stiffness = membrane_.shear / 2;
-        double shortest = infinity;
-        double longest = 0;
-        for (std::size_t z = 0; z + 1 < nz_; ++z) {
-            std::size_t i = z * nx_;
-            Vec3 nextNear;
-            Vec3 nextFar;
-            for (const std::size_t end = i + nx_ - 1; i < end; ++i) {
-                const Vec3 rising = particles[i + nx_ + 1].position - particles[i].position;
-                const Vec3 falling = particles[i + 1].position - particles[i + nx_].position;
-                const double strain = (lengthSquared(rising) - lengthSquared(falling)) * perArea;
-                shortest = min(shortest, lengthSquared(rising));
-                longest = max(longest, lengthSquared(rising));
-                shortest = min(shortest, lengthSquared(falling));
-                longest = max(longest, lengthSquared(falling));
-                const double pull = stiffness * (strain + lead * (strain - strains_[i].shear));
-                strains_[i].shear = strain;
-                forces[i] += rising * pull + nextNear;
-                forces[i + nx_] -= falling * pull + nextFar;
-                nextNear = falling * pull;
-                nextFar = rising * pull;
-            }
-            forces[i] += nextNear;
-            forces[i + nx_] -= nextFar;
+    /// Stretch and shear, which take most of a cloth's time. Rows of cells go two at once, in lanes that
+    /// every processor has.
+    void addMembrane(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
+        shortestDiagonal_ = infinity;
+        longestDiagonal_ = 0;
+        Index z = 0;
+        for (; z + 2 < nz_; z += 2)
+            addRows<Lane<double, 2>>(particles, z, lead, forces);
+        if (z + 1 < nz_)
+            addRows<Lane<double, 1>>(particles, z, lead, forces);
+
+        const auto addBorder = [&](Index from, Index to, double side, double stiffness, double& strain) {
+            const Vec3 pull = edgePull(particles[to].position - particles[from].position, 1 / side,
+                                       stiffness / 2, lead, strain);
+            forces[from] += pull;
+            forces[to] -= pull;
+        };
+        for (Index i = nx_ * (nz_ - 1); i + 1 < nx_ * nz_; ++i)
+            addBorder(i, i + 1, hx_, membrane_.alongX * hz_, strains_[i].x);
+        for (Index i = nx_ - 1; i + 1 < nx_ * nz_; i += nx_)
+            addBorder(i, i + nx_, hz_, membrane_.alongZ * hx_, strains_[i].z);
+    }
+
+    /// For a row of cells in each lane: their shear, and the two edges at each one's first corner.
+    template <class L>
+    [[gnu::flatten]] void addRows(std::span<const Particle> particles, Index firstRow, double lead,
+                                  std::span<Vec3> forces) {
+        const std::size_t nx = nx_;
+        const auto lanesOf = [&](std::size_t i, const auto& read) {
+            if constexpr (L::width == 1)
+                return L(read(i));
+            else
+                return L::of(typename L::Vector{read(i), read(i + nx)});
+        };
+        const auto placeAt = [&](std::size_t i) {
+            return Vector3<L>{lanesOf(i, [&](std::size_t k) { return particles[k].position.x; }),
+                              lanesOf(i, [&](std::size_t k) { return particles[k].position.y; }),
+                              lanesOf(i, [&](std::size_t k) { return particles[k].position.z; })};
+        };
+        // One lane's far row is the next lane's near row.
+        const auto push = [&](std::size_t i, const Vector3<L>& near, const Vector3<L>& far) {
+            constexpr int last = L::width - 1;
+            forces[i] += {near.x[0], near.y[0], near.z[0]};
+            if constexpr (L::width == 2)
+                forces[i + nx] += {far.x[0] + near.x[1], far.y[0] + near.y[1], far.z[0] + near.z[1]};
+            forces[i + L::width * nx] += {far.x[last], far.y[last], far.z[last]};
+        };
+
+        const double perX = 1 / hx_;
+        const double perZ = 1 / hz_;
+        const double shear = membrane_.shear / 2;
+        const double fullAlongZ = membrane_.alongZ * hx_;
+        L alongZ = fullAlongZ / 2;
+        L alongX = membrane_.alongX * hz_;
+        alongX.set(0, alongX[0] * stripShare(firstRow, nz_));
+        L shortest = shortestDiagonal_;
+        L longest = longestDiagonal_;
+        Vector3<L> onNear;
+        Vector3<L> onFar;
+        std::size_t i = firstRow * nx;
+        for (const std::size_t end = i + nx - 1; i < end; ++i, alongZ = fullAlongZ) {
+            const Vector3<L> corner = placeAt(i);
+            const Vector3<L> edgeX = placeAt(i + 1) - corner;
+            const Vector3<L> edgeZ = placeAt(i + nx) - corner;
+            const Vector3<L> rising = placeAt(i + nx + 1) - corner;
+            const Vector3<L> falling = edgeX - edgeZ;
+            const L risingSquared = lengthSquared(rising);
+            const L fallingSquared = lengthSquared(falling);
+            shortest = min(shortest, min(risingSquared, fallingSquared));
+            longest = max(longest, max(risingSquared, fallingSquared));
+
+            L strainX = lanesOf(i, [&](std::size_t k) { return strains_[k].x; });
+            L strainZ = lanesOf(i, [&](std::size_t k) { return strains_[k].z; });
+            const L lastSkew = lanesOf(i, [&](std::size_t k) { return strains_[k].shear; });
+            const L skew = (risingSquared - fallingSquared) * (perX * perZ / 4);
+            const L diagonalPull = (skew + (skew - lastSkew) * lead) * shear;
+            const Vector3<L> pullX = edgePull(edgeX, perX, alongX, lead, strainX);
+            const Vector3<L> pullZ = edgePull(edgeZ, perZ, alongZ, lead, strainZ);
+            for (int lane = 0; lane < L::width; ++lane)
+                strains_[i + lane * nx] = {strainX[lane], strainZ[lane], skew[lane]};
+
+            push(i, onNear + pullX + pullZ + rising * diagonalPull, onFar - pullZ - falling * diagonalPull);
+            onNear = falling * diagonalPull - pullX;
+            onFar = -(rising * diagonalPull);
         }
-        shortestDiagonal_ = shortest;
-        longestDiagonal_ = longest;
+        push(i, onNear, onFar);
+        shortestDiagonal_ = min(shortest[0], shortest[L::width - 1]);
+        longestDiagonal_ = max(longest[0], longest[L::width - 1]);
     }
 
     /// Poisson's effect: a cell's mean strain along one axis pulls on its two edges along the other.
