@@ -59,7 +59,7 @@ SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, const IslandN
     for (const SoftRegion& region : soft.regions)
         if (hasJoint(island, region.proxy))
             held_.push_back(standInOf(&region));
-    std::ranges::stable_partition(held_, [](const StandIn& each) { return !each.isRigid(); });
+    std::stable_partition(held_.begin(), held_.end(), [](const StandIn& each) { return !each.isRigid(); });
     findObstacles(layout);
     findForces(0);
 }
