@@ -69,9 +69,10 @@ bool isRecyclable(const Pair& pair, const Contact& contact, const PairBodies& bo
 /// Whether a joint between the two bodies keeps them from colliding.
 bool areJoined(const Model& model, const State& state, Index a, Index b) {
     const auto bodiesOf = [](const Joint& joint) { return std::pair(firstBodyOf(joint), lastBodyOf(joint)); };
-    for (const Joint& joint :
-         std::ranges::equal_range(model.joints, std::pair(std::min(a, b), std::max(a, b)), {}, bodiesOf))
-        if (!joint.collide && state.joints[&joint - model.joints.data()].built)
+    const std::pair<Index, Index> both = std::minmax(a, b);
+    for (auto joint = std::ranges::lower_bound(model.joints, both, {}, bodiesOf);
+         joint != model.joints.end() && bodiesOf(*joint) == both; ++joint)
+        if (!joint->collide && state.joints[joint - model.joints.begin()].built)
             return true;
     return false;
 }

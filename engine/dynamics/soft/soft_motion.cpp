@@ -36,8 +36,9 @@ std::unique_ptr<Elasticity> elasticityOf(const Island& island, const SoftBody& s
         return boxElasticity(soft.mesh, island.state->bodies[soft.body].rotation);
     const Burden burden{max(length(island.state->settings.gravity), leastGravity),
                         jointedMassOf(island, soft)};
-    return soft.mesh.grid.kind == SoftKind::Rope ? ropeElasticity(soft.mesh, burden)
-                                                 : clothElasticity(soft.mesh, burden, particles);
+    if (soft.mesh.grid.kind == SoftKind::Rope)
+        return ropeElasticity(soft.mesh, burden);
+    return clothElasticity(soft.mesh, burden, particles);
 }
 
 bool hasJoint(const Island& island, Index body) {
