@@ -1,5 +1,5 @@
-#include "observe/moment.hpp"
 #include "observe/reducer.hpp"
+#include "simulation/moment.hpp"
 #include "support/catch.hpp"
 
 namespace ferretsim {

@@ -36,8 +36,9 @@ std::unique_ptr<Elasticity> elasticityOf(const Island& island, const SoftBody& s
         return boxElasticity(soft.mesh, island.state->bodies[soft.body].rotation);
     const Burden burden{max(length(island.state->settings.gravity), leastGravity),
                         jointedMassOf(island, soft)};
-    return soft.mesh.grid.kind == SoftKind::Rope ? ropeElasticity(soft.mesh, burden)
-                                                 : clothElasticity(soft.mesh, burden, particles);
+    if (soft.mesh.grid.kind == SoftKind::Rope)
+        return ropeElasticity(soft.mesh, burden);
+    return clothElasticity(soft.mesh, burden, particles);
 }
 
 bool hasJoint(const Island& island, Index body) {
@@ -59,7 +60,7 @@ SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, const IslandN
     for (const SoftRegion& region : soft.regions)
         if (hasJoint(island, region.proxy))
             held_.push_back(standInOf(&region));
-    std::ranges::stable_partition(held_, [](const StandIn& each) { return !each.isRigid(); });
+    std::stable_partition(held_.begin(), held_.end(), [](const StandIn& each) { return !each.isRigid(); });
     findObstacles(layout);
     findForces(0);
 }
