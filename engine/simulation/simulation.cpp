@@ -3,6 +3,8 @@
 #include "simulation/stepper.hpp"
 #include "simulation/timeline.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
@@ -18,6 +20,11 @@ bool nothingMoves(const Model& model, const State& state) {
     return true;
 }
 
+bool hasConveyor(const Settings& settings) {
+    return std::ranges::any_of(settings.bodies,
+                               [](const BodySettings& body) { return body.surfaceVelocity != Vec3{}; });
+}
+
 } // namespace
 
 struct Simulation::Run {
@@ -28,7 +35,7 @@ struct Simulation::Run {
     Run(const Model& runModel, const Execution& execution) : model(runModel), stepper(execution) {
         reset(state, model);
         makeFirstChanges(model, state);
-        state.atRest = nothingMoves(model, state);
+        state.atRest = nothingMoves(model, state) && !hasConveyor(state.settings);
     }
 };
 
