@@ -23,6 +23,7 @@ target_sources(ferretsim_engine
           soft/soft_contact.cpp
           soft/soft_island.cpp
           soft/soft_motion.cpp
+          soft/soft_shape.cpp
           soft/stand_in.cpp)
 
 # The kernels, once for each instruction set. They are optimised even in a debug build, where they

@@ -31,11 +31,6 @@ bool isActive(const Model& model, const State& state, Index joint) {
     return state.joints[joint].built && firstBodyOf(model.joints[joint]) < model.dynamicCount;
 }
 
-bool isMoving(const State& state, Index body) {
-    return state.bodies[body].velocity != Vec3{} || state.bodies[body].angularVelocity != Vec3{} ||
-           state.settings.bodies[body].surfaceVelocity != Vec3{};
-}
-
 } // namespace
 
 double massOf(const Island& island) {

@@ -4,6 +4,8 @@
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
+#include <fmt/format.h>
+
 namespace ferretsim {
 namespace {
 
@@ -31,6 +33,51 @@ bool canComputeWith(const SoftMesh& mesh) {
             return false;
     return isOrdinary(lightest) && isOrdinary(lightest * square(mesh.grid.radius)) &&
            isOrdinary(volumeOf(mesh.grid)) && isOrdinary(mesh.grid.mass * square(boundingRadiusOf(mesh)));
+}
+
+/// 1/s; how often a wave of stretching crosses the shortest cell. Each crossing takes an inner step or two.
+double stretchingRate(const SoftMesh& mesh, double cell) {
+    const SoftGrid& grid = mesh.grid;
+    const double nu = grid.poissonRatio;
+    const double confinement = grid.kind == SoftKind::Box     ? (1 - nu) / ((1 + nu) * (1 - 2 * nu))
+                               : grid.kind == SoftKind::Cloth ? 1 / (1 - nu * nu)
+                                                              : 1;
+    return sqrt(grid.youngModulus * confinement * volumeOf(grid) / grid.mass) / cell;
+}
+
+/// The same for a wave of bending.
+double bendingRate(const SoftMesh& mesh, double cell) {
+    const SoftGrid& grid = mesh.grid;
+    if (grid.kind == SoftKind::Box)
+        return 0;
+    const double extent = grid.size.x * (grid.kind == SoftKind::Cloth ? grid.size.z : 1);
+    return 2 * sqrt(grid.bendStiffness * extent / grid.mass) / square(cell);
+}
+
+void checkInnerSteps(const Level& level, const SoftBodySpec& entry, const SoftMesh& mesh,
+                     Diagnostics& diagnostics) {
+    constexpr double mostInRun = 1e9;
+    constexpr double mostInSubstep = 1e5;
+    double cell = infinity;
+    for (int axis = 0; axis < 3; ++axis)
+        if (mesh.grid.counts[axis] > 1)
+            cell = min(cell, mesh.spacing[axis]);
+    const double stretching = stretchingRate(mesh, cell);
+    const double rate = max(stretching, bendingRate(mesh, cell));
+    const double inRun = rate * level.time.seconds;
+    const double inSubstep = rate / (level.time.rate * level.time.substeps);
+    if (inRun <= mostInRun && inSubstep <= mostInSubstep)
+        return;
+    const char* key = rate > stretching ? "bendStiffness" : "youngModulus";
+    const std::string need =
+        inRun > mostInRun
+            ? fmt::format("{:.2g} inner steps in the run, and the limit is 1,000,000,000", inRun)
+            : fmt::format("{:.2g} inner steps in a substep, and the limit is 100,000", inSubstep);
+    diagnostics.add(diagnosticAt(level, Severity::Error, entry.source.of(key),
+                                 pathTo("softBodies", entry.name),
+                                 fmt::format("too stiff for its mass and cells: it needs about {}; lower its "
+                                             "{} or resolution, or make it rigid",
+                                             need, key)));
 }
 
 /// Writes the soft body's own body, or a proxy, whose centre of mass is at `centre` in the soft body's frame.
@@ -65,6 +112,8 @@ std::vector<Index> meshSoftBodies(const Level& level, UsedMaterials& materials, 
                 diagnosticAt(level, Severity::Error, entry.source.place, pathTo("softBodies", entry.name),
                              inQuotes(entry.name) + " is too large or small to compute with; check "
                                                     "its mass, and its size, which is in metres"));
+        else
+            checkInnerSteps(level, entry, soft.mesh, diagnostics);
     }
     diagnostics.throwIfErrors();
     return used;

@@ -34,7 +34,7 @@ struct EnergySums {
 
     void addSoft(const Model& model, Index index, const State& state) {
         const SoftBody& soft = model.softBodies[index];
-        strain += state.strainEnergies[index];
+        strain += state.softRecords[index].strainEnergy;
         const std::span<const Particle> particles = particlesOf(soft, state);
         for (std::size_t i = 0; i < particles.size(); ++i) {
             const auto& [position, velocity] = particles[i];

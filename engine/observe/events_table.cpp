@@ -153,7 +153,9 @@ RowReader selectEvents(const Level& level, const Selection& selection) {
 
 const Table& eventsTable() {
     static const Table table{
-        {"events", RowSet::Timed, {"event", "a", "b"}, {{"value", "m/s"}}}, selectEvents, eventKeyCount};
+        {"events", RowSet::Timed, {"event", "a", "b"}, {{"value", "m/s (touch); N or N m (break)"}}},
+        selectEvents,
+        eventKeyCount};
     return table;
 }
 

@@ -45,7 +45,10 @@ void addWindLoads(const Model& model, const State& state, std::span<const Index>
 }
 
 RowReader selectWind(const Level& level, const Selection& selection) {
-    std::vector<Index> ranks = selectedBodies(level, selection);
+    const bool named = !selection.keys.empty() && !selectedMarkers(level, selection).empty();
+    // No wind pushes a marker, so a measure that names only markers is refused.
+    std::vector<Index> ranks =
+        named ? bodiesNamed(level, selection.keys[0]) : selectedBodies(level, selection);
     const bool several = ranks.size() > 1;
     return {[ranks = std::move(ranks)](const Model& model, const State& state, Rows& rows) {
                 addWindLoads(model, state, ranks, rows);

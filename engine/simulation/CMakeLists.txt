@@ -7,6 +7,7 @@ target_sources(
           events/visits.cpp
           kinematic.cpp
           simulation.cpp
+          soft_touches.cpp
           stepper.cpp
           timeline.cpp
           touches.cpp)

@@ -3,26 +3,16 @@
 #include "simulation/stepper.hpp"
 #include "simulation/timeline.hpp"
 
-#include <algorithm>
-
 namespace ferretsim {
 namespace {
 
-bool nothingMoves(const Model& model, const State& state) {
-    for (Index index = 0; index < countOf(model.bodies); ++index) {
-        const BodyState& body = state.bodies[index];
-        const bool moves = index < model.dynamicCount
-                               ? !state.activity[index].asleep
-                               : body.velocity != Vec3{} || body.angularVelocity != Vec3{};
-        if (moves && state.settings.bodies[index].enabled)
+bool startsAtRest(const Model& model, const State& state) {
+    for (Index body = 0; body < countOf(model.bodies); ++body) {
+        const bool moves = body < model.dynamicCount ? !state.activity[body].asleep : isMoving(state, body);
+        if (moves && state.settings.bodies[body].enabled)
             return false;
     }
     return true;
-}
-
-bool hasConveyor(const Settings& settings) {
-    return std::ranges::any_of(settings.bodies,
-                               [](const BodySettings& body) { return body.surfaceVelocity != Vec3{}; });
 }
 
 } // namespace
@@ -35,7 +25,7 @@ struct Simulation::Run {
     Run(const Model& runModel, const Execution& execution) : model(runModel), stepper(execution) {
         reset(state, model);
         makeFirstChanges(model, state);
-        state.atRest = nothingMoves(model, state) && !hasConveyor(state.settings);
+        state.atRest = startsAtRest(model, state);
     }
 };
 

@@ -29,10 +29,18 @@ void noteCappedWind(const Model& model, State& state, std::span<const Island> is
         return;
     for (const Island& island : islands)
         for (const Index body : island.bodies)
-            if (defaultMaxSpeedCaps(model, state.settings, state.time, body, state.bodies[body])) {
+            if (model.bodies[body].soft == noIndex &&
+                defaultMaxSpeedCaps(model, state.settings, state.time, body, state.bodies[body])) {
                 state.cappedWind = {state.time, body};
                 return;
             }
+}
+
+/// A soft body finds that out as it is advanced.
+void noteCappedWindOnSoftBodies(const Model& model, State& state) {
+    for (std::size_t soft = 0; soft < model.softBodies.size() && !state.cappedWind; ++soft)
+        if (state.softRecords[soft].windCapped)
+            state.cappedWind = {state.time, model.softBodies[soft].body};
 }
 
 } // namespace
@@ -75,6 +83,7 @@ void Stepper::advancePart(const Model& model, State& state, double seconds, doub
     solveTime_.time([&] {
         noteCappedWind(model, state, islands);
         scheduler_.advance(islands, workers_);
+        noteCappedWindOnSoftBodies(model, state);
         state.atRest = !moveKinematicBodies(model, state, seconds) && islands.empty();
     });
     state.time = endTime;

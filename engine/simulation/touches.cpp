@@ -3,6 +3,7 @@
 #include "collision/contact_finder.hpp"
 #include "collision/contact_update.hpp"
 #include "collision/tolerances.hpp"
+#include "simulation/soft_touches.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -110,6 +111,9 @@ std::vector<Touch> storedTouches(const Model& model, const State& state) {
         if (pair.contact != noIndex)
             if (const std::optional<Piece> piece = pieceOf(model, state, pair))
                 pieces.push_back(*piece);
+        if (leadsSoftPair(state, i))
+            if (const std::optional<SoftTouch> soft = softTouchOf(model, state, pair); soft && soft->met)
+                touches.push_back(soft->touch);
         const bool moreTriangles = i + 1 < state.pairs.size() &&
                                    state.pairs[i + 1].colliderA == pair.colliderA &&
                                    state.pairs[i + 1].colliderB == pair.colliderB;

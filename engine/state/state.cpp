@@ -22,7 +22,7 @@ void reset(State& state, const Model& model) {
     for (Index body = 0; body < model.dynamicCount; ++body)
         state.activity[body].asleep = model.bodies[body].startsAsleep;
     state.joints.assign(model.joints.size(), {});
-    state.strainEnergies.assign(model.softBodies.size(), 0);
+    state.softRecords.assign(model.softBodies.size(), {});
     state.particles.clear();
     for (const SoftBody& soft : model.softBodies) {
         const BodyState& frame = model.initialBodies[soft.body];

@@ -7,6 +7,7 @@
 #include "state/history.hpp"
 #include "state/joint_state.hpp"
 #include "state/particle.hpp"
+#include "state/soft_record.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -55,8 +56,8 @@ struct State {
     std::vector<BodyState> bodies;
     std::vector<Activity> activity;
     std::vector<JointState> joints;
-    std::vector<Particle> particles;    ///< see SoftBody::firstParticle
-    std::vector<double> strainEnergies; ///< J in each soft body, which the physics never reads
+    std::vector<Particle> particles;     ///< see SoftBody::firstParticle
+    std::vector<SoftRecord> softRecords; ///< for each soft body
     Settings settings;
     Proximity proximity;
     std::vector<Pair> pairs;       ///< ordered by their colliders
@@ -67,6 +68,12 @@ struct State {
 
 inline std::span<const Particle> particlesOf(const SoftBody& soft, const State& state) {
     return std::span(state.particles).subspan(soft.firstParticle, soft.mesh.places.size());
+}
+
+/// Whether the body moves, or its surface does.
+inline bool isMoving(const State& state, Index body) {
+    return state.bodies[body].velocity != Vec3{} || state.bodies[body].angularVelocity != Vec3{} ||
+           state.settings.bodies[body].surfaceVelocity != Vec3{};
 }
 
 /// Puts the state at the model's start, keeping its storage.

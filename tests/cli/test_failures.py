@@ -83,3 +83,9 @@ def test_an_input_is_never_an_output(sim):
         assert sim.call("-", "-o", level, stdin=text).returncode == 2
     assert Path("pairs.csv").read_text() == pairs
     assert Path(level).read_text().startswith("{")
+
+
+def test_the_wind_on_a_marker_is_no_measure(sim):
+    level = sim.write("marked.json", {"name": "puck"}, markers=[{"name": "tip", "parent": "puck"}])
+    done = sim.call(level, "--measure", "wind.tip.fx")
+    assert (done.returncode, "names a marker" in done.stderr) == (2, True)

@@ -77,3 +77,25 @@ def test_keep_going_reports_an_empty_region_in_the_joints_table(sim, soft):
     assert sim.call(soft).returncode == 2
     (row,) = sim.rows(soft, "--final", "--keep-going", "--table", "joints")
     assert (row["built"], '"rope"' in row["problem"]) == ("0", True)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "seconds", "limit"),
+    [
+        ("youngModulus", 1e30, 1, "1,000,000,000"),
+        ("youngModulus", 1e30, 0, "100,000"),
+        ("youngModulus", 1e12, 1e6, "1,000,000,000"),
+        ("bendStiffness", 1e30, 1, "1,000,000,000"),
+    ],
+)
+def test_a_stiffness_that_no_run_could_finish_is_refused(sim, key, value, seconds, limit):
+    done = sim.call(sim.write("stiff.json", softBodies=[{**CLOTH, key: value}]), "--seconds", seconds)
+    assert done.returncode == 2
+    assert "stiff.json:" in done.stderr
+    assert f"the limit is {limit}; lower its {key}" in done.stderr
+
+
+def test_hdf5_gives_the_units_of_each_kind_of_event(sim, soft):
+    sim.output(soft, "-o", "run.h5")
+    with xr.open_dataset("run.h5", group="events") as events:
+        assert events.value.units == "m/s (touch); N or N m (break)"

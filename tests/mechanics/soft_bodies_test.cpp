@@ -70,7 +70,7 @@ TEST_CASE("a cloth that folds over a post gains no energy") {
     const Json cloth = softCloth("soft", 1, 16).with("mass", 0.3).with("position", up);
     const Model model = modelOf(withSoft(level({post}), {cloth}));
     const State end = softStateAfter(model, 60);
-    double energy = end.strainEnergies[0];
+    double energy = end.softRecords[0].strainEnergy;
     for (std::size_t i = 0; i < end.particles.size(); ++i) {
         const auto& [position, velocity] = end.particles[i];
         energy += model.softBodies[0].mesh.masses[i] * (lengthSquared(velocity) / 2 + g * position.y);

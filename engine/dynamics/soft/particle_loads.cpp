@@ -15,10 +15,11 @@ struct Gust {
     const Zone* zone;
     std::span<const Particle> particles;
     std::span<ParticleLoad> loads;
+    bool capped = false;
 
     /// Shares among an element's corners the push that pushOf(flow) gives.
     template <std::size_t Count, class PushOf>
-    void blowOn(const std::array<Index, Count>& corners, const PushOf& pushOf) const {
+    void blowOn(const std::array<Index, Count>& corners, const PushOf& pushOf) {
         constexpr double share = 1.0 / Count;
         Particle mean;
         for (const Index i : corners)
@@ -27,6 +28,7 @@ struct Gust {
         if (zone != nullptr && !zoneHolds(*zone, mean.position, 0))
             return;
         const Airflow flow = airflowOf(wind.velocity - mean.velocity * wind.drag, wind.maxSpeed);
+        capped = capped || flow.capped;
         const AirPush push = pushOf(flow);
         const Vec3 force = push.forceAt(flow.velocity) * share;
         // The force goes with the square of the speed, so its slope is twice the coefficient.
@@ -37,7 +39,7 @@ struct Gust {
         }
     }
 
-    void blowOnRope(double radius) const {
+    void blowOnRope(double radius) {
         for (Index i = 1; i < countOf(particles); ++i) {
             const Vec3 span = particles[i].position - particles[i - 1].position;
             if (const double distance = length(span); distance > 0)
@@ -47,7 +49,7 @@ struct Gust {
         }
     }
 
-    void blowOnFaces(const SoftGrid& grid) const {
+    void blowOnFaces(const SoftGrid& grid) {
         forEachFace(grid, [&](const std::array<Index, 4>& face) {
             const Vec3 doubled = cross(particles[face[2]].position - particles[face[0]].position,
                                        particles[face[3]].position - particles[face[1]].position);
@@ -62,7 +64,7 @@ struct Gust {
 
 } // namespace
 
-void findParticleLoads(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
+bool findParticleLoads(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
                        double seconds, std::vector<ParticleLoad>& loads) {
     const Model& model = *island.model;
     const Settings& settings = island.state->settings;
@@ -72,22 +74,25 @@ void findParticleLoads(const Island& island, const SoftBody& soft, std::span<con
     for (Index i = 0; i < countOf(loads); ++i)
         loads[i] = {steady, 1 / soft.mesh.masses[i], body.response.linearDamping};
 
+    bool capped = false;
     const Exposure exposure{&model, &settings, island.state->time, soft.body, {}, Winds::All};
     for (Index index = 0; index < countOf(model.winds); ++index) {
         const Wind& wind = model.winds[index];
         if (!exposure.counts(settings.winds[index]) || !wind.selects(body.firstCollider))
             continue;
-        const Gust gust{settings.winds[index], wind.zone == noIndex ? nullptr : &model.zones[wind.zone],
-                        particles, loads};
+        Gust gust{settings.winds[index], wind.zone == noIndex ? nullptr : &model.zones[wind.zone], particles,
+                  loads};
         if (soft.mesh.grid.kind == SoftKind::Rope)
             gust.blowOnRope(soft.mesh.grid.radius);
         else
             gust.blowOnFaces(soft.mesh.grid);
+        capped = capped || (gust.capped && gust.wind.maxSpeedIsDefault);
     }
     for (ParticleLoad& load : loads) {
         const double share = dampedShare(load.drag * seconds);
         load = {load.steady * share, load.mobility * share, load.drag * share};
     }
+    return capped;
 }
 
 } // namespace ferretsim

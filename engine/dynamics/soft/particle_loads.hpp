@@ -13,8 +13,9 @@ struct ParticleLoad {
 };
 
 /// The wind is made linear about the present velocities, so that the loads can be kept for a substep. They
-/// are the mean over a kick of `seconds`, which keeps any drag from overshooting.
-void findParticleLoads(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
+/// are the mean over a kick of `seconds`, which keeps any drag from overshooting. Returns whether a default
+/// `maxSpeed` limited any push.
+bool findParticleLoads(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
                        double seconds, std::vector<ParticleLoad>& loads);
 
 } // namespace ferretsim

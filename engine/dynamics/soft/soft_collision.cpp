@@ -2,6 +2,7 @@
 
 #include "collision/manifold.hpp"
 #include "dynamics/soft/faces.hpp"
+#include "dynamics/soft/soft_shape.hpp"
 #include "geometry/mesh.hpp"
 
 #include <algorithm>
@@ -11,17 +12,6 @@ namespace {
 
 /// A point with this much of one particle is left to that particle's own contact.
 constexpr double nearlyAParticle = 0.99;
-
-/// A box's size is that of its surface, so its particles stand off only enough to tell inside from outside.
-double skinOf(const SoftGrid& grid) {
-    return grid.kind == SoftKind::Box ? grid.radius / 10 : grid.radius;
-}
-
-/// Takes the y axis to the unit vector or its opposite.
-Quat turnOfYTo(const Vec3& axis) {
-    const Vec3 upward = axis.y < 0 ? -axis : axis;
-    return normalized(Quat{upward.z, 0, -upward.x, 1 + upward.y});
-}
 
 class SoftCollider {
 public:
@@ -94,7 +84,7 @@ private:
         if (!overlap(near_, {min(start, end), max(start, end)}) || faceOneWay(a, b) || span == Vec3{})
             return;
         const double half = length(span) / 2;
-        const Pose pose{start + span / 2, turnOfYTo(span / (2 * half))};
+        const Pose pose = poseOfSegment(start, span);
         collideShape(Capsule{skin_, half}, pose, half + skin_, 0, a, [&](const Manifold& manifold) {
             for (const ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
                 const Vec3 onAxis = point.position + manifold.normal * (point.gap / 2 + skin_);
@@ -115,7 +105,7 @@ private:
         const Vec3 u = b - a;
         const Vec3 v = c - a;
         const Vec3 area = cross(u, v);
-        if (!(lengthSquared(area) > 1e-12 * lengthSquared(u) * lengthSquared(v)))
+        if (!spanATriangle(u, v))
             return;
         collideShape(Triangle{{Vec3{}, u, v}}, {a, {}}, 0, skin_, corners[0], [&](const Manifold& manifold) {
             for (ManifoldPoint point : std::span(manifold.points).first(manifold.count)) {
@@ -144,6 +134,7 @@ private:
         contact.pushesBack = collider_.body < model.dynamicCount;
         contact.normal = normal;
         contact.arm = onObstacle - body_.position;
+        contact.skin = skin_;
         contact.gap = where.gap;
         contact.surface =
             surfaceAt(model, settings, model.colliders[model.bodies[soft].firstCollider],

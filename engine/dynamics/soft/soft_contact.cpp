@@ -37,13 +37,20 @@ Vec3 favouredFriction(const SoftContact& contact, const Vec3& wanted) {
 
 } // namespace
 
-Vec3 ContactSolver::relativeVelocity(const SoftContact& contact) const {
+Vec3 relativeVelocityOf(const SoftContact& contact, std::span<const Particle> particles) {
     Vec3 velocity = -contact.surfaceVelocity;
     for (int i = 0; i < contact.point.count; ++i)
         velocity += particles[contact.point.particles[i]].velocity * contact.point.weights[i];
     if (contact.node != nullptr)
         velocity -= contact.node->velocity.linear + cross(contact.node->velocity.angular, contact.arm);
     return velocity;
+}
+
+Vec3 surfacePointOf(const SoftContact& contact, std::span<const Particle> particles) {
+    Vec3 point = contact.normal * -contact.skin;
+    for (int i = 0; i < contact.point.count; ++i)
+        point += particles[contact.point.particles[i]].position * contact.point.weights[i];
+    return point;
 }
 
 double ContactSolver::mobility(const SoftContact& contact, const Vec3& direction) const {
@@ -70,7 +77,7 @@ void ContactSolver::solve(SoftContact& contact, HalfKick half, double seconds) c
     if (half == HalfKick::AfterDrift && contact.gap > closedSoftGap)
         return;
     const double least = half == HalfKick::BeforeDrift ? leastParting(contact, seconds) : 0;
-    const double lacking = least - dot(relativeVelocity(contact), contact.normal);
+    const double lacking = least - dot(relativeVelocityOf(contact, particles), contact.normal);
     if (lacking <= 0 && contact.normalImpulse == 0)
         return;
     const double impulse = max(contact.normalImpulse + lacking / mobility(contact, contact.normal), 0);
@@ -81,7 +88,7 @@ void ContactSolver::solve(SoftContact& contact, HalfKick half, double seconds) c
 
 // It sticks if static friction can stop it within this kick, and otherwise slides.
 void ContactSolver::rub(SoftContact& contact) const {
-    const Vec3 slip = across(relativeVelocity(contact), contact.normal);
+    const Vec3 slip = across(relativeVelocityOf(contact, particles), contact.normal);
     const double speed = length(slip);
     Vec3 friction = contact.frictionImpulse;
     if (speed > 0)

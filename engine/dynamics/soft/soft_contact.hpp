@@ -21,6 +21,8 @@ struct SoftContact {
     Vec3 normal;              ///< towards the soft body
     Vec3 arm;                 ///< from the node's centre of mass
     double gap = 0;           ///< m
+    double skin = 0;          ///< m from the point to the soft body's surface
+    Index obstacle = 0;       ///< in the soft body's list
     Surface surface;
     Vec3 surfaceVelocity; ///< m/s; a conveyor's
 
@@ -28,13 +30,16 @@ struct SoftContact {
     Vec3 frictionImpulse;
 };
 
+/// Of the soft body's point, over the rigid one's.
+Vec3 relativeVelocityOf(const SoftContact& contact, std::span<const Particle> particles);
+
+/// Where the soft body's surface is.
+Vec3 surfacePointOf(const SoftContact& contact, std::span<const Particle> particles);
+
 /// The particles of one soft body, as contacts move them.
 struct ContactSolver {
     std::span<Particle> particles;
     std::span<const double> masses;
-
-    /// Of the soft body's point, over the rigid one's.
-    [[nodiscard]] Vec3 relativeVelocity(const SoftContact& contact) const;
 
     /// Improves the contact's impulses. Before a drift of `seconds` they keep the gap open at its end, and
     /// after one they stop a closed gap from closing further.

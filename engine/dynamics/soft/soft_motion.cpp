@@ -53,7 +53,7 @@ SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, const IslandN
                        std::span<SoftNode> nodes)
     : island_(&island), soft_(&soft), nodes_(nodes),
       particles_(std::span(island.state->particles).subspan(soft.firstParticle, soft.mesh.places.size())),
-      substep_(island.seconds / island.model->clock.substeps),
+      time_(island.state->time), substep_(island.seconds / island.model->clock.substeps),
       elasticity_(elasticityOf(island, soft, particles_)), forces_(particles_.size()) {
     if (hasJoint(island, soft.body))
         held_.push_back(standInOf(nullptr));
@@ -84,6 +84,7 @@ void SoftMotion::findObstacles(const IslandNodes& layout) {
         if (obstacles_.empty() || obstacles_.back().collider != collider)
             obstacles_.push_back({collider, node == noIndex ? nullptr : &nodes_[node]});
     }
+    tallies_.resize(obstacles_.size());
 }
 
 // Undamped, the limit is 2/ω. The viscosity takes a tenth of that, and a little is kept in hand.
@@ -99,7 +100,7 @@ void SoftMotion::findForces(double elapsed) {
 void SoftMotion::kick(HalfKick half, double tau) {
     if (half == HalfKick::BeforeDrift && loadAge_ + tau / 2 > substep_) {
         const double usualPart = substep_ / std::ceil(substep_ / longestPart());
-        findParticleLoads(*island_, *soft_, particles_, usualPart / 2, loads_);
+        windCapped_ |= findParticleLoads(*island_, *soft_, particles_, usualPart / 2, loads_);
         loadAge_ = 0;
     }
     const double seconds = tau / 2;
@@ -116,6 +117,8 @@ void SoftMotion::kick(HalfKick half, double tau) {
     for (SoftContact& contact : contacts_) {
         contact.normalImpulse = 0;
         contact.frictionImpulse = {};
+        if (half == HalfKick::BeforeDrift)
+            tallies_[contact.obstacle].noteApproach(contact, particles_, time_, tau);
     }
     const ContactSolver solver{particles_, soft_->mesh.masses};
     const int sweeps = !contacts_.empty() && contacts_.front().pushesBack ? 3 : 1;
@@ -131,9 +134,12 @@ void SoftMotion::settle(HalfKick half, double tau) {
         if (!standIn.isRigid())
             standIn.addGain();
     const ContactSolver solver{particles_, soft_->mesh.masses};
-    for (SoftContact& contact : contacts_)
+    for (SoftContact& contact : contacts_) {
         if (!contact.pushesBack)
             solver.solve(contact, half, tau);
+        if (contact.normalImpulse > 0)
+            tallies_[contact.obstacle].notePush(contact, particles_, time_);
+    }
     for (StandIn& standIn : held_)
         if (standIn.isRigid())
             standIn.enforce();
@@ -143,14 +149,14 @@ void SoftMotion::drift(double tau) {
     for (StandIn& standIn : held_)
         if (standIn.isRigid())
             standIn.steer(tau);
-    const ContactSolver solver{particles_, soft_->mesh.masses};
     for (SoftContact& contact : contacts_)
-        contact.gap += dot(solver.relativeVelocity(contact), contact.normal) * tau;
+        contact.gap += dot(relativeVelocityOf(contact, particles_), contact.normal) * tau;
     for (Particle& particle : particles_)
         particle.position += particle.velocity * tau;
     for (StandIn& standIn : held_)
         standIn.fitPose();
     findForces(tau);
+    time_ += tau;
     loadAge_ += tau;
     contactAge_ += tau;
 }
@@ -184,9 +190,13 @@ void SoftMotion::keepContactsFresh(double tau) {
     const double margin = cell / 20 + max(4 * speed * tau, min(speed * substep_, cell / 4));
     const double seconds = speed * substep_ > margin ? margin / speed : substep_;
     contacts_.clear();
-    for (const Obstacle& obstacle : obstacles_)
-        findSoftContacts({*island_->model, *island_->state, *soft_, particles_, margin, seconds}, obstacle,
-                         contacts_);
+    const SoftQuery query{*island_->model, *island_->state, *soft_, particles_, margin, seconds};
+    for (Index obstacle = 0; obstacle < countOf(obstacles_); ++obstacle) {
+        const std::size_t first = contacts_.size();
+        findSoftContacts(query, obstacles_[obstacle], contacts_);
+        for (SoftContact& contact : std::span(contacts_).subspan(first))
+            contact.obstacle = obstacle;
+    }
     contactAge_ = 0;
     clearance_ = margin - speed * tau;
 }
@@ -199,10 +209,16 @@ void SoftMotion::store() {
                                         node.velocity.angular};
     };
     write(soft_->body, nullptr);
-    island_->state->strainEnergies[island_->model->bodies[soft_->body].soft] =
-        elasticity_->energy(particles_);
     for (const SoftRegion& region : soft_->regions)
         write(region.proxy, &region);
+
+    SoftRecord& record = island_->state->softRecords[island_->model->bodies[soft_->body].soft];
+    record.strainEnergy = elasticity_->energy(particles_);
+    record.windCapped = windCapped_;
+    record.loads.clear();
+    for (std::size_t i = 0; i < obstacles_.size(); ++i)
+        if (tallies_[i].pushed())
+            record.loads.push_back(tallies_[i].loadOver(island_->seconds, obstacles_[i].collider));
 }
 
 } // namespace ferretsim

@@ -2,6 +2,7 @@
 
 #include "dynamics/exact/island_nodes.hpp"
 #include "dynamics/soft/elasticity.hpp"
+#include "dynamics/soft/load_tally.hpp"
 #include "dynamics/soft/particle_loads.hpp"
 #include "dynamics/soft/soft_collision.hpp"
 #include "dynamics/soft/stand_in.hpp"
@@ -36,14 +37,17 @@ private:
     const SoftBody* soft_;
     std::span<SoftNode> nodes_;
     std::span<Particle> particles_;
+    double time_;    ///< s; the run's
     double substep_; ///< s
     std::unique_ptr<Elasticity> elasticity_;
     std::vector<Vec3> forces_;
     std::vector<ParticleLoad> loads_;
     double loadAge_ = infinity; ///< s
+    bool windCapped_ = false;
     std::vector<StandIn> held_; ///< those that have a joint, the rigid ones last
 
     std::vector<Obstacle> obstacles_; ///< the dynamic ones first, so that scenery has the last word
+    std::vector<LoadTally> tallies_;  ///< for each of those
     std::vector<SoftContact> contacts_;
     double contactAge_ = infinity; ///< s
     double clearance_ = 0;         ///< m; nothing without a contact is nearer than this

@@ -34,19 +34,20 @@ void EventFinder::beforeAdvancing(const State& state) {
     if (!state.history.kept)
         return;
     before_ = state.bodies;
+    particlesBefore_ = state.particles;
     start_ = state.time;
 }
 
 void EventFinder::afterAdvancing(const Model& model, State& state) {
     if (state.history.kept)
-        findIn({model, state, before_, start_}, state.history);
+        findIn({model, state, before_, particlesBefore_, start_}, state.history);
 }
 
 void EventFinder::afterJump(const Model& model, State& state) {
     if (!state.history.kept || contactsAreCurrent(state))
         return;
     const State present = withPresentContacts(model, state);
-    findIn({model, present, present.bodies, present.time}, state.history);
+    findIn({model, present, present.bodies, present.particles, present.time}, state.history);
 }
 
 void EventFinder::findIn(const Interval& interval, History& history) {

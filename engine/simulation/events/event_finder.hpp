@@ -18,6 +18,7 @@ private:
     void findIn(const Interval& interval, History& history);
 
     std::vector<BodyState> before_;
+    std::vector<Particle> particlesBefore_;
     double start_ = 0;
     TouchEvents touches_;
     VisitEvents visits_;

@@ -12,7 +12,8 @@ struct Interval {
     const Model& model;
     const State& state;                ///< at its end, with the pairs that served during it
     std::span<const BodyState> before; ///< at its start
-    double start = 0;                  ///< s
+    std::span<const Particle> particlesBefore;
+    double start = 0; ///< s
 
     [[nodiscard]] double seconds() const { return state.time - start; }
     [[nodiscard]] bool enabled(Index body) const { return state.settings.bodies[body].enabled; }

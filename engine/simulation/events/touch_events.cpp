@@ -2,6 +2,7 @@
 
 #include "collision/contact_update.hpp"
 #include "simulation/events/walk.hpp"
+#include "simulation/soft_touches.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -30,6 +31,24 @@ Impact estimatedImpact(const Interval& interval, const Pair& pair) {
     return {min(interval.start + gap / speed, interval.state.time), speed};
 }
 
+/// When two shapes met, and when they last pushed each other as far as is known.
+struct Meeting {
+    Impact impact;
+    double lastTime = 0; ///< s
+};
+
+Meeting meetingOf(const Interval& interval, const Pair& pair, bool struck) {
+    const State& state = interval.state;
+    if (!pair.soft) {
+        const Impact impact = struck ? state.contacts[pair.contact].impact : estimatedImpact(interval, pair);
+        return {impact, impact.time};
+    }
+    if (!struck)
+        return {{state.time, softClosingSpeed(interval.model, state, pair)}, state.time};
+    const SoftLoad& load = *softLoadOf(interval.model, state, pair);
+    return {load.impact, max(load.lastPush, load.impact.time)};
+}
+
 } // namespace
 
 void TouchEvents::find(const Interval& interval, History& history) {
@@ -52,8 +71,13 @@ void TouchEvents::gather(const Interval& interval) {
     firstImpacts_.assign(interval.model.dynamicCount, infinity);
     for (Index index = 0; index < countOf(state.pairs); ++index) {
         const Pair& pair = state.pairs[index];
-        if (pair.contact == noIndex || !interval.enabled(pair.bodyA) || !interval.enabled(pair.bodyB))
+        if ((pair.contact == noIndex && !pair.softNear) || !interval.enabled(pair.bodyA) ||
+            !interval.enabled(pair.bodyB))
             continue;
+        if (pair.soft) {
+            sightSoftPair(interval, index);
+            continue;
+        }
         const Contact& contact = state.contacts[pair.contact];
         // Shapes that only graze, as at a seam, have no points. They keep a touch but do not begin one.
         const double gap = pair.points > 0 ? std::ranges::min(contact.load.gaps) : pair.separation;
@@ -73,6 +97,18 @@ void TouchEvents::gather(const Interval& interval) {
         std::ranges::stable_sort(sightings_, {}, &Sighting::parties);
 }
 
+void TouchEvents::sightSoftPair(const Interval& interval, Index index) {
+    if (!leadsSoftPair(interval.state, index))
+        return;
+    const Pair& pair = interval.state.pairs[index];
+    const std::optional<SoftTouch> touch = softTouchOf(interval.model, interval.state, pair);
+    const SoftLoad* load = softLoadOf(interval.model, interval.state, pair);
+    const bool struck = interval.seconds() > 0 && load != nullptr && load->impact.time >= interval.start;
+    if (touch || struck)
+        sightings_.push_back(
+            {{pair.bodyA, pair.bodyB}, index, touch.has_value(), touch && touch->met, struck});
+}
+
 void TouchEvents::judge(const Interval& interval, std::span<const Sighting> shapes, bool wasTouching,
                         History& history) {
     const Parties parties = shapes.front().parties;
@@ -90,13 +126,11 @@ void TouchEvents::judge(const Interval& interval, std::span<const Sighting> shap
     for (const Sighting& sighting : shapes) {
         if (!(struck ? sighting.struck : sighting.met))
             continue;
-        const Pair& pair = interval.state.pairs[sighting.pair];
-        Impact impact =
-            struck ? interval.state.contacts[pair.contact].impact : estimatedImpact(interval, pair);
+        auto [impact, pushed] = meetingOf(interval, interval.state.pairs[sighting.pair], struck);
         impact.time = min(impact.time, interval.state.time);
         if (std::tuple(impact.time, -impact.speed) < std::tuple(first.time, -first.speed))
             first = impact;
-        lastTime = max(lastTime, impact.time);
+        lastTime = max(lastTime, min(pushed, interval.state.time));
     }
     if (!wasTouching)
         history.events.push_back({first.time, EventKind::Touch, parties, first.speed});

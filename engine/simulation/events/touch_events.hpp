@@ -23,6 +23,7 @@ private:
     };
 
     void gather(const Interval& interval);
+    void sightSoftPair(const Interval& interval, Index index);
     static void judge(const Interval& interval, std::span<const Sighting> shapes, bool wasTouching,
                       History& history);
 

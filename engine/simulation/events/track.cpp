@@ -3,8 +3,15 @@
 namespace ferretsim {
 
 Track::Track(const Interval& interval, Index body, double impactTime)
-    : from_(poseOf(interval.before[body])), to_(poseOf(interval.state.bodies[body])),
-      corner_(from_.position) {
+    : from_(poseOf(interval.before[body])), to_(poseOf(interval.state.bodies[body])), corner_(from_.position),
+      soft_(interval.model.softBodyAt(body)) {
+    if (soft_ != nullptr) {
+        particlesTo_ = particlesOf(*soft_, interval.state);
+        particlesFrom_ = interval.particlesBefore.subspan(soft_->firstParticle, particlesTo_.size());
+        for (std::size_t i = 0; i < particlesTo_.size(); ++i)
+            pace_ = max(pace_, length(particlesTo_[i].position - particlesFrom_[i].position));
+        return;
+    }
     if (impactTime > interval.start && impactTime < interval.state.time) {
         cornerShare_ = (impactTime - interval.start) / interval.seconds();
         corner_ += interval.before[body].velocity * (impactTime - interval.start);
@@ -32,6 +39,13 @@ BodyState Track::at(double share) const {
     const Vec3 vector = from_.rotation.vector() * (1 - share) + to_.rotation.vector() * share;
     const double scalar = from_.rotation.w * (1 - share) + to_.rotation.w * share;
     return {position, normalized(Quat{vector.x, vector.y, vector.z, scalar}), {}, {}};
+}
+
+std::vector<Vec3> Track::placesAt(double share) const {
+    std::vector<Vec3> places(particlesTo_.size());
+    for (std::size_t i = 0; i < places.size(); ++i)
+        places[i] = particlesFrom_[i].position * (1 - share) + particlesTo_[i].position * share;
+    return places;
 }
 
 } // namespace ferretsim

@@ -14,6 +14,12 @@ public:
     /// With no velocities.
     [[nodiscard]] BodyState at(double share) const;
 
+    /// Null for a rigid body.
+    [[nodiscard]] const SoftBody* soft() const { return soft_; }
+
+    /// Of a soft body's particles, each of which goes straight.
+    [[nodiscard]] std::vector<Vec3> placesAt(double share) const;
+
     /// At the fastest, how far the surface would get in the whole interval, in metres.
     [[nodiscard]] double pace() const { return pace_; }
 
@@ -23,6 +29,9 @@ private:
     Vec3 corner_;
     double cornerShare_ = 0;
     double pace_ = 0;
+    const SoftBody* soft_;
+    std::span<const Particle> particlesFrom_;
+    std::span<const Particle> particlesTo_;
 };
 
 } // namespace ferretsim

@@ -1,6 +1,8 @@
 #include "simulation/events/visit_events.hpp"
 
 #include "collision/contact_update.hpp"
+#include "dynamics/soft/soft_shape.hpp"
+#include "geometry/mesh.hpp"
 #include "simulation/events/track.hpp"
 #include "simulation/events/walk.hpp"
 
@@ -27,7 +29,6 @@ public:
         const double pace = visitor_.pace() + (sensor_ ? sensor_->pace() : 0);
         if (pace <= 0 && interval_.seconds() > 0)
             return inside;
-        const double leastStride = 0.25 * sizeOf(shapes_.front());
         double reached = 0;
         double share = 0;
         for (int stride = 0;; ++stride) {
@@ -44,7 +45,7 @@ public:
             if (share >= 1 || pace <= 0)
                 return inside;
             reached = share;
-            share = stride < mostStrides ? min(share + max(abs(room), leastStride) / pace, 1) : 1;
+            share = stride < mostStrides ? min(share + max(abs(room), leastStride(inside)) / pace, 1) : 1;
         }
     }
 
@@ -56,6 +57,27 @@ private:
     /// The inner radius of the shape that moves. A contact takes the smaller, but a sensor may be a sheet.
     [[nodiscard]] double sizeOf(const Visit& visit) const {
         return interval_.model.colliders[std::min(visit.collider, visit.sensor)].innerRadius;
+    }
+
+    /// m. A soft body is costly to look at, and what is inside already cannot be jumped over.
+    [[nodiscard]] double leastStride(bool inside) const {
+        const SoftBody* soft = visitor_.soft();
+        return 0.25 * (inside && soft != nullptr ? largest(soft->mesh.spacing) : sizeOf(shapes_.front()));
+    }
+
+    [[nodiscard]] double separationOf(const Visit& visit, std::span<const Vec3> particles,
+                                      const BodyState& sensor) const {
+        const SoftGrid& grid = visitor_.soft()->mesh.grid;
+        if (parties_.otherIsZone) {
+            const Zone& zone = interval_.model.zones[parties_.other];
+            return softSeparation(grid, particles, zone.shape, zone.pose);
+        }
+        const Collider& collider = interval_.model.colliders[visit.sensor];
+        const Pose pose = poseOf(sensor) * collider.pose;
+        if (visit.triangle != noIndex)
+            return softSeparation(grid, particles, std::get<Mesh>(collider.shape)->triangle(visit.triangle),
+                                  pose);
+        return softSeparation(grid, particles, collider.shape, pose);
     }
 
     [[nodiscard]] double separationOf(const Visit& visit, const BodyState& visitor,
@@ -78,12 +100,14 @@ private:
     /// Metres by which the body is too far away to enter or, if it is inside, to stay.
     [[nodiscard]] double clearance(double share, bool inside) const {
         const double gap = inside ? partingGap : interval_.meetingGap(parties_.body);
-        const BodyState visitor = visitor_.at(share);
         const BodyState sensor = sensor_ ? sensor_->at(share) : BodyState{};
-        double least = infinity;
-        for (const Visit& visit : shapes_)
-            least = min(least, separationOf(visit, visitor, sensor) - gap * sizeOf(visit));
-        return least;
+        const auto leastFor = [&](const auto& visitor) {
+            double least = infinity;
+            for (const Visit& visit : shapes_)
+                least = min(least, separationOf(visit, visitor, sensor) - gap * sizeOf(visit));
+            return least;
+        };
+        return visitor_.soft() != nullptr ? leastFor(visitor_.placesAt(share)) : leastFor(visitor_.at(share));
     }
 
     /// A time just after the change, which is between these two.
