@@ -18,6 +18,7 @@ target_sources(ferretsim_engine
           soft/cloth.cpp
           soft/nearest_rotation.cpp
           soft/particle_loads.cpp
+          soft/pinning.cpp
           soft/rope.cpp
           soft/soft_collision.cpp
           soft/soft_contact.cpp
@@ -30,7 +31,7 @@ target_sources(ferretsim_engine
 # would otherwise emit shared inline functions in that instruction set.
 function(add_vector_target name bytes)
   set(library ferretsim_kernels_${name})
-  add_library(${library} OBJECT targets/target.cpp)
+  add_library(${library} OBJECT targets/membrane.cpp targets/target.cpp)
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   target_compile_definitions(${library} PRIVATE FERRETSIM_VECTOR_BYTES=${bytes})
   target_compile_options(${library} PRIVATE -O2 ${ARGN})

@@ -11,6 +11,8 @@ class IslandScheduler {
 public:
     explicit IslandScheduler(VectorTarget target) : target_(target) {}
 
+    [[nodiscard]] VectorTarget target() const { return target_; }
+
     void advance(std::span<const Island> islands, Workers& workers);
 
 private:

@@ -40,7 +40,8 @@ double massOf(const Island& island) {
     return mass;
 }
 
-std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds) {
+std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds,
+                                           VectorTarget target) {
     joinBodies(model, state);
     const Index count = numberIslands(model, state);
     groupItems(
@@ -75,7 +76,7 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
         }
         islands_.push_back({&model, &state, seconds, bodies, groupAt(pairs_, pairEnds_, island),
                             groupAt(joints_, jointEnds_, island), places_,
-                            groupAt(softPairs_, softPairEnds_, island)});
+                            groupAt(softPairs_, softPairEnds_, island), false, target});
     }
     for (const SoftBody& soft : model.softBodies)
         if (islandOf_[soft.body] != noIndex)

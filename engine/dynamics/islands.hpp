@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/vector_target.hpp"
 #include "state/state.hpp"
 
 #include <span>
@@ -19,6 +20,7 @@ struct Island {
     std::span<const Index> places;      ///< for each dynamic body of the run, its place in its own island
     std::span<const Index> softPairs{}; ///< those in which a soft body may touch a rigid one
     bool hasSoftBodies = false;
+    VectorTarget vectorTarget = VectorTarget::Scalar; ///< for the kernels of its soft bodies
 };
 
 double massOf(const Island& island);
@@ -26,7 +28,8 @@ double massOf(const Island& island);
 class IslandFinder {
 public:
     /// The islands that have a body awake; any others in them are woken. They last until the next call.
-    std::span<const Island> find(const Model& model, State& state, double seconds);
+    std::span<const Island> find(const Model& model, State& state, double seconds,
+                                 VectorTarget target = VectorTarget::Scalar);
 
 private:
     Index rootOf(Index body);

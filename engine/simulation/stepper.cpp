@@ -79,7 +79,7 @@ void Stepper::advancePart(const Model& model, State& state, double seconds, doub
     eventTime_.time([&] { events_.beforeAdvancing(state); });
     std::span<const Island> islands;
     contacts_.find(model, state, seconds, workers_);
-    islandTime_.time([&] { islands = islands_.find(model, state, seconds); });
+    islandTime_.time([&] { islands = islands_.find(model, state, seconds, scheduler_.target()); });
     solveTime_.time([&] {
         noteCappedWind(model, state, islands);
         scheduler_.advance(islands, workers_);

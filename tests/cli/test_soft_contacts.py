@@ -145,3 +145,28 @@ def test_a_conveyor_brings_a_body_to_its_speed_even_from_sleep(sim, kind, start)
     level = scene(sim, kind, timeline=[switch])
     assert final(sim, level, "bodies", "x vx", start + 1) == [approx([1 - 1 / (2 * 0.5 * G), 1], 5e-3)]
     assert final(sim, level, "contacts", "sliding", start + 1) == [[0]]
+
+
+def rug_under(sim, mass, **body):
+    """A body of that mass on a cloth of 0.2 kg."""
+    load = {"name": "load", "material": "stuff", "mass": mass, "position": [0, 0.11, 0], **body}
+    return scene(sim, {**CLOTH, "resolution": [12, 12], "mass": 0.2}, [GROUND, load])
+
+
+@pytest.mark.parametrize("mass", [1, 100, 10000])
+@pytest.mark.parametrize(
+    "shape", [{"shape": "box", "size": [0.3, 0.2, 0.3]}, {"shape": "sphere", "radius": 0.1}]
+)
+def test_a_cloth_on_the_ground_carries_any_weight(sim, mass, shape):
+    level = rug_under(sim, mass, **shape)
+    assert final(sim, level, "bodies", "x y z", 2)[0] == approx([0, 0.11, 0], abs=2e-4)
+    assert final(sim, level, "contacts", "normalForce", 2) == [
+        approx([mass * G], 0.01),
+        approx([(mass + 0.2) * G], 0.01),
+    ]
+
+
+@pytest.mark.parametrize("mass", [100, 10000])
+def test_a_heavy_body_slides_on_a_cloth_as_far_as_friction_lets_it(sim, mass):
+    level = rug_under(sim, mass, shape="box", size=[0.3, 0.2, 0.3], velocity=[1, 0, 0])
+    assert final(sim, level, "bodies", "x y")[0] == approx([1 / (2 * 0.5 * G), 0.11], 0.02)

@@ -17,6 +17,7 @@ EXACT_FUNCTION = re.compile(
 )
 
 
+KERNEL_FILE = re.compile(r":(target|membrane)\.cpp\.o:")
 LANE_TYPE = re.compile(r"\d(Lane|LaneMask)I[fd]Li\d+E")  # as it is mangled
 
 
@@ -46,7 +47,7 @@ def shared_kernel_code(library: str) -> Iterator[str]:
     """The linker may take an inline function from any file, so one built for AVX must be named for it."""
     for line in lines_of("nm", "--defined-only", "--print-file-name", library):
         _, weak, name = line.partition(" W ")
-        if weak and ":target.cpp.o:" in line and not LANE_TYPE.search(name):
+        if weak and KERNEL_FILE.search(line) and not LANE_TYPE.search(name):
             yield f"a vector target emits {name}, which has no lane type in its name"
 
 

@@ -1,10 +1,9 @@
 // A membrane in plane stress. Stretch is measured along each edge of the grid and shear between each cell's
 // diagonals, which leaves a cell free to fold either way.
 #include "dynamics/soft/elasticity.hpp"
-#include "math/lane.hpp"
+#include "dynamics/soft/membrane.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace ferretsim {
 namespace {
@@ -34,14 +33,36 @@ Membrane elasticMembrane(const SoftGrid& grid) {
     return {stiffness, stiffness, stiffness * grid.poissonRatio, stiffness * (1 - grid.poissonRatio) / 2};
 }
 
+MembraneKernel membraneKernelFor(VectorTarget target) {
+    switch (target) {
+#if defined(__x86_64__)
+    case VectorTarget::Sse2:
+        return pullMembrane<16>;
+    case VectorTarget::Avx2:
+        return pullMembrane<32>;
+    case VectorTarget::Avx512:
+        return pullMembrane<64>;
+#elif defined(__aarch64__)
+    case VectorTarget::Neon:
+        return pullMembrane<16>;
+#endif
+    default:
+        return pullMembrane<0>;
+    }
+}
+
 class Cloth final : public Elasticity {
 public:
-    Cloth(const SoftMesh& mesh, const Burden& burden, std::span<const Particle> particles)
+    Cloth(const SoftMesh& mesh, const Burden& burden, std::span<const Particle> particles,
+          VectorTarget target)
         : nx_(mesh.grid.counts[0]), nz_(mesh.grid.counts[2]), hx_(mesh.spacing.x), hz_(mesh.spacing.z),
           bending_(mesh.grid.bendStiffness),
           membrane_(mesh.grid.youngModulus > 0 ? elasticMembrane(mesh.grid)
                                                : unstretchingMembrane(mesh, burden)),
-          strains_(particles.size()) {
+          kernel_(membraneKernelFor(target)),
+          pitch_((nx_ + membranePadding - 1) / membranePadding * membranePadding), strainX_(pitch_ * nz_),
+          strainZ_(pitch_ * nz_), skew_(pitch_ * nz_),
+          scratch_(MembranePass::scratchRows * (pitch_ + membranePadding)) {
         const double coupling = abs(membrane_.poisson);
         const double stretching =
             4 * max((membrane_.alongX + coupling) / square(hx_), (membrane_.alongZ + coupling) / square(hz_));
@@ -78,18 +99,18 @@ public:
         double flexing = 0;
         for (Index z = 0, i = 0; z < nz_; ++z) {
             for (Index x = 0; x < nx_; ++x, ++i) {
-                const Strains& own = strains_[i];
-                stretching += membrane_.alongX * stripShare(z, nz_) * square(own.x) +
-                              membrane_.alongZ * stripShare(x, nx_) * square(own.z) +
-                              membrane_.shear * square(own.shear);
+                const std::size_t k = z * pitch_ + x;
+                stretching += membrane_.alongX * stripShare(z, nz_) * square(strainX_[k]) +
+                              membrane_.alongZ * stripShare(x, nx_) * square(strainZ_[k]) +
+                              membrane_.shear * square(skew_[k]);
                 if (x > 0 && x + 1 < nx_)
                     flexing += stripShare(z, nz_) * bendSquared(particles, i, 1) / square(hx_ * hx_);
                 if (z > 0 && z + 1 < nz_)
                     flexing += stripShare(x, nx_) * bendSquared(particles, i, nx_) / square(hz_ * hz_);
                 if (x + 1 == nx_ || z + 1 == nz_)
                     continue;
-                stretching +=
-                    membrane_.poisson * (own.x + strains_[i + nx_].x) * (own.z + strains_[i + 1].z) / 2;
+                stretching += membrane_.poisson * (strainX_[k] + strainX_[k + pitch_]) *
+                              (strainZ_[k] + strainZ_[k + 1]) / 2;
                 flexing += 2 *
                            lengthSquared(particles[i].position - particles[i + 1].position -
                                          particles[i + nx_].position + particles[i + nx_ + 1].position) /
@@ -100,113 +121,28 @@ public:
     }
 
 private:
-    /// Of the two edges and the cell that begin at a particle.
-    struct Strains {
-        double x = 0;
-        double z = 0;
-        double shear = 0;
-    };
-
     /// A line of particles at the border stands for half a strip.
     static double stripShare(Index line, Index lines) { return line == 0 || line == lines - 1 ? 0.5 : 1; }
 
-    /// The pull along an edge. `strain` is the last one, and is replaced.
-    template <class T>
-    FERRETSIM_INLINE static Vector3<T> edgePull(const Vector3<T>& span, double perLength, T stiffness,
-                                                double lead, T& strain) {
-        const T distance = sqrt(lengthSquared(span) + 1e-40);
-        const T last = std::exchange(strain, distance * perLength - 1.0);
-        return span * (stiffness * (strain + (strain - last) * lead) / distance);
-    }
-
-    /// Stretch and shear, which take most of a cloth's time. Rows of cells go two at once, in lanes that
-    /// every processor has.
     void addMembrane(std::span<const Particle> particles, double lead, std::span<Vec3> forces) {
-        shortestDiagonal_ = infinity;
-        longestDiagonal_ = 0;
-        Index z = 0;
-        for (; z + 2 < nz_; z += 2)
-            addRows<Lane<double, 2>>(particles, z, lead, forces);
-        if (z + 1 < nz_)
-            addRows<Lane<double, 1>>(particles, z, lead, forces);
-
-        const auto addBorder = [&](Index from, Index to, double side, double stiffness, double& strain) {
-            const Vec3 pull = edgePull(particles[to].position - particles[from].position, 1 / side,
-                                       stiffness / 2, lead, strain);
-            forces[from] += pull;
-            forces[to] -= pull;
-        };
-        for (Index i = nx_ * (nz_ - 1); i + 1 < nx_ * nz_; ++i)
-            addBorder(i, i + 1, hx_, membrane_.alongX * hz_, strains_[i].x);
-        for (Index i = nx_ - 1; i + 1 < nx_ * nz_; i += nx_)
-            addBorder(i, i + nx_, hz_, membrane_.alongZ * hx_, strains_[i].z);
-    }
-
-    /// For a row of cells in each lane: their shear, and the two edges at each one's first corner.
-    template <class L>
-    [[gnu::flatten]] void addRows(std::span<const Particle> particles, Index firstRow, double lead,
-                                  std::span<Vec3> forces) {
-        const std::size_t nx = nx_;
-        const auto lanesOf = [&](std::size_t i, const auto& read) {
-            if constexpr (L::width == 1)
-                return L(read(i));
-            else
-                return L::of(typename L::Vector{read(i), read(i + nx)});
-        };
-        const auto placeAt = [&](std::size_t i) {
-            return Vector3<L>{lanesOf(i, [&](std::size_t k) { return particles[k].position.x; }),
-                              lanesOf(i, [&](std::size_t k) { return particles[k].position.y; }),
-                              lanesOf(i, [&](std::size_t k) { return particles[k].position.z; })};
-        };
-        // One lane's far row is the next lane's near row.
-        const auto push = [&](std::size_t i, const Vector3<L>& near, const Vector3<L>& far) {
-            constexpr int last = L::width - 1;
-            forces[i] += {near.x[0], near.y[0], near.z[0]};
-            if constexpr (L::width == 2)
-                forces[i + nx] += {far.x[0] + near.x[1], far.y[0] + near.y[1], far.z[0] + near.z[1]};
-            forces[i + L::width * nx] += {far.x[last], far.y[last], far.z[last]};
-        };
-
-        const double perX = 1 / hx_;
-        const double perZ = 1 / hz_;
-        const double shear = membrane_.shear / 2;
-        const double fullAlongZ = membrane_.alongZ * hx_;
-        L alongZ = fullAlongZ / 2;
-        L alongX = membrane_.alongX * hz_;
-        alongX.set(0, alongX[0] * stripShare(firstRow, nz_));
-        L shortest = shortestDiagonal_;
-        L longest = longestDiagonal_;
-        Vector3<L> onNear;
-        Vector3<L> onFar;
-        std::size_t i = firstRow * nx;
-        for (const std::size_t end = i + nx - 1; i < end; ++i, alongZ = fullAlongZ) {
-            const Vector3<L> corner = placeAt(i);
-            const Vector3<L> edgeX = placeAt(i + 1) - corner;
-            const Vector3<L> edgeZ = placeAt(i + nx) - corner;
-            const Vector3<L> rising = placeAt(i + nx + 1) - corner;
-            const Vector3<L> falling = edgeX - edgeZ;
-            const L risingSquared = lengthSquared(rising);
-            const L fallingSquared = lengthSquared(falling);
-            shortest = min(shortest, min(risingSquared, fallingSquared));
-            longest = max(longest, max(risingSquared, fallingSquared));
-
-            L strainX = lanesOf(i, [&](std::size_t k) { return strains_[k].x; });
-            L strainZ = lanesOf(i, [&](std::size_t k) { return strains_[k].z; });
-            const L lastSkew = lanesOf(i, [&](std::size_t k) { return strains_[k].shear; });
-            const L skew = (risingSquared - fallingSquared) * (perX * perZ / 4);
-            const L diagonalPull = (skew + (skew - lastSkew) * lead) * shear;
-            const Vector3<L> pullX = edgePull(edgeX, perX, alongX, lead, strainX);
-            const Vector3<L> pullZ = edgePull(edgeZ, perZ, alongZ, lead, strainZ);
-            for (int lane = 0; lane < L::width; ++lane)
-                strains_[i + lane * nx] = {strainX[lane], strainZ[lane], skew[lane]};
-
-            push(i, onNear + pullX + pullZ + rising * diagonalPull, onFar - pullZ - falling * diagonalPull);
-            onNear = falling * diagonalPull - pullX;
-            onFar = -(rising * diagonalPull);
-        }
-        push(i, onNear, onFar);
-        shortestDiagonal_ = min(shortest[0], shortest[L::width - 1]);
-        longestDiagonal_ = max(longest[0], longest[L::width - 1]);
+        MembranePass pass{.nx = nx_,
+                          .nz = nz_,
+                          .pitch = pitch_,
+                          .perX = 1 / hx_,
+                          .perZ = 1 / hz_,
+                          .alongX = membrane_.alongX * hz_,
+                          .alongZ = membrane_.alongZ * hx_,
+                          .shear = membrane_.shear,
+                          .lead = lead,
+                          .particles = particles.data(),
+                          .forces = forces.data(),
+                          .strainX = strainX_.data(),
+                          .strainZ = strainZ_.data(),
+                          .skew = skew_.data(),
+                          .scratch = scratch_.data()};
+        kernel_(pass);
+        shortestDiagonal_ = pass.shortestDiagonal;
+        longestDiagonal_ = pass.longestDiagonal;
     }
 
     /// Poisson's effect: a cell's mean strain along one axis pulls on its two edges along the other.
@@ -218,13 +154,15 @@ private:
             forces[to] -= force;
         };
         for (Index z = 0; z + 1 < nz_; ++z) {
-            for (Index i = z * nx_; i + 1 < (z + 1) * nx_; ++i) {
-                const double alongX = membrane_.poisson * hz_ * (strains_[i].z + strains_[i + 1].z) / 4;
-                const double alongZ = membrane_.poisson * hx_ * (strains_[i].x + strains_[i + nx_].x) / 4;
-                pull(i, i + 1, hx_ * (1 + strains_[i].x), alongX);
-                pull(i + nx_, i + nx_ + 1, hx_ * (1 + strains_[i + nx_].x), alongX);
-                pull(i, i + nx_, hz_ * (1 + strains_[i].z), alongZ);
-                pull(i + 1, i + nx_ + 1, hz_ * (1 + strains_[i + 1].z), alongZ);
+            for (Index x = 0; x + 1 < nx_; ++x) {
+                const Index i = z * nx_ + x;
+                const std::size_t k = z * pitch_ + x;
+                const double alongX = membrane_.poisson * hz_ * (strainZ_[k] + strainZ_[k + 1]) / 4;
+                const double alongZ = membrane_.poisson * hx_ * (strainX_[k] + strainX_[k + pitch_]) / 4;
+                pull(i, i + 1, hx_ * (1 + strainX_[k]), alongX);
+                pull(i + nx_, i + nx_ + 1, hx_ * (1 + strainX_[k + pitch_]), alongX);
+                pull(i, i + nx_, hz_ * (1 + strainZ_[k]), alongZ);
+                pull(i + 1, i + nx_ + 1, hz_ * (1 + strainZ_[k + 1]), alongZ);
             }
         }
     }
@@ -260,14 +198,16 @@ private:
     double frequency_ = 0;
     double shortestDiagonal_ = 0; ///< m²
     double longestDiagonal_ = 0;
-    std::vector<Strains> strains_;
+    MembraneKernel kernel_;
+    std::size_t pitch_; ///< this and the rest are as in MembranePass
+    std::vector<double> strainX_, strainZ_, skew_, scratch_;
 };
 
 } // namespace
 
 std::unique_ptr<Elasticity> clothElasticity(const SoftMesh& mesh, const Burden& burden,
-                                            std::span<const Particle> particles) {
-    return std::make_unique<Cloth>(mesh, burden, particles);
+                                            std::span<const Particle> particles, VectorTarget target) {
+    return std::make_unique<Cloth>(mesh, burden, particles, target);
 }
 
 } // namespace ferretsim

@@ -1,6 +1,7 @@
 // The forces inside a soft body. docs/soft-bodies.md describes each kind.
 #pragma once
 
+#include "dynamics/vector_target.hpp"
 #include "model/soft_body.hpp"
 #include "state/particle.hpp"
 
@@ -42,7 +43,7 @@ struct Burden {
 
 std::unique_ptr<Elasticity> ropeElasticity(const SoftMesh& mesh, const Burden& burden);
 std::unique_ptr<Elasticity> clothElasticity(const SoftMesh& mesh, const Burden& burden,
-                                            std::span<const Particle> particles);
+                                            std::span<const Particle> particles, VectorTarget target);
 std::unique_ptr<Elasticity> boxElasticity(const SoftMesh& mesh, const Quat& rotation);
 
 /// Straightens three particles in a row, `stride` apart. Their energy is ½·stiffness·|second difference|²,

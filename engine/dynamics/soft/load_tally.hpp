@@ -23,10 +23,11 @@ public:
 
     /// After each half kick in which the contact pushed.
     void notePush(const SoftContact& contact, std::span<const Particle> particles, double time) {
-        normal_ += contact.normal * contact.normalImpulse;
-        friction_ += contact.frictionImpulse;
-        moment_ += surfacePointOf(contact, particles) * contact.normalImpulse;
-        total_ += contact.normalImpulse;
+        const double impulse = contact.normalImpulse + contact.carriedNormal;
+        normal_ += contact.normal * impulse;
+        friction_ += contact.frictionImpulse + contact.carriedFriction;
+        moment_ += surfacePointOf(contact, particles) * impulse;
+        total_ += impulse;
         lastPush_ = time;
     }
 

@@ -35,6 +35,19 @@ Vec3 favouredFriction(const SoftContact& contact, const Vec3& wanted) {
     return along + (wanted - along) * square(max(contact.surface.gripAcross, 1e-9));
 }
 
+int movableCountOf(const SoftContact& contact) {
+    return contact.pinnedMobility > 0 ? 0 : contact.point.count;
+}
+
+/// N·s; the normal impulse that gives the point itself its grip.
+double grippingImpulse(const SoftContact& contact) {
+    if (contact.carriedNormal == 0)
+        return contact.normalImpulse;
+    const double used =
+        gripUsed(contact, contact.carriedFriction) / max(contact.surface.coefficients.staticFriction, 1e-9);
+    return contact.normalImpulse + max(contact.carriedNormal - used, 0);
+}
+
 } // namespace
 
 Vec3 relativeVelocityOf(const SoftContact& contact, std::span<const Particle> particles) {
@@ -54,8 +67,8 @@ Vec3 surfacePointOf(const SoftContact& contact, std::span<const Particle> partic
 }
 
 double ContactSolver::mobility(const SoftContact& contact, const Vec3& direction) const {
-    double sum = 0;
-    for (int i = 0; i < contact.point.count; ++i)
+    double sum = contact.pinnedMobility;
+    for (int i = 0; i < movableCountOf(contact); ++i)
         sum += square(contact.point.weights[i]) / masses[contact.point.particles[i]];
     if (!contact.pushesBack)
         return sum;
@@ -65,7 +78,7 @@ double ContactSolver::mobility(const SoftContact& contact, const Vec3& direction
 }
 
 void ContactSolver::push(const SoftContact& contact, const Vec3& impulse) const {
-    for (int i = 0; i < contact.point.count; ++i) {
+    for (int i = 0; i < movableCountOf(contact); ++i) {
         const Index particle = contact.point.particles[i];
         particles[particle].velocity += impulse * (contact.point.weights[i] / masses[particle]);
     }
@@ -94,10 +107,10 @@ void ContactSolver::rub(SoftContact& contact) const {
     if (speed > 0)
         friction -= slip * (1 / mobility(contact, slip * (1 / speed)));
     const PairCoefficients& coefficients = contact.surface.coefficients;
-    if (gripUsed(contact, friction) > coefficients.staticFriction * contact.normalImpulse) {
+    const double pressing = grippingImpulse(contact);
+    if (gripUsed(contact, friction) > coefficients.staticFriction * pressing) {
         friction = favouredFriction(contact, friction);
-        friction *=
-            coefficients.kineticFriction * contact.normalImpulse / max(gripUsed(contact, friction), 1e-300);
+        friction *= coefficients.kineticFriction * pressing / max(gripUsed(contact, friction), 1e-300);
     }
     push(contact, friction - contact.frictionImpulse);
     contact.frictionImpulse = friction;

@@ -28,6 +28,13 @@ struct SoftContact {
 
     double normalImpulse = 0; ///< N·s on the soft body, in this half kick
     Vec3 frictionImpulse;
+
+    /// N·s that this gives besides, in the same half kick, to a body that pins the point against it.
+    double carriedNormal = 0;
+    Vec3 carriedFriction;
+
+    /// If positive, the point is pinned and does not move, and this is the least mobility, in 1/kg.
+    double pinnedMobility = 0;
 };
 
 /// Of the soft body's point, over the rigid one's.

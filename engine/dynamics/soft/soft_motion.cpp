@@ -1,5 +1,7 @@
 #include "dynamics/soft/soft_motion.hpp"
 
+#include "math/lane.hpp"
+
 #include <algorithm>
 
 namespace ferretsim {
@@ -38,13 +40,19 @@ std::unique_ptr<Elasticity> elasticityOf(const Island& island, const SoftBody& s
                         jointedMassOf(island, soft)};
     if (soft.mesh.grid.kind == SoftKind::Rope)
         return ropeElasticity(soft.mesh, burden);
-    return clothElasticity(soft.mesh, burden, particles);
+    return clothElasticity(soft.mesh, burden, particles, island.vectorTarget);
 }
 
 bool hasJoint(const Island& island, Index body) {
     return std::ranges::any_of(island.joints, [&](Index joint) {
         return island.model->joints[joint].bodyA == body || island.model->joints[joint].bodyB == body;
     });
+}
+
+using TwoAxes = Lane<double, 2>;
+
+TwoAxes xyOf(const Vec3& vector) {
+    return TwoAxes::of(TwoAxes::Vector{vector.x, vector.y});
 }
 
 } // namespace
@@ -57,11 +65,17 @@ SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, const IslandN
       elasticity_(elasticityOf(island, soft, particles_)), forces_(particles_.size()) {
     if (hasJoint(island, soft.body))
         held_.push_back(standInOf(nullptr));
-    for (const SoftRegion& region : soft.regions)
-        if (hasJoint(island, region.proxy))
+    for (const SoftRegion& region : soft.regions) {
+        if (hasJoint(island, region.proxy)) {
             held_.push_back(standInOf(&region));
+            heldParticles_.insert(heldParticles_.end(), region.particles.begin(), region.particles.end());
+        }
+    }
+    std::ranges::sort(heldParticles_);
+    heldParticles_.erase(std::unique(heldParticles_.begin(), heldParticles_.end()), heldParticles_.end());
     std::stable_partition(held_.begin(), held_.end(), [](const StandIn& each) { return !each.isRigid(); });
     findObstacles(layout);
+    mayPutOffKicks_ = obstacles_.empty() && !hasJoint(island, soft.body);
     findForces(0);
 }
 
@@ -97,17 +111,49 @@ void SoftMotion::findForces(double elapsed) {
     elasticity_->addForces(particles_, elapsed, forces_);
 }
 
+// Two kicks in a row, of that many seconds each, with x and y side by side.
+void SoftMotion::accelerate(std::size_t begin, std::size_t end, double first, double second) {
+    const auto kicked = [&](auto velocity, auto acceleration, double drag) {
+        velocity += (acceleration - velocity * drag) * first;
+        return velocity + (acceleration - velocity * drag) * second;
+    };
+    for (std::size_t i = begin; i < end; ++i) {
+        const ParticleLoad& load = loads_[i];
+        Vec3& velocity = particles_[i].velocity;
+        const TwoAxes xy =
+            kicked(xyOf(velocity), xyOf(load.steady) + xyOf(forces_[i]) * load.mobility, load.drag);
+        velocity = {xy[0], xy[1],
+                    kicked(velocity.z, load.steady.z + forces_[i].z * load.mobility, load.drag)};
+    }
+}
+
+// After the kick that was put off, if any.
+void SoftMotion::accelerateAll(double seconds) {
+    if (seconds == 0 && secondsPutOff_ == 0)
+        return;
+    std::size_t next = 0;
+    for (const Index held : heldParticles_) {
+        accelerate(next, held, secondsPutOff_, seconds);
+        next = held + 1;
+        accelerate(held, next, 0, seconds);
+    }
+    accelerate(next, particles_.size(), secondsPutOff_, seconds);
+    secondsPutOff_ = 0;
+}
+
 void SoftMotion::kick(HalfKick half, double tau) {
     if (half == HalfKick::BeforeDrift && loadAge_ + tau / 2 > substep_) {
+        accelerateAll(0);
         const double usualPart = substep_ / std::ceil(substep_ / longestPart());
         windCapped_ |= findParticleLoads(*island_, *soft_, particles_, usualPart / 2, loads_);
         loadAge_ = 0;
     }
-    const double seconds = tau / 2;
-    for (std::size_t i = 0; i < particles_.size(); ++i) {
-        const ParticleLoad& load = loads_[i];
-        Vec3& velocity = particles_[i].velocity;
-        velocity += (load.steady + forces_[i] * load.mobility - velocity * load.drag) * seconds;
+    if (half == HalfKick::AfterDrift && mayPutOffKicks_) {
+        for (const Index held : heldParticles_)
+            accelerate(held, held + 1, 0, tau / 2);
+        secondsPutOff_ = tau / 2;
+    } else {
+        accelerateAll(tau / 2);
     }
     for (StandIn& standIn : held_)
         standIn.addGain();
@@ -115,8 +161,8 @@ void SoftMotion::kick(HalfKick half, double tau) {
     if (half == HalfKick::BeforeDrift && !obstacles_.empty())
         keepContactsFresh(tau);
     for (SoftContact& contact : contacts_) {
-        contact.normalImpulse = 0;
-        contact.frictionImpulse = {};
+        contact.normalImpulse = contact.carriedNormal = 0;
+        contact.frictionImpulse = contact.carriedFriction = {};
         if (half == HalfKick::BeforeDrift)
             tallies_[contact.obstacle].noteApproach(contact, particles_, time_, tau);
     }
@@ -125,6 +171,8 @@ void SoftMotion::kick(HalfKick half, double tau) {
     for (int sweep = 0; sweep < sweeps; ++sweep)
         for (SoftContact& contact : contacts_)
             solver.solve(contact, half, tau);
+    if (sweeps > 1 && !contacts_.back().pushesBack)
+        pinning_.solve(solver, contacts_, half, tau);
     for (StandIn& standIn : held_)
         standIn.gather();
 }
@@ -137,7 +185,7 @@ void SoftMotion::settle(HalfKick half, double tau) {
     for (SoftContact& contact : contacts_) {
         if (!contact.pushesBack)
             solver.solve(contact, half, tau);
-        if (contact.normalImpulse > 0)
+        if (contact.normalImpulse + contact.carriedNormal > 0)
             tallies_[contact.obstacle].notePush(contact, particles_, time_);
     }
     for (StandIn& standIn : held_)
@@ -151,8 +199,10 @@ void SoftMotion::drift(double tau) {
             standIn.steer(tau);
     for (SoftContact& contact : contacts_)
         contact.gap += dot(relativeVelocityOf(contact, particles_), contact.normal) * tau;
-    for (Particle& particle : particles_)
-        particle.position += particle.velocity * tau;
+    for (Particle& particle : particles_) {
+        const TwoAxes xy = xyOf(particle.position) + xyOf(particle.velocity) * tau;
+        particle.position = {xy[0], xy[1], particle.position.z + particle.velocity.z * tau};
+    }
     for (StandIn& standIn : held_)
         standIn.fitPose();
     findForces(tau);
@@ -202,6 +252,7 @@ void SoftMotion::keepContactsFresh(double tau) {
 }
 
 void SoftMotion::store() {
+    accelerateAll(0);
     const auto write = [&](Index body, const SoftRegion* region) {
         static_cast<void>(standInOf(region)); // making one fits its node
         const SoftNode& node = nodes_[island_->places[body]];

@@ -4,6 +4,7 @@
 #include "dynamics/soft/elasticity.hpp"
 #include "dynamics/soft/load_tally.hpp"
 #include "dynamics/soft/particle_loads.hpp"
+#include "dynamics/soft/pinning.hpp"
 #include "dynamics/soft/soft_collision.hpp"
 #include "dynamics/soft/stand_in.hpp"
 
@@ -30,6 +31,8 @@ private:
     [[nodiscard]] StandIn standInOf(const SoftRegion* region) const;
     void findObstacles(const IslandNodes& layout);
     void keepContactsFresh(double tau);
+    void accelerate(std::size_t begin, std::size_t end, double first, double second);
+    void accelerateAll(double seconds);
     void findForces(double elapsed);
     [[nodiscard]] double fastestApproach() const;
 
@@ -46,9 +49,16 @@ private:
     bool windCapped_ = false;
     std::vector<StandIn> held_; ///< those that have a joint, the rigid ones last
 
+    /// With nothing near, only the joints look at velocities between two drifts. So the particles that they
+    /// do not hold take both half kicks in one pass over memory.
+    bool mayPutOffKicks_ = false;
+    std::vector<Index> heldParticles_; ///< of regions, ascending
+    double secondsPutOff_ = 0;
+
     std::vector<Obstacle> obstacles_; ///< the dynamic ones first, so that scenery has the last word
     std::vector<LoadTally> tallies_;  ///< for each of those
     std::vector<SoftContact> contacts_;
+    Pinning pinning_;
     double contactAge_ = infinity; ///< s
     double clearance_ = 0;         ///< m; nothing without a contact is nearer than this
 };
