@@ -4,6 +4,7 @@
 #include "observe/measure.hpp"
 #include "study/run.hpp"
 #include "support/run.hpp"
+#include "support/shapes.hpp"
 
 namespace ferretsim::testing {
 
