@@ -3,6 +3,7 @@
 #include "collision/contact_update.hpp"
 #include "collision/tolerances.hpp"
 #include "support/move_all.hpp"
+#include "support/prefetch.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -23,6 +24,9 @@ constexpr double leastJoltInPile = 0.6;
 
 Reach reachOf(const Model& model, const State& state, Index index, double seconds) {
     const Body& body = model.bodies[index];
+    // A body that can meet nothing needs no bounds, except that zones take no notice of layers.
+    if (model.layers.ignoresAll(body.layer) && model.zones.empty())
+        return {};
     const BodyState& now = state.bodies[index];
     const Activity& activity = state.activity[index];
     Reach reach{.sweep = {},

@@ -203,6 +203,7 @@ FERRETSIM_INLINE Record<double> laneOf(const Record<L>& lanes, int lane) {
 template <class L, template <class> class Record>
 FERRETSIM_INLINE void setLane(Record<L>& lanes, int lane, const Record<double>& record) {
     using T = typename L::Number;
+#pragma GCC unroll 64
     for (std::size_t field = 0; field < sizeof(Record<L>) / sizeof(L); ++field)
         detail::write(&lanes, field * sizeof(L) + lane * sizeof(T),
                       static_cast<T>(detail::read<double>(&record, field * sizeof(double))));

@@ -37,6 +37,20 @@ void LayerTable::assign(const Level& level) {
         entryFilters_.push_back(countOf(filters_));
         filters_.push_back(filter);
     });
+    markThoseThatIgnoreAll();
+}
+
+void LayerTable::markThoseThatIgnoreAll() {
+    std::vector<Index> distinct = entryFilters_;
+    const auto layerOf = [&](Index filter) { return filters_[filter].layer; };
+    std::ranges::sort(distinct, {}, [&](Index filter) { return std::pair(layerOf(filter), filter); });
+    distinct.erase(std::unique(distinct.begin(), distinct.end(),
+                               [&](Index a, Index b) { return layerOf(a) == layerOf(b); }),
+                   distinct.end());
+    for (Index filter = open + 1; filter < countOf(filters_); ++filter) {
+        filters_[filter].ignoresAll =
+            std::ranges::all_of(distinct, [&](Index other) { return ignores(filter, other); });
+    }
 }
 
 bool LayerTable::ignores(Index filter, Index other) const {

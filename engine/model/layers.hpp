@@ -26,15 +26,22 @@ public:
                !(ignores(filterA, filterB) || ignores(filterB, filterA));
     }
 
+    /// Whether it ignores every layer that a body is in, and so collides with nothing.
+    [[nodiscard]] bool ignoresAll(Index filter) const {
+        return filter != open && filters_[filter].ignoresAll;
+    }
+
 private:
     /// Only the layers that some body ignores have a number.
     struct Filter {
         Index layer = noIndex;
         Index firstIgnored = 0;
         Index ignoredCount = 0;
+        bool ignoresAll = false;
     };
 
     [[nodiscard]] bool ignores(Index filter, Index other) const;
+    void markThoseThatIgnoreAll();
 
     std::vector<Filter> filters_;
     std::vector<Index> ignored_; ///< each filter's run is sorted

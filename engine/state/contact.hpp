@@ -83,13 +83,6 @@ inline void noteImpact(Contact& contact, double stepStart, double elapsed, doubl
         contact.impact = {stepStart + elapsed, speed};
 }
 
-/// Contacts are large and are read out of order, so loops ask for them ahead of time.
-inline void prefetch(const Contact& contact) {
-    constexpr std::size_t cacheLine = 64;
-    for (std::size_t offset = 0; offset < sizeof contact; offset += cacheLine)
-        __builtin_prefetch(reinterpret_cast<const std::byte*>(&contact) + offset);
-}
-
 /// Two colliders whose bounds overlap. The first has the lower index, and is a dynamic body's unless one is a
 /// sensor.
 struct Pair {

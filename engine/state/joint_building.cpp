@@ -35,6 +35,7 @@ void updateJoint(const Model& model, State& state, Index joint) {
     }
     if (!present.built)
         present = builtNow(model, state, joint);
+    present.rowCodes = {};
     present.restLength = state.settings.joints[joint].restLength.value_or(present.restLength);
 }
 

@@ -19,6 +19,9 @@ struct JointState {
     bool broken = false;
     bool everBuilt = false;
 
+    /// The solver's note of which rows it has, a byte for each, or zeros if its settings are newer.
+    std::array<std::uint8_t, 13> rowCodes{};
+
     /// Set when it is built: each end's anchor and axes in its body's inertial frame, or in the world. The
     /// joint's axis is their x.
     Pose frameA;

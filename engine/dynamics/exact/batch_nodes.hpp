@@ -3,6 +3,7 @@
 #include "dynamics/exact/island_nodes.hpp"
 #include "dynamics/rigid/free_rotation.hpp"
 #include "dynamics/rigid/loads.hpp"
+#include "support/prefetch.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -40,7 +41,7 @@ struct BatchNode {
     }
 
     /// Goes to `next`, which is `seconds` ahead.
-    void drift(L seconds, MaskOf<L> live) {
+    [[gnu::flatten]] void drift(L seconds, MaskOf<L> live) {
         position = select(live, next.position, position);
         const L spin = length(velocity.angular);
         odometer += select(live, (length(velocity.linear) + spin * turningRadius) * seconds, 0.0);
@@ -73,11 +74,13 @@ public:
             count = std::max(count, layouts_[lane].count());
         }
         nodes_.resize(count + (withRestNode ? 1 : 0));
-        for (Index node = 0; node < countOf(nodes_); ++node)
+        for (Index node = 0; node < countOf(nodes_); ++node) {
+            prefetchNode(node + 2);
             loadNode(node);
+        }
     }
 
-    void lookAhead(L seconds) {
+    [[gnu::flatten]] void lookAhead(L seconds) {
         for (BatchNode<L>& node : nodes_)
             node.lookAhead(seconds);
     }
@@ -142,13 +145,25 @@ public:
     auto end() { return nodes_.end(); }
 
 private:
+    FERRETSIM_INLINE void prefetchNode(Index index) const {
+        for (const Island* island : batch_) {
+            if (index >= island->bodies.size())
+                continue;
+            const Index body = island->bodies[index];
+            prefetch(island->model->bodies[body]);
+            prefetch(island->state->bodies[body]);
+            prefetch(island->state->activity[body]);
+            prefetch(island->state->settings.bodies[body]);
+        }
+    }
+
     void loadNode(Index index) {
         static constexpr BodyState atRest{};
         static constexpr MassAndDrag<double> immobile{};
         BatchNode<L>& node = nodes_[index];
         auto states = eachLane<L>([&](int) { return &atRest; });
         auto responses = eachLane<L>([&](int) { return &immobile; });
-        std::array<SteadyLoad<double>, L::width> loads{};
+        node.load = {};
         node.turningRadius = node.odometer = 0.0;
         node.inWind = {};
         for (int lane = 0; lane < std::ssize(batch_); ++lane) {
@@ -158,7 +173,7 @@ private:
             const Index body = layouts_[lane].bodyOf(index);
             states[lane] = &island.state->bodies[body];
             responses[lane] = &island.model->bodies[body].response;
-            loads[lane] = steadyLoadOn(*island.model, island.state->settings, body);
+            setLane(node.load, lane, steadyLoadOn(*island.model, island.state->settings, body));
             node.turningRadius.set(lane, min(island.model->bodies[body].turningRadius, absentGap));
             node.odometer.set(lane, island.state->activity[body].odometer);
             if (isInWind(island, body))
@@ -170,7 +185,6 @@ private:
         node.velocity = velocityOf(kinematics);
         node.reaction = {};
         node.response = gather<L>(responses);
-        node.load = gather<L>(eachLane<L>([&](int lane) { return &std::as_const(loads[lane]); }));
         node.mass = inverseMassOf(node.response, node.rotation);
     }
 

@@ -177,16 +177,19 @@ private:
         constexpr double shut = 1e-7; // m or radians
         constexpr double nearlyShut = 1e-5;
         constexpr int mostSolves = 8;
+        const L seconds = select(part.live, part.tau, 0.0);
+        system_.nodes.lookAhead(seconds);
+        allowForBend(system_.joints, system_.nodes, part.tau);
         L miss = 0.0;
         Mask open = lanes;
-        for (int pass = 0;; ++pass) {
-            system_.nodes.lookAhead(select(part.live, part.tau, 0.0));
-            miss = select(open, allowForBend(system_.joints, system_.nodes, part.tau, pass, open), miss);
-            if (pass > 0)
-                open = open && miss > shut;
-            if (!any(open) || pass == mostSolves)
-                return lanes && miss < nearlyShut;
+        for (int solves = 1;; ++solves) {
             system_.solve(open, 1e-3);
+            system_.nodes.lookAhead(seconds);
+            miss = select(open, checkBend(system_.joints, system_.nodes, part.tau), miss);
+            open = open && miss > shut;
+            if (!any(open) || solves == mostSolves)
+                return lanes && miss < nearlyShut;
+            correctBend(system_.joints, solves == 1, open);
         }
     }
 
@@ -218,10 +221,8 @@ private:
     void storeForces(L seconds, Mask live) {
         for (BatchContact<L>& contact : system_.contacts)
             storeContactForces(contact, seconds, substep_ * 0.5, live);
-        if (!system_.joints.empty()) {
-            system_.joints.account(live);
-            system_.joints.storeForces(seconds, live && seconds * (4 * mostParts) > substep_);
-        }
+        if (!system_.joints.empty())
+            system_.joints.accountForKick(seconds, live, live && seconds * (4 * mostParts) > substep_);
     }
 
     BatchSystem<L> system_;

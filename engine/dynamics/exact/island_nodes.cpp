@@ -11,8 +11,8 @@ void IslandNodes::build(const Island& island) {
     island_ = &island;
     kinematicBodies_.clear();
     const auto include = [&](Index body) {
-        if (body != noIndex && island.model->bodies[body].motion == Motion::Kinematic &&
-            nodeOf(body) == noIndex)
+        if (body != noIndex && body >= island.model->dynamicCount &&
+            island.model->bodies[body].motion == Motion::Kinematic && nodeOf(body) == noIndex)
             kinematicBodies_.push_back(body);
     };
     for (const Index joint : island.joints) {

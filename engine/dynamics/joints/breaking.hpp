@@ -28,14 +28,14 @@ MaskOf<L> breakWeakest(BatchJoints<L>& joints, L elapsed, MaskOf<L> live) {
     };
     L least = 1.0;
     joints.forEach([&](const JointPattern::Entry& entry, const JointLanes<L>& joint) {
-        least = min(shareOf(joint, joints.impulseOf(entry, joint)), least);
+        least = min(shareOf(joint, joints.impulseOf(entry)), least);
     });
     const MaskOf<L> overloaded = least < 1.0;
     MaskOf<L> pending = overloaded;
     joints.forEach([&](const JointPattern::Entry& entry, JointLanes<L>& joint) {
         if (!any(pending))
             return;
-        const Wrench<L> added = joints.impulseOf(entry, joint);
+        const Wrench<L> added = joints.impulseOf(entry);
         const MaskOf<L> breaks = pending && equal(shareOf(joint, added), least);
         if (!any(breaks))
             return;
@@ -47,6 +47,7 @@ MaskOf<L> breakWeakest(BatchJoints<L>& joints, L elapsed, MaskOf<L> live) {
             row.upper = select(breaks, row.impulse * least, row.upper);
             row.pinned = row.pinned || breaks;
         }
+        joints.system.reviewRows();
         const L force = length(joint.held.linear + added.linear);
         const L load =
             select(force > joint.setup.breakImpulse, force, length(joint.held.angular + added.angular));

@@ -25,6 +25,18 @@ struct RowJacobian {
     }
 };
 
+/// From each body's centre of mass to a's anchor. Every row is a direction in the motion of a against b
+/// there, so a joint's rows have these in common.
+template <class L>
+struct JointArms {
+    Vector3<L> a, b;
+
+    [[nodiscard]] FERRETSIM_INLINE Twist<L> relative(const Twist<L>& ofA, const Twist<L>& ofB) const {
+        return {(ofA.linear + cross(ofA.angular, a)) - (ofB.linear + cross(ofB.angular, b)),
+                ofA.angular - ofB.angular};
+    }
+};
+
 template <class L>
 class JointGeometry {
 public:
@@ -40,6 +52,8 @@ public:
 
     /// From a's centre of mass to its anchor.
     [[nodiscard]] const Vector3<L>& armA() const { return armA_; }
+
+    [[nodiscard]] JointArms<L> arms() const { return {armA_, armB_ + offset_}; }
 
     /// A twist is taken to be the nearest to `expectedTwist` that fits the pose. Angular locks are only
     /// ever near zero, and use a sine, which is quicker.
@@ -67,17 +81,20 @@ public:
         return length(offset_);
     }
 
+    /// The coordinate changes at this times the linear or the angular part of the relative motion.
+    [[nodiscard]] FERRETSIM_INLINE Vector3<L> direction(RowKind row) const {
+        if (row.isAngular())
+            return turningAxis(row);
+        if (row.coordinate != Coordinate::Length)
+            return axes_[static_cast<int>(row.coordinate)];
+        const L distance = length(offset_);
+        return select(distance > tiny, offset_ * (1.0 / distance), axes_.x);
+    }
+
     [[nodiscard]] FERRETSIM_INLINE RowJacobian<L> jacobian(RowKind row) const {
-        if (row.isAngular()) {
-            const Vector3<L> axis = turningAxis(row);
-            return {{}, axis, -axis};
-        }
-        if (row.coordinate == Coordinate::Length) {
-            const L distance = length(offset_);
-            const Vector3<L> along = select(distance > tiny, offset_ * (1.0 / distance), axes_.x);
-            return {along, cross(armA_, along), cross(along, armB_)};
-        }
-        const Vector3<L>& along = axes_[static_cast<int>(row.coordinate)];
+        const Vector3<L> along = direction(row);
+        if (row.isAngular())
+            return {{}, along, -along};
         return {along, cross(armA_, along), cross(along, armB_ + offset_)};
     }
 

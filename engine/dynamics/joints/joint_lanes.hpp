@@ -26,7 +26,6 @@ JointSetup<double> setupOf(const Model& model, const State& state, Index joint, 
 template <class L>
 struct JointLanes {
     JointSetup<L> setup;
-    Vector3<L> armA;
     Vector3<L> leversA, leversB; ///< each anchor's distances from its body's principal axes
     L twist;                     ///< near enough to count whole turns by
     L lastForce;                 ///< N, in the last half kick

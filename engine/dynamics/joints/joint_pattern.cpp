@@ -27,6 +27,14 @@ bool hasLock(const JointShape& shape) {
                                [](RowKind kind) { return kind.role == Role::Lock; });
 }
 
+std::uint8_t usualLocksOf(const JointShape& shape) {
+    std::uint8_t count = 0;
+    while (count < shape.rowCount && count < 5 && shape.rows[count].role == Role::Lock &&
+           shape.rows[count].coordinate == rowOrder[count])
+        ++count;
+    return count == 5 ? 5 : count >= 3 ? 3 : 0;
+}
+
 /// Marks a breadth-first forest of the joints that lock anything, grown from the world first. No joint in
 /// it can repeat or contradict another.
 std::vector<bool> rigidForest(std::span<const JointShape> shapes, const JointsByNode& byNode) {
@@ -87,9 +95,11 @@ std::optional<JointPattern> JointPattern::of(std::span<const JointShape> shapes,
         const JointShape& shape = shapes[joint];
         const Index firstRow = countOf(pattern.rows);
         pattern.joints.push_back({joint, std::min(shape.nodeA, restNode), std::min(shape.nodeB, restNode),
-                                  firstRow, firstRow + shape.rowCount, !inForest[joint]});
+                                  firstRow, firstRow + shape.rowCount, !inForest[joint],
+                                  usualLocksOf(shape)});
         pattern.rows.insert(pattern.rows.end(), shape.rows.begin(), shape.rows.begin() + shape.rowCount);
     }
+    pattern.hasMotor = std::ranges::any_of(pattern.rows, [](RowKind row) { return row.role == Role::Motor; });
     pattern.addColumns(*elimination);
     pattern.addMeetings(dynamicNodes);
     return pattern;
@@ -110,31 +120,33 @@ void JointPattern::addColumns(const Elimination& elimination) {
         for (const Index neighbour : elimination.neighbours[i])
             addRows(joints[entryOf[neighbour]]);
         std::ranges::sort(coupled);
-        for (Index own = 0; own < joints[i].endRow - joints[i].firstRow; ++own) {
-            matrix.rows.insert(matrix.rows.end(), coupled.begin() + own, coupled.end());
-            matrix.columnStarts.push_back(countOf(matrix.rows));
-        }
+        matrix.addColumns(joints[i].endRow - joints[i].firstRow, coupled);
     }
     matrix.listUpdates();
 }
 
 void JointPattern::addMeetings(Index dynamicNodes) {
-    std::vector<std::tuple<Index, Index, bool>> byNode;
-    for (const Entry& joint : joints)
-        for (Index row = joint.firstRow; row < joint.endRow; ++row)
+    std::vector<std::tuple<Index, bool, Index, Index, bool>> byNode;
+    for (Index entry = 0; entry < countOf(joints); ++entry)
+        for (Index row = joints[entry].firstRow; row < joints[entry].endRow; ++row)
             for (const bool isA : {true, false})
-                if (const Index node = isA ? joint.nodeA : joint.nodeB; node < dynamicNodes)
-                    byNode.emplace_back(node, row, isA);
+                if (const Index node = isA ? joints[entry].nodeA : joints[entry].nodeB; node < dynamicNodes)
+                    byNode.emplace_back(node, rows[row].isAngular(), row, entry, isA);
     std::ranges::sort(byNode);
 
-    for (std::size_t begin = 0, end = 0; begin < byNode.size(); begin = end) {
-        const Index node = std::get<0>(byNode[begin]);
-        for (; end < byNode.size() && std::get<0>(byNode[end]) == node; ++end) {
-            holds.push_back({std::get<1>(byNode[end]), std::get<2>(byNode[end])});
-            for (std::size_t earlier = begin; earlier <= end; ++earlier)
-                products.push_back(matrix.entryAt(holds.back().row, std::get<1>(byNode[earlier])));
+    Index first = 0;
+    for (const auto& [node, isAngular, row, entry, isA] : byNode) {
+        if (meetings.empty() || meetings.back().node != node) {
+            first = countOf(holds);
+            meetings.push_back({node, first, first});
         }
-        meetings.push_back({node, countOf(holds)});
+        holds.push_back({row, entry, isA});
+        meetings.back().endHold = countOf(holds);
+        if (!isAngular)
+            meetings.back().endLinear = countOf(holds);
+        for (const Hold& earlier : std::span(holds).subspan(first))
+            products.push_back(matrix.entryAt(std::max(row, earlier.row), std::min(row, earlier.row)));
+        mostHolds = std::max(mostHolds, countOf(holds) - first);
     }
 }
 

@@ -25,17 +25,20 @@ struct JointPattern {
         Index firstRow = 0;
         Index endRow = 0;
         bool closesLoop = false;
+        std::uint8_t usualLocks = 0; ///< 3 if its rows begin as a ball's do, 5 if as a hinge's
     };
 
     /// A row's hold on a dynamic node.
     struct Hold {
         Index row = 0;
+        Index entry = 0; ///< its joint's
         bool isA = false;
     };
 
-    /// The rows that hold one node: those up to `endHold`.
+    /// The rows that hold one node: those up to `endHold`, with the linear ones first.
     struct Meeting {
         Index node = 0;
+        Index endLinear = 0;
         Index endHold = 0;
     };
 
@@ -46,11 +49,33 @@ struct JointPattern {
 
     std::vector<Entry> joints; ///< in the order of elimination, as are the rows
     std::vector<RowKind> rows;
+    bool hasMotor = false;
 
     std::vector<Hold> holds;
     std::vector<Meeting> meetings;
     std::vector<Index> products; ///< for each meeting, the entry that each pair of its holds adds to
+    Index mostHolds = 0;         ///< in one meeting
     SparsePattern matrix;
+
+    /// Calls visit(row, kind) for each of a joint's rows. The usual locks are spelled out, so that a caller
+    /// that is flattened has code for each of them with no branch on its kind.
+    template <class Visit>
+    void forRows(const Entry& joint, const Visit& visit) const {
+        const Index first = joint.firstRow;
+        const Index end = joint.endRow;
+        const Index usual = joint.usualLocks;
+        if (usual >= 3) {
+            visit(first, RowKind{Coordinate::X});
+            visit(first + 1, RowKind{Coordinate::Y});
+            visit(first + 2, RowKind{Coordinate::Z});
+        }
+        if (usual == 5) {
+            visit(first + 3, RowKind{Coordinate::SwingY});
+            visit(first + 4, RowKind{Coordinate::SwingZ});
+        }
+        for (Index row = first + usual; row < end; ++row)
+            visit(row, rows[row]);
+    }
 
 private:
     void addColumns(const Elimination& elimination);

@@ -1,11 +1,16 @@
 #include "dynamics/joints/joint_rows.hpp"
 
+#include "support/prefetch.hpp"
+
 #include <algorithm>
 
 namespace ferretsim {
 namespace {
 
 constexpr Travel locked{0, 0};
+constexpr Travel unlimited{};
+
+using Travels = std::array<const Travel*, 6>;
 
 bool isLocked(const Travel& travel) {
     return travel.low == 0 && travel.high == 0;
@@ -22,29 +27,29 @@ int twistAxisOf(const Joint& joint, const JointSettings& settings) {
 }
 
 /// The travel of each of the first six coordinates.
-std::array<Travel, 6> travelOf(const Joint& joint, const JointSettings& settings, JointRows& result) {
-    std::array<Travel, 6> travel{locked, locked, locked, locked, locked, locked};
+Travels travelOf(const Joint& joint, const JointSettings& settings, JointRows& result) {
+    Travels travel{&locked, &locked, &locked, &locked, &locked, &locked};
     switch (joint.kind) {
     case JointKind::Fixed:
         break;
     case JointKind::Ball:
-        travel[4] = travel[5] = {};
+        travel[4] = travel[5] = &unlimited;
         [[fallthrough]];
     case JointKind::Hinge:
-        travel[3] = settings.limits;
+        travel[3] = &settings.limits;
         break;
     case JointKind::Prismatic:
-        travel[0] = settings.limits;
+        travel[0] = &settings.limits;
         result.position = Coordinate::X;
         break;
     case JointKind::Spring:
-        travel = {};
+        travel.fill(&unlimited);
         result.position = Coordinate::Length;
         break;
     case JointKind::Generic: {
         const int shift = twistAxisOf(joint, settings);
         for (int i = 0; i < 6; ++i)
-            travel[i] = settings.axes[i / 3 * 3 + (i + shift) % 3];
+            travel[i] = &settings.axes[i / 3 * 3 + (i + shift) % 3];
         constexpr Quat xToY{0.5, 0.5, 0.5, 0.5};
         for (int i = 0; i < shift; ++i) {
             result.frameA.rotation = result.frameA.rotation * xToY;
@@ -59,11 +64,18 @@ std::array<Travel, 6> travelOf(const Joint& joint, const JointSettings& settings
 
 } // namespace
 
+void prefetchJoint(const State& state, Index joint) {
+    prefetch(state.joints[joint]);
+    prefetch(state.settings.joints[joint]);
+}
+
 JointRows rowsOf(const Model& model, const State& state, Index joint) {
     const JointSettings& settings = state.settings.joints[joint];
     const JointKind kind = model.joints[joint].kind;
-    JointRows result{.frameA = state.joints[joint].frameA, .frameB = state.joints[joint].frameB, .rows = {}};
-    const std::array<Travel, 6> travel = travelOf(model.joints[joint], settings, result);
+    JointRows result;
+    result.frameA = state.joints[joint].frameA;
+    result.frameB = state.joints[joint].frameB;
+    const Travels travel = travelOf(model.joints[joint], settings, result);
     const auto add = [&](Coordinate coordinate, Role role, double low = 0, double high = 0) {
         result.rows[result.count++] = {{coordinate, role}, low, high};
     };
@@ -73,12 +85,13 @@ JointRows rowsOf(const Model& model, const State& state, Index joint) {
     };
 
     // A swing lock takes the other swing to be zero as well. One that stands alone is a limit.
-    const bool swings = !isLocked(travel[4]) || !isLocked(travel[5]);
-    for (int i = 0; i < 6; ++i) {
-        if (isLocked(travel[i]) && (i < 4 || !swings))
-            add(static_cast<Coordinate>(i), Role::Lock);
+    const bool swings = !isLocked(*travel[4]) || !isLocked(*travel[5]);
+    for (const Coordinate coordinate : rowOrder) {
+        const Travel& range = *travel[static_cast<int>(coordinate)];
+        if (isLocked(range) && (coordinate <= Coordinate::Twist || !swings))
+            add(coordinate, Role::Lock);
         else
-            limit(static_cast<Coordinate>(i), travel[i]);
+            limit(coordinate, range);
     }
     if (kind == JointKind::Ball)
         limit(Coordinate::Cone, {-infinity, settings.swingLimit});
@@ -90,7 +103,7 @@ JointRows rowsOf(const Model& model, const State& state, Index joint) {
         if (kind == JointKind::Spring && settings.motorMode != MotorMode::Position)
             add(Coordinate::Length, Role::Spring, state.joints[joint].restLength);
         for (int i = 0; i < 6 && kind != JointKind::Spring && !driven; ++i)
-            if (travel[i].low < travel[i].high)
+            if (travel[i]->low < travel[i]->high)
                 add(static_cast<Coordinate>(i), Role::Spring);
     }
     if (driven)

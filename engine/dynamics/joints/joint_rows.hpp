@@ -32,20 +32,32 @@ struct RowKind {
         return coordinate >= Coordinate::Twist && coordinate <= Coordinate::Cone;
     }
 
+    /// For JointState::rowCodes. It is never 0.
+    [[nodiscard]] constexpr std::uint8_t code() const {
+        return static_cast<std::uint8_t>(1 + 4 * static_cast<int>(coordinate) + static_cast<int>(role));
+    }
+    static constexpr RowKind ofCode(int code) {
+        return {static_cast<Coordinate>((code - 1) / 4), static_cast<Role>((code - 1) % 4)};
+    }
+
     /// Its place in JointState::forces. A coordinate has a lock or a limit, never both.
     [[nodiscard]] constexpr int forceIndex() const {
         return 3 * static_cast<int>(coordinate) + (role == Role::Lock ? 0 : static_cast<int>(role) - 1);
     }
 };
 
-struct JointRow {
+/// The order of a joint's locks and limits. A ball locks the first three, and a hinge the first five.
+inline constexpr std::array rowOrder{Coordinate::X,      Coordinate::Y,      Coordinate::Z,
+                                     Coordinate::SwingY, Coordinate::SwingZ, Coordinate::Twist};
+
+struct JointRow { // NOLINT(*-member-init): clearing the unused ones would cost more than filling the rest
     RowKind kind;
-    double low = 0;
-    double high = 0;
+    double low;
+    double high;
 };
 
 /// A joint as it is set up at present. A motor's row comes last.
-struct JointRows {
+struct JointRows { // NOLINT(*-member-init): `rows` is filled as far as `count`
     static constexpr int capacity = 13;
 
     Pose frameA; ///< those of its state, with a Generic joint's axes renamed so that it turns most about x
@@ -56,5 +68,8 @@ struct JointRows {
 };
 
 JointRows rowsOf(const Model& model, const State& state, Index joint);
+
+/// An island's joints lie far apart in memory, so it pays to ask for one well before its rows.
+void prefetchJoint(const State& state, Index joint);
 
 } // namespace ferretsim

@@ -5,6 +5,20 @@
 #include <fmt/format.h>
 
 namespace ferretsim {
+namespace {
+
+const std::array<std::uint8_t, JointRows::capacity>& rowCodesOf(const Model& model, State& state,
+                                                                Index joint) {
+    auto& codes = state.joints[joint].rowCodes;
+    if (codes.front() == 0) {
+        const JointRows rows = rowsOf(model, state, joint);
+        for (int row = 0; row < rows.count; ++row)
+            codes[row] = rows.rows[row].kind.code();
+    }
+    return codes;
+}
+
+} // namespace
 
 void PatternCache::nextStep() {
     constexpr std::uint64_t stepsKept = 8;
@@ -19,11 +33,11 @@ const JointPattern* PatternCache::patternOf(const Island& island) {
     shapes_.clear();
     for (const Index index : island.joints) {
         const Joint& joint = island.model->joints[index];
-        const JointRows rows = rowsOf(*island.model, *island.state, index);
-        JointShape& shape = shapes_.emplace_back(JointShape{
-            nodes_.nodeOf(joint.bodyA), nodes_.nodeOf(joint.bodyB), static_cast<std::uint8_t>(rows.count)});
-        for (int row = 0; row < rows.count; ++row)
-            shape.rows[row] = rows.rows[row].kind;
+        JointShape& shape =
+            shapes_.emplace_back(JointShape{nodes_.nodeOf(joint.bodyA), nodes_.nodeOf(joint.bodyB)});
+        for (const std::uint8_t code : rowCodesOf(*island.model, *island.state, index))
+            if (code != 0)
+                shape.rows[shape.rowCount++] = RowKind::ofCode(code);
     }
     // The numbers of nodes go last, as a shape without rows.
     shapes_.push_back({countOf(island.bodies), nodes_.count()});

@@ -10,13 +10,18 @@ namespace ferretsim {
 /// One equation in each lane: J·v + compliance·impulse = goal, with the impulse kept within its bounds.
 template <class L>
 struct Row {
-    RowJacobian<L> jacobian;
+    Vector3<L> direction;
     L goal;
     L compliance;
     L impulse;
     L lower, upper;
     MaskOf<L> pinned; ///< the impulse is at a bound, and the equation is let go
     L mobility;       ///< its diagonal entry of J·M⁻¹·Jᵀ
+
+    /// J·v, from its joint's relative motion.
+    [[nodiscard]] FERRETSIM_INLINE L rate(RowKind kind, const Twist<L>& relative) const {
+        return kind.isAngular() ? dot(direction, relative.angular) : dot(direction, relative.linear);
+    }
 };
 
 /// Solves all the rows of a batch at once, by a sparse factorisation. Bounds are an active set: a row that
@@ -28,58 +33,83 @@ public:
     using Motion = Twist<L> BatchNode<L>::*;
 
     std::vector<Row<L>> rows;
+    std::vector<JointArms<L>> arms; ///< for each joint
 
     void setPattern(const JointPattern& pattern) {
         pattern_ = &pattern;
         rows.resize(pattern.rows.size());
+        arms.resize(pattern.joints.size());
         steps_.resize(rows.size());
         factored_.resize(rows.size());
+        entries_.resize(pattern.matrix.entryCount);
+        pushes_.resize(pattern.mostHolds);
     }
 
-    /// To be called when the Jacobians or the masses have changed.
-    void assemble(const BatchNodes<L>& nodes) {
-        entries_.assign(pattern_->matrix.rows.size(), 0.0);
+    /// To be called when the directions, the arms or the masses have changed.
+    [[gnu::flatten, gnu::noinline]] void assemble(const BatchNodes<L>& nodes) {
+        std::fill(entries_.begin(), entries_.end(), L(0.0));
+        L* entries = entries_.data();
         const Index* product = pattern_->products.data();
-        Index begin = 0;
+        const JointPattern::Hold* holds = pattern_->holds.data();
+        Index index = 0;
         for (const JointPattern::Meeting& meeting : pattern_->meetings) {
             const InverseMass<L>& mass = nodes[meeting.node].mass;
-            if (pushes_.size() < meeting.endHold - begin)
-                pushes_.resize(meeting.endHold - begin);
-            for (Index i = 0; begin < meeting.endHold; ++begin, ++i) {
-                const JointPattern::Hold& hold = pattern_->holds[begin];
-                const RowJacobian<L>& jacobian = rows[hold.row].jacobian;
-                pushes_[i] = hold.isA ? Wrench<L>{jacobian.linear, jacobian.angularA}
-                                      : Wrench<L>{-jacobian.linear, jacobian.angularB};
-                const Twist<L> response = mass * pushes_[i];
-                if (pattern_->rows[hold.row].isAngular())
-                    for (Index j = 0; j <= i; ++j)
-                        entries_[*product++] += dot(pushes_[j].angular, response.angular);
-                else
-                    for (Index j = 0; j <= i; ++j)
-                        entries_[*product++] += dot(pushes_[j].linear, response.linear) +
-                                                dot(pushes_[j].angular, response.angular);
+            Wrench<L>* end = pushes_.data();
+            for (; index < meeting.endLinear; ++index) {
+                const JointPattern::Hold& hold = holds[index];
+                const Vector3<L> force = directionOf(hold);
+                *end = {force, cross(hold.isA ? arms[hold.entry].a : arms[hold.entry].b, force)};
+                const Twist<L> response = mass * *end++;
+                for (const Wrench<L>* push = pushes_.data(); push != end; ++push)
+                    entries[*product++] +=
+                        dot(push->linear, response.linear) + dot(push->angular, response.angular);
+            }
+            for (; index < meeting.endHold; ++index) {
+                end->angular = directionOf(holds[index]);
+                const Vector3<L> response = mass.angular * (end++)->angular;
+                for (const Wrench<L>* push = pushes_.data(); push != end; ++push)
+                    entries[*product++] += dot(push->angular, response);
             }
         }
         for (Index row = 0; row < countOf(rows); ++row)
-            rows[row].mobility = entries_[pattern_->matrix.columnStarts[row]];
+            rows[row].mobility = entries[pattern_->matrix.diagonals[row]];
         stale_ = true;
+    }
+
+    /// To be called when compliances, bounds or pins have been set from outside.
+    void reviewRows() { reviewed_ = false; }
+
+    /// The motion of a against b, at a joint's anchor.
+    [[nodiscard]] FERRETSIM_INLINE Twist<L> relative(const BatchNodes<L>& nodes, Index entry) const {
+        const JointPattern::Entry& joint = pattern_->joints[entry];
+        return arms[entry].relative(nodes[joint.nodeA].velocity, nodes[joint.nodeB].velocity);
+    }
+
+    /// What these impulses, one for each of a joint's rows, add up to on a, about its anchor.
+    template <class ImpulseOf>
+    FERRETSIM_INLINE Wrench<L> resultant(const JointPattern::Entry& joint, const ImpulseOf& impulseOf) const {
+        Wrench<L> sum;
+        pattern_->forRows(joint, [&](Index row, RowKind kind) {
+            const Vector3<L> part = rows[row].direction * impulseOf(row);
+            if (kind.isAngular())
+                sum.angular += part;
+            else
+                sum.linear += part;
+        });
+        return sum;
     }
 
     /// Adds to the nodes' motion what these impulses, one for each row, would do.
     template <class ImpulseOf>
-    void push(BatchNodes<L>& nodes, Motion motion, const ImpulseOf& impulseOf) const {
+    [[gnu::flatten]] void push(BatchNodes<L>& nodes, Motion motion, const ImpulseOf& impulseOf) const {
+        const JointArms<L>* arm = arms.data();
         for (const JointPattern::Entry& joint : pattern_->joints) {
-            RowJacobian<L> sum;
-            for (Index row = joint.firstRow; row < joint.endRow; ++row) {
-                const RowJacobian<L>& jacobian = rows[row].jacobian;
-                const L impulse = impulseOf(row);
-                sum = {sum.linear + jacobian.linear * impulse, sum.angularA + jacobian.angularA * impulse,
-                       sum.angularB + jacobian.angularB * impulse};
-            }
+            const Wrench<L> sum = resultant(joint, impulseOf);
             BatchNode<L>& a = nodes[joint.nodeA];
             BatchNode<L>& b = nodes[joint.nodeB];
-            a.*motion += a.mass * Wrench<L>{sum.linear, sum.angularA};
-            b.*motion += b.mass * Wrench<L>{-sum.linear, sum.angularB};
+            a.*motion += a.mass * Wrench<L>{sum.linear, sum.angular + cross(arm->a, sum.linear)};
+            b.*motion = b.*motion - b.mass * Wrench<L>{sum.linear, sum.angular + cross(arm->b, sum.linear)};
+            ++arm;
         }
     }
 
@@ -87,15 +117,13 @@ public:
     L solve(BatchNodes<L>& nodes, Mask live) {
         constexpr int mostPasses = 12;
         L residual = 0.0;
-        bool bounded = false;
-        for (const Row<L>& row : rows)
-            bounded = bounded || any((row.upper < infinity) || (row.lower > -infinity));
-        if (bounded)
+        review();
+        if (bounded_)
             pinAtBounds(nodes, live);
         for (int pass = 0; pass < mostPasses && any(live); ++pass) {
             factorIfStale();
             residual = max(residual, solveFreeRows(nodes, live));
-            if (!bounded)
+            if (!bounded_)
                 break;
             const Mask pinned = pinAtBounds(nodes, live);
             // The later passes only pin, so that the set cannot go round in circles.
@@ -111,33 +139,49 @@ private:
         Mask pinned;
     };
 
+    [[nodiscard]] FERRETSIM_INLINE Vector3<L> directionOf(const JointPattern::Hold& hold) const {
+        return rows[hold.row].direction * L(hold.isA ? 1.0 : -1.0);
+    }
+
     /// Calls visit(index, residual) for each row.
     template <class Visit>
-    FERRETSIM_INLINE void forResiduals(const BatchNodes<L>& nodes, const Visit& visit) const {
-        for (const JointPattern::Entry& joint : pattern_->joints) {
-            const Twist<L> a = nodes[joint.nodeA].velocity;
-            const Twist<L> b = nodes[joint.nodeB].velocity;
-            for (Index index = joint.firstRow; index < joint.endRow; ++index) {
+    [[gnu::flatten]] void forResiduals(const BatchNodes<L>& nodes, const Visit& visit) const {
+        for (Index entry = 0; entry < countOf(arms); ++entry) {
+            const Twist<L> motion = relative(nodes, entry);
+            pattern_->forRows(pattern_->joints[entry], [&](Index index, RowKind kind) {
                 const Row<L>& row = rows[index];
-                visit(index, row.goal - row.jacobian.rate(a, b) - row.compliance * row.impulse);
-            }
+                visit(index, row.goal - row.rate(kind, motion) - row.compliance * row.impulse);
+            });
         }
     }
 
-    void factorIfStale() {
+    /// Finds whether any row has a bound, and whether the factor still fits.
+    void review() {
+        if (std::exchange(reviewed_, true))
+            return;
+        Mask bounded;
+        Mask changed;
         for (Index i = 0; i < countOf(rows); ++i) {
-            const Factored now{rows[i].compliance, rows[i].pinned};
-            const Factored was = std::exchange(factored_[i], now);
-            stale_ = stale_ || any(!equal(was.compliance, now.compliance) || (was.pinned && !now.pinned) ||
-                                   (now.pinned && !was.pinned));
+            const Row<L>& row = rows[i];
+            Factored& was = factored_[i];
+            bounded = bounded || (row.upper < infinity) || (row.lower > -infinity);
+            changed = changed || !equal(was.compliance, row.compliance) || (was.pinned && !row.pinned) ||
+                      (row.pinned && !was.pinned);
+            was = {row.compliance, row.pinned};
         }
+        bounded_ = any(bounded);
+        stale_ = stale_ || any(changed);
+    }
+
+    void factorIfStale() {
+        review();
         if (std::exchange(stale_, false))
             factor_.factor(pattern_->matrix, entries_, [&](Index row, L entry) {
                 return select(rows[row].pinned, 0.0, entry + rows[row].compliance);
             });
     }
 
-    L solveFreeRows(BatchNodes<L>& nodes, Mask live) {
+    [[gnu::flatten]] L solveFreeRows(BatchNodes<L>& nodes, Mask live) {
         L worst = 0.0;
         forResiduals(nodes, [&](Index row, L residual) {
             steps_[row] = select(live && !rows[row].pinned, residual, 0.0);
@@ -166,6 +210,8 @@ private:
             steps_[i] = impulse - std::exchange(row.impulse, impulse);
             moved = moved || abs(steps_[i]) > 0.0;
         }
+        if (any(changed))
+            reviewRows();
         if (any(moved))
             push(nodes, &BatchNode<L>::velocity, [&](Index row) { return steps_[row]; });
         return changed;
@@ -183,6 +229,8 @@ private:
             row.pinned = row.pinned && !freed;
             changed = changed || freed;
         });
+        if (any(changed))
+            reviewRows();
         return changed;
     }
 
@@ -193,6 +241,8 @@ private:
     std::vector<Factored> factored_;
     SparseFactor<L> factor_;
     bool stale_ = true;
+    bool reviewed_ = false;
+    bool bounded_ = false;
 };
 
 } // namespace ferretsim

@@ -33,24 +33,38 @@ std::optional<Elimination> eliminate(std::vector<std::vector<Index>> neighbours,
     return result;
 }
 
+void SparsePattern::addColumns(Index count, std::span<const Index> rows) {
+    while (count > 0) {
+        const Index width = std::min(count, widestPanel);
+        count -= width;
+        rows = rows.subspan(width);
+        const Panel panel{countOf(diagonals), width, entryCount, countOf(below),
+                          countOf(below) + countOf(rows)};
+        for (Index i = 1; i <= width; ++i) {
+            diagonals.push_back(entryCount + triangular(i) - 1);
+            panelOf_.push_back(countOf(panels));
+        }
+        below.insert(below.end(), rows.begin(), rows.end());
+        entryCount += triangular(width) + width * countOf(rows);
+        panels.push_back(panel);
+    }
+}
+
 Index SparsePattern::entryAt(Index row, Index column) const {
-    const auto found =
-        std::lower_bound(rows.begin() + columnStarts[column], rows.begin() + columnStarts[column + 1], row);
-    return static_cast<Index>(found - rows.begin());
+    const Panel& panel = panels[panelOf_[column]];
+    const Index start = panel.firstEntry + (column - panel.firstColumn);
+    if (row < panel.firstColumn + panel.width)
+        return start + triangular(row - panel.firstColumn);
+    const auto first = below.begin() + panel.firstBelow;
+    const auto found = std::lower_bound(first, below.begin() + panel.endBelow, row);
+    return start + triangular(panel.width) + panel.width * static_cast<Index>(found - first);
 }
 
 void SparsePattern::listUpdates() {
-    for (Index column = 0; column + 1 < countOf(columnStarts); ++column) {
-        const Index end = columnStarts[column + 1];
-        for (Index first = columnStarts[column] + 1; first < end; ++first) {
-            Index target = columnStarts[rows[first]];
-            for (Index second = first; second < end; ++second) {
-                while (rows[target] != rows[second])
-                    ++target;
-                updates.push_back(target);
-            }
-        }
-    }
+    for (const Panel& panel : panels)
+        for (Index first = panel.firstBelow; first < panel.endBelow; ++first)
+            for (Index second = first; second < panel.endBelow; ++second)
+                updates.push_back(entryAt(below[second], below[first]));
 }
 
 } // namespace ferretsim

@@ -4,6 +4,7 @@
 #include "dynamics/pile/pile_nodes.hpp"
 #include "dynamics/plan.hpp"
 #include "dynamics/seams.hpp"
+#include "support/prefetch.hpp"
 
 #include <atomic>
 
