@@ -87,5 +87,13 @@ TEST_CASE("bodies pass through each other if either ignores the other's layer") 
     CHECK(run.last("ghost").position.y == near(1.3 - g / 2, 1e-9));
 }
 
+TEST_CASE("a body that ignores all layers but one still lands on that one") {
+    const Json ghost = ball("ghost", 0.1, {0, 1.3, 0}).with("ignoreLayers", Json::list({"default", "floor"}));
+    const Json shy = ball("shy", 0.1, {0, 1.3, 0}).with("ignoreLayers", Json::list({"default"}));
+    const Run run(level({ground().with("layer", "floor"), ghost, shy}), 1);
+    CHECK(run.last("shy").position.y == near(0.1, 1e-3));
+    CHECK(run.last("ghost").position.y == near(1.3 - g / 2, 1e-9));
+}
+
 } // namespace
 } // namespace ferretsim::testing
