@@ -9,7 +9,7 @@
 namespace ferretsim {
 namespace {
 
-/// A pile with this many contacts keeps several threads busy by itself.
+/// A pile with this many contacts and joints keeps several threads busy by itself.
 constexpr std::size_t largePile = 1500;
 
 /// Fewer bodies than this are advanced sooner than a thread can be woken.
@@ -53,10 +53,12 @@ void IslandScheduler::sortByDriver(std::span<const Island> islands, Index thread
     smallPiles_.clear();
     largePiles_.clear();
     for (const Island& island : islands) {
-        if (driverFor(island) == Driver::Exact)
-            waiting_.push_back({&island, patterns_.patternOf(island)});
+        const JointPattern* pattern = patterns_.patternOf(island);
+        const std::size_t links = island.pairs.size() + island.joints.size();
+        if (driverFor(island, pattern != nullptr) == Driver::Exact)
+            waiting_.push_back({&island, pattern});
         else
-            (threads > 1 && island.pairs.size() >= largePile ? largePiles_ : smallPiles_).push_back(&island);
+            (threads > 1 && links >= largePile ? largePiles_ : smallPiles_).push_back(&island);
     }
 }
 

@@ -1,5 +1,9 @@
 #include "dynamics/plan.hpp"
 
+#include "support/diagnostics.hpp"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace ferretsim {
@@ -40,30 +44,50 @@ double contactCount(const Island& island) {
     return max(static_cast<double>(island.pairs.size()), 1);
 }
 
-} // namespace
-
-Driver driverFor(const Island& island) {
-    const std::size_t contacts = island.pairs.size();
-    const bool exact = !island.joints.empty() || island.hasSoftBodies ||
-                       contacts <= (island.bodies.size() == 1 ? mostExactContactsAlone : mostExactContacts) ||
-                       (contacts <= mostExactContactsWhenFast && hasFastBody(island));
-    return exact ? Driver::Exact : Driver::Pile;
-}
-
 // A heavy body on a light one takes sweeps in proportion to the root of their mass ratio.
-double sweepBudget(const Island& island) {
+double sweepsFor(const Island& island, double least) {
     double lightest = infinity;
     double heaviest = 0;
     for (const Index body : island.bodies) {
         lightest = min(lightest, island.model->bodies[body].mass);
         heaviest = max(heaviest, island.model->bodies[body].mass);
     }
-    const double bySize = visitsPerSolve / contactCount(island);
+    return 2 * std::floor(min(max(least, 2 * sqrt(heaviest / lightest)), mostSweeps) / 2);
+}
+
+} // namespace
+
+Driver driverFor(const Island& island, bool factored) {
+    if (!island.joints.empty() && !factored) {
+        if (island.hasSoftBodies)
+            throw InputError(fmt::format(
+                "the {} joints connected to body '{}' are too entangled to solve together with a soft body; "
+                "the limit is a net of about 40 by 40 bodies, or 200 joints on one moving body",
+                island.joints.size(), island.model->bodyNames[island.bodies.front()]));
+        return Driver::Pile;
+    }
+    const std::size_t contacts = island.pairs.size();
+    const bool exact = factored || island.hasSoftBodies ||
+                       contacts <= (island.bodies.size() == 1 ? mostExactContactsAlone : mostExactContacts) ||
+                       (contacts <= mostExactContactsWhenFast && hasFastBody(island));
+    return exact ? Driver::Exact : Driver::Pile;
+}
+
+// Swept joints are as stiff as the square of the number of substeps, but only as the number of sweeps.
+int pileSubsteps(const Island& island) {
+    return island.model->clock.substeps * (island.joints.empty() ? 1 : 2);
+}
+
+double pileSweepBudget(const Island& island) {
+    const double links = contactCount(island) + static_cast<double>(island.joints.size());
+    return sweepsFor(island, max(leastSweeps, visitsPerSolve / links));
+}
+
+double sweepBudget(const Island& island) {
     const double least = island.bodies.size() == 1 ? leastSweepsAlone
                          : island.joints.empty()   ? leastSweeps
                                                    : leastSweepsWithJoints;
-    const double sweeps = max(max(least, bySize), 2 * sqrt(heaviest / lightest));
-    return 2 * std::floor(min(sweeps, mostSweeps) / 2);
+    return sweepsFor(island, max(least, visitsPerSolve / contactCount(island)));
 }
 
 // Without a split such a point still lands exactly, and only its friction is out by part of a substep.

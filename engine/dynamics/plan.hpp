@@ -8,12 +8,16 @@ namespace ferretsim {
 
 enum class Driver {
     Exact, ///< doubles, converged solves, impacts at their time; an island in each lane
-    Pile   ///< floats, a few sweeps, geometry frozen for the step; a contact in each lane
+    Pile   ///< floats, a few sweeps, geometry frozen for the step; a contact or joint in each lane
 };
 
-Driver driverFor(const Island& island);
+/// `factored` says whether it has joints that can be solved directly. Throws InputError if no driver will do.
+Driver driverFor(const Island& island, bool factored);
 
-/// The most sweeps that one solve may take.
+int pileSubsteps(const Island& island);
+double pileSweepBudget(const Island& island);
+
+/// The most sweeps that one solve of the exact driver may take.
 double sweepBudget(const Island& island);
 
 /// How often the exact driver splits a substep for impacts that do not bounce.

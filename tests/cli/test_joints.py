@@ -41,10 +41,13 @@ def test_hdf5_always_has_joints_and_their_breaks(sim, level):
         assert list(run["events/a"].asstr()) == ["weld"]
 
 
-def test_joints_too_entangled_to_factor_are_refused(sim, tmp_path):
+def test_joints_too_entangled_to_factor_are_refused_with_a_soft_body(sim, tmp_path):
     spokes = {"name": "spoke", "position": [0, 2, 0], "repeat": {"count": [400, 1, 1], "step": [1, 0, 0]}}
     joints = [{"jointType": "Ball", "entityId": f"spoke_{i}", "connectedEntityId": "hub"} for i in range(400)]
-    done = sim.call(sim.write("star.json", {"name": "hub"}, spokes, joints=joints), "-o", "star.csv")
+    joints.append({"jointType": "Ball", "entityId": "rope", "connectedEntityId": "hub"})
+    rope = {"name": "rope", "type": "rope", "length": 1, "position": [0, -3, 0]}
+    level = sim.write("star.json", {"name": "hub"}, spokes, joints=joints, softBodies=[rope])
+    done = sim.call(level, "-o", "star.csv")
     assert done.returncode == 2
-    assert "400 joints" in done.stderr
+    assert "401 joints" in done.stderr
     assert not list(tmp_path.glob("star*.csv*"))

@@ -24,14 +24,15 @@ TEST_CASE("no colour holds a dynamic body twice, even one that touches a hundred
     PileLayout layout;
     layout.build(islands.front(), width);
     std::set<Index> contacts;
-    const std::span<const Index> starts = layout.colourStarts();
+    const std::span<const Index> starts = layout.contacts().colourStarts;
     for (std::size_t colour = 0; colour + 1 < starts.size(); ++colour) {
         std::set<Index> nodes;
         for (const auto& slot :
-             layout.slots().subspan(starts[colour] * width, (starts[colour + 1] - starts[colour]) * width)) {
-            if (slot.contact == noIndex)
+             std::span(layout.contacts().slots)
+                 .subspan(starts[colour] * width, (starts[colour + 1] - starts[colour]) * width)) {
+            if (slot.link == noIndex)
                 continue;
-            CHECK(contacts.insert(slot.contact).second);
+            CHECK(contacts.insert(slot.link).second);
             CHECK(nodes.insert(slot.nodeA).second);
             CHECK((slot.nodeB >= model.dynamicCount || nodes.insert(slot.nodeB).second));
         }

@@ -1,5 +1,5 @@
 #include "support/air.hpp"
-#include "support/joints.hpp"
+#include "support/nets.hpp"
 #include "support/pick.hpp"
 
 #include <bit>
@@ -209,6 +209,19 @@ TEST_CASE("jointed islands end with the same bits on every vector target and thr
     FOR_SEEDS(1);
     const Mechanism chains = unlikeChains(pick);
     checkEveryExecution(modelOf(jointed(level(chains.bodies), chains.joints)), 90);
+}
+
+TEST_CASE(
+    "a net of unlike joints that tears ends with the same bits on every vector target and thread count") {
+    FOR_SEEDS(1);
+    Mechanism torn = net("Ball", true);
+    for (std::size_t i = 0; i + 2 < torn.joints.size(); i += 7) {
+        torn.joints[i] = torn.joints[i].with("breakForce", pick(20, 2000));
+        torn.joints[i + 1] = motor(torn.joints[i + 1].with("jointType", "Hinge"), 1).with("maxForce", 1);
+        torn.joints[i + 2] = torn.joints[i + 2].with("swingLimit", 0.01);
+    }
+    torn.bodies.push_back(ball("shot", 1.5, {20, 40, -2}).with("mass", 20).with("velocity", {0, 0, 10}));
+    checkEveryExecution(modelOf(jointed(level(torn.bodies), torn.joints)), 4);
 }
 
 TEST_CASE("the order in which joints are listed changes no bit") {

@@ -136,12 +136,7 @@ public:
 
     /// Marks a joint as broken in the state, that long into the step.
     void noteBreak(const Entry& entry, int lane, double elapsed, double impulse) const {
-        const Island& island = *batch_[lane];
-        JointState& state = island.state->joints[island.joints[entry.joint]];
-        state.built = false;
-        state.broken = true;
-        state.breakTime = island.state->time + elapsed;
-        state.breakLoad = impulse * island.model->clock.rate;
+        ferretsim::noteBreak(*batch_[lane], batch_[lane]->joints[entry.joint], elapsed, impulse);
     }
 
 private:

@@ -59,4 +59,12 @@ JointSetup<double> setupOf(const Model& model, const State& state, Index joint, 
     return setup;
 }
 
+void noteBreak(const Island& island, Index joint, double elapsed, double impulse) {
+    JointState& state = island.state->joints[joint];
+    state.built = false;
+    state.broken = true;
+    state.breakTime = island.state->time + elapsed;
+    state.breakLoad = impulse * island.model->clock.rate;
+}
+
 } // namespace ferretsim

@@ -1,9 +1,13 @@
 // What the solver keeps of a joint and of each of its rows during a step.
 #pragma once
 
+#include "dynamics/islands.hpp"
 #include "dynamics/joints/joint_geometry.hpp"
 
 namespace ferretsim {
+
+/// Anchors that are apart, or a joint past its limit, are drawn back at this speed, in m/s or rad/s.
+inline constexpr double drawingSpeed = 3;
 
 /// A joint's settings as numbers that need no further thought.
 template <class T>
@@ -22,6 +26,23 @@ struct JointSetup {
 /// `islandMass` is in kg. It bounds a motor that the level leaves unlimited.
 JointSetup<double> setupOf(const Model& model, const State& state, Index joint, const JointRows& rows,
                            double islandMass);
+
+/// Marks a joint as broken in the state, that long into the step, by that impulse.
+void noteBreak(const Island& island, Index joint, double elapsed, double impulse);
+
+template <class L>
+FERRETSIM_INLINE MaskOf<L> isSprungMotor(const JointSetup<L>& setup) {
+    return setup.seeksPosition > 0.0 && setup.stiffness > 0.0;
+}
+
+/// What a motor at that position asks for over a drift of `tau`. A position motor slows in time to stop at
+/// its target.
+template <class L>
+FERRETSIM_INLINE L motorRate(const JointSetup<L>& setup, L position, L tau) {
+    const L distance = setup.targetPosition - position;
+    const L fastest = min(setup.motorSpeed, sqrt(2.0 * setup.motorBraking * abs(distance)));
+    return select(setup.seeksPosition > 0.0, max(min(distance / tau, fastest), -fastest), setup.motorSpeed);
+}
 
 template <class L>
 struct JointLanes {

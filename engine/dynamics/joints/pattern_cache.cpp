@@ -1,9 +1,5 @@
 #include "dynamics/joints/pattern_cache.hpp"
 
-#include "support/diagnostics.hpp"
-
-#include <fmt/format.h>
-
 namespace ferretsim {
 namespace {
 
@@ -47,17 +43,12 @@ const JointPattern* PatternCache::patternOf(const Island& island) {
     auto found = patterns_.find(key_);
     if (found == patterns_.end()) {
         shapes_.pop_back();
-        std::optional<JointPattern> pattern =
-            JointPattern::of(shapes_, countOf(island.bodies), nodes_.count());
-        if (!pattern)
-            throw InputError(
-                fmt::format("the {} joints connected to body '{}' are too entangled to solve; the limit is a "
-                            "net of about 40 by 40 bodies, or 200 joints on one moving body",
-                            shapes_.size(), island.model->bodyNames[island.bodies.front()]));
-        found = patterns_.emplace(key_, Cached{std::move(*pattern)}).first;
+        found =
+            patterns_.emplace(key_, Cached{JointPattern::of(shapes_, countOf(island.bodies), nodes_.count())})
+                .first;
     }
     found->second.lastUse = step_;
-    return &found->second.pattern;
+    return found->second.pattern ? &*found->second.pattern : nullptr;
 }
 
 } // namespace ferretsim

@@ -14,12 +14,12 @@ public:
     /// Forgets the patterns that have not been asked for lately.
     void nextStep();
 
-    /// Null if the island has no joints. Throws InputError if they are too entangled to factor.
+    /// Null if the island has no joints, or if they are too entangled to factor.
     const JointPattern* patternOf(const Island& island);
 
 private:
     struct Cached {
-        JointPattern pattern;
+        std::optional<JointPattern> pattern;
         std::uint64_t lastUse = 0;
     };
 

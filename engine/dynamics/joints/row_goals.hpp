@@ -36,7 +36,8 @@ public:
             row_.compliance = springCompliance(tau);
             return;
         case Role::Motor:
-            lanes_.target = select(isSprungMotor(), springRate(setup_.targetPosition, tau), motorRate(tau));
+            lanes_.target = select(isSprungMotor(setup_), springRate(setup_.targetPosition, tau),
+                                   motorRate(setup_, lanes_.value, tau));
             return drive(tau);
         }
     }
@@ -49,7 +50,7 @@ public:
         if (role == Role::Spring) {
             row_.goal = sprung;
         } else if (role == Role::Motor) {
-            row_.goal = select(isSprungMotor(), sprung, motorRate(tau));
+            row_.goal = select(isSprungMotor(setup_), sprung, motorRate(setup_, lanes_.value, tau));
             drive(tau);
         } else {
             forInstant(role);
@@ -83,9 +84,6 @@ public:
     static constexpr double mostGive = 0.1;
 
 private:
-    /// Anchors that are apart, or a joint past its limit, are drawn back at this speed, in m/s or rad/s.
-    static constexpr double drawingSpeed = 3;
-
     /// Enough to share a load between rows that repeat each other.
     static constexpr double leastGive = 1e-10;
 
@@ -107,14 +105,10 @@ private:
     }
 
     FERRETSIM_INLINE void drive(L tau) {
-        row_.compliance = select(isSprungMotor(), springCompliance(tau), leastGive * row_.mobility);
+        row_.compliance = select(isSprungMotor(setup_), springCompliance(tau), leastGive * row_.mobility);
         row_.upper = setup_.motorForce * tau * 0.5;
         row_.lower = -row_.upper;
         row_.pinned = abs(row_.impulse) >= row_.upper * (1 - 1e-9);
-    }
-
-    [[nodiscard]] FERRETSIM_INLINE MaskOf<L> isSprungMotor() const {
-        return setup_.seeksPosition > 0.0 && setup_.stiffness > 0.0;
     }
 
     // With u the mean rate, a half kick is −(τ/2)·(k·(C + u·τ/2) + c·u). Solved for u, that is the target
@@ -125,13 +119,6 @@ private:
     [[nodiscard]] FERRETSIM_INLINE L springCompliance(L tau) const { return 2.0 / (tau * resistance(tau)); }
     [[nodiscard]] FERRETSIM_INLINE L springRate(L rest, L tau) const {
         return setup_.stiffness * (rest - lanes_.value) / resistance(tau);
-    }
-
-    /// A position motor slows in time to stop at its target.
-    [[nodiscard]] FERRETSIM_INLINE L motorRate(L tau) const {
-        const L distance = setup_.targetPosition - lanes_.value;
-        const L fastest = min(setup_.motorSpeed, sqrt(2.0 * setup_.motorBraking * abs(distance)));
-        return select(setup_.seeksPosition > 0.0, within(distance / tau, fastest), setup_.motorSpeed);
     }
 
     Row<L>& row_;

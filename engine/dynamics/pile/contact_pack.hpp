@@ -19,7 +19,7 @@ public:
     void load(const State& state, Slots slots, const Nodes& nodes, float kickSeconds) {
         static constexpr Contact padding{};
         const auto contacts = eachLane<F>([&](int lane) {
-            return slots[lane].contact == noIndex ? &padding : &state.contacts[slots[lane].contact];
+            return slots[lane].link == noIndex ? &padding : &state.contacts[slots[lane].link];
         });
         const auto patch = gather<F>(eachLane<F>([&](int lane) { return &contacts[lane]->patch; }));
         const auto surface = gather<F>(eachLane<F>([&](int lane) { return &contacts[lane]->surface; }));
@@ -148,8 +148,7 @@ public:
     void store(State& state, Slots slots, float kickSeconds) const {
         ContactLoad<double> spare;
         scatter(eachLane<F>([&](int lane) {
-                    return slots[lane].contact == noIndex ? &spare
-                                                          : &state.contacts[slots[lane].contact].load;
+                    return slots[lane].link == noIndex ? &spare : &state.contacts[slots[lane].link].load;
                 }),
                 loadOf(block_, impulse * (1 / kickSeconds), gaps_, isSaturated(goal_, impulse)));
     }

@@ -1,70 +1,90 @@
 #include "dynamics/pile/pile_layout.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace ferretsim {
-namespace {
-
-constexpr Index maskedColours = 64;
-
-} // namespace
 
 PileLayout::PileLayout() = default;
 PileLayout::~PileLayout() = default;
 
 void PileLayout::build(const Island& island, Index packWidth) {
-    const Model& model = *island.model;
-    const Index dynamicNodes = countOf(island.bodies);
-    coloursInUse_.assign(dynamicNodes, 0);
-    nextSpareColour_.assign(dynamicNodes, maskedColours);
     kinematicBodies_.clear();
-    coloured_.clear();
-    nextSlots_.clear();
+    links_.clear();
+    for (const Index index : island.pairs)
+        if (const Pair& pair = island.state->pairs[index]; pair.points > 0)
+            links_.push_back({{pair.contact, island.places[pair.bodyA], nodeOf(island, pair.bodyB)}});
+    pack(links_, countOf(island.bodies), 1, packWidth, contacts_);
 
-    for (const Index index : island.pairs) {
-        const Pair& pair = island.state->pairs[index];
-        if (pair.points == 0)
-            continue;
-        Slot slot{pair.contact, island.places[pair.bodyA], noIndex};
-        if (pair.bodyB < model.dynamicCount)
-            slot.nodeB = island.places[pair.bodyB];
-        const Index colour = takeColour(slot.nodeA, slot.nodeB);
-        if (pair.bodyB >= model.dynamicCount && model.bodies[pair.bodyB].motion == Motion::Kinematic) {
-            if (kinematicBodies_.empty() || kinematicBodies_.back() != pair.bodyB)
-                kinematicBodies_.push_back(pair.bodyB);
-            slot.nodeB = dynamicNodes + countOf(kinematicBodies_) - 1;
-        }
-        coloured_.push_back({slot, colour});
-        if (colour >= nextSlots_.size())
-            nextSlots_.resize(colour + 1);
-        ++nextSlots_[colour];
-    }
-
-    colourStarts_.assign(1, 0);
-    for (Index& next : nextSlots_) {
-        const Index packs = (next + packWidth - 1) / packWidth;
-        next = colourStarts_.back() * packWidth;
-        colourStarts_.push_back(colourStarts_.back() + packs);
-    }
-    const Index restNode = dynamicNodes + countOf(kinematicBodies_);
-    slots_.assign(std::size_t{colourStarts_.back()} * packWidth, {noIndex, restNode, restNode});
-    for (const auto& [slot, colour] : coloured_)
-        slots_[nextSlots_[colour]++] = {slot.contact, slot.nodeA, std::min(slot.nodeB, restNode)};
+    links_.clear();
+    anchorLinks_.clear();
+    kinds_.clear();
+    swingStiffness_.assign(island.joints.empty() ? 0 : island.bodies.size(), 0);
+    for (const Index joint : island.joints)
+        addJoint(island, joint);
+    pack(anchorLinks_, countOf(island.bodies), 1, packWidth, anchors_);
+    pack(links_, countOf(island.bodies), countOf(kinds_), packWidth, otherJoints_);
 }
 
-// Greedy, in the canonical order of the pairs. nodeB is noIndex if it is not dynamic.
-Index PileLayout::takeColour(Index nodeA, Index nodeB) {
-    const Index other = nodeB == noIndex ? nodeA : nodeB;
-    Index colour = std::countr_one(coloursInUse_[nodeA] | coloursInUse_[other]);
-    if (colour < maskedColours) {
-        coloursInUse_[nodeA] |= std::uint64_t{1} << colour;
-        coloursInUse_[other] |= std::uint64_t{1} << colour;
-    } else {
-        colour = std::max(nextSpareColour_[nodeA], nextSpareColour_[other]);
-        nextSpareColour_[nodeA] = nextSpareColour_[other] = colour + 1;
+void PileLayout::addJoint(const Island& island, Index index) {
+    const Joint& joint = island.model->joints[index];
+    const JointState& state = island.state->joints[index];
+    const JointRows& rows = rowsOf(*island.model, *island.state, index);
+    const Slot slot{index, nodeOf(island, joint.bodyA), nodeOf(island, joint.bodyB)};
+    if (joint.kind == JointKind::Ball && rows.count == 3)
+        anchorLinks_.push_back({slot});
+    else
+        links_.push_back({slot, kindOf(rows)});
+    if (slot.nodeA < swingStiffness_.size())
+        swingStiffness_[slot.nodeA] += state.tension * length(state.frameA.position);
+    if (slot.nodeB < swingStiffness_.size())
+        swingStiffness_[slot.nodeB] += state.tension * length(state.frameB.position);
+}
+
+// A kinematic body is only read, so it does no harm that it may get several nodes.
+inline Index PileLayout::nodeOf(const Island& island, Index body) {
+    if (body < island.model->dynamicCount)
+        return island.places[body];
+    if (body == noIndex || island.model->bodies[body].motion != Motion::Kinematic)
+        return countOf(island.bodies);
+    if (kinematicBodies_.empty() || kinematicBodies_.back() != body)
+        kinematicBodies_.push_back(body);
+    return countOf(island.bodies) + countOf(kinematicBodies_);
+}
+
+Index PileLayout::kindOf(const JointRows& rows) {
+    std::string bytes;
+    for (const JointRow& row : std::span(rows.rows).first(rows.count))
+        bytes +=
+            static_cast<char>(4 * static_cast<int>(row.kind.coordinate) + static_cast<int>(row.kind.role));
+    const auto kind = static_cast<Index>(std::ranges::find(kinds_, bytes) - kinds_.begin());
+    if (kind == countOf(kinds_))
+        kinds_.push_back(bytes);
+    return kind;
+}
+
+// The colouring is greedy, in canonical order.
+void PileLayout::pack(std::vector<Link>& links, Index dynamicNodes, Index kinds, Index packWidth,
+                      Packing& packing) {
+    colouring_.reset(links.empty() ? 0 : dynamicNodes);
+    nextSlots_.clear();
+    for (Link& link : links) {
+        link.colour = colouring_.take(link.slot.nodeA, link.slot.nodeB);
+        if (link.colour * kinds >= nextSlots_.size())
+            nextSlots_.resize(std::size_t{link.colour + 1} * kinds);
+        ++nextSlots_[link.colour * kinds + link.kind];
     }
-    return colour;
+
+    packing.colourStarts.assign(1, 0);
+    Index packs = 0;
+    for (Index group = 0; group < countOf(nextSlots_); ++group) {
+        packs += (std::exchange(nextSlots_[group], packs * packWidth) + packWidth - 1) / packWidth;
+        if ((group + 1) % kinds == 0)
+            packing.colourStarts.push_back(packs);
+    }
+    packing.slots.assign(std::size_t{packs} * packWidth, {noIndex, dynamicNodes, dynamicNodes});
+    for (const Link& link : links)
+        packing.slots[nextSlots_[link.colour * kinds + link.kind]++] = link.slot;
 }
 
 } // namespace ferretsim

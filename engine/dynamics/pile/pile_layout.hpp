@@ -1,23 +1,30 @@
 #pragma once
 
 #include "dynamics/islands.hpp"
+#include "dynamics/joints/joint_rows.hpp"
+#include "dynamics/pile/colouring.hpp"
 
-#include <cstdint>
+#include <string>
 
 namespace ferretsim {
 
-/// A pile's contacts, arranged for lanes and threads. Contacts of one colour share no dynamic body, so
-/// they can be solved in any order, or at once, with the same result. Each colour is padded to a whole
-/// number of packs.
+/// A pile's contacts and joints, arranged for lanes and threads. Those of one colour share no dynamic
+/// body, so they can be solved in any order, or at once, with the same result.
 ///
-/// Nodes are numbered: the island's bodies; the kinematic bodies that they touch; and one at rest,
-/// which stands for all that is static.
+/// Nodes are numbered: the island's bodies; one at rest, which stands for all that is static; and the
+/// kinematic bodies that they touch or hang from.
 class PileLayout {
 public:
     struct Slot {
-        Index contact = noIndex; ///< noIndex in padding
+        Index link = noIndex; ///< the contact or joint; noIndex in padding
         Index nodeA = 0;
         Index nodeB = 0;
+    };
+
+    /// Links by colour, and within a colour by kind. Each kind is padded to a whole number of packs.
+    struct Packing {
+        std::vector<Slot> slots;
+        std::vector<Index> colourStarts; ///< the first pack of each colour, and then the number of packs
     };
 
     PileLayout();
@@ -28,26 +35,37 @@ public:
     void build(const Island& island, Index packWidth);
 
     [[nodiscard]] std::span<const Index> kinematicBodies() const { return kinematicBodies_; }
-    [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
+    [[nodiscard]] const Packing& contacts() const { return contacts_; }
+    /// The joints that do nothing but hold two points together, and the rest.
+    [[nodiscard]] const Packing& anchors() const { return anchors_; }
+    [[nodiscard]] const Packing& otherJoints() const { return otherJoints_; }
 
-    /// The first pack of each colour, and then the number of packs.
-    [[nodiscard]] std::span<const Index> colourStarts() const { return colourStarts_; }
+    /// For each dynamic node, the torque with which its taut joints resist a turn, in N·m/rad. Empty without
+    /// joints.
+    [[nodiscard]] std::span<const double> swingStiffness() const { return swingStiffness_; }
 
 private:
-    struct Coloured {
+    struct Link {
         Slot slot;
+        Index kind = 0;
         Index colour = 0;
     };
 
-    Index takeColour(Index nodeA, Index nodeB);
+    Index nodeOf(const Island& island, Index body);
+    void addJoint(const Island& island, Index index);
+    Index kindOf(const JointRows& rows);
+    void pack(std::vector<Link>& links, Index dynamicNodes, Index kinds, Index packWidth, Packing& packing);
 
     std::vector<Index> kinematicBodies_;
-    std::vector<Slot> slots_;
-    std::vector<Index> colourStarts_;
-    std::vector<Coloured> coloured_;
+    Packing contacts_;
+    Packing anchors_;
+    Packing otherJoints_;
+    std::vector<double> swingStiffness_;
+    std::vector<Link> links_;
+    std::vector<Link> anchorLinks_;
+    std::vector<std::string> kinds_; ///< the bytes of each list of rows that a joint has
     std::vector<Index> nextSlots_;
-    std::vector<std::uint64_t> coloursInUse_; ///< for each dynamic node, the first 64 colours
-    std::vector<Index> nextSpareColour_;      ///< and the first that is free for good beyond those
+    Colouring colouring_;
 };
 
 } // namespace ferretsim

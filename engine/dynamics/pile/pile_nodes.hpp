@@ -52,7 +52,7 @@ public:
     Motions velocities;
     Motions shifts; ///< out of overlap
 
-    void load(const Island& island, const PileLayout& layout, Workers& workers) {
+    void load(const Island& island, const PileLayout& layout, double substep, Workers& workers) {
         workers_ = &workers;
         count_ = countOf(island.bodies);
         const Index all = count_ + countOf(layout.kinematicBodies()) + 1;
@@ -62,10 +62,10 @@ public:
         nodes_.resize(count_);
         for (Index node = count_; node < all; ++node)
             masses_[node] = {};
-        Index node = count_;
+        Index node = count_ + 1;
         for (const Index body : layout.kinematicBodies())
             velocities[node++] = converted<float>(velocityOf(island.state->bodies[body]));
-        forLanes([&](const Group& group) { loadGroup(island, group); });
+        forLanes([&](const Group& group) { loadGroup(island, layout, substep, group); });
     }
 
     [[nodiscard]] FERRETSIM_INLINE InverseMass<F> inverseMasses(const Indices& nodes) const {
@@ -175,9 +175,25 @@ private:
             [&](int lane) { return &island.model->bodies[island.bodies[group[lane]]].response; }));
     }
 
-    void loadGroup(const Island& island, const Group& group) {
+    /// A taut joint swings its body at √(stiffness / inertia), and a drift is explicit in that. Where it
+    /// would
+    /// be unstable, the body is made harder to turn.
+    static MassAndDrag<D> steadied(MassAndDrag<D> response, const PileLayout& layout, double substep,
+                                   const Group& group) {
+        if (layout.swingStiffness().empty())
+            return response;
+        D stiffness;
+        for (int lane = 0; lane < D::width; ++lane)
+            stiffness.set(lane, layout.swingStiffness()[group[lane]]);
+        const D most = 1.0 / max(stiffness * (substep * substep), 1e-300);
+        for (int axis = 0; axis < 3; ++axis)
+            response.inverseInertia[axis] = min(response.inverseInertia[axis], most);
+        return response;
+    }
+
+    void loadGroup(const Island& island, const PileLayout& layout, double substep, const Group& group) {
         const Kinematics<D> bodies = kinematicsOf(island, group);
-        const MassAndDrag<D> response = responseOf(island, group);
+        const MassAndDrag<D> response = steadied(responseOf(island, group), layout, substep, group);
         const InverseMass<D> mass = inverseMassOf(response, bodies.rotation);
         for (int lane = 0; lane < D::width; ++lane) {
             const Index node = group[lane];

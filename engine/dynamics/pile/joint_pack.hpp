@@ -1,0 +1,197 @@
+#pragma once
+
+#include "dynamics/joints/breaking.hpp"
+#include "dynamics/pile/joint_spring.hpp"
+#include "dynamics/pile/pile_layout.hpp"
+
+namespace ferretsim {
+
+/// A pile's joints of one colour and with the same rows, one in each lane. Unlike a contact's, their
+/// geometry follows every drift, since a loaded link swings too quickly to be frozen for a step.
+/// `Rows` is AnchorRows or SweptRows.
+template <class F, class Rows>
+class JointPack {
+public:
+    using Slots = std::span<const PileLayout::Slot, F::width>;
+
+    using Impulses = typename Rows::Impulses;
+
+    Impulses impulse;
+
+    template <class Nodes>
+    void load(const Island& island, double islandMass, Slots slots, const Nodes& nodes, float kickSeconds) {
+        a_ = eachLane<F>([&](int lane) { return slots[lane].nodeA; });
+        b_ = eachLane<F>([&](int lane) { return slots[lane].nodeB; });
+        masses_ = {nodes.inverseMasses(a_), nodes.inverseMasses(b_)};
+        rows_.arrange(rowsOf(*island.model, *island.state, slots[0].link));
+        holding_ = {};
+        std::array<JointSetup<double>, F::width> setups;
+        std::array<Twist<double>, F::width> offsets;
+        for (int lane = 0; lane < F::width; ++lane) {
+            const bool padding = slots[lane].link == noIndex;
+            const Index joint = slots[padding ? 0 : lane].link;
+            const JointState& state = island.state->joints[joint];
+            const JointRows& rows = rowsOf(*island.model, *island.state, joint);
+            setups[lane] = setupOf(*island.model, *island.state, joint, rows, islandMass);
+            offsets[lane].linear =
+                turnToWorld(island, island.model->joints[joint].bodyA, setups[lane].frameA) -
+                turnToWorld(island, island.model->joints[joint].bodyB, setups[lane].frameB);
+            rows_.loadLane(lane, rows, state, impulse);
+            twist_.set(lane, state.twist);
+            if (!padding)
+                holding_.set(lane);
+        }
+        setup_ = gather<F>(eachLane<F>([&](int lane) -> const auto* { return &setups[lane]; }));
+        moved_ = {gather<F>(eachLane<F>([&](int lane) -> const auto* { return &offsets[lane]; })), {}};
+        const Matrix3<F> axes = axesOf(setup_.frameB.rotation);
+        axis_ = axes.x;
+        impulse = Rows::fromJointAxes(axes, impulse);
+        rows_.rescale(impulse, select(holding_, kickSeconds, 0.0));
+        held_ = {};
+        driven_ = 0.0;
+    }
+
+    [[nodiscard]] bool mayBreak() const {
+        return any(min(setup_.breakImpulse, setup_.breakMoment) < infinity);
+    }
+
+    /// Accounts for the drift since the last kick, if there was one, and sets the goals of the next, whose
+    /// impulses start as `scale` times the last. The nodes repeat the last push by themselves, so only what
+    /// the drift has changed in it is left to apply.
+    template <class Motions>
+    void aim(const Motions& velocities, bool drifted, const LockSpring<F>& spring, F scale) {
+        const JointPush<F> last = rows_.pushOf(impulse);
+        if (drifted) {
+            account(last);
+            const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
+            moved_.a += ends.a * spring.substep;
+            moved_.b += ends.b * spring.substep;
+            twist_ += dot(axis_, ends.a.angular - ends.b.angular) * spring.substep;
+            rows_.rescale(impulse, select(holding_, scale, 0.0));
+        }
+        const JointGeometry<F> geometry = geometryNow();
+        armA_ = geometry.armA();
+        rows_.aim(geometry, twist_, setup_, masses_, impulse, spring, holding_);
+        pending_ = rows_.pushOf(impulse);
+        if (drifted)
+            addScaled(pending_, last, -scale);
+        isPending_ = true;
+    }
+
+    template <class Motions>
+    void applyImpulse(Motions& velocities) {
+        write(velocities, settledEnds(velocities));
+    }
+
+    /// Returns the residual.
+    template <Sweep, class Motions>
+    FERRETSIM_INLINE F solve(Motions& velocities, const LockSpring<F>& spring) {
+        Both<Twist<F>> ends = settledEnds(velocities);
+        const F residual = rows_.solve(masses_, spring, impulse, ends);
+        write(velocities, ends);
+        return residual;
+    }
+
+    [[nodiscard]] F alignmentOf(const Impulses& a, const Impulses& b) const { return rows_.alignment(a, b); }
+
+    /// After a kick, takes back whatever a joint has passed on beyond its break load.
+    template <class Motions>
+    void breakIfOverloaded(const Island& island, Slots slots, Motions& velocities, double elapsed) {
+        const JointPush<F> push = rows_.pushOf(impulse);
+        const Wrench<F> added = aboutAnchor(push);
+        const F share = min(shareWithinCap(held_.linear, added.linear, setup_.breakImpulse),
+                            shareWithinCap(held_.angular, added.angular, setup_.breakMoment));
+        const F force = length(held_.linear + added.linear);
+        const F torque = length(held_.angular + added.angular);
+        const auto breaks = holding_ && (force > setup_.breakImpulse || torque > setup_.breakMoment);
+        if (!any(breaks))
+            return;
+        Both<Twist<F>> ends = settledEnds(velocities);
+        masses_.apply(scaledBy(push, select(breaks, share - 1.0, 0.0)), ends);
+        write(velocities, ends);
+        rows_.rescale(impulse, select(breaks, share, 1.0));
+        holding_ = holding_ && !breaks;
+        for (int lane = 0; lane < F::width; ++lane)
+            if (breaks[lane])
+                noteBreak(island, slots[lane].link, elapsed,
+                          force[lane] > setup_.breakImpulse[lane] ? force[lane] : torque[lane]);
+    }
+
+    void store(const Island& island, Slots slots, float kickSeconds) {
+        const JointPush<F> last = rows_.pushOf(impulse);
+        account(last);
+        const JointGeometry<F> geometry = geometryNow();
+        const F twist = geometry.twist(twist_);
+        Impulses forces = Rows::toJointAxes(geometry.axes(), impulse);
+        rows_.rescale(forces, select(holding_, 1 / kickSeconds, 0.0));
+        const F force = length(held_.linear) * (1 / island.seconds);
+        const F torque = length(held_.angular) * (1 / island.seconds);
+        const F tension = min(force, length(last.linear) * (1 / kickSeconds));
+        for (int lane = 0; lane < F::width && slots[lane].link != noIndex; ++lane) {
+            JointState& state = island.state->joints[slots[lane].link];
+            rows_.storeLane(lane, forces, state);
+            state.load = {force[lane], torque[lane], driven_[lane] / island.seconds};
+            state.tension = tension[lane];
+            state.twist = twist[lane];
+        }
+    }
+
+private:
+    /// Returns where its node is.
+    FERRETSIM_INLINE static Vec3 turnToWorld(const Island& island, Index body, Frame<double>& frame) {
+        if (body == noIndex ||
+            (body >= island.model->dynamicCount && island.model->bodies[body].motion == Motion::Static))
+            return std::exchange(frame.position, {});
+        const BodyState& now = island.state->bodies[body];
+        frame = {rotate(now.rotation, frame.position), now.rotation * frame.rotation};
+        return now.position;
+    }
+
+    [[nodiscard]] FERRETSIM_INLINE JointGeometry<F> geometryNow() const {
+        return {{moved_.a.linear, turnBy(moved_.a.angular)},
+                {moved_.b.linear, turnBy(moved_.b.angular)},
+                setup_.frameA,
+                setup_.frameB};
+    }
+
+    [[nodiscard]] FERRETSIM_INLINE Wrench<F> aboutAnchor(const JointPush<F>& push) const {
+        return {push.linear, push.angularA - cross(armA_, push.linear)};
+    }
+
+    FERRETSIM_INLINE void account(const JointPush<F>& push) {
+        held_ += aboutAnchor(push);
+        driven_ += rows_.motorPart(impulse);
+    }
+
+    template <class Motions>
+    FERRETSIM_INLINE Both<Twist<F>> settledEnds(const Motions& velocities) {
+        Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
+        if (std::exchange(isPending_, false))
+            masses_.apply(pending_, ends);
+        return ends;
+    }
+
+    template <class Motions>
+    FERRETSIM_INLINE void write(Motions& velocities, const Both<Twist<F>>& ends) const {
+        velocities.write(a_, ends.a);
+        velocities.write(b_, ends.b);
+    }
+
+    std::array<Index, F::width> a_{};
+    std::array<Index, F::width> b_{};
+    JointMasses<F> masses_;
+    JointPush<F> pending_;
+    bool isPending_ = false;
+    Rows rows_;
+
+    JointSetup<F> setup_;  ///< with the frames in world axes, as the step began
+    Both<Twist<F>> moved_; ///< since then; a's position counts from where b's began
+    Vector3<F> armA_;
+    Vector3<F> axis_;
+    F twist_; ///< near enough to count whole turns by
+    MaskOf<F> holding_;
+    Wrench<F> held_; ///< the impulse that it has passed on in this step, about its anchor
+    F driven_;       ///< and its motor's part
+};
+
+} // namespace ferretsim

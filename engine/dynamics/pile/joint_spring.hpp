@@ -1,0 +1,74 @@
+// What the rows of a pile's joints have in common.
+#pragma once
+
+#include "dynamics/contacts/contact_space.hpp"
+#include "dynamics/joints/joint_lanes.hpp"
+
+namespace ferretsim {
+
+/// Sweeps carry a force only a few joints in each kick. If every gap were fed back in full, the force
+/// would lag behind it and pump energy in. So a lock is a damped spring, as stiff as the sweeps can follow.
+template <class F>
+struct LockSpring {
+    F seconds; ///< of the kick
+    F substep; ///< s; the length of a drift
+    F give;    ///< the spring's compliance, as a share of the lock's mobility
+    F share;   ///< 1 / (1 + give)
+    F rate;    ///< 1/s at which a gap would close without a load
+
+    /// `usualSubstep` is that of a whole step. The spring depends on nothing else, or it would release energy
+    /// whenever it changed under load.
+    static LockSpring of(double seconds, double substep, double usualSubstep) {
+        constexpr double stiffness = 1.5; // over mobility · substep²; two sweeps can follow about 2
+        constexpr double feedback = 0.2;  // of a gap in each substep; less is more damping
+        const double give = feedback / stiffness * usualSubstep / seconds;
+        return {seconds, substep, give, 1 / (1 + give), feedback / usualSubstep};
+    }
+
+    /// The rate to aim for, given the rate that the lock's present impulse makes. Beyond what holds that
+    /// load, a gap is closed no faster than the drawing speed.
+    [[nodiscard]] FERRETSIM_INLINE F goal(F gap, F forced) const {
+        const F yielding = forced * give;
+        return yielding - max(min(gap * rate + yielding, drawingSpeed), -drawingSpeed);
+    }
+
+    /// What to add to the impulse, where a rigid lock would add `rigid`.
+    template <class Impulse>
+    [[nodiscard]] FERRETSIM_INLINE Impulse change(const Impulse& rigid, const Impulse& impulse) const {
+        return (rigid - impulse * give) * share;
+    }
+};
+
+/// What a joint does to its two bodies: opposite forces, and a torque on each.
+template <class F>
+using JointPush = RowJacobian<F>;
+
+template <class F>
+FERRETSIM_INLINE JointPush<F> scaledBy(const JointPush<F>& push, F k) {
+    return {push.linear * k, push.angularA * k, push.angularB * k};
+}
+
+template <class F>
+FERRETSIM_INLINE void addScaled(JointPush<F>& sum, const JointPush<F>& push, F k) {
+    sum.linear += push.linear * k;
+    sum.angularA += push.angularA * k;
+    sum.angularB += push.angularB * k;
+}
+
+template <class F>
+struct JointMasses {
+    InverseMass<F> a, b;
+
+    /// The velocities that a push gives.
+    [[nodiscard]] FERRETSIM_INLINE Both<Twist<F>> response(const JointPush<F>& push) const {
+        return {a * Wrench<F>{push.linear, push.angularA}, b * Wrench<F>{-push.linear, push.angularB}};
+    }
+
+    FERRETSIM_INLINE void apply(const JointPush<F>& push, Both<Twist<F>>& ends) const {
+        const Both<Twist<F>> change = response(push);
+        ends.a += change.a;
+        ends.b += change.b;
+    }
+};
+
+} // namespace ferretsim
