@@ -16,7 +16,7 @@ JointPattern ringOfEveryWidth(Draws& draws) {
         const Index step = rows < nodes ? 1 : static_cast<Index>(draws.between(2, 6));
         shapes.push_back({rows % nodes, (rows + step) % nodes, static_cast<std::uint8_t>(rows)});
     }
-    return JointPattern::of(shapes, nodes, nodes).value_or(JointPattern{});
+    return JointPattern::of(shapes, nodes, nodes, 1'000'000).value_or(JointPattern{});
 }
 
 /// Calls visit(row, column) for each pair of rows that hold the same node, in the order of `products`.

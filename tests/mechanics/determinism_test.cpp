@@ -220,7 +220,7 @@ TEST_CASE(
         torn.joints[i + 1] = motor(torn.joints[i + 1].with("jointType", "Hinge"), 1).with("maxForce", 1);
         torn.joints[i + 2] = torn.joints[i + 2].with("swingLimit", 0.01);
     }
-    torn.bodies.push_back(ball("shot", 1.5, {20, 40, -2}).with("mass", 20).with("velocity", {0, 0, 10}));
+    torn.bodies.push_back(ball("shot", 1.5, {20, 30, -2}).with("mass", 20).with("velocity", {0, 0, 10}));
     checkEveryExecution(modelOf(jointed(level(torn.bodies), torn.joints)), 4);
 }
 

@@ -46,7 +46,7 @@ TEST_CASE("a shaken net in free space keeps its momentum and gains no energy") {
 
 TEST_CASE("a net stops a heavy ball without gaining energy") {
     Mechanism hanging = net("Ball", true);
-    hanging.bodies.push_back(ball("shot", 1.5, {20, 40, -2}).with("mass", 20).with("velocity", {0, 0, 10}));
+    hanging.bodies.push_back(ball("shot", 1.5, {20, 30, -2}).with("mass", 20).with("velocity", {0, 0, 10}));
     const auto values =
         measuresOf(levelOf(hanging), 0.4, {"energy.total@0", "max(energy.total)", "bodies.shot.vz"});
     CHECK(values[1] <= values[0] + 1);

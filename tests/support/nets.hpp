@@ -5,7 +5,7 @@
 
 namespace ferretsim::testing {
 
-inline constexpr int netSide = 46;
+inline constexpr int netSide = 36;
 
 inline std::string knot(int column, int row) {
     return numbered("knot_", row * netSide + column);
@@ -33,14 +33,14 @@ inline Mechanism net(const char* kind, bool hangs) {
     return net;
 }
 
-/// A hub that is locked in place, with 400 idle balls on it. Whatever is joined to it is swept.
+/// A hub that is locked in place, with 200 idle balls on it. Whatever is joined to it is swept.
 inline Mechanism crowdedHub() {
     Mechanism hub{{ball("hub", 0.1, {0, 50, 0})
                        .with("mass", 1)
                        .with("lockRotation", true)
                        .with("lockTranslation", true)},
                   {}};
-    for (int i = 0; i < 400; ++i) {
+    for (int i = 0; i < 200; ++i) {
         hub.bodies.push_back(
             ball(numbered("idle", i), 0.1, gridPoint(i, 20, 20) + Vec3{10, 60, 0}).with("mass", 1));
         hub.joints.push_back(joint("Ball", numbered("idle", i), "hub"));

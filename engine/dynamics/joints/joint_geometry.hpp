@@ -52,7 +52,7 @@ public:
 
     /// From a's centre of mass to its anchor.
     [[nodiscard]] const Vector3<L>& armA() const { return armA_; }
-    [[nodiscard]] const Vector3<L>& armB() const { return armB_; }
+
     [[nodiscard]] const Vector3<L>& offset() const { return offset_; }
     [[nodiscard]] const Matrix3<L>& axes() const { return axes_; }
 

@@ -6,11 +6,6 @@
 namespace ferretsim {
 namespace {
 
-/// The most work, in pairs of joints, that a factorisation may take: some for each joint, and a good deal
-/// in any case.
-constexpr std::size_t workPerJoint = 100;
-constexpr std::size_t workInAnyCase = 3'000'000;
-
 /// For each dynamic node, its joints; last, those of all the other nodes.
 using JointsByNode = std::vector<std::vector<Index>>;
 
@@ -63,8 +58,8 @@ std::vector<bool> rigidForest(std::span<const JointShape> shapes, const JointsBy
 }
 
 /// Two joints are coupled if they hold the same dynamic node.
-std::optional<Elimination> eliminateJoints(std::size_t count, const JointsByNode& byNode) {
-    const std::size_t budget = workInAnyCase + workPerJoint * count;
+std::optional<Elimination> eliminateJoints(std::size_t count, const JointsByNode& byNode,
+                                           std::size_t budget) {
     std::vector<std::vector<Index>> neighbours(count);
     for (const std::vector<Index>& joints : std::span(byNode).first(byNode.size() - 1)) {
         if (square(joints.size()) > budget)
@@ -83,9 +78,9 @@ std::optional<Elimination> eliminateJoints(std::size_t count, const JointsByNode
 } // namespace
 
 std::optional<JointPattern> JointPattern::of(std::span<const JointShape> shapes, Index dynamicNodes,
-                                             Index restNode) {
+                                             Index restNode, std::size_t budget) {
     const JointsByNode byNode = jointsByNode(shapes, dynamicNodes);
-    const std::optional<Elimination> elimination = eliminateJoints(shapes.size(), byNode);
+    const std::optional<Elimination> elimination = eliminateJoints(shapes.size(), byNode, budget);
     if (!elimination)
         return std::nullopt;
     const std::vector<bool> inForest = rigidForest(shapes, byNode);

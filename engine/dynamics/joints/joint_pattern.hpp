@@ -43,9 +43,9 @@ struct JointPattern {
     };
 
     /// Nodes from `dynamicNodes` on do not give way, and `restNode` stands for the world. Empty if the
-    /// joints are too entangled to factor.
+    /// joints are too entangled to factor with `budget` operations on pairs of them.
     static std::optional<JointPattern> of(std::span<const JointShape> shapes, Index dynamicNodes,
-                                          Index restNode);
+                                          Index restNode, std::size_t budget);
 
     std::vector<Entry> joints; ///< in the order of elimination, as are the rows
     std::vector<RowKind> rows;

@@ -111,4 +111,14 @@ JointRows rowsOf(const Model& model, const State& state, Index joint) {
     return result;
 }
 
+const RowCodes& rowCodesOf(const Model& model, State& state, Index joint) {
+    RowCodes& codes = state.joints[joint].rowCodes;
+    if (codes.front() == 0) {
+        const JointRows rows = rowsOf(model, state, joint);
+        for (int row = 0; row < rows.count; ++row)
+            codes[row] = rows.rows[row].kind.code();
+    }
+    return codes;
+}
+
 } // namespace ferretsim

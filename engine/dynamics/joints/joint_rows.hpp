@@ -69,6 +69,11 @@ struct JointRows { // NOLINT(*-member-init): `rows` is filled as far as `count`
 
 JointRows rowsOf(const Model& model, const State& state, Index joint);
 
+using RowCodes = std::array<std::uint8_t, JointRows::capacity>;
+
+/// The kinds of those rows alone, which the state remembers.
+const RowCodes& rowCodesOf(const Model& model, State& state, Index joint);
+
 /// An island's joints lie far apart in memory, so it pays to ask for one well before its rows.
 void prefetchJoint(const State& state, Index joint);
 

@@ -3,15 +3,10 @@
 namespace ferretsim {
 namespace {
 
-const std::array<std::uint8_t, JointRows::capacity>& rowCodesOf(const Model& model, State& state,
-                                                                Index joint) {
-    auto& codes = state.joints[joint].rowCodes;
-    if (codes.front() == 0) {
-        const JointRows rows = rowsOf(model, state, joint);
-        for (int row = 0; row < rows.count; ++row)
-            codes[row] = rows.rows[row].kind.code();
-    }
-    return codes;
+/// The most work, in pairs of joints, that a factorisation may take: some for each joint, and a good deal
+/// in any case. Beyond that sweeps are hundreds of times quicker, but they cannot hold a soft body.
+std::size_t workBudgetFor(const Island& island) {
+    return (island.hasSoftBodies ? 3'000'000 : 400'000) + 100 * island.joints.size();
 }
 
 } // namespace
@@ -35,17 +30,16 @@ const JointPattern* PatternCache::patternOf(const Island& island) {
             if (code != 0)
                 shape.rows[shape.rowCount++] = RowKind::ofCode(code);
     }
-    // The numbers of nodes go last, as a shape without rows.
-    shapes_.push_back({countOf(island.bodies), nodes_.count()});
+    // What else the pattern depends on goes last, as one more shape.
+    shapes_.push_back({countOf(island.bodies), nodes_.count(), island.hasSoftBodies});
 
     static_assert(std::has_unique_object_representations_v<JointShape>);
     key_.assign(reinterpret_cast<const char*>(shapes_.data()), shapes_.size() * sizeof(JointShape));
     auto found = patterns_.find(key_);
     if (found == patterns_.end()) {
         shapes_.pop_back();
-        found =
-            patterns_.emplace(key_, Cached{JointPattern::of(shapes_, countOf(island.bodies), nodes_.count())})
-                .first;
+        Cached made{JointPattern::of(shapes_, countOf(island.bodies), nodes_.count(), workBudgetFor(island))};
+        found = patterns_.emplace(key_, std::move(made)).first;
     }
     found->second.lastUse = step_;
     return found->second.pattern ? &*found->second.pattern : nullptr;

@@ -34,16 +34,15 @@ public:
     FERRETSIM_INLINE void rescale(Impulses& impulse, F factor) const { impulse = impulse * factor; }
 
     [[nodiscard]] FERRETSIM_INLINE JointPush<F> pushOf(const Impulses& impulse) const {
-        return {impulse, cross(armA_, impulse), cross(impulse, armB_)};
+        return {impulse, cross(arms_.a, impulse), cross(impulse, arms_.b)};
     }
 
     FERRETSIM_INLINE void aim(const JointGeometry<F>& geometry, F /*twist*/, const JointSetup<F>& /*setup*/,
                               const JointMasses<F>& masses, const Impulses& impulse,
                               const LockSpring<F>& spring, MaskOf<F> holding) {
-        // Both push at a's anchor, so that a gap makes no torque.
-        armA_ = geometry.armA();
-        armB_ = geometry.armB() + geometry.offset();
-        const Symmetric3<F> mobility = mobilityAt(masses.a, armA_) + mobilityAt(masses.b, armB_);
+
+        arms_ = geometry.arms();
+        const Symmetric3<F> mobility = mobilityAt(masses.a, arms_.a) + mobilityAt(masses.b, arms_.b);
         const Vector3<F> forced = mobility * impulse;
         const Vector3<F>& gap = geometry.offset();
         goal_ = {spring.goal(gap.x, forced.x), spring.goal(gap.y, forced.y), spring.goal(gap.z, forced.z)};
@@ -54,8 +53,7 @@ public:
     /// Returns the residual.
     FERRETSIM_INLINE F solve(const JointMasses<F>& masses, const LockSpring<F>& spring, Impulses& impulse,
                              Both<Twist<F>>& ends) const {
-        const Vector3<F> rate =
-            (ends.a.linear + cross(ends.a.angular, armA_)) - (ends.b.linear + cross(ends.b.angular, armB_));
+        const Vector3<F> rate = arms_.relative(ends.a, ends.b).linear;
         const Vector3<F> change = spring.change(mass_ * (goal_ - rate), impulse);
         impulse += change;
         masses.apply(pushOf(change), ends);
@@ -83,7 +81,7 @@ private:
         return {mass.linear.x + byX.x, mass.linear.y + byY.y, mass.linear.z + byZ.z, byX.y, byX.z, byY.z};
     }
 
-    Vector3<F> armA_, armB_;
+    JointArms<F> arms_;
     Vector3<F> goal_;
     Symmetric3<F> mass_;
     F meanMobility_;

@@ -23,7 +23,7 @@ public:
         a_ = eachLane<F>([&](int lane) { return slots[lane].nodeA; });
         b_ = eachLane<F>([&](int lane) { return slots[lane].nodeB; });
         masses_ = {nodes.inverseMasses(a_), nodes.inverseMasses(b_)};
-        rows_.arrange(rowsOf(*island.model, *island.state, slots[0].link));
+
         holding_ = {};
         std::array<JointSetup<double>, F::width> setups;
         std::array<Twist<double>, F::width> offsets;
@@ -31,7 +31,9 @@ public:
             const bool padding = slots[lane].link == noIndex;
             const Index joint = slots[padding ? 0 : lane].link;
             const JointState& state = island.state->joints[joint];
-            const JointRows& rows = rowsOf(*island.model, *island.state, joint);
+            const JointRows rows = rowsOf(*island.model, *island.state, joint);
+            if (lane == 0)
+                rows_.arrange(rows);
             setups[lane] = setupOf(*island.model, *island.state, joint, rows, islandMass);
             offsets[lane].linear =
                 turnToWorld(island, island.model->joints[joint].bodyA, setups[lane].frameA) -

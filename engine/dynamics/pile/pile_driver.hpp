@@ -109,6 +109,12 @@ private:
         bool mayBreak = false;
         forJoints([&](auto& packs) {
             mayBreak |= packs.anyOfAll([&](auto& pack) {
+                for (const PileLayout::Slot& slot : packs.slotsAfter(pack)) {
+                    if (slot.link != noIndex) {
+                        prefetch(island.state->joints[slot.link]);
+                        prefetch(island.state->settings.joints[slot.link]);
+                    }
+                }
                 pack.load(island, mass, packs.slotsOf(pack), nodes_, substep / 2);
                 return pack.mayBreak();
             });

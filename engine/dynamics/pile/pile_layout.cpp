@@ -29,9 +29,9 @@ void PileLayout::build(const Island& island, Index packWidth) {
 void PileLayout::addJoint(const Island& island, Index index) {
     const Joint& joint = island.model->joints[index];
     const JointState& state = island.state->joints[index];
-    const JointRows& rows = rowsOf(*island.model, *island.state, index);
+    const RowCodes& rows = rowCodesOf(*island.model, *island.state, index);
     const Slot slot{index, nodeOf(island, joint.bodyA), nodeOf(island, joint.bodyB)};
-    if (joint.kind == JointKind::Ball && rows.count == 3)
+    if (joint.kind == JointKind::Ball && rows[3] == 0)
         anchorLinks_.push_back({slot});
     else
         links_.push_back({slot, kindOf(rows)});
@@ -52,14 +52,10 @@ inline Index PileLayout::nodeOf(const Island& island, Index body) {
     return countOf(island.bodies) + countOf(kinematicBodies_);
 }
 
-Index PileLayout::kindOf(const JointRows& rows) {
-    std::string bytes;
-    for (const JointRow& row : std::span(rows.rows).first(rows.count))
-        bytes +=
-            static_cast<char>(4 * static_cast<int>(row.kind.coordinate) + static_cast<int>(row.kind.role));
-    const auto kind = static_cast<Index>(std::ranges::find(kinds_, bytes) - kinds_.begin());
+Index PileLayout::kindOf(const RowCodes& rows) {
+    const auto kind = static_cast<Index>(std::ranges::find(kinds_, rows) - kinds_.begin());
     if (kind == countOf(kinds_))
-        kinds_.push_back(bytes);
+        kinds_.push_back(rows);
     return kind;
 }
 

@@ -4,8 +4,6 @@
 #include "dynamics/joints/joint_rows.hpp"
 #include "dynamics/pile/colouring.hpp"
 
-#include <string>
-
 namespace ferretsim {
 
 /// A pile's contacts and joints, arranged for lanes and threads. Those of one colour share no dynamic
@@ -53,7 +51,7 @@ private:
 
     Index nodeOf(const Island& island, Index body);
     void addJoint(const Island& island, Index index);
-    Index kindOf(const JointRows& rows);
+    Index kindOf(const RowCodes& rows);
     void pack(std::vector<Link>& links, Index dynamicNodes, Index kinds, Index packWidth, Packing& packing);
 
     std::vector<Index> kinematicBodies_;
@@ -63,7 +61,7 @@ private:
     std::vector<double> swingStiffness_;
     std::vector<Link> links_;
     std::vector<Link> anchorLinks_;
-    std::vector<std::string> kinds_; ///< the bytes of each list of rows that a joint has
+    std::vector<RowCodes> kinds_;
     std::vector<Index> nextSlots_;
     Colouring colouring_;
 };
