@@ -1,1 +1,6 @@
-target_sources(ferretsim_engine PRIVATE check.cpp recorder.cpp run.cpp)
+target_sources(
+  ferretsim_engine
+  PRIVATE case_runner.cpp
+          check.cpp
+          recorder.cpp
+          run.cpp)

@@ -1,0 +1,53 @@
+// Runs many variations of a level, side by side on the lanes and the threads. Each gives the bits that it
+// gives alone.
+#pragma once
+
+#include "level/level.hpp"
+#include "observe/observer.hpp"
+
+#include <functional>
+#include <memory>
+#include <span>
+
+namespace ferretsim {
+
+/// Where cases take turns: each is prepared, started and finished before the next. A seat stays on one thread
+/// for a case, and several seats work at once, so a seat keeps a level and observers of its own.
+class Seat {
+public:
+    virtual ~Seat() = default;
+
+    /// The case's level, checked. It must last until the case is finished. Throws InputError.
+    virtual const Level& prepare(std::int64_t index) = 0;
+
+    /// Those who watch the run of that level's model. Throws InputError.
+    virtual std::span<Observer* const> start(const Model& model) = 0;
+
+    /// `error` is empty if the run came to its end. Otherwise it is one line: what prepare, start, compiling,
+    /// the run or an observer threw as an InputError or a NonFiniteState. `state` is null if it is not empty.
+    virtual void finish(std::int64_t index, const std::string& error, const State* state) = 0;
+};
+
+class CaseRunner {
+public:
+    /// Called only on the thread that calls run().
+    using MakeSeat = std::function<std::unique_ptr<Seat>()>;
+
+    /// Asked now and then, from any thread, whether to go on.
+    using KeepGoing = std::function<bool()>;
+
+    CaseRunner(MakeSeat makeSeat, const Execution& execution);
+    CaseRunner(const CaseRunner&) = delete;
+    CaseRunner& operator=(const CaseRunner&) = delete;
+    ~CaseRunner();
+
+    /// Runs the cases from `begin` up to `end`, which finish in no particular order. False if it was told to
+    /// stop, and then some have not finished. Whatever else a seat throws is passed on.
+    bool run(std::int64_t begin, std::int64_t end, const KeepGoing& keepGoing = {});
+
+private:
+    struct Rooms;
+    std::unique_ptr<Rooms> rooms_;
+};
+
+} // namespace ferretsim
