@@ -1,6 +1,7 @@
 target_sources(
   ferretsim_engine
   PRIVATE csv_cells.cpp
+          csv_reader.cpp
           csv_writer.cpp
           hdf5.cpp
           hdf5_series.cpp

@@ -52,4 +52,8 @@ char* writeName(char* out, std::string_view name) {
     return out;
 }
 
+std::string_view unguardedName(std::string_view cell) {
+    return cell.starts_with('\'') && looksLikeFormula(cell) ? cell.substr(1) : cell;
+}
+
 } // namespace ferretsim

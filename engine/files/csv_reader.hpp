@@ -1,0 +1,77 @@
+// Reads a CSV file a row at a time, as this program, pandas or a spreadsheet saved it.
+#pragma once
+
+#include "support/diagnostics.hpp"
+
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+namespace ferretsim {
+
+/// Cells are those of RFC 4180, between commas, semicolons or tabs. A byte-order mark, blank rows, blanks
+/// around cells and lines above the header are passed over. Every failure is an InputError.
+class CsvReader {
+public:
+    using ColumnTest = std::function<bool(std::string_view)>;
+
+    /// Of the first lines, the header is the one with the most cells that `isColumn` accepts. If it accepts
+    /// none, the header is the first that is not blank.
+    CsvReader(const std::filesystem::path& file, const ColumnTest& isColumn);
+
+    /// As names. That of an index column which pandas added is empty.
+    [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+
+    /// Whatever its letter case. Two columns of that name are an error.
+    [[nodiscard]] std::optional<std::size_t> findColumn(std::string_view name) const;
+
+    /// Moves to the next row, which has a cell for each named column. False at the end of the file.
+    bool next();
+
+    [[nodiscard]] std::string_view text(std::size_t column) const { return cells_[column]; }
+
+    /// The text without the apostrophe that writeName may have put in front.
+    [[nodiscard]] std::string_view name(std::size_t column) const;
+
+    /// TRUE is 1 and FALSE is 0, and where cells are not parted by commas, 0,5 is a half. An empty cell is
+    /// NaN. Nothing if it is no number.
+    [[nodiscard]] std::optional<double> tryNumber(std::size_t column) const;
+
+    /// The same, but what is no number is an error.
+    [[nodiscard]] double number(std::size_t column) const;
+
+    /// On which the row starts, from 1.
+    [[nodiscard]] std::uint32_t line() const { return line_; }
+
+    /// False for a last row without a line end, whose last cell may have been cut short.
+    [[nodiscard]] bool lineEnded() const { return lineEnded_; }
+
+    /// One that names the file and the row's line.
+    [[nodiscard]] InputError error(const std::string& message) const;
+
+private:
+    struct CloseFile {
+        void operator()(std::FILE* file) const { std::fclose(file); }
+    };
+
+    void fill();
+    void findHeader(const ColumnTest& isColumn);
+    bool takeRow();
+
+    std::string fileName_;
+    std::unique_ptr<std::FILE, CloseFile> file_;
+    std::string buffer_;
+    std::size_t taken_ = 0; ///< of the buffer
+    bool drained_ = false;  ///< the buffer holds the end of the file
+    char separator_ = ',';
+    std::vector<std::string> header_;
+    std::size_t namedWidth_ = 0; ///< up to the last column with a name
+    std::vector<std::string> cells_;
+    std::uint32_t line_ = 0;
+    std::uint32_t nextLine_ = 1;
+    bool lineEnded_ = true;
+};
+
+} // namespace ferretsim
