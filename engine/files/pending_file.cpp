@@ -4,9 +4,11 @@
 #include "support/diagnostics.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <limits>
 
 namespace ferretsim {
 namespace fs = std::filesystem;
@@ -31,6 +33,47 @@ fs::path replaceableTarget(const fs::path& name) {
     return fs::is_symlink(name) ? fs::canonical(name) : name;
 }
 
+/// Numbered from 0, so that those of killed writers are found without reading the whole folder.
+fs::path scratchName(const fs::path& target, int number) {
+    return target.string() + ".ferretsim" + std::to_string(number) + ".tmp";
+}
+
+enum class Lock { Taken, Busy, Unsupported };
+
+/// A writer holds this for as long as it lives, which other hosts can see too. It covers one byte far past
+/// the end, because SMB refuses writes to locked bytes through any other descriptor.
+Lock lockScratch(int file) {
+    struct flock range {};
+    range.l_type = F_WRLCK;
+    range.l_whence = SEEK_SET;
+    range.l_start = std::numeric_limits<off_t>::max() - 1;
+    range.l_len = 1;
+    if (fcntl(file, F_OFD_SETLK, &range) == 0)
+        return Lock::Taken;
+    return errno == EAGAIN || errno == EACCES ? Lock::Busy : Lock::Unsupported;
+}
+
+bool stillNamed(int file, const fs::path& name) {
+    struct stat opened {};
+    struct stat named {};
+    return fstat(file, &opened) == 0 && stat(name.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
+}
+
+void removeAbandonedScratch(const fs::path& target) {
+    constexpr int longestGap = 8; // writers that finished have left gaps in the numbers
+    for (int number = 0, gap = 0; gap < longestGap; ++number) {
+        const fs::path name = scratchName(target, number);
+        const int file = open(name.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        gap = file < 0 ? gap + 1 : 0;
+        if (file < 0)
+            continue;
+        if (lockScratch(file) == Lock::Taken && stillNamed(file, name))
+            unlink(name.c_str());
+        close(file);
+    }
+}
+
 } // namespace
 
 fs::path partialNameOf(const fs::path& name) {
@@ -38,16 +81,19 @@ fs::path partialNameOf(const fs::path& name) {
 }
 
 PendingFile::PendingFile(const fs::path& name) : target_(replaceableTarget(name)) {
-    // Machines that share a folder can share a process number too.
-    for (long number = getpid();; ++number) {
-        scratch_ = target_.string() + "." + std::to_string(number) + ".tmp";
-        const int file = open(scratch_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0) {
-            close(file);
-            break;
+    removeAbandonedScratch(target_);
+    for (int number = 0;; ++number) {
+        scratch_ = scratchName(target_, number);
+        descriptor_ = open(scratch_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor_ < 0) {
+            if (errno != EEXIST)
+                refuseOutput(name, errno);
+            continue;
         }
-        if (errno != EEXIST)
-            refuseOutput(name, errno);
+        // Until it is locked, another writer may take it for abandoned.
+        if (lockScratch(descriptor_) != Lock::Busy && stillNamed(descriptor_, scratch_))
+            break;
+        close(descriptor_);
     }
     std::error_code error;
     if (const fs::file_status earlier = fs::status(target_, error); fs::exists(earlier))
@@ -55,9 +101,9 @@ PendingFile::PendingFile(const fs::path& name) : target_(replaceableTarget(name)
 }
 
 PendingFile::~PendingFile() {
-    std::error_code ignored;
-    if (!scratch_.empty())
-        fs::remove(scratch_, ignored);
+    if (stillNamed(descriptor_, scratch_))
+        unlink(scratch_.c_str());
+    close(descriptor_);
 }
 
 void PendingFile::keep() {
@@ -71,6 +117,9 @@ fs::path PendingFile::keepAsPartial() {
 }
 
 void PendingFile::moveTo(const fs::path& name) {
+    // Another writer may have the scratch name by now, if ours was deleted or hosts do not share locks.
+    if (!stillNamed(descriptor_, scratch_))
+        throw WriteError(name.string(), scratch_.string() + " was removed while it was being written");
     std::error_code error;
     fs::rename(scratch_, name, error);
     if (error)

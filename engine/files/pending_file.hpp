@@ -8,7 +8,8 @@ namespace ferretsim {
 std::filesystem::path partialNameOf(const std::filesystem::path& name);
 
 /// A file that is written under a scratch name beside its own, so that its own name never shows half of it.
-/// Unless it is kept, the scratch file goes when this does.
+/// Unless it is kept, the scratch file goes when this does or, if the process is killed, when the name is
+/// next written.
 class PendingFile {
 public:
     /// Makes the scratch file. Throws InputError if the name cannot be written to, and WriteError if the
@@ -31,6 +32,7 @@ private:
 
     std::filesystem::path target_; ///< the name, or what that is a link to
     std::filesystem::path scratch_;
+    int descriptor_ = -1; ///< of the scratch file, whose lock it holds
 };
 
 } // namespace ferretsim
