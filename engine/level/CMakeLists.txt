@@ -27,6 +27,7 @@ target_sources(
     check_soft_bodies.cpp
     check_zones.cpp
     fields.cpp
+    golden_types.cpp
     joint_ends.cpp
     joint_spec.cpp
     joint_types.cpp

@@ -7,7 +7,27 @@
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
+namespace {
+
+void checkExpectation(const ExpectSpec& expect, const ObjectCheck& check) {
+    if (std::ranges::any_of(std::array{"near", "min", "max", "never"},
+                            [&](const char* key) { return check.mayHaveFailed(key); }) &&
+        !expect.near && !expect.min && !expect.max && !expect.never)
+        return;
+    const std::array forms{expect.near.has_value(), expect.min || expect.max, expect.never};
+    if (std::ranges::count(forms, true) != 1)
+        check.error(
+            "", R"(expected just one of "near" with "tolerance", "min" or "max" or both, and "never": true)");
+    else if (expect.tolerance > 0 && !expect.near)
+        check.error("tolerance", R"(a tolerance goes only with "near")");
+    else if (expect.min && expect.max && *expect.min > *expect.max)
+        check.error("min", numberText(*expect.min) + " is above the max of " + numberText(*expect.max));
+}
+
+} // namespace
 
 void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
     const ObjectCheck check(level, diagnostics, level.source, "", "");
@@ -28,6 +48,10 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     checkWinds(level, bodies, diagnostics);
     checkJoints(level, bodies, resolveMarkers(level, bodies, diagnostics), diagnostics);
     resolveTimeline(level, bodies, diagnostics);
+    for (std::size_t i = 0; i < level.expect.size(); ++i) {
+        const std::string path = "expect[" + std::to_string(i) + ']';
+        checkExpectation(level.expect[i], check.inner(level.expect[i].source, path, ""));
+    }
 }
 
 void checkScope(const FrictionScope& scope, const ObjectCheck& owner) {

@@ -4,6 +4,7 @@
 #include "level/fields.hpp"
 
 #include "level/body_types.hpp"
+#include "level/golden_types.hpp"
 #include "level/joint_fields.hpp"
 #include "level/material_types.hpp"
 #include "level/shape_types.hpp"
@@ -311,6 +312,32 @@ constexpr std::array entryFields{
 constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
 constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
 
+// Tests
+
+constexpr std::array expectFields{
+    field<&ExpectSpec::of>("of", nameType, "", "The measure to check, such as bodies.puck.x@0.5.").required(),
+    field<&ExpectSpec::near>("near", anyNumber, "", "The value that it should have."),
+    field<&ExpectSpec::tolerance>("tolerance", notNegativeNumber, "", "How far from near it may be, in its own unit."),
+    field<&ExpectSpec::min>("min", anyNumber, "", "In place of near: the least that it may be."),
+    field<&ExpectSpec::max>("max", anyNumber, "", "In place of near: the most that it may be."),
+    field<&ExpectSpec::never>("never", flagType, "", "In place of near: the event or condition must not come about."),
+    field<&ExpectSpec::description>("description", proseType, "", "Why; it is shown when the check fails."),
+};
+constexpr RecordOf<ExpectSpec> expectRecord{expectFields, {.name = "expectation", .title = "an expectation"}};
+constexpr ListOf<ExpectSpec> expectList{expectRecord, "expectations"};
+
+constexpr BodyChoiceType bodyChoiceType;
+constexpr ToleranceMapType toleranceMapType;
+
+constexpr std::array goldenFields{
+    field<&GoldenSpec::every>("every", positiveNumber, "s", "Time between samples, rounded to whole steps.").byDefault("every step"),
+    field<&GoldenSpec::bodies>("bodies", bodyChoiceType, "", "The entities to record, as for --bodies.").byDefault("all that can move"),
+    field<&GoldenSpec::atol>("atol", notNegativeNumber, "", "How far any number may be from the golden file's."),
+    field<&GoldenSpec::rtol>("rtol", notNegativeNumber, "", "Allows this share of the golden file's number as well."),
+    field<&GoldenSpec::tol>("tol", toleranceMapType, "", "In place of atol for a quantity or a column, as for diff --tol."),
+};
+constexpr RecordOf<GoldenSpec> goldenRecord{goldenFields, {.name = "golden", .title = "a golden comparison"}};
+
 // The level
 
 constexpr CountType substepsType{1'000'000};
@@ -344,13 +371,16 @@ constexpr std::array levelFields{
     field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world."),
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
     field<&Level::timeline>("timeline", entryList, "", "Changes during the run."),
+    field<&Level::expect>("expect", expectList, "", "What ferretsim test checks."),
+    field<&Level::golden>("golden", goldenRecord, "", "How ferretsim test samples and compares the golden file."),
 };
 constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a level", .writesDefaults = true, .indent = 2}};
 
 constexpr auto records = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
-    &jointRecord, &axesRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord});
+    &jointRecord, &axesRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord,
+    &expectRecord, &goldenRecord});
 
 // clang-format on
 

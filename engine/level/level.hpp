@@ -175,6 +175,33 @@ struct TimelineEntry {
     Boxed<MotorSpec> setMotor;
 };
 
+/// It has `near`, or one or both of `min` and `max`, or `never`.
+struct ExpectSpec {
+    Source source;
+    std::string description;
+    std::string of; ///< a measure, which loading does not look into; see study/expectations.hpp
+    std::optional<double> near;
+    double tolerance = 0;
+    std::optional<double> min;
+    std::optional<double> max;
+    bool never = false;
+};
+
+struct ToleranceSpec {
+    Place place;
+    std::string name; ///< of a quantity or a column
+    double value = 0;
+};
+
+struct GoldenSpec {
+    Source source;
+    std::optional<double> every;
+    std::vector<std::string> bodies; ///< each as for --bodies
+    double atol = 0;
+    double rtol = 0;
+    std::vector<ToleranceSpec> tol;
+};
+
 struct TimeSpec {
     double seconds = 1;
     double rate = 60;
@@ -207,6 +234,8 @@ struct Level {
     std::vector<JointSpec> joints;
     std::vector<WindSpec> wind;
     std::vector<TimelineEntry> timeline;
+    std::vector<ExpectSpec> expect;
+    GoldenSpec golden;
 };
 
 /// A diagnostic about a place in the level's file, or in one of its overrides.

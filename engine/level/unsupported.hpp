@@ -15,8 +15,6 @@ struct Unsupported {
 
 inline constexpr auto unsupportedWords = std::to_array<Unsupported>({
     {"level", "sound"},
-    {"level", "expect"},
-    {"level", "golden"},
 });
 
 inline bool isUnsupported(std::string_view in, std::string_view word) {
