@@ -21,6 +21,7 @@ struct Command {
 constexpr std::array commands{
     Command{"run", "Run a level (the word may be left out)", runCommand},
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
+    Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
     Command{"schema", "Print the JSON Schema of a level file", schemaCommand},
 };
 

@@ -10,6 +10,8 @@ target_sources(
           output_files.cpp
           pending_file.cpp
           program_version.cpp
+          sweep_csv.cpp
+          sweep_table.cpp
           text_output.cpp)
 set_source_files_properties(
   program_version.cpp TARGET_DIRECTORY ferretsim_engine

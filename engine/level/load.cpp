@@ -67,6 +67,10 @@ void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics
     }
 }
 
+bool namesMaterialFile(const Assignment& assignment) {
+    return equalIgnoringCase(assignment.path, "materialFile");
+}
+
 void loadMaterialFile(Level& level, const std::vector<NamedFile>& files, Diagnostics& diagnostics) {
     if (level.materialFile.empty())
         return;
@@ -114,20 +118,27 @@ Level parseLevel(std::string_view text, const std::string& file, const std::vect
     level.file = file;
     readLevel(text, level, diagnostics);
     giveDefaultNames(level);
-
-    // Other paths may name the material file's materials, so which file it is must be settled first.
-    const auto namesFile = [](const Assignment& a) { return equalIgnoringCase(a.path, "materialFile"); };
-    for (const Assignment& assignment : assignments)
-        if (namesFile(assignment))
-            assign(level, assignment, diagnostics);
-    loadMaterialFile(level, files, diagnostics);
-    for (const Assignment& assignment : assignments)
-        if (!namesFile(assignment))
-            assign(level, assignment, diagnostics);
-
-    checkLevel(level, diagnostics, files);
+    if (std::ranges::none_of(assignments, namesMaterialFile))
+        loadMaterialFile(level, files, diagnostics);
+    changeLevel(level, assignments, diagnostics, files);
     diagnostics.throwIfErrors();
     return level;
+}
+
+void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+                 const std::vector<NamedFile>& files) {
+    // Other paths may name the material file's materials, so which file it is must be settled first.
+    for (const Assignment& assignment : assignments)
+        if (namesMaterialFile(assignment))
+            assign(level, assignment, diagnostics);
+    if (std::ranges::any_of(assignments, namesMaterialFile)) {
+        level.materialFileContents = {};
+        loadMaterialFile(level, files, diagnostics);
+    }
+    for (const Assignment& assignment : assignments)
+        if (!namesMaterialFile(assignment))
+            assign(level, assignment, diagnostics);
+    checkLevel(level, diagnostics, files);
 }
 
 std::string levelJson(const Level& level) {

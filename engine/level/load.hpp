@@ -26,6 +26,10 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
                  Diagnostics& diagnostics, const std::vector<NamedFile>& files = {}, bool keepGoing = false);
 
+/// Makes more assignments to a loaded level, and checks it again. Errors are only added to `diagnostics`.
+void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+                 const std::vector<NamedFile>& files);
+
 /// Strict JSON that reads back to the same values, bit for bit, given namedFiles(level).
 std::string levelJson(const Level& level);
 std::vector<NamedFile> namedFiles(const Level& level);

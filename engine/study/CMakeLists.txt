@@ -4,3 +4,4 @@ target_sources(
           check.cpp
           recorder.cpp
           run.cpp)
+add_subdirectory(sweep)

@@ -19,6 +19,9 @@ public:
         return instant.last || (stride_ > 0 && instant.state.steps % stride_ == 0);
     }
 
+    /// Steps from one sample to the next; 0 if only the end is sampled.
+    [[nodiscard]] std::int64_t stride() const { return stride_; }
+
     /// In a run that reaches its end.
     [[nodiscard]] std::int64_t sampleCount(const Clock& clock) const;
 

@@ -63,7 +63,7 @@ def test_version(sim):
     ("words", "cause"),
     [
         ("", "--help"),
-        ("sweep level.json", "no command"),
+        ("sweep level.json", "nothing to vary"),
         ("chekc level.json", '"check"'),
         ("schema x", '"x"'),
     ],

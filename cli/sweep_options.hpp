@@ -1,0 +1,34 @@
+#pragma once
+
+#include "level_options.hpp"
+#include "machine_options.hpp"
+#include "recording_options.hpp"
+#include "study/sweep/plan.hpp"
+
+namespace ferretsim::cli {
+
+/// The flags of `sweep`, as they were typed. For a bad value the functions throw InputError.
+struct SweepOptions {
+    std::string levelFile;
+    LevelOptions level;
+    RecordingOptions recording;
+    MachineOptions machine;
+    std::vector<std::string> variations;
+    std::optional<std::string> caseFile;
+    std::optional<std::string> samples;
+    std::optional<std::string> seed;
+    std::vector<std::string> measures;
+    std::optional<std::string> shardText;
+    bool trajectories = false;
+    bool resume = false;
+    bool stats = false;
+
+    static SweepOptions parse(Words words);
+
+    [[nodiscard]] std::optional<Shard> shard() const;
+
+    /// Reads the level and the case file, and prints the level's warnings.
+    [[nodiscard]] SweepPlan plan() const;
+};
+
+} // namespace ferretsim::cli

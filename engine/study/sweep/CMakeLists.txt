@@ -1,0 +1,7 @@
+target_sources(
+  ferretsim_engine
+  PRIVATE blocks.cpp
+          plan.cpp
+          seat.cpp
+          tally.cpp
+          values.cpp)

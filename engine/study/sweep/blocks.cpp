@@ -1,0 +1,78 @@
+#include "study/sweep/blocks.hpp"
+
+#include "study/sweep/seat.hpp"
+#include "support/stopwatch.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace ferretsim {
+namespace {
+
+/// Finds how many cases take a quarter of a second. The sizes never show in a result.
+class BlockSizer {
+public:
+    BlockSizer(const SweepLayout& layout, int threads) {
+        const std::size_t numbers = layout.paths.size() + layout.measures.size() +
+                                    (layout.trajectories ? layout.trajectories->numbersInCase() : 0);
+        const double fitting = std::floor(mostNumbers / static_cast<double>(numbers + numbersInOverhead));
+        most_ = std::clamp(fitting, 1.0, mostForThread * threads);
+        size_ = least_ = std::min(leastForThread * threads, most_);
+    }
+
+    [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(size_); }
+
+    void learn(double seconds) {
+        size_ =
+            std::clamp(size_ * wantedSeconds / std::max(seconds, wantedSeconds / mostGrowth), least_, most_);
+    }
+
+private:
+    static constexpr double wantedSeconds = 0.25;
+    static constexpr double mostGrowth = 8;
+    static constexpr double leastForThread = 16;  ///< fewer would leave lanes idle
+    static constexpr double mostForThread = 1024; ///< more would leave the cache
+    static constexpr double mostNumbers = 1 << 22;
+    static constexpr std::size_t numbersInOverhead = 64; ///< the size of a row besides its numbers
+
+    double least_ = 1;
+    double most_ = 1;
+    double size_ = 1;
+};
+
+} // namespace
+
+bool runCases(const SweepPlan& plan, CaseRange range, const Execution& execution,
+              const SweepListener& listener) {
+    CaseBlock block;
+    block.wantsLines = listener.wantsLines;
+    CaseRunner runner([&] { return sweepSeat(plan, block); }, execution);
+    const CaseRunner::KeepGoing keepGoing = [&, home = std::this_thread::get_id()] {
+        if (std::this_thread::get_id() == home)
+            listener.progress(static_cast<double>(block.finished.load(std::memory_order_relaxed)) /
+                              static_cast<double>(range.size()));
+        return !listener.stopped();
+    };
+
+    BlockSizer sizer(plan.layout, execution.threads);
+    for (block.begin = range.begin; block.begin < range.end; block.begin += std::ssize(block.rows)) {
+        block.rows.resize(static_cast<std::size_t>(std::min(sizer.size(), range.end - block.begin)));
+        block.warnings.assign(block.rows.size(), {});
+
+        Stopwatch stopwatch;
+        bool whole = false;
+        stopwatch.time([&] {
+            whole = keepGoing() && runner.run(block.begin, block.begin + std::ssize(block.rows), keepGoing);
+        });
+        if (!whole)
+            return false;
+        sizer.learn(stopwatch.seconds());
+        for (std::size_t i = 0; i < block.rows.size(); ++i)
+            if (!block.warnings[i].empty())
+                listener.warning(block.rows[i].index, block.warnings[i]);
+        listener.rows(block.rows);
+    }
+    return true;
+}
+
+} // namespace ferretsim

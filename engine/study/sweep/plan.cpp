@@ -1,0 +1,254 @@
+#include "study/sweep/plan.hpp"
+
+#include "files/csv_cells.hpp"
+#include "files/program_version.hpp"
+#include "level/named_files.hpp"
+#include "level/slot.hpp"
+#include "model/compile.hpp"
+#include "observe/measure.hpp"
+#include "simulation/moment.hpp"
+#include "support/digest.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+/// A case's trajectory is held in memory until those before it are written. This is 32 MiB.
+constexpr double mostNumbersInTrajectory = 1 << 22;
+
+InputError sweepError(const std::string& flag, const std::string& message) {
+    return InputError(Diagnostic{Severity::Error, flag, {}, {}, message});
+}
+
+/// Does the action, and puts the flag in front of any InputError.
+template <class Action>
+auto onBehalfOf(const std::string& flag, Action action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        throw sweepError(flag, error.first().message);
+    }
+}
+
+bool isKey(const PathStep& step, std::string_view key) {
+    return equalIgnoringCase(step.text, key);
+}
+
+class Planner {
+public:
+    explicit Planner(SweepPlan& plan) : plan_(plan), layout_(plan.layout), scratch_(plan.level) {
+        layout_.level = levelJson(plan.level);
+        layout_.levelFiles = namedFiles(plan.level);
+    }
+
+    void addVariation(const std::string& text) {
+        const std::string flag = "--vary " + text;
+        std::string_view rest = text;
+        onBehalfOf(flag, [&] { takePath(rest); });
+        if (!rest.starts_with('='))
+            throw sweepError(flag, "expected PATH=VALUES, such as friction.scale=0.1,0.2,0.5");
+        Values values = onBehalfOf(flag, [&] { return Values(rest.substr(1)); });
+        const std::size_t axis = values.isRandom() ? sampleAxis(flag) : addAxis(values.count());
+        addPath(std::string(trimmed(text.substr(0, text.size() - rest.size()))), {flag, {}, axis});
+        for (const Values::Item& item : values.items())
+            noteValue(plan_.paths.size() - 1, item.typed);
+        plan_.paths.back().values = std::move(values);
+        command_.add(rest);
+    }
+
+    void addMeasure(const std::string& text, const Clock& clock) {
+        const std::string flag = "--measure " + text;
+        onBehalfOf(flag, [&] {
+            Measure measure(plan_.level, text);
+            if (!variesTime_)
+                measure.start(clock);
+        });
+        // A velocity, for one, has the same path as a starting value and as a result.
+        std::string name(trimmed(text));
+        if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
+            name += " (measured)";
+        if (std::ranges::count(layout_.measures, name) > 0)
+            throw sweepError(flag, "this is given twice");
+        command_.add(name);
+        layout_.measures.push_back(std::move(name));
+    }
+
+    void addTrajectories(const TrajectoryRequest& request, const Model& model) {
+        if (variesTime_ || std::ranges::count(layout_.paths, "bodies", &PathColumn::name) > 0)
+            throw sweepError("--trajectories",
+                             "every case must have the same times and bodies, so those cannot be varied");
+        const Table& table = bodiesTable();
+        Rows rows(table.layout);
+        table.select(plan_.level, request.selection).addRows(model, Simulation(model).state(), rows);
+        if (rows.size() == 0)
+            throw sweepError("--trajectories", "there is no body to record");
+        const std::int64_t samples = request.sampling.sampleCount(model.clock);
+        if (static_cast<double>(samples) * static_cast<double>(rows.size() * rows.numbers(0).size()) >
+            mostNumbersInTrajectory)
+            throw sweepError("--trajectories", "one case is past the limit of " +
+                                                   numberText(mostNumbersInTrajectory) +
+                                                   " numbers; record less, with --every or --bodies");
+        TrajectoryLayout& layout = layout_.trajectories.emplace();
+        layout.table = &table.layout;
+        for (std::int64_t sample = 0; sample + 1 < samples; ++sample)
+            layout.times.push_back(static_cast<double>(sample * request.sampling.stride()) /
+                                   model.clock.rate);
+        layout.times.push_back(momentAt(model.clock.seconds, model.clock.rate).time);
+        command_.add(static_cast<std::uint64_t>(request.sampling.stride()));
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            command_.add(layout.bodies.emplace_back(rows.keys(row)[0]));
+    }
+
+    void countCases() {
+        if (plan_.request.samples && !sampleAxis_)
+            throw sweepError("--samples",
+                             "no --vary is random; give one uniform(low,high) or normal(mean,sd)");
+        layout_.cases = 1;
+        for (auto axis = plan_.axes.rbegin(); axis != plan_.axes.rend(); ++axis) {
+            axis->stride = layout_.cases;
+            layout_.cases *= axis->count;
+            if (layout_.cases > mostCases)
+                throw InputError(fmt::format("this sweep is past the limit of {} cases", mostCases));
+        }
+        if (!sampleAxis_ && !plan_.request.caseFile)
+            for (const SweepAxis& axis : plan_.axes)
+                layout_.grid.push_back(axis.count);
+    }
+
+    void takeDigests() {
+        for (const NamedFile& file : layout_.levelFiles)
+            files_.add(file.name).add(file.contents);
+        command_.add(plan_.request.seed).add(static_cast<std::uint64_t>(plan_.request.samples.value_or(0)));
+        command_.add(plan_.request.strict ? 1U : 0U).add(plan_.level.keepGoing ? 1U : 0U);
+        plan_.digests = {Digest().add(programVersion()).value(), Digest().add(layout_.level).value(),
+                         files_.value(), command_.value()};
+        const auto [program, level, files, command] = plan_.digests;
+        layout_.fingerprint = Digest().add(program).add(level).add(files).add(command).value();
+    }
+
+private:
+    std::size_t addAxis(std::int64_t count) {
+        plan_.axes.push_back({count});
+        return plan_.axes.size() - 1;
+    }
+
+    /// All random paths share one, which stands where the first of them does.
+    std::size_t sampleAxis(const std::string& flag) {
+        if (!plan_.request.samples)
+            throw sweepError(flag, "random values need --samples N");
+        if (!sampleAxis_)
+            sampleAxis_ = addAxis(*plan_.request.samples);
+        return *sampleAxis_;
+    }
+
+    void addPath(std::string name, VariedPath path) {
+        if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
+            throw sweepError(path.flag, inQuotes(name) + " is varied twice");
+        const Path steps = onBehalfOf(path.flag, [&] { return parsePath(name); });
+        slots_.emplace_back(scratch_, name, path.flag);
+        lastKeys_.push_back(steps.back().text);
+        variesTime_ = variesTime_ || (isKey(steps.front(), "time") && !isKey(steps.back(), "substeps"));
+        const bool countsEntities = std::ranges::any_of(
+            steps, [](const PathStep& step) { return isKey(step, "repeat") || isKey(step, "resolution"); });
+        if (countsEntities || !slots_.back().parse("0").is(Json::Kind::Number))
+            plan_.onlyNumbers = false;
+        command_.add(name);
+        layout_.paths.push_back({std::move(name)});
+        plan_.paths.push_back(std::move(path));
+    }
+
+    /// Whether it suits its key is left to its case, so that the others can run.
+    void noteValue(std::size_t path, std::string_view text) {
+        const Json value = slots_[path].parse(text);
+        if (value.is(Json::Kind::Number))
+            return;
+        layout_.paths[path].isText = true;
+        plan_.onlyNumbers = false;
+        std::vector<std::pair<std::string_view, const Json*>> pending{{lastKeys_[path], &value}};
+        while (!pending.empty()) {
+            const auto [key, json] = pending.back();
+            pending.pop_back();
+            if (json->is(Json::Kind::Text) &&
+                (equalIgnoringCase(key, "file") || equalIgnoringCase(key, "materialFile")))
+                noteFile(json->text, plan_.paths[path].flag);
+            for (const Json& item : json->items)
+                pending.emplace_back(item.key, &item);
+        }
+    }
+
+    /// A file that a value names is read now, so that it cannot change under the sweep unnoticed.
+    void noteFile(const std::string& name, const std::string& flag) {
+        if (std::ranges::count(layout_.levelFiles, name, &NamedFile::name) > 0)
+            return;
+        try {
+            layout_.levelFiles.push_back({name, readNamedFile(plan_.level, name, {})});
+        } catch (const std::system_error& error) {
+            throw sweepError(flag, "cannot read " + jsonQuoted(pathOfNamedFile(plan_.level, name)) + ": " +
+                                       causeOf(error.code()));
+        }
+    }
+
+    SweepPlan& plan_;
+    SweepLayout& layout_;
+    Level scratch_; ///< looking up a path can change a level
+    std::vector<Slot> slots_;
+    std::vector<std::string> lastKeys_;
+    std::optional<std::size_t> sampleAxis_;
+    bool variesTime_ = false;
+    Digest files_;
+    Digest command_;
+};
+
+} // namespace
+
+void SweepPlan::fillValues(CaseRow& row) const {
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        const std::optional<Values>& values = paths[i].values;
+        if (!values)
+            continue;
+        const std::int64_t position = axes[paths[i].axis].positionOf(row.index);
+        if (layout.paths[i].isText)
+            row.texts[i] = values->items()[static_cast<std::size_t>(position)].shown;
+        else if (values->isRandom())
+            row.numbers[i] = values->draw(
+                Digest().add(request.seed).add(static_cast<std::uint64_t>(row.index)).add(i).value());
+        else
+            row.numbers[i] = withoutSignedZero(values->at(position));
+    }
+}
+
+std::vector<Assignment> SweepPlan::assignmentsOf(const CaseRow& row) const {
+    std::vector<Assignment> assignments;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        const std::optional<Values>& values = paths[i].values;
+        const auto position = static_cast<std::size_t>(axes[paths[i].axis].positionOf(row.index));
+        std::string value = !layout.paths[i].isText ? numberCell(row.numbers[i])
+                            : values                ? values->items()[position].typed
+                                                    : row.texts[i];
+        assignments.push_back({layout.paths[i].name, std::move(value), paths[i].flag});
+    }
+    return assignments;
+}
+
+SweepPlan planSweep(Level level, SweepRequest request) {
+    SweepPlan plan;
+    plan.request = std::move(request);
+    plan.level = std::move(level);
+    Planner planner(plan);
+    for (const std::string& variation : plan.request.variations)
+        planner.addVariation(variation);
+    planner.countCases();
+    const Model model = compile(plan.level);
+    for (const std::string& measure : plan.request.measures)
+        planner.addMeasure(measure, model.clock);
+    if (plan.request.trajectories)
+        planner.addTrajectories(*plan.request.trajectories, model);
+    planner.takeDigests();
+    return plan;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "study/case_runner.hpp"
+#include "study/sweep/plan.hpp"
+
+#include <atomic>
+
+namespace ferretsim {
+
+/// The cases that are being run. Each row is written by the one seat that has its case.
+struct CaseBlock {
+    std::int64_t begin = 0;
+    std::vector<CaseRow> rows;         ///< kept from block to block, so that they keep their memory
+    std::vector<std::string> warnings; ///< for each row, one that the unchanged level does not have
+    bool wantsLines = false;           ///< CaseRow::line, which is quicker made on many threads
+    std::atomic<std::int64_t> finished = 0;
+};
+
+/// The plan and the block must outlive it.
+std::unique_ptr<Seat> sweepSeat(const SweepPlan& plan, CaseBlock& block);
+
+} // namespace ferretsim
