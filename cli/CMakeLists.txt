@@ -4,6 +4,7 @@ add_executable(
   ferretsim
   arguments.cpp
   check.cpp
+  diff.cpp
   interruption.cpp
   level_options.cpp
   machine_options.cpp

@@ -11,6 +11,7 @@
 namespace ferretsim::cli {
 
 inline constexpr int exitDone = 0;
+inline constexpr int exitDiffers = 1;
 inline constexpr int exitBadInput = 2;
 inline constexpr int exitRunFailed = 3;
 
@@ -19,6 +20,7 @@ using Words = std::span<const std::string>;
 
 int runCommand(Words words);
 int checkCommand(Words words);
+int diffCommand(Words words);
 int schemaCommand(Words words);
 int sweepCommand(Words words);
 

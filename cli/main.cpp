@@ -22,12 +22,13 @@ constexpr std::array commands{
     Command{"run", "Run a level (the word may be left out)", runCommand},
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
     Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
+    Command{"diff", "Compare two outputs, and say where they part", diffCommand},
     Command{"schema", "Print the JSON Schema of a level file", schemaCommand},
 };
 
 /// Kept from being taken for a level's name, which would change its meaning when they come.
-constexpr std::array<std::string_view, 8> reservedCommands{"explain", "diff",  "test", "replay",
-                                                           "sweep",   "merge", "fit",  "view"};
+constexpr std::array<std::string_view, 7> reservedCommands{"explain", "test", "replay", "sweep",
+                                                           "merge",   "fit",  "view"};
 
 void refuseMistypedCommand(const std::string& word) {
     for (const std::string_view name : reservedCommands)

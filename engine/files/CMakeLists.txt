@@ -4,10 +4,13 @@ target_sources(
           csv_reader.cpp
           csv_writer.cpp
           hdf5.cpp
+          hdf5_input.cpp
+          hdf5_reader.cpp
           hdf5_series.cpp
           hdf5_table.cpp
           hdf5_writer.cpp
           output_files.cpp
+          output_reader.cpp
           pending_file.cpp
           program_version.cpp
           sweep_csv.cpp

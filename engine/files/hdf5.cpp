@@ -55,16 +55,21 @@ void throwLastError() {
     throw Error(causeIn(innermost));
 }
 
-Handle createFile(const std::filesystem::path& file) {
+Handle fileAccess() {
     H5dont_atexit(); // its clean-up crashes on a file that could not be written
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 
-    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    Handle access(H5Pcreate(H5P_FILE_ACCESS));
     fixMetadataCache(access);
-    // Whole chunks are written, once each, so a cache of them would only copy them.
+    // Chunks are written and read in order, once each, so a cache of them would only copy them.
     check(H5Pset_cache(access.id(), 0, 0, 0, 0));
-    // Nobody else has the file yet, and some cluster file systems refuse locks.
+    // A file is not changed once it has its name, and some cluster file systems refuse locks.
     check(H5Pset_file_locking(access.id(), false, true));
+    return access;
+}
+
+Handle createFile(const std::filesystem::path& file) {
+    const Handle access = fileAccess();
     return Handle(
         H5Fcreate(file.c_str(), H5F_ACC_TRUNC, creationProperties(H5P_FILE_CREATE).id(), access.id()));
 }

@@ -46,6 +46,9 @@ private:
     hid_t id_;
 };
 
+/// How files are created and opened. It also sets the library up, so it comes before any other call.
+Handle fileAccess();
+
 // Nothing made here holds a timestamp.
 Handle createFile(const std::filesystem::path& file);
 Handle createGroup(const Handle& parent, const std::string& name);

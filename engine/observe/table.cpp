@@ -4,14 +4,11 @@
 #include "support/text.hpp"
 
 namespace ferretsim {
-namespace {
 
 std::vector<const Table*> allTables() {
     return {&bodiesTable(),   &jointsTable(), &energyTable(),   &eventsTable(),
             &contactsTable(), &windTable(),   &particlesTable()};
 }
-
-} // namespace
 
 std::vector<const Table*> standardTables() {
     return {&bodiesTable(), &jointsTable(), &energyTable(), &eventsTable()};

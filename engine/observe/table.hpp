@@ -47,6 +47,8 @@ const Table& particlesTable();
 /// In any letter case. Throws InputError if there is none.
 const Table& tableNamed(std::string_view name);
 
+std::vector<const Table*> allTables();
+
 /// What an HDF5 file holds without being asked.
 std::vector<const Table*> standardTables();
 

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,7 @@ namespace ferretsim {
 struct DiffTolerances {
     double absolute = 0;
     double relative = 0;
-    /// In place of `absolute`, for a quantity such as "position" or a column such as "vx".
+    /// In place of `absolute`, for a column such as "vx", a quantity such as "position" or a whole table.
     std::map<std::string, double, std::less<>> named;
 
     /// Throws InputError, without a file, if no table has such a quantity or column or the value is
@@ -21,6 +22,9 @@ struct DiffTolerances {
 
     /// The same from NAME=VALUE, as --tol takes it.
     void parse(std::string_view assignment);
+
+    /// That of the first of these names that has one.
+    [[nodiscard]] std::optional<double> find(std::initializer_list<std::string_view> names) const;
 };
 
 struct DiffInput {

@@ -1,0 +1,138 @@
+#include "files/hdf5_input.hpp"
+
+#include "files/hdf5_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace ferretsim::hdf5 {
+namespace {
+
+/// A box as HDF5 wants it: where it is in the file, and where it goes in memory.
+struct BoxSpaces {
+    Handle inFile;
+    Handle inMemory;
+    std::size_t cells;
+};
+
+BoxSpaces spacesOf(const Handle& dataset, const Box& box) {
+    Handle inFile(H5Dget_space(dataset.id()));
+    Shape size = shapeOf(dataset);
+    if (box.start.size() > size.size())
+        throw Error("a dataset has too few dimensions");
+    if (!box.start.empty()) {
+        Shape start = box.start;
+        start.resize(size.size());
+        std::ranges::copy(box.size, size.begin());
+        check(H5Sselect_hyperslab(inFile.id(), H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr));
+    }
+    const auto cells = static_cast<std::size_t>(check(H5Sget_select_npoints(inFile.id())));
+    // Of the same shape, or HDF5 would map it to chunks cell by cell.
+    return {std::move(inFile), Handle(H5Screate_simple(static_cast<int>(size.size()), size.data(), nullptr)),
+            cells};
+}
+
+std::string takeText(char* text) {
+    std::string copy = text == nullptr ? "" : text;
+    H5free_memory(text);
+    return copy;
+}
+
+/// If there is one, and it is a single value of that class.
+std::optional<Handle> openAttribute(const Handle& object, const char* name, H5T_class_t typeClass) {
+    if (check(H5Aexists(object.id(), name)) == 0)
+        return std::nullopt;
+    Handle attribute(H5Aopen(object.id(), name, H5P_DEFAULT));
+    if (H5Tget_class(Handle(H5Aget_type(attribute.id())).id()) != typeClass ||
+        H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute.id())).id()) != 1)
+        return std::nullopt;
+    return attribute;
+}
+
+Handle openAnyFile(const std::filesystem::path& file) {
+    const Handle access = fileAccess();
+    try {
+        return Handle(H5Fopen(file.c_str(), H5F_ACC_RDONLY, access.id()));
+    } catch (const Error& error) {
+        const std::string_view cause = error.what();
+        if (cause.starts_with("truncated file"))
+            throw Error("it is an HDF5 file that was cut short");
+        if (cause.starts_with("file signature not found"))
+            throw Error("it is not an HDF5 file");
+        std::error_code ignored;
+        if (!std::filesystem::is_regular_file(file, ignored))
+            throw;
+        throw Error(fmt::format("it is damaged, cut short or locked ({})", cause));
+    }
+}
+
+} // namespace
+
+Handle openOwnFile(const std::filesystem::path& file) {
+    Handle root = openAnyFile(file);
+    const std::optional<int> version = integerAttribute(root, "formatVersion");
+    if (textAttribute(root, "format") != "ferretsim" || !version)
+        throw Error("it is an HDF5 file, but not one that ferretsim wrote");
+    if (*version > hdf5FormatVersion)
+        throw Error(fmt::format("it has format version {}, and this release reads up to {}", *version,
+                                hdf5FormatVersion));
+    return root;
+}
+
+bool hasMember(const Handle& group, const std::string& name) {
+    return check(H5Lexists(group.id(), name.c_str(), H5P_DEFAULT)) > 0;
+}
+
+Handle openMember(const Handle& group, const std::string& name) {
+    return Handle(H5Oopen(group.id(), name.c_str(), H5P_DEFAULT));
+}
+
+std::optional<std::string> textAttribute(const Handle& object, const char* name) {
+    const std::optional<Handle> attribute = openAttribute(object, name, H5T_STRING);
+    if (!attribute || H5Tis_variable_str(Handle(H5Aget_type(attribute->id())).id()) <= 0)
+        return std::nullopt;
+    char* text = nullptr;
+    check(H5Aread(attribute->id(), textType().id(), static_cast<void*>(&text)));
+    return takeText(text);
+}
+
+std::optional<int> integerAttribute(const Handle& object, const char* name) {
+    const std::optional<Handle> attribute = openAttribute(object, name, H5T_INTEGER);
+    if (!attribute)
+        return std::nullopt;
+    int value = 0;
+    check(H5Aread(attribute->id(), H5T_NATIVE_INT, &value));
+    return value;
+}
+
+Shape shapeOf(const Handle& dataset) {
+    const Handle space(H5Dget_space(dataset.id()));
+    Shape shape(check(H5Sget_simple_extent_ndims(space.id())));
+    check(H5Sget_simple_extent_dims(space.id(), shape.data(), nullptr));
+    return shape;
+}
+
+void readCells(const Handle& dataset, const Box& box, std::vector<double>& cells) {
+    const BoxSpaces spaces = spacesOf(dataset, box);
+    cells.resize(spaces.cells);
+    check(H5Dread(dataset.id(), H5T_NATIVE_DOUBLE, spaces.inMemory.id(), spaces.inFile.id(), H5P_DEFAULT,
+                  cells.data()));
+}
+
+void readCells(const Handle& dataset, const Box& box, std::vector<std::string>& cells) {
+    const BoxSpaces spaces = spacesOf(dataset, box);
+    std::vector<char*> texts(spaces.cells);
+    check(H5Dread(dataset.id(), textType().id(), spaces.inMemory.id(), spaces.inFile.id(), H5P_DEFAULT,
+                  static_cast<void*>(texts.data())));
+    cells.resize(texts.size());
+    std::ranges::transform(texts, cells.begin(), takeText);
+}
+
+std::string readBytes(const Handle& dataset) {
+    std::string bytes(spacesOf(dataset, {}).cells, '\0');
+    check(H5Dread(dataset.id(), H5T_NATIVE_UCHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
+    return bytes;
+}
+
+} // namespace ferretsim::hdf5

@@ -1,0 +1,48 @@
+// Reading with HDF5's C interface. For this folder's source files only. Every failure is an hdf5::Error.
+#pragma once
+
+#include "files/hdf5.hpp"
+#include "support/diagnostics.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace ferretsim::hdf5 {
+
+using Shape = std::vector<hsize_t>;
+
+/// Refuses a file that this program did not write, or a later release did in another format.
+Handle openOwnFile(const std::filesystem::path& file);
+
+bool hasMember(const Handle& group, const std::string& name);
+
+/// A group or a dataset.
+Handle openMember(const Handle& group, const std::string& name);
+
+std::optional<std::string> textAttribute(const Handle& object, const char* name);
+std::optional<int> integerAttribute(const Handle& object, const char* name);
+
+Shape shapeOf(const Handle& dataset);
+
+/// A box of a dataset's cells. It is taken whole along the axes that are left out at the end.
+struct Box {
+    Shape start;
+    Shape size;
+};
+
+void readCells(const Handle& dataset, const Box& box, std::vector<double>& cells);
+void readCells(const Handle& dataset, const Box& box, std::vector<std::string>& cells);
+std::string readBytes(const Handle& dataset);
+
+/// Does the action, and turns an Error into an InputError about the file.
+template <class Action>
+auto reading(const std::string& file, Action action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        throw InputError(
+            Diagnostic{Severity::Error, file, {}, {}, std::string("cannot read it: ") + error.what()});
+    }
+}
+
+} // namespace ferretsim::hdf5

@@ -1,0 +1,83 @@
+// Reads back what a run wrote, a row at a time, from CSV or HDF5 alike.
+#pragma once
+
+#include "level/shape_spec.hpp"
+#include "tables/layout.hpp"
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace ferretsim {
+
+/// In the order of its table's layout. Where the file lacks a column, it has NaN or no text.
+struct StoredRow {
+    /// A number at the very end of a file with no line end after it. It may have lost digits.
+    struct OpenCell {
+        std::size_t column = 0; ///< among the numbers
+        std::string text;
+    };
+
+    double time = 0;
+    std::vector<std::string> keys;
+    std::vector<double> numbers;
+    std::vector<std::string> notes;
+    std::optional<OpenCell> openCell;
+};
+
+class TableReader {
+public:
+    virtual ~TableReader() = default;
+
+    /// Whether the file has this column of numbers or notes.
+    [[nodiscard]] virtual bool has(std::string_view column) const = 0;
+
+    /// False after the last row. Times never fall. Throws InputError.
+    virtual bool next(StoredRow& row) = 0;
+};
+
+/// What an HDF5 file says of how it was made.
+struct Provenance {
+    std::string programVersion;
+    std::string level; ///< as JSON
+    std::vector<NamedFile> levelFiles;
+};
+
+/// Every failure is an InputError that names the file.
+class OutputReader {
+public:
+    virtual ~OutputReader() = default;
+
+    /// Those of the known tables that it holds. A CSV file holds one.
+    [[nodiscard]] virtual std::vector<const TableLayout*> tables() const = 0;
+
+    /// Once for each table. The result must not outlive this reader or the layout.
+    virtual std::unique_ptr<TableReader> read(const TableLayout& layout) = 0;
+
+    /// Nothing for CSV.
+    [[nodiscard]] virtual std::optional<Provenance> provenance() const = 0;
+
+    /// What shows that the file is not whole, as in "its last sample has 2 of 3 rows"; empty if nothing
+    /// does. Some signs show only when a table has been read to its end.
+    [[nodiscard]] virtual std::string signOfCut() const = 0;
+
+    /// Whether it is text that has been read to its end, and found to lack the last line end.
+    [[nodiscard]] virtual bool endsInMidLine() const = 0;
+
+    /// Whether pandas or a spreadsheet may have rewritten its names and rounded its numbers.
+    [[nodiscard]] virtual bool isText() const = 0;
+};
+
+using KnownTables = std::span<const TableLayout* const>;
+
+/// As HDF5 if its name or its first bytes say so, and otherwise as CSV, which may come from a pipe.
+std::unique_ptr<OutputReader> openOutput(const std::filesystem::path& file, KnownTables known);
+
+std::unique_ptr<OutputReader> openCsvOutput(const std::filesystem::path& file, KnownTables known);
+std::unique_ptr<OutputReader> openHdf5Output(const std::filesystem::path& file, KnownTables known);
+
+/// Whether it is named like what a run leaves that stops short: NAME.partial.EXT or NAME.tmp.
+bool hasPartialName(const std::filesystem::path& file);
+
+} // namespace ferretsim
