@@ -12,6 +12,8 @@ namespace ferretsim {
 /// blow would travel late down a row of balls, and a bounce could end inside a wall.
 class ContactFinder {
 public:
+    explicit ContactFinder(bool timed = false) : broadTime(timed), narrowTime(timed) {}
+
     void find(const Model& model, State& state, double seconds, Workers& workers);
 
     Stopwatch broadTime;

@@ -66,8 +66,9 @@ void IslandScheduler::sortByDriver(std::span<const Island> islands, Index thread
 // no result, so patterns may be ordered by their addresses.
 void IslandScheduler::formBatches(Index lanes) {
     std::ranges::sort(waiting_, std::greater(), [](const Waiting& each) {
-        return std::tuple(std::bit_cast<std::uintptr_t>(each.pattern), each.island->pairs.size(),
-                          each.island->bodies.size(), noIndex - each.island->bodies.front());
+        return std::tuple(std::bit_cast<std::uintptr_t>(each.pattern), each.island->looksSteady,
+                          each.island->pairs.size(), each.island->bodies.size(),
+                          noIndex - each.island->bodies.front());
     });
     exact_.resize(waiting_.size());
     batches_.clear();

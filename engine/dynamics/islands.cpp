@@ -1,5 +1,7 @@
 #include "dynamics/islands.hpp"
 
+#include "dynamics/plan.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -81,6 +83,8 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
     for (const SoftBody& soft : model.softBodies)
         if (islandOf_[soft.body] != noIndex)
             islands_[islandOf_[soft.body]].hasSoftBodies = true;
+    for (Island& island : islands_)
+        island.looksSteady = looksSteady(island);
     return islands_;
 }
 

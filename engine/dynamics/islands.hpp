@@ -20,7 +20,9 @@ struct Island {
     std::span<const Index> places;      ///< for each dynamic body of the run, its place in its own island
     std::span<const Index> softPairs{}; ///< those in which a soft body may touch a rigid one
     bool hasSoftBodies = false;
+
     VectorTarget vectorTarget = VectorTarget::Scalar; ///< for the kernels of its soft bodies
+    bool looksSteady = false;                         ///< see plan.hpp
 };
 
 double massOf(const Island& island);

@@ -40,6 +40,12 @@ bool hasFastBody(const Island& island) {
     });
 }
 
+/// Whether free rotation has a closed form: see rigid/free_rotation.hpp.
+bool turnsExactly(const MassAndDrag<double>& body) {
+    const Vec3& k = body.inverseInertia;
+    return body.freeRotation == Vec3{1, 1, 1} && (k.x == k.y || k.y == k.z || k.z == k.x);
+}
+
 double contactCount(const Island& island) {
     return max(static_cast<double>(island.pairs.size()), 1);
 }
@@ -88,6 +94,35 @@ double sweepBudget(const Island& island) {
                          : island.joints.empty()   ? leastSweeps
                                                    : leastSweepsWithJoints;
     return sweepsFor(island, max(least, visitsPerSolve / contactCount(island)));
+}
+
+// A plane has no rim to pass. Over anything else, and wherever a corner turns, the contact itself may change.
+bool looksSteady(const Island& island) {
+    constexpr double still = 1e-6; // m/s or rad/s
+    const Model& model = *island.model;
+    const State& state = *island.state;
+    if (!island.joints.empty() || island.hasSoftBodies || !state.settings.winds.empty())
+        return false;
+    const auto isSteady = [&](Index index) {
+        const Body& body = model.bodies[index];
+        const double spin = lengthSquared(state.bodies[index].angularVelocity);
+        return body.response.linearDamping + body.response.angularDamping == 0 &&
+               state.settings.bodies[index].torque == Vec3{} &&
+               (spin < square(still) || turnsExactly(body.response)) &&
+               (island.pairs.empty() ||
+                (state.activity[index].steady && spin * square(body.turningRadius) < square(still)));
+    };
+    const auto staysTheSame = [&](Index index) {
+        const Pair& pair = state.pairs[index];
+        const BodyState& a = state.bodies[pair.bodyA];
+        const BodyState& b = state.bodies[pair.bodyB];
+        if (model.bodies[pair.bodyB].motion == Motion::Static && model.zones.empty() &&
+            std::holds_alternative<Plane>(model.colliders[pair.colliderB].shape))
+            return true;
+        return lengthSquared(a.velocity) + lengthSquared(b.velocity) + lengthSquared(b.angularVelocity) <
+               square(still);
+    };
+    return std::ranges::all_of(island.bodies, isSteady) && std::ranges::all_of(island.pairs, staysTheSame);
 }
 
 // Without a split such a point still lands exactly, and only its friction is out by part of a substep.

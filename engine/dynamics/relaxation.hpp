@@ -16,19 +16,23 @@ inline constexpr double sweepsForMomentum = 8;
 ///   remember()              starts the momentum from here
 ///   alignment()             the last two sweeps' step, times the whole step since the last call
 ///   extrapolate(factor)     goes on by that share of the whole step
+/// Returns the first sweep's residual, which says how good the guess was.
 template <class System, class Real, class Mask>
-void relax(System& system, Mask live, Real sweeps, double reduction) {
+Real relax(System& system, Mask live, Real sweeps, double reduction) {
     const Mask useMomentum = sweeps >= sweepsForMomentum;
     Real tolerance = select(useMomentum, Real(1e-7), Real(1e-5));
     tolerance = max(tolerance, Real(System::noise));
     Real streak = 0.0;
+    Real first = 0.0;
     for (int done = 0; any(live); done += 2) {
         const Real residual = system.template sweep<Sweep::Forward>(live);
-        if (done == 0)
+        if (done == 0) {
+            first = select(live, residual, first);
             tolerance = select(useMomentum, max(tolerance, residual * reduction), tolerance);
+        }
         live = live && residual > tolerance;
         if (!any(live))
-            return;
+            break;
         live = system.template sweep<Sweep::Backward>(live) > tolerance && live && sweeps > done + 2.0;
         if (!any(live && useMomentum))
             continue;
@@ -39,6 +43,7 @@ void relax(System& system, Mask live, Real sweeps, double reduction) {
             system.extrapolate(select(live && useMomentum, streak / (streak + 3.0), Real(0.0)));
         }
     }
+    return first;
 }
 
 /// A value that momentum carries on.

@@ -23,6 +23,12 @@ struct Simulation::Run {
     Stepper stepper;
 
     Run(const Model& runModel, const Execution& execution) : model(runModel), stepper(execution) {
+        restart();
+    }
+
+    [[nodiscard]] double nextTime() const { return static_cast<double>(state.steps + 1) / model.clock.rate; }
+
+    void restart() {
         reset(state, model);
         makeFirstChanges(model, state);
         state.atRest = startsAtRest(model, state);
@@ -35,15 +41,26 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
+void Simulation::restart() {
+    run_->restart();
+}
+
 void Simulation::keepHistory() {
     run_->stepper.startHistory(run_->model, run_->state);
 }
 
 void Simulation::step() {
-    State& state = run_->state;
-    const double rate = run_->model.clock.rate;
-    run_->stepper.advance(run_->model, state, 1 / rate, static_cast<double>(state.steps + 1) / rate);
-    ++state.steps;
+    run_->stepper.advance(run_->model, run_->state, 1 / run_->model.clock.rate, run_->nextTime());
+    ++run_->state.steps;
+}
+
+std::span<const Island> Simulation::beginStep() {
+    return run_->stepper.begin(run_->model, run_->state, 1 / run_->model.clock.rate, run_->nextTime());
+}
+
+void Simulation::endStep() {
+    run_->stepper.end(run_->model, run_->state);
+    ++run_->state.steps;
 }
 
 State Simulation::stateAt(double time) {

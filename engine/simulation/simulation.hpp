@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/islands.hpp"
 #include "dynamics/vector_target.hpp"
 #include "model/model.hpp"
 #include "simulation/touches.hpp"
@@ -16,6 +17,7 @@ namespace ferretsim {
 struct Execution {
     int threads = 1;
     VectorTarget target = bestVectorTarget();
+    bool timesStages = true;
 };
 
 /// A body's state stopped being finite. The message names the body and the time.
@@ -38,12 +40,20 @@ public:
     Simulation& operator=(Simulation&&) noexcept;
     ~Simulation();
 
+    /// Goes back to time 0 of the model, which may have been compiled anew, keeping its storage.
+    void restart();
+
     /// From now on the state's history has the events of the latest step, and at first those of time 0. To be
     /// called before the first step.
     void keepHistory();
 
     /// Advances to the end of the next step. Throws NonFiniteState.
     void step();
+
+    /// The same in two halves, so that several runs can share lanes. In between, the caller has the islands
+    /// advanced by an IslandScheduler.
+    std::span<const Island> beginStep();
+    void endStep();
 
     /// The state at a time before the end of the next step, by a short step on a copy. The run itself is
     /// left as it is. Throws NonFiniteState.

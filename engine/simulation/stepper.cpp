@@ -45,7 +45,18 @@ void noteCappedWindOnSoftBodies(const Model& model, State& state) {
 
 } // namespace
 
+Stepper::Stepper(const Execution& execution)
+    : workers_(execution.threads), contacts_(execution.timesStages), scheduler_(execution.target),
+      islandTime_(execution.timesStages), solveTime_(execution.timesStages),
+      sleepTime_(execution.timesStages), eventTime_(execution.timesStages) {}
+
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
+    begin(model, state, seconds, endTime);
+    advanceIslands();
+    end(model, state);
+}
+
+std::span<const Island> Stepper::begin(const Model& model, State& state, double seconds, double endTime) {
     const double slack = sameMoment / model.clock.rate;
     state.history.events.clear();
     for (JointState& joint : state.joints)
@@ -53,13 +64,21 @@ void Stepper::advance(const Model& model, State& state, double seconds, double e
             joint.load = {};
     double next = nextChangeTime(model, state);
     while (next < endTime - slack) {
-        advancePart(model, state, next - state.time, next);
+        beginPart(model, state, next - state.time, next);
+        advanceIslands();
+        endPart(model, state);
         changeNow(model, state);
         seconds = endTime - next;
         next = nextChangeTime(model, state);
     }
-    advancePart(model, state, seconds, endTime);
-    if (next <= endTime + slack)
+    beginPart(model, state, seconds, endTime);
+    changeAtEnd_ = next <= endTime + slack;
+    return part_.islands;
+}
+
+void Stepper::end(const Model& model, State& state) {
+    endPart(model, state);
+    if (changeAtEnd_)
         changeNow(model, state);
 }
 
@@ -71,26 +90,33 @@ void Stepper::startHistory(const Model& model, State& state) {
     events_.afterJump(model, state);
 }
 
-void Stepper::advancePart(const Model& model, State& state, double seconds, double endTime) {
+void Stepper::beginPart(const Model& model, State& state, double seconds, double endTime) {
+    part_ = {seconds, endTime, {}};
+    if (state.atRest)
+        return;
+    eventTime_.time([&] { events_.beforeAdvancing(state); });
+    contacts_.find(model, state, seconds, workers_);
+    islandTime_.time([&] { part_.islands = islands_.find(model, state, seconds); });
+    noteCappedWind(model, state, part_.islands);
+}
+
+void Stepper::advanceIslands() {
+    if (!part_.islands.empty())
+        solveTime_.time([&] { scheduler_.advance(part_.islands, workers_); });
+}
+
+void Stepper::endPart(const Model& model, State& state) {
     if (state.atRest) {
-        state.time = endTime;
+        state.time = part_.endTime;
         return;
     }
-    eventTime_.time([&] { events_.beforeAdvancing(state); });
-    std::span<const Island> islands;
-    contacts_.find(model, state, seconds, workers_);
-    islandTime_.time([&] { islands = islands_.find(model, state, seconds, scheduler_.target()); });
-    solveTime_.time([&] {
-        noteCappedWind(model, state, islands);
-        scheduler_.advance(islands, workers_);
-        noteCappedWindOnSoftBodies(model, state);
-        state.atRest = !moveKinematicBodies(model, state, seconds) && islands.empty();
-    });
-    state.time = endTime;
+    noteCappedWindOnSoftBodies(model, state);
+    state.atRest = !moveKinematicBodies(model, state, part_.seconds) && part_.islands.empty();
+    state.time = part_.endTime;
     sleepTime_.time([&] {
         for (Index body = model.dynamicCount, end = movableCount(model); body < end; ++body)
             requireFinite(model, state, body);
-        for (const Island& island : islands) {
+        for (const Island& island : part_.islands) {
             for (const Index body : island.bodies)
                 requireFinite(model, state, body);
             if (model.sleep)

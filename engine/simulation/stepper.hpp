@@ -10,12 +10,15 @@ namespace ferretsim {
 /// The step, with the workspaces that it reuses. It remembers nothing that affects a result.
 class Stepper {
 public:
-    explicit Stepper(const Execution& execution)
-        : workers_(execution.threads), scheduler_(execution.target) {}
+    explicit Stepper(const Execution& execution);
 
     /// Advances the state by `seconds`, to `endTime`, in parts if changes are due on the way. Throws
     /// NonFiniteState.
     void advance(const Model& model, State& state, double seconds, double endTime);
+
+    /// The same in two halves, which leave it to the caller to advance the islands of the last part.
+    std::span<const Island> begin(const Model& model, State& state, double seconds, double endTime);
+    void end(const Model& model, State& state);
 
     /// For a state at time 0.
     void startHistory(const Model& model, State& state);
@@ -23,9 +26,20 @@ public:
     [[nodiscard]] std::vector<StageTime> stageTimes() const;
 
 private:
-    void advancePart(const Model& model, State& state, double seconds, double endTime);
+    /// The part of a step that is under way.
+    struct Part {
+        double seconds = 0;
+        double endTime = 0;
+        std::span<const Island> islands;
+    };
+
+    void beginPart(const Model& model, State& state, double seconds, double endTime);
+    void advanceIslands();
+    void endPart(const Model& model, State& state);
     void changeNow(const Model& model, State& state);
 
+    Part part_;
+    bool changeAtEnd_ = false;
     Workers workers_;
     ContactFinder contacts_;
     IslandFinder islands_;

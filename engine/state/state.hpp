@@ -23,6 +23,7 @@ struct Activity {
     double stillSeconds = 0; ///< how long it has been slow enough to sleep
     double stillSpeed = 0;   ///< m/s when that time began
     bool asleep = false;
+    bool steady = false; ///< whether its contact forces had stopped changing by the end of the last step
     bool inPile = false; ///< whether the pile driver advanced it last
 
     void wake() {

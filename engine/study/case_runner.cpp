@@ -1,41 +1,169 @@
 #include "study/case_runner.hpp"
 
+#include "dynamics/island_scheduler.hpp"
 #include "model/compile.hpp"
 #include "study/run.hpp"
 #include "support/diagnostics.hpp"
 
-namespace ferretsim {
+#include <atomic>
 
-struct CaseRunner::Rooms {
-    MakeSeat makeSeat;
-    Execution execution;
-    std::unique_ptr<Seat> seat;
-    Model model;
+namespace ferretsim {
+namespace {
+
+/// A thread runs as many cases at once as have this many bodies between them. That fills the lanes with
+/// islands in like states, and still fits in the cache.
+constexpr Index bodiesInRoom = 64;
+
+/// Says whether the task got through. If not, the case is finished with its error.
+template <class Task>
+bool attempt(Seat& seat, std::int64_t index, const Task& task) {
+    try {
+        task();
+        return true;
+    } catch (const InputError& error) {
+        seat.finish(index, describe(error.first()), nullptr);
+    } catch (const NonFiniteState& error) {
+        seat.finish(index, error.what(), nullptr);
+    }
+    return false;
+}
+
+/// The cases that no thread has taken yet.
+struct Queue {
+    std::atomic<std::int64_t> next;
+    std::int64_t end = 0;
+    std::atomic<bool> stopped = false;
+};
+
+} // namespace
+
+/// The cases that one thread keeps in step, so that their islands can share batches.
+class CaseRunner::Room {
+public:
+    explicit Room(VectorTarget target) : execution_{1, target, false}, scheduler_(target) {}
+
+    void seat(Index count, const MakeSeat& makeSeat) {
+        while (countOf(desks_) < count)
+            desks_.push_back(std::make_unique<Desk>(Desk{makeSeat(), {}, {}, {}}));
+    }
+
+    /// With no more than `most` cases at a time.
+    void work(Queue& queue, Index most, const KeepGoing& keepGoing) {
+        for (const auto& desk : desks_)
+            desk->index.reset();
+        while (!queue.stopped) {
+            bool busy = false;
+            islands_.clear();
+            for (const auto& desk : std::span(desks_).first(most))
+                busy |= beginStep(*desk, queue);
+            if (!busy)
+                return;
+            scheduler_.advance(islands_, alone_);
+            for (const auto& desk : desks_)
+                if (desk->index)
+                    tryAt(*desk, [&] { desk->run->endStep(); });
+            if (keepGoing && !keepGoing())
+                queue.stopped = true;
+        }
+    }
+
+private:
+    struct Desk {
+        std::unique_ptr<Seat> seat;
+        Model model;
+        std::unique_ptr<Run> run;
+        std::optional<std::int64_t> index; ///< of the case that is running
+    };
+
+    template <class Task>
+    static void tryAt(Desk& desk, const Task& task) {
+        if (desk.index && !attempt(*desk.seat, *desk.index, task))
+            desk.index.reset();
+    }
+
+    /// Takes on new cases until one has a step to make. False if there are none left.
+    bool beginStep(Desk& desk, Queue& queue) {
+        while (true) {
+            if (!desk.index && !takeCase(desk, queue))
+                return false;
+            bool goesOn = false;
+            tryAt(desk, [&] {
+                goesOn = desk.run->show();
+                if (goesOn)
+                    std::ranges::copy(desk.run->beginStep(), std::back_inserter(islands_));
+            });
+            if (desk.index && goesOn)
+                return true;
+            if (const std::optional<std::int64_t> index = std::exchange(desk.index, std::nullopt))
+                desk.seat->finish(*index, {}, &desk.run->state());
+        }
+    }
+
+    bool takeCase(Desk& desk, Queue& queue) {
+        const std::int64_t index = queue.next < queue.end ? queue.next++ : queue.end;
+        if (index >= queue.end)
+            return false;
+        desk.index = index;
+        tryAt(desk, [&] {
+            compile(desk.seat->prepare(index), desk.model);
+            if (desk.run)
+                desk.run->restart();
+            else
+                desk.run = std::make_unique<Run>(desk.model, execution_);
+            desk.run->start(desk.seat->start(desk.model));
+        });
+        return true;
+    }
+
+    Execution execution_;
+    IslandScheduler scheduler_;
+    Workers alone_{1};
+    std::vector<std::unique_ptr<Desk>> desks_;
+    std::vector<Island> islands_;
 };
 
 CaseRunner::CaseRunner(MakeSeat makeSeat, const Execution& execution)
-    : rooms_(new Rooms{std::move(makeSeat), execution, {}, {}}) {}
+    : makeSeat_(std::move(makeSeat)), execution_(execution), workers_(execution.threads) {}
 
 CaseRunner::~CaseRunner() = default;
 
 bool CaseRunner::run(std::int64_t begin, std::int64_t end, const KeepGoing& keepGoing) {
-    if (!rooms_->seat)
-        rooms_->seat = rooms_->makeSeat();
-    Seat& seat = *rooms_->seat;
-    for (std::int64_t index = begin; index < end; ++index) {
-        try {
-            compile(seat.prepare(index), rooms_->model);
-            Run run(rooms_->model, rooms_->execution);
-            if (!run.toEnd(seat.start(rooms_->model), [&](double) { return !keepGoing || keepGoing(); }))
-                return false;
-            seat.finish(index, {}, &run.state());
-        } catch (const InputError& error) {
-            seat.finish(index, describe(error.first()), nullptr);
-        } catch (const NonFiniteState& error) {
-            seat.finish(index, error.what(), nullptr);
-        }
+    for (; begin < end && (seatsInRoom_ == 0 || begin + 1 == end); ++begin)
+        if (!runAlone(begin, keepGoing))
+            return false;
+    if (begin == end)
+        return true;
+
+    const auto rooms = static_cast<Index>(std::min<std::int64_t>(workers_.threads(), end - begin));
+    const auto seats = static_cast<Index>(std::min<std::int64_t>(seatsInRoom_, (end - begin) / rooms));
+    for (Index room = 0; room < rooms; ++room) {
+        if (room == countOf(rooms_))
+            rooms_.push_back(std::make_unique<Room>(execution_.target));
+        rooms_[room]->seat(seats, makeSeat_);
     }
-    return true;
+    Queue queue{begin, end};
+    workers_.forShares(rooms, [&](Index room) { rooms_[room]->work(queue, seats, keepGoing); });
+    return !queue.stopped;
+}
+
+// The first case tells how large the level is. It has all the threads, as does a case without company.
+bool CaseRunner::runAlone(std::int64_t index, const KeepGoing& keepGoing) {
+    if (!loneSeat_)
+        loneSeat_ = makeSeat_();
+    Model model;
+    std::optional<Run> run;
+    bool ended = true;
+    const bool ran = attempt(*loneSeat_, index, [&] {
+        compile(loneSeat_->prepare(index), model);
+        ended = run.emplace(model, execution_).toEnd(loneSeat_->start(model), [&](double /*done*/) {
+            return !keepGoing || keepGoing();
+        });
+        const Index size = model.softBodies.empty() ? countOf(model.colliders) : bodiesInRoom;
+        seatsInRoom_ = std::max<Index>(bodiesInRoom / std::max<Index>(size, 1), 1);
+    });
+    if (ran && ended && run)
+        loneSeat_->finish(index, {}, &run->state());
+    return ended;
 }
 
 } // namespace ferretsim

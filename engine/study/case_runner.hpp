@@ -4,6 +4,7 @@
 
 #include "level/level.hpp"
 #include "observe/observer.hpp"
+#include "support/workers.hpp"
 
 #include <functional>
 #include <memory>
@@ -46,8 +47,17 @@ public:
     bool run(std::int64_t begin, std::int64_t end, const KeepGoing& keepGoing = {});
 
 private:
-    struct Rooms;
-    std::unique_ptr<Rooms> rooms_;
+    class Room;
+
+    /// Returns false if it was told to stop.
+    bool runAlone(std::int64_t index, const KeepGoing& keepGoing);
+
+    MakeSeat makeSeat_;
+    Execution execution_;
+    Workers workers_;
+    std::unique_ptr<Seat> loneSeat_;
+    Index seatsInRoom_ = 0;                    ///< known once a case has been compiled
+    std::vector<std::unique_ptr<Room>> rooms_; ///< one for each thread
 };
 
 } // namespace ferretsim

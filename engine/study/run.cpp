@@ -1,33 +1,53 @@
 #include "study/run.hpp"
 
-#include "simulation/moment.hpp"
-
 #include <algorithm>
 #include <chrono>
 
 namespace ferretsim {
 
 bool Run::toEnd(std::span<Observer* const> observers, const Proceed& proceed) {
-    const Moment end = momentAt(model_.clock.seconds, model_.clock.rate);
-    const std::int64_t allSteps = end.steps + (end.betweenSteps ? 1 : 0);
-    if (std::ranges::any_of(observers, &Observer::needsHistory))
-        simulation_.keepHistory();
-    while (true) {
-        const Instant instant{model_, state(), simulation_, steps() == allSteps};
-        for (Observer* observer : observers)
-            observer->observe(instant);
-        if (instant.last)
-            return true;
-        if (proceed && !proceed(static_cast<double>(steps()) / static_cast<double>(allSteps)))
+    start(observers);
+    while (show()) {
+        if (proceed && !proceed(static_cast<double>(steps()) / static_cast<double>(allSteps())))
             return false;
-
-        const auto start = std::chrono::steady_clock::now();
-        if (steps() < end.steps)
+        const auto before = std::chrono::steady_clock::now();
+        if (steps() < end_.steps)
             simulation_.step();
         else
-            shortStep_ = simulation_.stateAt(end.time);
-        stepSeconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+            shortStep_ = simulation_.stateAt(end_.time);
+        stepSeconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count();
     }
+    return true;
+}
+
+void Run::restart() {
+    simulation_.restart();
+    shortStep_.reset();
+}
+
+void Run::start(std::span<Observer* const> observers) {
+    observers_ = observers;
+    end_ = momentAt(model_.clock.seconds, model_.clock.rate);
+    if (std::ranges::any_of(observers, &Observer::needsHistory))
+        simulation_.keepHistory();
+}
+
+bool Run::show() {
+    const Instant instant{model_, state(), simulation_, steps() == allSteps()};
+    for (Observer* observer : observers_)
+        observer->observe(instant);
+    return !instant.last;
+}
+
+std::span<const Island> Run::beginStep() {
+    return steps() < end_.steps ? simulation_.beginStep() : std::span<const Island>();
+}
+
+void Run::endStep() {
+    if (steps() < end_.steps)
+        simulation_.endStep();
+    else
+        shortStep_ = simulation_.stateAt(end_.time);
 }
 
 } // namespace ferretsim

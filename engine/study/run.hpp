@@ -1,6 +1,7 @@
 #pragma once
 
 #include "observe/observer.hpp"
+#include "simulation/moment.hpp"
 
 #include <functional>
 #include <optional>
@@ -21,6 +22,14 @@ public:
     /// the observers throw.
     bool toEnd(std::span<Observer* const> observers, const Proceed& proceed = {});
 
+    /// What toEnd is made of, for a caller that keeps several runs in step. restart() is for a model that has
+    /// been compiled anew. show() says whether the run goes on, and then its next step is due.
+    void restart();
+    void start(std::span<Observer* const> observers);
+    bool show();
+    std::span<const Island> beginStep();
+    void endStep();
+
     /// As far as it has come.
     [[nodiscard]] const State& state() const { return shortStep_ ? *shortStep_ : simulation_.state(); }
 
@@ -32,8 +41,11 @@ public:
     [[nodiscard]] std::vector<StageTime> stageTimes() const { return simulation_.stageTimes(); }
 
 private:
+    [[nodiscard]] std::int64_t allSteps() const { return end_.steps + (end_.betweenSteps ? 1 : 0); }
     const Model& model_;
     Simulation simulation_;
+    std::span<Observer* const> observers_;
+    Moment end_;
     std::optional<State> shortStep_; ///< the end, if it is between two steps
     double stepSeconds_ = 0;
 };

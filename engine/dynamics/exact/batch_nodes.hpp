@@ -102,7 +102,7 @@ public:
             island.state->bodies[island.bodies[index]] = laneOf(nodes_[index].kinematics(), lane);
     }
 
-    void store() const {
+    void store(MaskOf<L> steady) const {
         for (int lane = 0; lane < std::ssize(batch_); ++lane) {
             storeKinematics(lane);
             const Island& island = *batch_[lane];
@@ -110,6 +110,7 @@ public:
                 Activity& activity = island.state->activity[island.bodies[index]];
                 activity.turned += nodes_[index].odometer[lane] - activity.odometer;
                 activity.odometer = nodes_[index].odometer[lane];
+                activity.steady = steady[lane];
                 activity.inPile = false;
             }
         }

@@ -20,7 +20,8 @@ public:
     BatchNodes<L> nodes;
     std::vector<std::reference_wrapper<BatchContact<L>>> contacts; ///< those with a point in some lane
     BatchJoints<L> joints;
-    L sweeps; ///< the most that a solve may take
+    L sweeps;   ///< the most that a solve may take
+    L surprise; ///< m/s by which the contacts' first guess was out, in the last solve
 
     void load(std::span<const Island* const> batch, const JointPattern* pattern) {
         batch_ = batch;
@@ -61,7 +62,7 @@ public:
     /// Meets the goals that have been set. Joints alone take one solve; with contacts, each sweep ends in
     /// one.
     void solve(Mask live, double reduction) {
-        relax(*this, live && touching_, sweeps, reduction);
+        surprise = select(live, relax(*this, live && touching_, sweeps, reduction), surprise);
         if (!joints.empty() && any(live && !touching_))
             joints.system.solve(nodes, live && !touching_);
     }
@@ -72,8 +73,8 @@ public:
             solve(live, reduction);
     }
 
-    void store() {
-        nodes.store();
+    void store(Mask steady) {
+        nodes.store(steady);
         joints.store(nodes);
         for (BatchContact<L>& contact : all_)
             contact.store();

@@ -17,6 +17,16 @@ void aimFriction(BatchContact<L>& contact, L seconds) {
     goal.friction = select(sliding, contact.surface.kineticFriction, contact.surface.staticFriction);
 }
 
+/// Whether it slides now, and will have come to rest within that time.
+template <class L>
+MaskOf<L> stopsSliding(const BatchContact<L>& contact, L seconds) {
+    const Vector3<L> slip = slipOf(contact.block, contact.goal, contact.velocity);
+    const Vector3<L> later =
+        slipOf(contact.block, contact.goal, contact.velocity + contact.acceleration * seconds);
+    return contact.impulse.normal() > 0.0 && lengthSquared(slip) > square(slidingSpeed) &&
+           dot(slip, later) <= 0.0;
+}
+
 /// After the drift, gap + v·τ + κ·τ²/2 must not be negative, and a sticking contact must not have slipped.
 template <class L>
 void aimContactPosition(BatchContact<L>& contact, L tau) {

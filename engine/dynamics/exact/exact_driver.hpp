@@ -17,10 +17,12 @@ class ExactDriver {
 public:
     void advance(std::span<const Island* const> batch, const JointPattern* pattern) {
         load(batch, pattern);
-        for (L left = substeps_; any(left > 0.0); left -= 1.0)
+        const Mask done = any(looksSteady_) ? tryWholeStep() : Mask{};
+        for (L left = select(done, 0.0, substeps_); any(left > 0.0); left -= 1.0)
             advanceSubstep((substeps_ - left) * substep_, left > 0.0);
+        const Mask steady = system_.surprise < steadySpeed;
         undoOverlap(system_, substep_ * substeps_);
-        system_.store();
+        system_.store(steady);
         soft_.store();
     }
 
@@ -38,6 +40,9 @@ private:
     /// m/s. Slower than this, an impact cannot be told from what a solve leaves over.
     static constexpr double leastThreshold = 1e-3;
 
+    /// m/s. Forces count as constant if they leave a solve less than this to do.
+    static constexpr double steadySpeed = 1e-7;
+
     /// One part of a substep.
     struct Part {
         L start; ///< s into the step
@@ -48,7 +53,8 @@ private:
 
     void load(std::span<const Island* const> batch, const JointPattern* pattern) {
         substeps_ = inelasticSplits_ = 0.0;
-        hasPairs_ = {};
+        hasPairs_ = looksSteady_ = {};
+        system_.surprise = 0.0;
         substep_ = threshold_ = system_.sweeps = 1.0;
         for (int lane = 0; lane < std::ssize(batch); ++lane) {
             const Island& island = *batch[lane];
@@ -59,11 +65,38 @@ private:
             inelasticSplits_.set(lane, inelasticSplitBudget(island));
             if (!island.pairs.empty())
                 hasPairs_.set(lane);
+            if (island.looksSteady)
+                looksSteady_.set(lane);
         }
         longestPart_ = infinity;
         system_.load(batch, pattern);
         soft_.load(*batch.front(), system_.nodes);
         system_.refresh(0.0, substep_, Mask::all());
+    }
+
+    /// Takes the step in one part where the stored forces prove to hold throughout it, and returns those
+    /// lanes.
+    Mask tryWholeStep() {
+        Part part{0.0, substep_ * substeps_, looksSteady_, {}};
+        predictAccelerations();
+        for (BatchContact<L>& contact : system_.contacts) {
+            contact.velocity = contact.relative(system_.nodes, &Node::velocity);
+            findCurvature(contact);
+            contact.flying = {};
+            aimContactPosition(contact, part.tau);
+            part.live = part.live && !stopsSliding(contact, part.tau);
+        }
+        system_.nodes.saveVelocities();
+        applyPredictions(part, HalfKick::BeforeDrift);
+        const Mask holds = system_.template sweep<Sweep::Forward>(part.live) < steadySpeed;
+        system_.nodes.restoreVelocities(part.live && !holds);
+        part.live = part.live && holds;
+        if (any(part.live)) {
+            system_.nodes.lookAhead(select(part.live, part.tau, 0.0));
+            drift(part, part.live);
+            finishKick(part);
+        }
+        return part.live;
     }
 
     void advanceSubstep(L start, Mask live) {
@@ -131,11 +164,15 @@ private:
         return remaining / parts;
     }
 
+    void findCurvature(BatchContact<L>& contact) {
+        const Both<Twist<L>> ends = contact.ends(system_.nodes, &Node::velocity);
+        contact.curvature = curvatureOf(contact.block, contact.patch, contact.load.gaps, ends.a, ends.b);
+    }
+
     L timeToNextImpact(L splits, Mask live) {
         L first = infinity;
         for (BatchContact<L>& contact : system_.contacts) {
-            const Both<Twist<L>> ends = contact.ends(system_.nodes, &Node::velocity);
-            contact.curvature = curvatureOf(contact.block, contact.patch, contact.load.gaps, ends.a, ends.b);
+            findCurvature(contact);
             const Mask maySplit =
                 live && select(contact.surface.restitution > 0.0, mostSplits, inelasticSplits_) > splits;
             first = min(max(timeToImpact(contact, threshold_, maySplit), substep_ * 1e-9), first);
@@ -163,13 +200,17 @@ private:
                 shutJoints(part, again);
             system_.nodes.restoreVelocities(part.live && !moved);
         }
+        drift(part, moved);
+        return moved;
+    }
+
+    void drift(const Part& part, Mask moved) {
         storeForces(part.tau * 0.5, moved);
         soft_.settle(HalfKick::BeforeDrift, part.tau);
         for (Node& node : system_.nodes)
             node.drift(part.tau, moved);
         soft_.drift(part.tau);
         system_.refresh(select(moved, part.tau, 0.0), substep_, moved);
-        return moved;
     }
 
     /// The position stage's iteration. Returns the lanes in which it came near enough.
@@ -220,7 +261,7 @@ private:
 
     void storeForces(L seconds, Mask live) {
         for (BatchContact<L>& contact : system_.contacts)
-            storeContactForces(contact, seconds, substep_ * 0.5, live);
+            storeContactForces(contact, seconds, max(seconds, substep_ * 0.5), live);
         if (!system_.joints.empty())
             system_.joints.accountForKick(seconds, live, live && seconds * (4 * mostParts) > substep_);
     }
@@ -233,6 +274,7 @@ private:
     L threshold_;
     L inelasticSplits_;
     Mask hasPairs_;
+    Mask looksSteady_;
 };
 
 } // namespace ferretsim

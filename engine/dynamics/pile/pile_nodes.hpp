@@ -244,6 +244,7 @@ private:
             Activity& activity = island.state->activity[body];
             activity.odometer += distance[lane] + turned;
             activity.turned += turned;
+            activity.steady = false;
             activity.inPile = true;
         }
     }
