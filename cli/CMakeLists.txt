@@ -11,13 +11,15 @@ add_executable(
   main.cpp
   progress_bar.cpp
   recording_options.cpp
+  replay.cpp
   run.cpp
   run_warnings.cpp
   schema.cpp
   stats.cpp
   sweep.cpp
   sweep_options.cpp
-  terminal_table.cpp)
+  terminal_table.cpp
+  test.cpp)
 target_link_libraries(ferretsim PRIVATE ferretsim::engine CLI11::CLI11)
 set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD_BATCH_SIZE 0)
 

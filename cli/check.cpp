@@ -3,6 +3,7 @@
 
 #include "level_options.hpp"
 #include "model/compile.hpp"
+#include "study/expectations.hpp"
 #include "terminal.hpp"
 
 namespace ferretsim::cli {
@@ -12,7 +13,10 @@ bool passes(const std::string& file, const LevelOptions& options) {
     try {
         Diagnostics diagnostics;
         const Level level = options.load(file, diagnostics);
-        warnOfOverlaps(level, compile(level), diagnostics);
+        const Model model = compile(level);
+        warnOfOverlaps(level, model, diagnostics);
+        checkTestKeys(level, model.clock, diagnostics);
+        diagnostics.throwIfErrors();
         options.reportWarnings(level.file, diagnostics);
         if (diagnostics.warningCount() == 0 && isTerminal(STDERR_FILENO))
             report(level.file + ": ok\n");

@@ -23,6 +23,8 @@ int checkCommand(Words words);
 int diffCommand(Words words);
 int schemaCommand(Words words);
 int sweepCommand(Words words);
+int testCommand(Words words);
+int replayCommand(Words words);
 
 /// A line for each command, for the help.
 std::string commandList();

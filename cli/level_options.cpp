@@ -29,6 +29,21 @@ Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) cons
     return loadLevel(file, assignments, diagnostics, keepGoing_);
 }
 
+std::vector<std::string> LevelOptions::words() const {
+    std::vector<std::string> words;
+    for (const std::string& assignment : assignments_)
+        words.insert(words.end(), {"--set", assignment});
+    for (const auto& [flag, value] :
+         {std::pair{"--seconds", seconds_}, {"--rate", rate_}, {"--substeps", substeps_}})
+        if (value)
+            words.insert(words.end(), {flag, *value});
+    if (strict_)
+        words.emplace_back("--strict");
+    if (keepGoing_)
+        words.emplace_back("--keep-going");
+    return words;
+}
+
 void LevelOptions::reportWarnings(const std::string& file, const Diagnostics& diagnostics) const {
     report(diagnostics.text());
     if (strict_ && diagnostics.warningCount() > 0)

@@ -17,6 +17,12 @@ public:
     void reportWarnings(const std::string& file, const Diagnostics& diagnostics) const;
 
     [[nodiscard]] bool strict() const { return strict_; }
+    [[nodiscard]] bool changesLevel() const {
+        return !assignments_.empty() || seconds_ || rate_ || substeps_;
+    }
+
+    /// The flags that were given, for another command line.
+    [[nodiscard]] std::vector<std::string> words() const;
 
 private:
     std::vector<std::string> assignments_;

@@ -23,12 +23,13 @@ constexpr std::array commands{
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
     Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
     Command{"diff", "Compare two outputs, and say where they part", diffCommand},
+    Command{"test", "Check levels against their expectations and golden files", testCommand},
+    Command{"replay", "Run the level in an HDF5 file again, and compare", replayCommand},
     Command{"schema", "Print the JSON Schema of a level file", schemaCommand},
 };
 
 /// Kept from being taken for a level's name, which would change its meaning when they come.
-constexpr std::array<std::string_view, 7> reservedCommands{"explain", "test", "replay", "sweep",
-                                                           "merge",   "fit",  "view"};
+constexpr std::array<std::string_view, 5> reservedCommands{"explain", "sweep", "merge", "fit", "view"};
 
 void refuseMistypedCommand(const std::string& word) {
     for (const std::string_view name : reservedCommands)

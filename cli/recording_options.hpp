@@ -14,6 +14,8 @@ public:
 
     [[nodiscard]] std::vector<std::filesystem::path> files() const { return {files_.begin(), files_.end()}; }
 
+    [[nodiscard]] bool namesTable() const { return !tables_.empty(); }
+
     /// Those that any output needs, starting with the one that a CSV holds.
     [[nodiscard]] std::vector<const Table*> tables() const;
 

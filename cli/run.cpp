@@ -7,8 +7,8 @@
 #include "machine_options.hpp"
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
-#include "progress_bar.hpp"
 #include "recording_options.hpp"
+#include "run_progress.hpp"
 #include "run_warnings.hpp"
 #include "stats.hpp"
 #include "support/text.hpp"
@@ -88,16 +88,6 @@ std::unique_ptr<SampleWriter> openFiles(const RunOptions& options, const Level& 
         contents = {levelJson(level), namedFiles(level), sampleCount};
     deferInterruptions();
     return std::make_unique<OutputFiles>(files, example, contents);
-}
-
-/// False if it was interrupted.
-bool runWithProgress(Run& run, std::span<Observer* const> observers, bool showProgress) {
-    ProgressBar bar;
-    return run.toEnd(observers, [&](double done) {
-        if (showProgress)
-            bar.update(done);
-        return !interrupted();
-    });
 }
 
 /// Keeps what has been written, says where it is, and ends the program.

@@ -7,6 +7,13 @@ target_sources(
           diff_report.cpp
           diff_rows.cpp
           diff_table.cpp
+          expectations.cpp
+          junit.cpp
+          level_search.cpp
+          level_test.cpp
           recorder.cpp
-          run.cpp)
+          recording.cpp
+          replay.cpp
+          run.cpp
+          stored_tables.cpp)
 add_subdirectory(sweep)

@@ -38,4 +38,16 @@ void warnOfOverlaps(const Level& level, const Model& model, Diagnostics& diagnos
     }
 }
 
+std::optional<Diagnostic> warningFromRun(const std::string& levelFile, const Model& model,
+                                         const State& state) {
+    const std::optional<CappedWind>& capped = state.cappedWind;
+    if (!capped)
+        return std::nullopt;
+    const std::string message =
+        fmt::format("at {:.6g} s the air passes {} faster than the default maxSpeed of {} m/s, which caps "
+                    "its force; give the wind a maxSpeed",
+                    capped->time, inQuotes(model.bodyNames[capped->body]), WindSettings{}.maxSpeed);
+    return Diagnostic{Severity::Warning, levelFile, {}, "wind", message};
+}
+
 } // namespace ferretsim

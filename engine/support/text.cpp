@@ -85,6 +85,17 @@ std::string jsonQuoted(std::string_view text) {
     return quoted + '"';
 }
 
+std::string shellQuoted(std::string_view text) {
+    constexpr std::string_view plain =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=@:,./";
+    if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos)
+        return std::string(text);
+    std::string quoted = "'";
+    for (const char c : text)
+        quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+    return quoted + '\'';
+}
+
 std::string inQuotes(std::string_view text) {
     if (text.size() <= longestShown)
         return jsonQuoted(text);

@@ -25,6 +25,9 @@ std::string jsonQuoted(std::string_view text);
 /// For a message: in double quotes, on one line, and cut short if it is long.
 std::string inQuotes(std::string_view text);
 
+/// As one word for a POSIX shell, in quotes only if it needs them.
+std::string shellQuoted(std::string_view text);
+
 /// "a, b or c"
 std::string alternatives(std::span<const std::string_view> words);
 

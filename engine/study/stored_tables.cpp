@@ -1,0 +1,30 @@
+#include "study/stored_tables.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+
+std::unique_ptr<OutputReader> openRun(const std::filesystem::path& file) {
+    std::vector<const TableLayout*> layouts;
+    for (const Table* table : allTables())
+        layouts.push_back(&table->layout);
+    return openOutput(file, layouts);
+}
+
+std::vector<const Table*> tablesIn(const OutputReader& file) {
+    const std::vector<const Table*> standard = standardTables();
+    std::vector<const Table*> tables = joined(standard, allTables());
+    std::ranges::rotate(tables, tables.begin() + std::ssize(standard));
+    std::erase_if(tables,
+                  [&](const Table* table) { return std::ranges::count(file.tables(), &table->layout) == 0; });
+    return tables;
+}
+
+std::vector<const Table*> joined(std::vector<const Table*> tables, std::span<const Table* const> more) {
+    for (const Table* table : more)
+        if (std::ranges::count(tables, table) == 0)
+            tables.push_back(table);
+    return tables;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,18 @@
+// Which tables an output file holds, so that a new run can be recorded like it.
+#pragma once
+
+#include "files/output_reader.hpp"
+#include "observe/table.hpp"
+
+namespace ferretsim {
+
+/// With every table known. Throws InputError.
+std::unique_ptr<OutputReader> openRun(const std::filesystem::path& file);
+
+/// Those that had to be asked for come first, as they do when a run writes them.
+std::vector<const Table*> tablesIn(const OutputReader& file);
+
+/// `tables`, followed by those of `more` that are not among them.
+std::vector<const Table*> joined(std::vector<const Table*> tables, std::span<const Table* const> more);
+
+} // namespace ferretsim
