@@ -14,7 +14,7 @@ std::unique_ptr<OutputReader> openRun(const std::filesystem::path& file) {
 std::vector<const Table*> tablesIn(const OutputReader& file) {
     const std::vector<const Table*> standard = standardTables();
     std::vector<const Table*> tables = joined(standard, allTables());
-    std::ranges::rotate(tables, tables.begin() + std::ssize(standard));
+    std::rotate(tables.begin(), tables.begin() + std::ssize(standard), tables.end());
     std::erase_if(tables,
                   [&](const Table* table) { return std::ranges::count(file.tables(), &table->layout) == 0; });
     return tables;
