@@ -9,6 +9,7 @@ add_executable(
   level_options.cpp
   machine_options.cpp
   main.cpp
+  merge.cpp
   progress_bar.cpp
   recording_options.cpp
   replay.cpp

@@ -25,6 +25,7 @@ int schemaCommand(Words words);
 int sweepCommand(Words words);
 int testCommand(Words words);
 int replayCommand(Words words);
+int mergeCommand(Words words);
 
 /// A line for each command, for the help.
 std::string commandList();

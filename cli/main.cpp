@@ -22,6 +22,7 @@ constexpr std::array commands{
     Command{"run", "Run a level (the word may be left out)", runCommand},
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
     Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
+    Command{"merge", "Join the shards of a sweep", mergeCommand},
     Command{"diff", "Compare two outputs, and say where they part", diffCommand},
     Command{"test", "Check levels against their expectations and golden files", testCommand},
     Command{"replay", "Run the level in an HDF5 file again, and compare", replayCommand},
@@ -29,7 +30,7 @@ constexpr std::array commands{
 };
 
 /// Kept from being taken for a level's name, which would change its meaning when they come.
-constexpr std::array<std::string_view, 5> reservedCommands{"explain", "sweep", "merge", "fit", "view"};
+constexpr std::array<std::string_view, 3> reservedCommands{"explain", "fit", "view"};
 
 void refuseMistypedCommand(const std::string& word) {
     for (const std::string_view name : reservedCommands)

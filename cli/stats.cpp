@@ -34,4 +34,12 @@ std::string statsLine(const Model& model, const Execution& execution, const Run&
         checksumOf(model, run.state()));
 }
 
+std::string sweepStatsLine(std::int64_t cases, std::int64_t failed, const Execution& execution,
+                           double seconds) {
+    return fmt::format(
+        R"({{"cases": {}, "failed": {}, "threads": {}, "simd": "{}", "seconds": {:.6g}, "peakMemoryBytes": {}}})"
+        "\n",
+        cases, failed, execution.threads, nameOf(execution.target), seconds, peakMemoryBytes());
+}
+
 } // namespace ferretsim::cli

@@ -1,38 +1,172 @@
 // ferretsim sweep LEVEL
+#include "files/output_files.hpp"
 #include "files/sweep_csv.hpp"
+#include "files/sweep_files.hpp"
+#include "files/write_error.hpp"
 #include "interruption.hpp"
 #include "progress_bar.hpp"
+#include "stats.hpp"
 #include "study/sweep/blocks.hpp"
-#include "study/sweep/tally.hpp"
+#include "study/sweep/merge.hpp"
+#include "support/stopwatch.hpp"
 #include "sweep_options.hpp"
+#include "terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
 
 namespace ferretsim::cli {
+namespace {
+
+/// One process's part of a sweep.
+class SweepJob {
+public:
+    explicit SweepJob(const SweepOptions& options)
+        : options_(options), execution_(options.machine.execution()), shard_(options.shard()),
+          files_(options.recording.files()), plan_(options.plan()),
+          range_(shard_.value_or(Shard{}).of(plan_.layout.cases)), tally_(plan_) {}
+
+    int run() {
+        refuseClashes(files_, options_.inputs(plan_));
+        if (const std::optional<Failures> failures = finishedEarlier())
+            return conclude(*failures);
+        if (files_.empty())
+            writeToStandardOutput();
+        else
+            writeToFiles();
+        return conclude(tally_.failures());
+    }
+
+private:
+    /// Only a shard's file says which sweep it is of. Any other is made again, to the same bytes.
+    [[nodiscard]] std::optional<Failures> finishedEarlier() const {
+        std::error_code ignored;
+        if (!options_.resume || !shard_ || std::filesystem::exists(journalNameOf(files_.front()), ignored))
+            return std::nullopt;
+        std::optional<Failures> failures;
+        for (const std::filesystem::path& file : files_) {
+            failures = inspectShard(file, {*shard_, plan_.layout.cases, plan_.layout.fingerprint});
+            if (!failures)
+                break;
+        }
+        return failures;
+    }
+
+    void writeToStandardOutput() {
+        const auto writer = sweepCsvWriter(TextOutput::standardOutput(), plan_.layout, {range_, shard_});
+        const bool whole = runFrom(range_.begin, [&](std::span<const CaseRow> rows) {
+            tally_.add(rows);
+            writer->write(rows);
+        });
+        writer->finish();
+        if (!whole)
+            endInterrupted(casesRun_);
+    }
+
+    /// The rows go only to the journal until all are there, since a killed HDF5 file cannot be continued.
+    void writeToFiles() {
+        for (const std::filesystem::path& file : files_)
+            const PendingFile trial(file); // a name that cannot be written must not wait for the end
+        const std::filesystem::path journalName = journalNameOf(files_.front());
+        SweepJournal journal(journalName, plan_.layout, plan_.digests, shard_.value_or(Shard{}),
+                             options_.resume);
+        if (journal.found() > 0 && !options_.resume)
+            report(fmt::format("warning: starting afresh; --resume would have kept {} cases\n",
+                               journal.found()));
+        try {
+            const bool whole =
+                runFrom(journal.range().end, [&](std::span<const CaseRow> rows) { journal.append(rows); });
+            copyToFiles(journal, whole ? Completeness::Whole : Completeness::Partial);
+            if (!whole)
+                endInterrupted(journal.range().size());
+        } catch (const WriteError& error) {
+            throw std::runtime_error(
+                fmt::format("{}\n{} cases are kept in {}; the same command with --resume goes on from there",
+                            error.what(), journal.range().size(), journalName.string()));
+        }
+        journal.remove();
+        std::error_code ignored;
+        if (journal.found() > 0)
+            for (const std::filesystem::path& file : files_)
+                std::filesystem::remove(partialNameOf(file), ignored);
+    }
+
+    void copyToFiles(SweepJournal& journal, Completeness completeness) {
+        SweepFiles files(files_, plan_.layout, {journal.range(), shard_, completeness});
+        journal.replay([&](std::span<const CaseRow> rows) {
+            tally_.add(rows);
+            files.write(rows);
+        });
+        files.finish();
+    }
+
+    /// False if it was interrupted.
+    bool runFrom(std::int64_t first, const std::function<void(std::span<const CaseRow>)>& take) {
+        ProgressBar bar;
+        const bool rowsScroll = files_.empty() && isTerminal(STDOUT_FILENO);
+        SweepListener listener;
+        listener.rows = [&](std::span<const CaseRow> rows) {
+            take(rows);
+            casesRun_ += std::ssize(rows);
+        };
+        listener.warning = [&](std::int64_t index, const std::string& warning) {
+            if (warnings_.size() < mostWarnings && warnings_.insert(warning).second)
+                report(fmt::format("warning: case {}: {}\n", index, warning));
+        };
+        listener.progress = [&](double done) { bar.update(rowsScroll ? 0 : done); };
+        listener.stopped = interrupted;
+        listener.wantsLines = files_.empty();
+        deferInterruptions();
+        bool whole = false;
+        running_.time([&] { whole = runCases(plan_, {first, range_.end}, execution_, listener); });
+        return whole;
+    }
+
+    [[noreturn]] void endInterrupted(std::int64_t done) const {
+        report(fmt::format("interrupted after {} of {} cases\n", done, range_.size()));
+        for (const std::filesystem::path& file : files_)
+            report("They are in " + partialNameOf(file).string() + "\n");
+        if (!files_.empty())
+            report("The same command with --resume goes on from there.\n");
+        resumeInterruption();
+        throw Exit{exitRunFailed};
+    }
+
+    [[nodiscard]] int conclude(const Failures& failures) const {
+        const std::vector<std::string> idlePaths = tally_.idlePaths();
+        for (const std::string& path : idlePaths)
+            report("warning: varying " + path + " changed no measure\n");
+        const bool tooStrict = options_.level.strict() && !idlePaths.empty();
+        if (tooStrict)
+            report("error: --strict allows no warnings\n");
+        if (failures.count > 0)
+            report("error: " + failures.text() + "\n");
+        if (options_.stats)
+            report(sweepStatsLine(casesRun_, failures.count, execution_, running_.seconds()));
+        resumeInterruption();
+        return failures.count > 0 || tooStrict ? exitRunFailed : exitDone;
+    }
+
+    static constexpr std::size_t mostWarnings = 10;
+
+    const SweepOptions& options_;
+    Execution execution_;
+    std::optional<Shard> shard_;
+    std::vector<std::filesystem::path> files_;
+    SweepPlan plan_;
+    CaseRange range_;
+    Tally tally_;
+    std::set<std::string> warnings_; ///< that have been shown
+    std::int64_t casesRun_ = 0;      ///< by this process
+    Stopwatch running_;
+};
+
+} // namespace
 
 int sweepCommand(Words words) {
     const SweepOptions options = SweepOptions::parse(words);
-    if (!options.recording.files().empty() || options.stats)
-        throw InputError("this version writes a sweep only to standard output, and has no --stats for it");
-    const Execution execution = options.machine.execution();
-    const std::optional<Shard> shard = options.shard();
-    const SweepPlan plan = options.plan();
-    const SweepPart part{shard.value_or(Shard{}).of(plan.layout.cases), shard};
-    const auto writer = sweepCsvWriter(TextOutput::standardOutput(), plan.layout, part);
-    Tally tally(plan);
-    ProgressBar bar;
-    runCases(plan, part.range, execution,
-             {.rows =
-                  [&](std::span<const CaseRow> rows) {
-                      tally.add(rows);
-                      writer->write(rows);
-                  },
-              .warning = [](std::int64_t, const std::string& text) { report("warning: " + text + "\n"); },
-              .progress = [&](double done) { bar.update(done); },
-              .stopped = interrupted,
-              .wantsLines = true});
-    writer->finish();
-    for (const std::string& path : tally.idlePaths())
-        report("warning: " + path + " changed no measure\n");
-    return tally.failures().count > 0 ? exitRunFailed : exitDone;
+    return SweepJob(options).run();
 }
 
 } // namespace ferretsim::cli

@@ -1,6 +1,7 @@
 #include "sweep_options.hpp"
 
 #include "files/output_files.hpp"
+#include "level/named_files.hpp"
 #include "model/compile.hpp"
 #include "support/text.hpp"
 
@@ -65,6 +66,7 @@ SweepOptions SweepOptions::parse(Words words) {
     arguments.positional("LEVEL", options.levelFile, "A level file, or - for standard input");
     arguments.group("The cases");
     arguments.option("--vary", "PATH=VALUES", options.variations, "May be repeated; the last runs fastest");
+    arguments.option("--cases", "FILE.csv", options.caseFile, "A row for each case, under a header of paths");
     arguments.option("--samples", "N", options.samples, "How many times to draw the random values");
     arguments.option("--seed", "S", options.seed, "Of the random values; the default is 0");
     arguments.option("--shard", "I/N", options.shardText,
@@ -111,6 +113,15 @@ SweepPlan SweepOptions::plan() const {
     else if (!selection.bodies.empty() || (sampling && sampling->stride() > 0))
         throw InputError("in a sweep, --bodies and --every say what --trajectories records; give that too");
     return planSweep(std::move(loaded), std::move(request));
+}
+
+std::vector<std::filesystem::path> SweepOptions::inputs(const SweepPlan& plan) const {
+    std::vector<std::filesystem::path> files{levelFile == "-" ? "/dev/stdin" : levelFile};
+    for (const NamedFile& file : plan.layout.levelFiles)
+        files.emplace_back(pathOfNamedFile(plan.level, file.name));
+    if (caseFile)
+        files.emplace_back(*caseFile);
+    return files;
 }
 
 } // namespace ferretsim::cli

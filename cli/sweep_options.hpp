@@ -29,6 +29,9 @@ struct SweepOptions {
 
     /// Reads the level and the case file, and prints the level's warnings.
     [[nodiscard]] SweepPlan plan() const;
+
+    /// The files that the plan was read from.
+    [[nodiscard]] std::vector<std::filesystem::path> inputs(const SweepPlan& plan) const;
 };
 
 } // namespace ferretsim::cli

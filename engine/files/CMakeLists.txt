@@ -4,6 +4,8 @@ target_sources(
           csv_reader.cpp
           csv_writer.cpp
           hdf5.cpp
+          hdf5_array.cpp
+          hdf5_heading.cpp
           hdf5_input.cpp
           hdf5_reader.cpp
           hdf5_series.cpp
@@ -14,6 +16,10 @@ target_sources(
           pending_file.cpp
           program_version.cpp
           sweep_csv.cpp
+          sweep_files.cpp
+          sweep_hdf5_reader.cpp
+          sweep_hdf5_writer.cpp
+          sweep_journal.cpp
           sweep_table.cpp
           text_output.cpp)
 set_source_files_properties(

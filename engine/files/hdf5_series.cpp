@@ -6,8 +6,6 @@
 namespace ferretsim::hdf5 {
 namespace {
 
-constexpr hsize_t cellsInChunk = 8192; // 64 KiB of numbers
-
 std::vector<hsize_t> withFirstAxis(hsize_t size, std::vector<hsize_t> slice) {
     slice.insert(slice.begin(), size);
     return slice;
@@ -42,6 +40,15 @@ void writeCells(const Handle& dataset, const Handle& from, const Handle& to,
 } // namespace
 
 template <class Cell>
+void writeBox(const Handle& dataset, const std::vector<hsize_t>& start, const std::vector<hsize_t>& size,
+              const std::vector<Cell>& cells) {
+    const Handle from(H5Screate_simple(static_cast<int>(size.size()), size.data(), nullptr));
+    const Handle to(H5Dget_space(dataset.id()));
+    check(H5Sselect_hyperslab(to.id(), H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr));
+    writeCells(dataset, from, to, cells);
+}
+
+template <class Cell>
 Series<Cell>::Series(const Handle& parent, const std::string& name, const std::vector<hsize_t>& slice,
                      hsize_t expectedSlices)
     : dimensions_(withFirstAxis(0, slice)), chunk_(chunkOf(slice, expectedSlices)),
@@ -57,14 +64,14 @@ void Series<Cell>::flush() {
     check(H5Dset_extent(dataset_.id(), dimensions_.data()));
     if (cells_.empty())
         return;
-
-    const Handle from(H5Screate_simple(static_cast<int>(block.size()), block.data(), nullptr));
-    const Handle to(H5Dget_space(dataset_.id()));
-    check(H5Sselect_hyperslab(to.id(), H5S_SELECT_SET, start.data(), nullptr, block.data(), nullptr));
-    writeCells(dataset_, from, to, cells_);
+    writeBox(dataset_, start, block, cells_);
     cells_.clear();
 }
 
+template void writeBox(const Handle&, const std::vector<hsize_t>&, const std::vector<hsize_t>&,
+                       const std::vector<double>&);
+template void writeBox(const Handle&, const std::vector<hsize_t>&, const std::vector<hsize_t>&,
+                       const std::vector<std::string>&);
 template class Series<double>;
 template class Series<std::string>;
 

@@ -8,6 +8,13 @@
 
 namespace ferretsim::hdf5 {
 
+inline constexpr hsize_t cellsInChunk = 8192; // 64 KiB of numbers
+
+/// Cell is double or std::string.
+template <class Cell>
+void writeBox(const Handle& dataset, const std::vector<hsize_t>& start, const std::vector<hsize_t>& size,
+              const std::vector<Cell>& cells);
+
 /// Gathers slices (one for each place on the first axis) and writes them a chunk at a time. Cell is
 /// double or std::string.
 template <class Cell>

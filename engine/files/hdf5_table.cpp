@@ -10,10 +10,6 @@ namespace {
 constexpr hsize_t guessedRowsInSample = 32; ///< of a table whose rows vary; it only sizes the chunks
 constexpr hsize_t guessedTimedRows = 512;   ///< in a whole run; likewise
 
-void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale) {
-    check(H5DSattach_scale(dataset.id(), scale.id(), static_cast<unsigned>(axis)));
-}
-
 /// A whole dataset of `count` words or numbers.
 template <class Cell, class CellAt>
 Handle createColumn(const Handle& group, const std::string& name, hsize_t count, CellAt cellAt) {
@@ -51,15 +47,18 @@ Handle createEntityScale(const Handle& group, const Rows& rows) {
     return names;
 }
 
-/// `xyz` or `xyzw`, which a group's vectors share.
+} // namespace
+
+void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale) {
+    check(H5DSattach_scale(dataset.id(), scale.id(), static_cast<unsigned>(axis)));
+}
+
 Handle componentScale(const Handle& group, std::size_t count) {
     const std::string name("xyzw", count);
     if (check(H5Lexists(group.id(), name.c_str(), H5P_DEFAULT)) > 0)
         return Handle(H5Dopen2(group.id(), name.c_str(), H5P_DEFAULT));
     return createLabels(group, name, count, [&](std::size_t i) { return name.substr(i, 1); });
 }
-
-} // namespace
 
 Series<double> createTimeScale(const Handle& parent, hsize_t expectedSlices) {
     Series<double> times(parent, "time", {}, expectedSlices);

@@ -8,6 +8,11 @@
 
 namespace ferretsim::hdf5 {
 
+void attachScale(const Handle& dataset, std::size_t axis, const Handle& scale);
+
+/// `xyz` or `xyzw`, which a group's vectors share.
+Handle componentScale(const Handle& group, std::size_t count);
+
 /// A series named `time` that serves as a dimension scale.
 Series<double> createTimeScale(const Handle& parent, hsize_t expectedSlices);
 

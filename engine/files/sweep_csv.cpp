@@ -1,7 +1,10 @@
 #include "files/sweep_csv.hpp"
 
 #include "files/csv_cells.hpp"
+#include "files/csv_reader.hpp"
 #include "support/text.hpp"
+
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>
@@ -20,10 +23,8 @@ class SweepCsvWriter final : public SweepWriter {
 public:
     SweepCsvWriter(TextOutput output, const SweepLayout& layout, const SweepPart& part)
         : output_(std::move(output)), layout_(layout), text_("case") {
-        for (const PathColumn& path : layout.paths)
-            appendNameCell(text_ += ',', path.name);
-        for (const std::string& measure : layout.measures)
-            appendNameCell(text_ += ',', measure);
+        for (const std::string& name : layout.columnNames())
+            appendNameCell(text_ += ',', name);
         text_ += ",error";
         if (const std::optional<ShardMark> mark = part.mark(layout)) {
             text_ += ',' + mark->text();
@@ -56,7 +57,57 @@ private:
     std::string_view lineEnd_ = "\n";
 };
 
+class ShardCsvReader final : public ShardReader {
+public:
+    /// The columns are `case`, those of the layout, `error` and the mark.
+    ShardCsvReader(CsvReader reader, const ShardMark& mark)
+        : ShardReader(mark), reader_(std::move(reader)), left_(mark.shard.of(mark.cases)) {
+        layout_.cases = mark.cases;
+        for (std::size_t column = 1; column + 2 < reader_.header().size(); ++column)
+            layout_.paths.push_back({reader_.header()[column], true});
+    }
+
+    [[nodiscard]] const SweepLayout& layout() const override { return layout_; }
+
+    bool read(std::vector<CaseRow>& rows) override {
+        constexpr std::int64_t rowsAtOnce = 1024;
+        rows.resize(static_cast<std::size_t>(std::min(left_.size(), rowsAtOnce)));
+        if (rows.empty() && reader_.next())
+            throw reader_.error("this row is past the shard's last case");
+        for (CaseRow& row : rows)
+            readRow(row);
+        return !rows.empty();
+    }
+
+private:
+    void readRow(CaseRow& row) {
+        row.index = left_.begin++;
+        if (!reader_.next())
+            throw reader_.error(fmt::format("the shard was cut short: it ends before case {}", row.index));
+        if (reader_.tryNumber(0) != static_cast<double>(row.index))
+            throw reader_.error(
+                fmt::format("expected case {}, found {}", row.index, inQuotes(reader_.text(0))));
+        row.fit(layout_);
+        for (std::size_t i = 0; i < layout_.paths.size(); ++i)
+            row.texts[i] = reader_.name(i + 1);
+        row.error = reader_.name(layout_.paths.size() + 1);
+    }
+
+    CsvReader reader_;
+    CaseRange left_;
+    SweepLayout layout_;
+};
+
 } // namespace
+
+std::unique_ptr<ShardReader> shardCsvReader(const std::filesystem::path& file) {
+    CsvReader reader(file, [](std::string_view cell) { return cell == "case" || cell == "error"; });
+    const std::vector<std::string>& header = reader.header();
+    const std::optional<ShardMark> mark = ShardMark::parse(header.back());
+    if (!mark || header.size() < 4 || header.front() != "case" || header[header.size() - 2] != "error")
+        return nullptr;
+    return std::make_unique<ShardCsvReader>(std::move(reader), *mark);
+}
 
 void appendCsvRow(std::string& text, const SweepLayout& layout, const CaseRow& row) {
     std::array<char, longestNumber> digits{};

@@ -12,4 +12,8 @@ void appendCsvRow(std::string& text, const SweepLayout& layout, const CaseRow& r
 std::unique_ptr<SweepWriter> sweepCsvWriter(TextOutput output, const SweepLayout& layout,
                                             const SweepPart& part);
 
+/// Null if it is not a shard. CSV does not say what its columns are, so the layout has them all as paths of
+/// text, and nothing else. Throws InputError.
+std::unique_ptr<ShardReader> shardCsvReader(const std::filesystem::path& file);
+
 } // namespace ferretsim

@@ -46,6 +46,17 @@ std::string ShardMark::text() const {
     return fmt::format("shard {} of {} cases in sweep {:016x}", shard.text(), cases, fingerprint);
 }
 
+std::vector<std::string> SweepLayout::columnNames() const {
+    std::vector<std::string> names(paths.size());
+    std::ranges::transform(paths, names.begin(), &PathColumn::name);
+    names.insert(names.end(), measures.begin(), measures.end());
+    return names;
+}
+
+std::size_t SweepLayout::numbersInRow() const {
+    return paths.size() + measures.size() + (trajectories ? trajectories->numbersInCase() : 0);
+}
+
 std::optional<ShardMark> SweepPart::mark(const SweepLayout& layout) const {
     if (!shard || completeness != Completeness::Whole)
         return std::nullopt;

@@ -45,6 +45,8 @@ struct ShardMark {
 struct PathColumn {
     std::string name;
     bool isText = false; ///< some value is not a number
+
+    bool operator==(const PathColumn&) const = default;
 };
 
 /// The `bodies` table, as every case records it.
@@ -67,6 +69,12 @@ struct SweepLayout {
     std::string level; ///< as JSON, before any case changes it
     std::vector<NamedFile> levelFiles;
     std::uint64_t fingerprint = 0; ///< of all that decides the results
+
+    /// Of the paths, and then the measures.
+    [[nodiscard]] std::vector<std::string> columnNames() const;
+
+    /// The numbers in a row, with its trajectory.
+    [[nodiscard]] std::size_t numbersInRow() const;
 };
 
 /// The rows that one file holds.
@@ -101,6 +109,24 @@ public:
 
     virtual void write(std::span<const CaseRow> rows) = 0;
     virtual void finish() = 0;
+};
+
+/// Gives a shard's rows in order. Throws InputError if they are not all there.
+class ShardReader {
+public:
+    explicit ShardReader(const ShardMark& mark) : mark_(mark) {}
+    ShardReader(const ShardReader&) = delete;
+    ShardReader& operator=(const ShardReader&) = delete;
+    virtual ~ShardReader() = default;
+
+    [[nodiscard]] const ShardMark& mark() const { return mark_; }
+    [[nodiscard]] virtual const SweepLayout& layout() const = 0;
+
+    /// Replaces the rows with the next few. False when there are no more.
+    virtual bool read(std::vector<CaseRow>& rows) = 0;
+
+private:
+    ShardMark mark_;
 };
 
 } // namespace ferretsim

@@ -1,5 +1,6 @@
 #include "study/sweep/blocks.hpp"
 
+#include "study/sweep/case_file.hpp"
 #include "study/sweep/seat.hpp"
 #include "support/stopwatch.hpp"
 
@@ -13,9 +14,8 @@ namespace {
 class BlockSizer {
 public:
     BlockSizer(const SweepLayout& layout, int threads) {
-        const std::size_t numbers = layout.paths.size() + layout.measures.size() +
-                                    (layout.trajectories ? layout.trajectories->numbersInCase() : 0);
-        const double fitting = std::floor(mostNumbers / static_cast<double>(numbers + numbersInOverhead));
+        const double fitting =
+            std::floor(mostNumbers / static_cast<double>(layout.numbersInRow() + numbersInOverhead));
         most_ = std::clamp(fitting, 1.0, mostForThread * threads);
         size_ = least_ = std::min(leastForThread * threads, most_);
     }
@@ -40,6 +40,15 @@ private:
     double size_ = 1;
 };
 
+/// A file is read in order, so this cannot be left to the seats.
+void fillFromFile(CaseFile& file, const SweepPlan& plan, CaseBlock& block) {
+    std::int64_t index = block.begin;
+    for (CaseRow& row : block.rows)
+        file.fill(plan.axes.front().positionOf(index++), plan.layout, row);
+    if (file.changedAt() != plan.caseFileTime)
+        throw file.error("it was changed while the sweep ran");
+}
+
 } // namespace
 
 bool runCases(const SweepPlan& plan, CaseRange range, const Execution& execution,
@@ -54,10 +63,15 @@ bool runCases(const SweepPlan& plan, CaseRange range, const Execution& execution
         return !listener.stopped();
     };
 
+    std::optional<CaseFile> caseFile;
+    if (plan.request.caseFile)
+        caseFile.emplace(*plan.request.caseFile, plan.level);
     BlockSizer sizer(plan.layout, execution.threads);
     for (block.begin = range.begin; block.begin < range.end; block.begin += std::ssize(block.rows)) {
         block.rows.resize(static_cast<std::size_t>(std::min(sizer.size(), range.end - block.begin)));
         block.warnings.assign(block.rows.size(), {});
+        if (caseFile)
+            fillFromFile(*caseFile, plan, block);
 
         Stopwatch stopwatch;
         bool whole = false;

@@ -7,6 +7,7 @@
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
 #include "simulation/moment.hpp"
+#include "study/sweep/case_file.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
 
@@ -43,6 +44,29 @@ public:
     explicit Planner(SweepPlan& plan) : plan_(plan), layout_(plan.layout), scratch_(plan.level) {
         layout_.level = levelJson(plan.level);
         layout_.levelFiles = namedFiles(plan.level);
+    }
+
+    /// Reads it through, so that a fault in its last row shows before any case has run.
+    void addCaseFile(const std::string& name) {
+        CaseFile file(name, plan_.level);
+        plan_.caseFileTime = file.changedAt();
+        for (const std::string& path : file.paths())
+            addPath(path, {name, std::nullopt, plan_.axes.size()});
+        std::int64_t rows = 0;
+        for (; rows <= mostCases && file.next(); ++rows) {
+            for (std::size_t path = 0; path < file.paths().size(); ++path) {
+                const std::string_view value = file.value(path);
+                files_.add(value);
+                try {
+                    noteValue(path, value);
+                } catch (const InputError& error) {
+                    throw file.error(file.paths()[path] + ": " + error.first().message);
+                }
+            }
+        }
+        if (rows == 0)
+            throw file.error("there is no case below the header");
+        addAxis(rows);
     }
 
     void addVariation(const std::string& text) {
@@ -239,6 +263,8 @@ SweepPlan planSweep(Level level, SweepRequest request) {
     plan.request = std::move(request);
     plan.level = std::move(level);
     Planner planner(plan);
+    if (plan.request.caseFile)
+        planner.addCaseFile(*plan.request.caseFile);
     for (const std::string& variation : plan.request.variations)
         planner.addVariation(variation);
     planner.countCases();

@@ -1,7 +1,7 @@
 // A sweep as it was asked for, and as it is once that has been checked against the level.
 #pragma once
 
-#include "files/sweep_table.hpp"
+#include "files/sweep_journal.hpp"
 #include "study/recorder.hpp"
 #include "study/sweep/values.hpp"
 
@@ -36,14 +36,6 @@ struct VariedPath {
     std::size_t axis = 0;
 };
 
-/// Digests of what decides a sweep's results, apart so that a message can say which has changed.
-struct SweepDigests {
-    std::uint64_t program = 0;
-    std::uint64_t level = 0;
-    std::uint64_t files = 0; ///< those that the level names, and the case file
-    std::uint64_t command = 0;
-};
-
 struct SweepPlan {
     SweepRequest request;
     Level level;
@@ -51,6 +43,7 @@ struct SweepPlan {
     std::vector<SweepAxis> axes;   ///< the last runs fastest
     SweepLayout layout;
     SweepDigests digests;
+    std::filesystem::file_time_type caseFileTime; ///< when it was last changed
 
     /// Whether cases differ only in numbers that leave the lists of entities as they are. Paths and measures
     /// can then be looked up once for all.

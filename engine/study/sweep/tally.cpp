@@ -2,9 +2,17 @@
 
 #include "support/digest.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 
 namespace ferretsim {
+
+std::string Failures::text() const {
+    return count == 1
+               ? fmt::format("case {} failed: {}", firstCase, firstError)
+               : fmt::format("{} cases failed, the first being case {}: {}", count, firstCase, firstError);
+}
 
 // Each case adds a hash of its measures and its own number, and takes away a hash of its measures and the
 // number of the next case along the axis, going round at the end. If all cases on each line along the axis

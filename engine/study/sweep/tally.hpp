@@ -16,6 +16,8 @@ struct Failures {
             firstError = error;
         }
     }
+
+    [[nodiscard]] std::string text() const;
 };
 
 /// What is said about a sweep when it ends, gathered from its rows in constant memory.

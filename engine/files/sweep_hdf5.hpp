@@ -1,0 +1,20 @@
+#pragma once
+
+#include "files/sweep_table.hpp"
+
+#include <filesystem>
+
+namespace ferretsim {
+
+/// A whole grid has a dimension for each path, and anything else has the one dimension `case`. `name` is what
+/// errors call the file. The layout must outlive it.
+std::unique_ptr<SweepWriter> sweepHdf5Writer(const std::filesystem::path& file, const std::string& name,
+                                             const SweepLayout& layout, const SweepPart& part);
+
+/// Null if it is not a shard. `bodies` is the table that trajectories hold. Throws InputError.
+std::unique_ptr<ShardReader> shardHdf5Reader(const std::filesystem::path& file, const TableLayout& bodies);
+
+/// For a path or a measure. HDF5 would take a slash for the name of a group.
+std::string datasetNameOf(std::string_view column);
+
+} // namespace ferretsim
