@@ -27,6 +27,19 @@ Material fromRoblox(const PhysicalProperties& properties) {
                              : fromRoblox(std::span(properties.values).first(properties.count));
 }
 
+struct ResolvedPresets {
+    std::vector<std::string> names;
+    std::vector<Material> values;
+
+    ResolvedPresets() {
+        for (const RobloxMaterial& preset : robloxMaterials()) {
+            names.emplace_back(preset.name);
+            values.push_back(fromRoblox(preset.values));
+            values.back().kineticFriction = values.back().staticFriction;
+        }
+    }
+};
+
 } // namespace
 
 Material unclampedMaterial(const MaterialSpec& spec) {
@@ -62,6 +75,10 @@ double combineValues(CombineRule rule, double a, double weightA, double b, doubl
 }
 
 NamedMaterials::NamedMaterials(const Level& level) : hiddenRoblox_(robloxMaterials().size()) {
+    static const ResolvedPresets roblox; // a sweep comes here for every case
+    const std::size_t count = level.materials.size() + roblox.names.size();
+    names_.reserve(count);
+    values_.reserve(count);
     const auto add = [&](const std::string& name, const Material& material) {
         own_.emplace(name, size());
         names_.push_back(name);
@@ -76,11 +93,8 @@ NamedMaterials::NamedMaterials(const Level& level) : hiddenRoblox_(robloxMateria
             add(name, {});
 
     firstRoblox_ = size();
-    for (const RobloxMaterial& preset : robloxMaterials()) {
-        names_.emplace_back(preset.name);
-        values_.push_back(fromRoblox(preset.values));
-        values_.back().kineticFriction = values_.back().staticFriction;
-    }
+    names_.insert(names_.end(), roblox.names.begin(), roblox.names.end());
+    values_.insert(values_.end(), roblox.values.begin(), roblox.values.end());
 }
 
 Index NamedMaterials::find(const std::string& name) const {
