@@ -207,8 +207,8 @@ std::string_view CsvReader::name(std::size_t column) const {
     return unguardedName(text(column));
 }
 
-std::optional<double> CsvReader::tryNumber(std::size_t column) const {
-    const std::string_view cell = trimmed(text(column));
+std::optional<double> numberInCell(std::string_view cell) {
+    cell = trimmed(cell);
     if (const std::optional<double> value = anyDouble(cell))
         return value;
     if (cell.empty())
@@ -217,9 +217,14 @@ std::optional<double> CsvReader::tryNumber(std::size_t column) const {
         return 1;
     if (equalIgnoringCase(cell, "false"))
         return 0;
-    if (separator_ == ',')
-        return std::nullopt; // "1,250" could as well be thousands
-    std::string pointed(cell);
+    return std::nullopt;
+}
+
+std::optional<double> CsvReader::tryNumber(std::size_t column) const {
+    const std::optional<double> value = numberInCell(text(column));
+    if (value || separator_ == ',') // "1,250" could as well be thousands
+        return value;
+    std::string pointed(text(column));
     std::ranges::replace(pointed, ',', '.');
     return anyDouble(pointed);
 }

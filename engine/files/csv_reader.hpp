@@ -11,6 +11,9 @@
 
 namespace ferretsim {
 
+/// TRUE is 1 and FALSE is 0. An empty cell is NaN. Nothing if it is no number.
+std::optional<double> numberInCell(std::string_view cell);
+
 /// Cells are those of RFC 4180, between commas, semicolons or tabs. A byte-order mark, blank rows, blanks
 /// around cells and lines above the header are passed over. Every failure is an InputError.
 class CsvReader {
@@ -35,8 +38,7 @@ public:
     /// The text without the apostrophe that writeName may have put in front.
     [[nodiscard]] std::string_view name(std::size_t column) const;
 
-    /// TRUE is 1 and FALSE is 0, and where cells are not parted by commas, 0,5 is a half. An empty cell is
-    /// NaN. Nothing if it is no number.
+    /// As numberInCell. Where cells are not parted by commas, 0,5 is a half too.
     [[nodiscard]] std::optional<double> tryNumber(std::size_t column) const;
 
     /// The same, but what is no number is an error.

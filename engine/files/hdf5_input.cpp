@@ -5,9 +5,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace ferretsim::hdf5 {
 namespace {
+
+constexpr hsize_t cellsReadAtOnce = 16384;
 
 /// A box as HDF5 wants it: where it is in the file, and where it goes in memory.
 struct BoxSpaces {
@@ -134,5 +137,36 @@ std::string readBytes(const Handle& dataset) {
     check(H5Dread(dataset.id(), H5T_NATIVE_UCHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
     return bytes;
 }
+
+hsize_t cellsIn(std::span<const hsize_t> shape) {
+    return std::accumulate(shape.begin(), shape.end(), hsize_t{1}, std::multiplies());
+}
+
+bool holdsText(const Handle& dataset) {
+    return H5Tget_class(Handle(H5Dget_type(dataset.id())).id()) == H5T_STRING;
+}
+
+/// A block is whole along the last axes, a stretch of the one before, and one cell thick on the rest.
+template <class Cell>
+void CellStream<Cell>::readBlock() {
+    const hsize_t all = cellsIn(shape_);
+    taken_ = 0;
+    if (all == 0)
+        throw Error("a dataset is empty");
+    if (block_.size() == all)
+        return;
+    blockEnd_ %= all;
+    Box box{Shape(shape_.size()), Shape(shape_.size())};
+    hsize_t stride = 1;
+    for (std::size_t axis = shape_.size(); axis-- > 0; stride *= shape_[axis]) {
+        box.start[axis] = blockEnd_ / stride % shape_[axis];
+        box.size[axis] = std::clamp<hsize_t>(cellsReadAtOnce / stride, 1, shape_[axis] - box.start[axis]);
+    }
+    readCells(dataset_, box, block_);
+    blockEnd_ += block_.size();
+}
+
+template class CellStream<double>;
+template class CellStream<std::string>;
 
 } // namespace ferretsim::hdf5

@@ -34,6 +34,33 @@ void readCells(const Handle& dataset, const Box& box, std::vector<double>& cells
 void readCells(const Handle& dataset, const Box& box, std::vector<std::string>& cells);
 std::string readBytes(const Handle& dataset);
 
+hsize_t cellsIn(std::span<const hsize_t> shape);
+bool holdsText(const Handle& dataset);
+
+/// The cells of a dataset one by one, last axis fastest, read a block at a time. After the last it starts
+/// again. A cell is a double or a std::string.
+template <class Cell>
+class CellStream {
+public:
+    explicit CellStream(Handle dataset) : dataset_(std::move(dataset)), shape_(shapeOf(dataset_)) {}
+
+    /// Valid until the next call.
+    const Cell& next() {
+        if (taken_ == block_.size())
+            readBlock();
+        return block_[taken_++];
+    }
+
+private:
+    void readBlock();
+
+    Handle dataset_;
+    Shape shape_;
+    hsize_t blockEnd_ = 0; ///< among all the cells
+    std::vector<Cell> block_;
+    std::size_t taken_ = 0;
+};
+
 /// Does the action, and turns an Error into an InputError about the file.
 template <class Action>
 auto reading(const std::string& file, Action action) {

@@ -1,36 +1,57 @@
+#include "files/csv_reader.hpp"
 #include "files/hdf5_input.hpp"
 #include "files/output_reader.hpp"
+#include "files/sweep_hdf5.hpp"
+#include "level/json.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <hdf5_hl.h>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace ferretsim {
 namespace {
 
-constexpr hsize_t rowsReadAtOnce = 4096;
+/// A dataset of either numbers or text.
+class AnyCells {
+public:
+    explicit AnyCells(hdf5::Handle dataset) {
+        if (hdf5::holdsText(dataset))
+            texts_.emplace(std::move(dataset));
+        else
+            numbers_.emplace(std::move(dataset));
+    }
+
+    void advance() {
+        if (texts_)
+            text_ = texts_->next();
+        if (numbers_)
+            number_ = numbers_->next();
+    }
+
+    [[nodiscard]] std::string text() const { return texts_ ? text_ : numberText(number_); }
+
+    /// Unless it is text that is no number.
+    [[nodiscard]] std::optional<double> number() const { return texts_ ? numberInCell(text_) : number_; }
+
+private:
+    std::optional<hdf5::CellStream<std::string>> texts_;
+    std::optional<hdf5::CellStream<double>> numbers_;
+    std::string text_;
+    double number_ = 0;
+};
 
 /// A text for each of a table's fixed rows. They lie end to end, since there may be a million.
 class EntityTexts {
 public:
-    EntityTexts(const hdf5::Handle& dataset, hsize_t count) {
-        const bool numbered = H5Tget_class(hdf5::Handle(H5Dget_type(dataset.id())).id()) != H5T_STRING;
-        for (hsize_t first = 0; first < count; first += rowsReadAtOnce) {
-            const hdf5::Box box{{first}, {std::min(rowsReadAtOnce, count - first)}};
-            std::vector<double> numbers;
-            std::vector<std::string> texts;
-            if (numbered)
-                hdf5::readCells(dataset, box, numbers);
-            else
-                hdf5::readCells(dataset, box, texts);
-            for (const double number : numbers)
-                texts.push_back(numberText(number));
-            for (const std::string& text : texts)
-                starts_.push_back(all_.append(text).size());
+    EntityTexts(hdf5::Handle dataset, hsize_t count) {
+        AnyCells cells(std::move(dataset));
+        for (hsize_t entity = 0; entity < count; ++entity) {
+            cells.advance();
+            starts_.push_back(all_.append(cells.text()).size());
         }
     }
 
@@ -43,64 +64,46 @@ private:
     std::vector<std::size_t> starts_{0};
 };
 
-/// A dataset, and the cells of it that have been read.
-template <class Cell>
-struct HeldCells {
-    hdf5::Handle dataset;
-    std::size_t width = 1; ///< cells in a row
-    std::vector<Cell> cells = {};
-};
-
 /// A table is `slices_` × `entities_` rows. Unless its rows are fixed, a slice is one row.
+/// In a sweep it has that many for each case, and `cases` is their shape.
 class Hdf5TableReader final : public TableReader {
 public:
-    Hdf5TableReader(std::string file, const hdf5::Handle& root, const TableLayout& layout)
+    Hdf5TableReader(std::string file, const hdf5::Handle& root, const TableLayout& layout,
+                    const hdf5::Shape& cases = {})
         : file_(std::move(file)), layout_(&layout), fixed_(layout.rowSet == RowSet::Fixed),
           group_(hdf5::openMember(root, std::string(layout.name))), slices_(lengthOf("time")),
-          entities_(fixed_ ? lengthOf("name") : 1), times_{open("time", {slices_})} {
+          entities_(fixed_ ? lengthOf("name") : 1), rows_(hdf5::cellsIn(cases) * slices_ * entities_),
+          times_(open("time", {slices_})) {
         for (const std::string_view key : layout.keys) {
             if (fixed_)
                 entityKeys_.emplace_back(open(layout.keys.size() == 1 ? "name" : key, {entities_}),
                                          entities_);
             else
-                rowKeys_.push_back({open(key, {slices_})});
+                rowKeys_.emplace_back(open(key, {slices_}));
         }
         for (const std::string_view note : layout.notes)
             notes_.emplace_back(open(note, {entities_}), entities_);
         for (const Quantity& quantity : layout.quantities) {
-            hdf5::Shape shape{slices_};
+            hdf5::Shape shape = cases;
+            shape.push_back(slices_);
             if (fixed_)
                 shape.push_back(entities_);
             if (!quantity.components.empty())
                 shape.push_back(quantity.components.size());
-            quantities_.push_back({open(quantity.name, shape), quantity.columns().size()});
+            quantities_.emplace_back(open(quantity.name, shape));
         }
     }
 
     [[nodiscard]] bool has(std::string_view /*column*/) const override { return true; }
 
     bool next(StoredRow& row) override {
-        if (row_ == slices_ * entities_)
+        if (row_ == rows_)
             return false;
-        if (row_ == heldEnd_)
-            hdf5::reading(file_, [&] { readBlock(); });
-        const std::size_t held = row_ - heldStart_;
-        const std::size_t entity = row_++ % entities_;
-        row.time = times_.cells[held / entities_];
-        row.keys.clear();
-        for (const EntityTexts& key : entityKeys_)
-            row.keys.emplace_back(key[entity]);
-        for (const HeldCells<std::string>& key : rowKeys_)
-            row.keys.push_back(key.cells[held]);
-        row.notes.clear();
-        for (const EntityTexts& note : notes_)
-            row.notes.emplace_back(note[entity]);
-        row.numbers.clear();
-        for (const HeldCells<double>& quantity : quantities_)
-            for (std::size_t i = 0; i < quantity.width; ++i)
-                row.numbers.push_back(quantity.cells[held * quantity.width + i]);
+        hdf5::reading(file_, [&] { readRow(row); });
         return true;
     }
+
+    [[nodiscard]] hsize_t rowsInCase() const { return slices_ * entities_; }
 
 private:
     [[nodiscard]] hdf5::Handle open(std::string_view name) const {
@@ -122,25 +125,27 @@ private:
         return shape.empty() ? 0 : shape.front();
     }
 
-    /// Several whole slices, or a part of a large one.
-    void readBlock() {
-        const hsize_t slice = row_ / entities_;
-        const hsize_t entity = row_ % entities_;
-        const hsize_t sliceCount = std::clamp<hsize_t>(rowsReadAtOnce / entities_, 1, slices_ - slice);
-        const hsize_t entityCount = std::min(rowsReadAtOnce, entities_ - entity);
-        const hdf5::Box slices{{slice}, {sliceCount}};
-        const hdf5::Box rows = fixed_ ? hdf5::Box{{slice, entity}, {sliceCount, entityCount}} : slices;
-
-        hdf5::readCells(times_.dataset, slices, times_.cells);
-        for (const double time : times_.cells)
-            if (!std::isfinite(time) || time < std::exchange(latestTime_, time))
-                throw hdf5::Error(fmt::format("/{}/time is out of order at {}", layout_->name, time));
-        for (HeldCells<std::string>& key : rowKeys_)
-            hdf5::readCells(key.dataset, rows, key.cells);
-        for (HeldCells<double>& quantity : quantities_)
-            hdf5::readCells(quantity.dataset, rows, quantity.cells);
-        heldStart_ = row_;
-        heldEnd_ = row_ + sliceCount * entityCount;
+    void readRow(StoredRow& row) {
+        const std::size_t entity = row_ % entities_;
+        if (entity == 0) {
+            const double before = std::exchange(time_, times_.next());
+            if (!std::isfinite(time_) || (time_ < before && row_ % rowsInCase() != 0))
+                throw hdf5::Error(fmt::format("/{}/time is out of order at {}", layout_->name, time_));
+        }
+        ++row_;
+        row.time = time_;
+        row.keys.clear();
+        for (const EntityTexts& key : entityKeys_)
+            row.keys.emplace_back(key[entity]);
+        for (hdf5::CellStream<std::string>& key : rowKeys_)
+            row.keys.push_back(key.next());
+        row.notes.clear();
+        for (const EntityTexts& note : notes_)
+            row.notes.emplace_back(note[entity]);
+        row.numbers.clear();
+        for (std::size_t i = 0; i < quantities_.size(); ++i)
+            for (std::size_t left = layout_->quantities[i].columns().size(); left > 0; --left)
+                row.numbers.push_back(quantities_[i].next());
     }
 
     std::string file_;
@@ -149,23 +154,124 @@ private:
     hdf5::Handle group_;
     hsize_t slices_;
     hsize_t entities_;
-    HeldCells<double> times_;
+    hsize_t rows_;
+    hdf5::CellStream<double> times_;
     std::vector<EntityTexts> entityKeys_;
     std::vector<EntityTexts> notes_;
-    std::vector<HeldCells<std::string>> rowKeys_;
-    std::vector<HeldCells<double>> quantities_;
+    std::vector<hdf5::CellStream<std::string>> rowKeys_;
+    std::vector<hdf5::CellStream<double>> quantities_;
     hsize_t row_ = 0;
-    hsize_t heldStart_ = 0;
-    hsize_t heldEnd_ = 0;
-    double latestTime_ = -std::numeric_limits<double>::infinity();
+    double time_ = 0;
+};
+
+/// None for a run.
+std::vector<std::string> sweepColumnsIn(const hdf5::Handle& root) {
+    const std::optional<std::string> description = hdf5::textAttribute(root, "sweep");
+    if (!description)
+        return {};
+    std::vector<std::string> names;
+    const Json columns = parseJson(*description, "the attribute sweep");
+    for (const std::string_view key : {"paths", "measures"})
+        if (const Json* list = columns.member(key))
+            for (const Json& column : list->items)
+                names.push_back(column.text);
+    names.emplace_back("error");
+    return names;
+}
+
+/// A sweep's cases, whose shape is that of its dataset `error`.
+class Hdf5CaseReader final : public TableReader {
+public:
+    Hdf5CaseReader(std::string file, const hdf5::Handle& root, const TableLayout& layout)
+        : file_(std::move(file)), errors_(hdf5::openMember(root, "error")), shape_(hdf5::shapeOf(errors_)),
+          count_(hdf5::cellsIn(shape_)), present_(sweepColumnsIn(root)),
+          numbers_(hdf5::openMember(root, "case")) {
+
+        for (const std::string_view name : layout.notes)
+            columns_.push_back(has(name) ? std::optional(open(root, datasetNameOf(name))) : std::nullopt);
+    }
+
+    [[nodiscard]] bool has(std::string_view column) const override {
+        return std::ranges::count(present_, column) > 0;
+    }
+
+    bool next(StoredRow& row) override {
+        if (case_ == count_)
+            return false;
+        hdf5::reading(file_, [&] { readRow(row); });
+        ++case_;
+        return true;
+    }
+
+    [[nodiscard]] const hdf5::Shape& shape() const { return shape_; }
+
+private:
+    struct Column {
+        AnyCells cells;
+        hsize_t casesInCell; ///< more than 1 for the values along any axis of a grid but the last
+    };
+
+    [[nodiscard]] Column open(const hdf5::Handle& root, const std::string& name) const {
+        hdf5::Handle dataset = hdf5::openMember(root, name);
+        const hdf5::Shape shape = hdf5::shapeOf(dataset);
+        if (shape == shape_)
+            return {AnyCells(std::move(dataset)), 1};
+        for (unsigned axis = 0; axis < shape_.size(); ++axis)
+            if (shape == hdf5::Shape{shape_[axis]} && H5DSis_attached(errors_.id(), dataset.id(), axis) > 0)
+                return {AnyCells(std::move(dataset)), hdf5::cellsIn(std::span(shape_).subspan(axis + 1))};
+        throw hdf5::Error(fmt::format("/{} has the shape {}, where {} is expected", name, shape, shape_));
+    }
+
+    void readRow(StoredRow& row) {
+        const double before = std::exchange(number_, numbers_.next());
+        if (!std::isfinite(number_) || number_ < before)
+            throw hdf5::Error("/case is out of order");
+        row.startCase(number_);
+        for (std::optional<Column>& column : columns_) {
+            if (column && case_ % column->casesInCell == 0)
+                column->cells.advance();
+            const std::optional<double> number = column ? column->cells.number() : std::nullopt;
+            row.addCaseCell(number, column && !number ? column->cells.text() : "");
+        }
+    }
+
+    std::string file_;
+    hdf5::Handle errors_;
+    hdf5::Shape shape_;
+    hsize_t count_;
+    std::vector<std::string> present_;
+    hdf5::CellStream<double> numbers_; ///< of the cases
+    std::vector<std::optional<Column>> columns_;
+    hsize_t case_ = 0;
+    double number_ = 0;
+};
+
+class Hdf5TrajectoryReader final : public TableReader {
+public:
+    Hdf5TrajectoryReader(const std::string& file, const hdf5::Handle& root, const TableLayout& layout)
+        : cases_(file, root, TableLayout{}), rows_(file, root, layout, cases_.shape()) {}
+
+    [[nodiscard]] bool has(std::string_view /*column*/) const override { return true; }
+
+    bool next(StoredRow& row) override {
+        if (!rows_.next(row))
+            return false;
+        if (taken_++ % rows_.rowsInCase() == 0)
+            cases_.next(case_);
+        row.keys.push_back(fmt::format("at {:.6f} s", std::exchange(row.time, case_.time)));
+        return true;
+    }
+
+private:
+    Hdf5CaseReader cases_;
+    Hdf5TableReader rows_;
+    StoredRow case_;
+    hsize_t taken_ = 0;
 };
 
 Provenance provenanceIn(const hdf5::Handle& root) {
-    std::vector<std::string> level;
-    hdf5::readCells(hdf5::openMember(root, "level"), {}, level);
-    if (level.size() != 1)
-        throw hdf5::Error("/level is not one string");
-    Provenance provenance{hdf5::textAttribute(root, "programVersion").value_or(""), std::move(level[0]), {}};
+    hdf5::CellStream<std::string> level(hdf5::openMember(root, "level"));
+    Provenance provenance{hdf5::textAttribute(root, "programVersion").value_or(""), level.next(), {}};
     if (!hdf5::hasMember(root, "levelFiles"))
         return provenance;
     const hdf5::Handle files = hdf5::openMember(root, "levelFiles");
@@ -181,7 +287,7 @@ class Hdf5OutputReader final : public OutputReader {
 public:
     Hdf5OutputReader(const std::filesystem::path& file, KnownTables known)
         : file_(file.string()), root_(hdf5::openOwnFile(file)),
-          complete_(hdf5::integerAttribute(root_, "complete") == 1) {
+          complete_(hdf5::integerAttribute(root_, "complete") == 1), sweepColumns_(sweepColumnsIn(root_)) {
         for (const TableLayout* layout : known)
             if (hdf5::hasMember(root_, std::string(layout->name)))
                 tables_.push_back(layout);
@@ -190,8 +296,16 @@ public:
     [[nodiscard]] std::vector<const TableLayout*> tables() const override { return tables_; }
 
     std::unique_ptr<TableReader> read(const TableLayout& layout) override {
-        return hdf5::reading(file_, [&] { return std::make_unique<Hdf5TableReader>(file_, root_, layout); });
+        return hdf5::reading(file_, [&]() -> std::unique_ptr<TableReader> {
+            if (sweepColumns_.empty())
+                return std::make_unique<Hdf5TableReader>(file_, root_, layout);
+            if (layout.name == casesTableName)
+                return std::make_unique<Hdf5CaseReader>(file_, root_, layout);
+            return std::make_unique<Hdf5TrajectoryReader>(file_, root_, layout);
+        });
     }
+
+    [[nodiscard]] std::vector<std::string> sweepColumns() const override { return sweepColumns_; }
 
     [[nodiscard]] std::optional<Provenance> provenance() const override {
         return hdf5::reading(file_, [&] { return provenanceIn(root_); });
@@ -205,6 +319,7 @@ private:
     std::string file_;
     hdf5::Handle root_;
     bool complete_;
+    std::vector<std::string> sweepColumns_;
     std::vector<const TableLayout*> tables_;
 };
 

@@ -1,6 +1,7 @@
 #include "files/output_reader.hpp"
 
 #include "files/csv_reader.hpp"
+#include "files/sweep_table.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -30,7 +31,7 @@ std::vector<std::string_view> columnsAfterTime(const TableLayout& layout) {
 }
 
 CsvReader::ColumnTest anyColumnOf(KnownTables known) {
-    std::vector<std::string_view> names{"time"};
+    std::vector<std::string_view> names{"time", "case", "error"};
     for (const TableLayout* layout : known)
         for (const std::string_view name : columnsAfterTime(*layout))
             names.push_back(name);
@@ -43,7 +44,7 @@ CsvReader::ColumnTest anyColumnOf(KnownTables known) {
 const TableLayout& tableIn(const CsvReader& csv, KnownTables known) {
     const auto has = [&](std::string_view name) { return csv.findColumn(name).has_value(); };
     if (!has("time"))
-        throw csv.error("this is not an output of ferretsim: no line is a header with the column \"time\"");
+        throw csv.error("this is not an output of ferretsim: no header has a column time or case");
     const TableLayout* best = nullptr;
     std::ptrdiff_t most = 0;
     for (const TableLayout* layout : known) {
@@ -138,11 +139,90 @@ private:
     Columns notes_;
 };
 
+class CsvCaseReader final : public TableReader {
+public:
+    CsvCaseReader(CsvReader& csv, std::span<const std::string> names, SampleSizes& sizes,
+                  const TableLayout& layout)
+        : csv_(&csv), sizes_(&sizes), names_(names), case_(csv.findColumn("case").value_or(0)) {
+        for (const std::string_view name : layout.notes)
+            columns_.push_back(columnOf(name));
+    }
+
+    [[nodiscard]] bool has(std::string_view column) const override {
+        return columnOf(column) < names_.size();
+    }
+
+    bool next(StoredRow& row) override {
+        if (!csv_->next())
+            return false;
+        row.startCase(csv_->number(case_));
+        if (!std::isfinite(row.time) || row.time <= sizes_->time())
+            throw csv_->error("expected a higher case than in the row before; sort the rows by case");
+        sizes_->add(row.time);
+        for (const std::size_t column : columns_) {
+            if (column < names_.size())
+                row.addCaseCell(csv_->tryNumber(column), csv_->name(column));
+            else
+                row.addCaseCell(std::nullopt, "");
+        }
+        return true;
+    }
+
+private:
+    [[nodiscard]] std::size_t columnOf(std::string_view name) const {
+        return static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
+    }
+
+    CsvReader* csv_;
+    SampleSizes* sizes_;
+    std::span<const std::string> names_;
+    std::size_t case_;
+    std::vector<std::size_t> columns_;
+};
+
+class CsvSweepReader final : public OutputReader {
+public:
+    explicit CsvSweepReader(CsvReader csv) : csv_(std::move(csv)), names_(csv_.header()) {
+        // Letter case counts in the others, since they hold the names of bodies.
+        for (std::string& name : names_) {
+            if (equalIgnoringCase(name, "case") || ShardMark::parse(name))
+                name.clear();
+            if (equalIgnoringCase(name, "error"))
+                name = "error";
+        }
+    }
+
+    [[nodiscard]] std::vector<const TableLayout*> tables() const override { return {}; }
+
+    [[nodiscard]] std::vector<std::string> sweepColumns() const override {
+        std::vector<std::string> columns = names_;
+        std::erase(columns, "");
+        return columns;
+    }
+
+    std::unique_ptr<TableReader> read(const TableLayout& layout) override {
+        return std::make_unique<CsvCaseReader>(csv_, names_, sizes_, layout);
+    }
+
+    [[nodiscard]] std::optional<Provenance> provenance() const override { return std::nullopt; }
+    [[nodiscard]] std::string signOfCut() const override {
+        return sizes_.latest() == 0 ? "it has a header and no rows" : "";
+    }
+    [[nodiscard]] bool endsInMidLine() const override { return !csv_.lineEnded(); }
+    [[nodiscard]] bool isText() const override { return true; }
+
+private:
+    CsvReader csv_;
+    std::vector<std::string> names_; ///< of each column; empty if it holds no result
+    SampleSizes sizes_;
+};
+
 class CsvOutputReader final : public OutputReader {
 public:
-    CsvOutputReader(const std::filesystem::path& file, KnownTables known)
-        : csv_(file, anyColumnOf(known)), layout_(&tableIn(csv_, known)) {}
+    CsvOutputReader(CsvReader csv, KnownTables known)
+        : csv_(std::move(csv)), layout_(&tableIn(csv_, known)) {}
 
+    [[nodiscard]] std::vector<std::string> sweepColumns() const override { return {}; }
     [[nodiscard]] std::vector<const TableLayout*> tables() const override { return {layout_}; }
 
     std::unique_ptr<TableReader> read(const TableLayout& layout) override {
@@ -171,8 +251,31 @@ private:
 
 } // namespace
 
+void StoredRow::startCase(double number) {
+    time = number;
+    numbers.clear();
+    notes.clear();
+}
+
+void StoredRow::addCaseCell(std::optional<double> number, std::string_view text) {
+    numbers.push_back(number.value_or(std::numeric_limits<double>::quiet_NaN()));
+    notes.emplace_back(number ? "" : text);
+}
+
+TableLayout casesLayout(std::span<const std::string> columns) {
+    TableLayout layout{casesTableName, RowSet::One, {}, {}};
+    for (const std::string& column : columns) {
+        layout.quantities.push_back({column, ""});
+        layout.notes.emplace_back(column);
+    }
+    return layout;
+}
+
 std::unique_ptr<OutputReader> openCsvOutput(const std::filesystem::path& file, KnownTables known) {
-    return std::make_unique<CsvOutputReader>(file, known);
+    CsvReader csv(file, anyColumnOf(known));
+    if (csv.findColumn("case") && !csv.findColumn("time"))
+        return std::make_unique<CsvSweepReader>(std::move(csv));
+    return std::make_unique<CsvOutputReader>(std::move(csv), known);
 }
 
 std::unique_ptr<OutputReader> openOutput(const std::filesystem::path& file, KnownTables known) {

@@ -1,4 +1,4 @@
-// Reads back what a run wrote, a row at a time, from CSV or HDF5 alike.
+// Reads back what a run or a sweep wrote, a row at a time, from CSV or HDF5 alike.
 #pragma once
 
 #include "level/shape_spec.hpp"
@@ -24,7 +24,18 @@ struct StoredRow {
     std::vector<double> numbers;
     std::vector<std::string> notes;
     std::optional<OpenCell> openCell;
+
+    void startCase(double number);
+
+    /// `text` counts only if there is no number.
+    void addCaseCell(std::optional<double> number, std::string_view text);
 };
+
+inline constexpr std::string_view casesTableName = "cases";
+
+/// The table of a sweep with these columns, which must outlive it. A row's time is its case's number. A cell
+/// may be a number or text, so each column is among both the numbers and the notes.
+TableLayout casesLayout(std::span<const std::string> columns);
 
 class TableReader {
 public:
@@ -49,9 +60,13 @@ class OutputReader {
 public:
     virtual ~OutputReader() = default;
 
-    /// Those of the known tables that it holds. A CSV file holds one.
+    /// Those of the known tables that it holds. A run's CSV file holds one.
     [[nodiscard]] virtual std::vector<const TableLayout*> tables() const = 0;
 
+    /// A sweep's paths, measures and `error`, for casesLayout. None for a run.
+    [[nodiscard]] virtual std::vector<std::string> sweepColumns() const = 0;
+
+    /// In a sweep's `bodies` too the time is the case's number, and the sample's time is one more key.
     /// Once for each table. The result must not outlive this reader or the layout.
     virtual std::unique_ptr<TableReader> read(const TableLayout& layout) = 0;
 

@@ -64,16 +64,33 @@ std::string contentsOf(const OutputReader& file) {
     return fmt::format("{}", fmt::join(names, ", "));
 }
 
-void compareRuns(const OutputPair& files, const DiffTolerances& tolerances, DiffFindings& findings) {
-    refuseUnusedSweepColumns(tolerances, {});
+void addTable(const OutputPair& files, const TableLayout& layout, const DiffTolerances& tolerances,
+              DiffFindings& findings) {
+    const DiffManner manner{files[0]->isText() || files[1]->isText(), !files[0]->sweepColumns().empty()};
+    const Both<std::unique_ptr<TableReader>> tables{files[0]->read(layout), files[1]->read(layout)};
+    findings.tables.push_back(compareTables(layout, {tables[0].get(), tables[1].get()}, tolerances, manner));
+}
+
+/// Those of either file, or none if both are runs.
+std::vector<std::string> sweepColumnsOf(const OutputPair& files, const Both<std::string>& labels) {
+    std::vector<std::string> columns = files[0]->sweepColumns();
+    const std::vector<std::string> others = files[1]->sweepColumns();
+    if (columns.empty() != others.empty())
+        throw InputError(fmt::format("{} is a run and {} is a sweep, so they cannot be compared",
+                                     labels[columns.empty() ? 0 : 1], labels[columns.empty() ? 1 : 0]));
+    for (const std::string& column : others)
+        if (std::ranges::count(columns, column) == 0)
+            columns.push_back(column);
+    return columns;
+}
+
+void addCommonTables(const OutputPair& files, const DiffTolerances& tolerances, DiffFindings& findings) {
     const bool anyText = files[0]->isText() || files[1]->isText();
     for (const TableLayout* layout : allLayouts()) {
         const Both<bool> has{std::ranges::count(files[0]->tables(), layout) > 0,
                              std::ranges::count(files[1]->tables(), layout) > 0};
         if (has[0] && has[1]) {
-            const Both<std::unique_ptr<TableReader>> tables{files[0]->read(*layout), files[1]->read(*layout)};
-            findings.tables.push_back(
-                compareTables(*layout, {tables[0].get(), tables[1].get()}, tolerances, anyText));
+            addTable(files, *layout, tolerances, findings);
         } else if (has[0] != has[1] && !anyText) {
             findings.remarks.push_back(fmt::format("Only {} has the table {}, which was not compared.",
                                                    findings.labels[has[0] ? 0 : 1], layout->name));
@@ -153,7 +170,12 @@ DiffResult diffFiles(const DiffInput& a, const DiffInput& b, const DiffTolerance
     DiffFindings findings;
     findings.labels = {a.label.empty() ? a.file.string() : a.label,
                        b.label.empty() ? b.file.string() : b.label};
-    compareRuns(files, tolerances, findings);
+    const std::vector<std::string> columns = sweepColumnsOf(files, findings.labels);
+    refuseUnusedSweepColumns(tolerances, columns);
+    const TableLayout cases = casesLayout(columns);
+    if (!columns.empty())
+        addTable(files, cases, tolerances, findings);
+    addCommonTables(files, tolerances, findings);
     findCuts(files, {&a, &b}, findings);
     compareProvenance(files, findings);
     remarkOnRounding(files, findings);

@@ -41,11 +41,18 @@ struct UnmatchedTimes {
     double last = 0;
 };
 
+/// How to compare two tables, as follows from their files.
+struct DiffManner {
+    bool looseNames = false; ///< names are the same if pandas or a spreadsheet could make one of the other
+    bool ofSweep = false;    ///< NaN stands for an empty cell, and equals itself
+};
+
 struct TableFindings {
     /// Beyond this many, the subjects that part later count only in `overall`.
     static constexpr std::size_t mostSubjects = 100'000;
 
     const TableLayout* layout = nullptr;
+    bool ofSweep = false;                     ///< its times are the numbers of cases
     std::vector<std::string_view> quantities; ///< the layout's, its notes, and for events their time
     std::size_t rows = 0;                     ///< that both have
     std::size_t differingRows = 0;            ///< of those

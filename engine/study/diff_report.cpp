@@ -56,7 +56,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 class DiffText {
 public:
-    explicit DiffText(const DiffFindings& findings) : labels_(findings.labels) {
+    explicit DiffText(const DiffFindings& findings)
+        : labels_(findings.labels), ofSweep_(findings.tables.front().ofSweep) {
         addVerdict(findings);
         for (const std::string& fault : findings.faults)
             addLine(fault);
@@ -76,7 +77,9 @@ public:
 private:
     void addLine(std::string_view line) { text_.append(line).append("\n"); }
 
-    static std::string at(double time) { return fmt::format("{:.9g} s", time); }
+    [[nodiscard]] std::string at(double time) const {
+        return ofSweep_ ? fmt::format("case {:.0f}", time) : fmt::format("{:.9g} s", time);
+    }
 
     void addVerdict(const DiffFindings& findings) {
         const std::string files = labels_[0] + " and " + labels_[1];
@@ -106,8 +109,9 @@ private:
                 addLine(fmt::format("  columns only in {}: {}", labels_[side],
                                     fmt::join(table.unmatchedColumns[side], ", ")));
             if (const UnmatchedTimes& times = table.unmatchedTimes[side]; times.count > 0)
-                addLine(fmt::format("  {} only in {}, from {} to {}", counted(times.count, "sample"),
-                                    labels_[side], at(times.first), at(times.last)));
+                addLine(fmt::format("  {} only in {}, from {} to {}",
+                                    counted(times.count, ofSweep_ ? "case" : "sample"), labels_[side],
+                                    at(times.first), at(times.last)));
         }
         if (table.subjects.empty())
             return;
@@ -125,7 +129,7 @@ private:
 
     [[nodiscard]] std::string partingText(const Parting& parting) const {
         if (parting.column.empty())
-            return fmt::format("{} is only in {}", parting.subject.empty() ? "this time" : parting.subject,
+            return fmt::format("{} is only in {}", parting.subject.empty() ? "it" : parting.subject,
                                labels_[parting.onlyIn]);
         return fmt::format("{}{}{} is {}", parting.column, parting.subject.empty() ? "" : " of ",
                            parting.subject, valuesText(parting.values[0], parting.values[1]));
@@ -161,6 +165,7 @@ private:
     }
 
     Both<std::string> labels_;
+    bool ofSweep_;
     std::string text_;
 };
 

@@ -57,10 +57,11 @@ bool hasLostDigits(const StoredRow& row, const StoredRow& other) {
 } // namespace
 
 RowComparison::RowComparison(const TableLayout& layout, Both<TableReader*> readers,
-                             const DiffTolerances& tolerances)
+                             const DiffTolerances& tolerances, bool ofSweep)
     : relative_(tolerances.relative),
       eventTime_(tolerances.find({"time", layout.name}).value_or(tolerances.absolute)) {
     findings_.layout = &layout;
+    findings_.ofSweep = ofSweep;
     std::vector<std::string_view>& names = findings_.quantities;
     for (const Quantity& quantity : layout.quantities) {
         const bool isRotation = quantity.components.size() == 4;
@@ -84,8 +85,12 @@ RowComparison::RowComparison(const TableLayout& layout, Both<TableReader*> reade
         rotation_.reset();
     }
     for (const std::string_view note : layout.notes) {
-        notes_.push_back({note, names.size(), 0, inBoth(note, readers)});
-        names.push_back(note);
+        if (const auto twin = std::ranges::find(numbers_, note, &Column::name); twin != numbers_.end()) {
+            notes_.push_back(*twin); // a sweep's column
+        } else {
+            notes_.push_back({note, names.size(), 0, inBoth(note, readers)});
+            names.push_back(note);
+        }
     }
     if (layout.rowSet == RowSet::Timed)
         names.emplace_back("time");
@@ -136,7 +141,7 @@ void RowComparison::compareNumbers(const StoredRow& a, const StoredRow& b) {
         const bool turned = i >= first && i < first + 4;
         const double mine = turned ? turn.sign * a.numbers[i] : a.numbers[i];
         const double theirs = b.numbers[i];
-        if (!column.inBoth || mine == theirs)
+        if (!column.inBoth || mine == theirs || (findings_.ofSweep && std::isnan(mine) && std::isnan(theirs)))
             continue;
         const double error = std::isnan(mine - theirs) ? unboundedError : std::abs(mine - theirs);
         const bool within =

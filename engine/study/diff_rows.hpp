@@ -12,7 +12,8 @@ inline constexpr double sameTimeWithin = 1e-6;
 
 class RowComparison {
 public:
-    RowComparison(const TableLayout& layout, Both<TableReader*> readers, const DiffTolerances& tolerances);
+    RowComparison(const TableLayout& layout, Both<TableReader*> readers, const DiffTolerances& tolerances,
+                  bool ofSweep);
 
     void compare(const StoredRow& a, const StoredRow& b);
 

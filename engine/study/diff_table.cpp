@@ -43,10 +43,10 @@ std::string looseName(std::string_view name) {
 class RowPairing {
 public:
     RowPairing(const TableLayout& layout, Both<TableReader*> readers, const DiffTolerances& tolerances,
-               bool looseNames)
-        : layout_(&layout), looseNames_(looseNames),
-          comparison_(layout, readers, tolerances), cursors_{RowCursor(*readers[0]), RowCursor(*readers[1])} {
-    }
+               DiffManner manner)
+        : layout_(&layout), looseNames_(manner.looseNames),
+          comparison_(layout, readers, tolerances, manner.ofSweep), cursors_{RowCursor(*readers[0]),
+                                                                             RowCursor(*readers[1])} {}
 
     TableFindings run() {
         while (cursors_[0].more() || cursors_[1].more()) {
@@ -152,8 +152,8 @@ private:
 } // namespace
 
 TableFindings compareTables(const TableLayout& layout, Both<TableReader*> readers,
-                            const DiffTolerances& tolerances, bool looseNames) {
-    return RowPairing(layout, readers, tolerances, looseNames).run();
+                            const DiffTolerances& tolerances, DiffManner manner) {
+    return RowPairing(layout, readers, tolerances, manner).run();
 }
 
 } // namespace ferretsim

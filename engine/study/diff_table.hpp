@@ -7,8 +7,7 @@
 
 namespace ferretsim {
 
-/// With `looseNames`, names are the same if pandas or a spreadsheet could have made one of the other.
 TableFindings compareTables(const TableLayout& layout, Both<TableReader*> readers,
-                            const DiffTolerances& tolerances, bool looseNames);
+                            const DiffTolerances& tolerances, DiffManner manner);
 
 } // namespace ferretsim

@@ -55,7 +55,7 @@ def test_every_table_agrees_across_formats(sim):
         rows = exact("one.csv")
         assert len(rows) > 0
         assert findings(sim, "one.csv", "all.h5")["tables"][table]["rows"] == len(rows)
-        number = rows.select_dtypes("number").columns[-1]
+        number = rows.dropna(axis=1).select_dtypes("number").columns[-1]
         rows = rows.astype(dict.fromkeys(rows.select_dtypes("number").columns, float))
         rows.to_csv("saved.csv")
         assert code(sim, "all.h5", "saved.csv") == 0
@@ -287,3 +287,36 @@ def test_what_cannot_be_compared_is_refused_with_its_cause(run):
     assert 'did you mean "position"' in refusal(run, "a.csv", "a.h5", "--tol", "postion=1")
     for flags in "--tol position", "--tol x=-1", "--tol bodies.puck.x=1", "--atol -1", "--rtol nan":
         refusal(run, "a.csv", "a.h5", *flags.split())
+
+
+def sweep(sim, *flags):
+    grid = "--vary", "friction.scale=1,2,4", "--vary", "bodies.puck.lockRotation=true,false"
+    measures = "--measure", "bodies.puck.x", "--measure", "when(bodies.puck.vx < 1)"
+    sim.output("sweep", "level.json", "--seconds", 0.5, *grid, *measures, *flags)
+
+
+def test_sweeps_are_compared_by_case(run):
+    sweep(run, "-o", "grid.csv")
+    sweep(run, "-o", "grid.h5")
+    rows = exact("grid.csv")
+    assert rows["when(bodies.puck.vx < 1)"].isna().any()
+    rows.to_csv("saved.csv", sep=";", decimal=",")
+    assert code(run, "saved.csv", "grid.csv") == code(run, "saved.csv", "grid.h5") == 0
+    rows.loc[3, "bodies.puck.x"] += 0.5
+    rows.to_csv("changed.csv")
+    assert "first at case 3: bodies.puck.x is" in run.call("diff", "changed.csv", "grid.h5").stdout
+    assert code(run, "changed.csv", "grid.h5", "--tol", "bodies.puck.x=0.6") == 0
+    for changed in rows[:-1], rows.assign(error="it broke"), rows.fillna({"when(bodies.puck.vx < 1)": 0}):
+        changed.to_csv("changed.csv")
+        assert code(run, "changed.csv", "grid.h5", "--atol", 9) == 1
+    assert "a.h5 is a run and grid.csv is a sweep" in refusal(run, "grid.csv", "a.h5")
+
+
+def test_the_trajectories_of_sweeps_are_compared(sim):
+    sweep(sim, "--trajectories", "--every", 0.25, "-o", "a.h5")
+    shutil.copy("a.h5", "b.h5")
+    assert findings(sim, "a.h5", "b.h5")["tables"]["bodies"]["rows"] == 6 * 3 * 2
+    with h5py.File("b.h5", "r+") as file:
+        file["bodies/velocity"][2, 0, 1, 1, 2] += 1
+    first = findings(sim, "a.h5", "b.h5")["first"]
+    assert (first["time"], first["name"], first["column"]) == (4, "still at 0.250000 s", "vz")
