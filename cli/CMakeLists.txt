@@ -16,6 +16,9 @@ add_executable(
   run.cpp
   run_warnings.cpp
   schema.cpp
+  slurm.cpp
+  slurm_client.cpp
+  slurm_folder.cpp
   stats.cpp
   sweep.cpp
   sweep_options.cpp

@@ -15,6 +15,8 @@ void LevelOptions::addTo(Arguments& arguments) {
 }
 
 Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) const {
+    if (snapshot_)
+        return parseLevel(*snapshot_, file, {}, diagnostics, snapshotFiles_, keepGoing_);
     std::vector<Assignment> assignments;
     assignments.reserve(assignments_.size());
     for (const std::string& text : assignments_)

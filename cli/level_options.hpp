@@ -13,6 +13,13 @@ public:
     /// Throws InputError.
     [[nodiscard]] Level load(const std::string& file, Diagnostics& diagnostics) const;
 
+    /// From now on load() reads nothing, and takes this level, to which the flags have been applied already.
+    void useSnapshot(std::string text, std::vector<NamedFile> files) {
+        snapshot_ = std::move(text);
+        snapshotFiles_ = std::move(files);
+    }
+    [[nodiscard]] const std::vector<NamedFile>& snapshotFiles() const { return snapshotFiles_; }
+
     /// Prints them, and under --strict throws InputError if there are any.
     void reportWarnings(const std::string& file, const Diagnostics& diagnostics) const;
 
@@ -29,6 +36,8 @@ private:
     std::optional<std::string> seconds_;
     std::optional<std::string> rate_;
     std::optional<std::string> substeps_;
+    std::optional<std::string> snapshot_;
+    std::vector<NamedFile> snapshotFiles_;
     bool strict_ = false;
     bool keepGoing_ = false;
 };

@@ -16,6 +16,8 @@ public:
 
     [[nodiscard]] bool namesTable() const { return !tables_.empty(); }
 
+    void setFiles(std::vector<std::string> files) { files_ = std::move(files); }
+
     /// Those that any output needs, starting with the one that a CSV holds.
     [[nodiscard]] std::vector<const Table*> tables() const;
 

@@ -5,6 +5,7 @@
 #include "files/write_error.hpp"
 #include "interruption.hpp"
 #include "progress_bar.hpp"
+#include "slurm.hpp"
 #include "stats.hpp"
 #include "study/sweep/blocks.hpp"
 #include "study/sweep/merge.hpp"
@@ -166,7 +167,8 @@ private:
 
 int sweepCommand(Words words) {
     const SweepOptions options = SweepOptions::parse(words);
-    return SweepJob(options).run();
+    const auto runHere = [](const SweepOptions& part) { return SweepJob(part).run(); };
+    return options.slurm.given() ? sweepOnSlurm(options, words, runHere) : runHere(options);
 }
 
 } // namespace ferretsim::cli

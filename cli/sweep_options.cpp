@@ -78,6 +78,7 @@ SweepOptions SweepOptions::parse(Words words) {
     arguments.flag("--resume", options.resume, "Go on from where the same command was stopped");
     arguments.flag("--stats", options.stats, "Print timings, as JSON on standard error");
     options.machine.addTo(arguments);
+    options.slurm.addTo(arguments);
     arguments.parse(words);
     refuseIdleSweepFlags(options);
     return options;
@@ -101,6 +102,7 @@ SweepPlan SweepOptions::plan() const {
     if (seed)
         request.seed = parseSeed(*seed);
     request.measures = measures;
+    request.files = level.snapshotFiles();
     request.strict = level.strict();
 
     Diagnostics diagnostics;

@@ -3,6 +3,7 @@
 #include "level_options.hpp"
 #include "machine_options.hpp"
 #include "recording_options.hpp"
+#include "slurm_options.hpp"
 #include "study/sweep/plan.hpp"
 
 namespace ferretsim::cli {
@@ -13,6 +14,7 @@ struct SweepOptions {
     LevelOptions level;
     RecordingOptions recording;
     MachineOptions machine;
+    SlurmOptions slurm;
     std::vector<std::string> variations;
     std::optional<std::string> caseFile;
     std::optional<std::string> samples;

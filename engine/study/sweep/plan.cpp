@@ -209,7 +209,7 @@ private:
         if (std::ranges::count(layout_.levelFiles, name, &NamedFile::name) > 0)
             return;
         try {
-            layout_.levelFiles.push_back({name, readNamedFile(plan_.level, name, {})});
+            layout_.levelFiles.push_back({name, readNamedFile(plan_.level, name, plan_.request.files)});
         } catch (const std::system_error& error) {
             throw sweepError(flag, "cannot read " + jsonQuoted(pathOfNamedFile(plan_.level, name)) + ": " +
                                        causeOf(error.code()));

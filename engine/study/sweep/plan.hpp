@@ -19,7 +19,8 @@ struct SweepRequest {
     std::uint64_t seed = 0;
     std::vector<std::string> measures;
     std::optional<TrajectoryRequest> trajectories;
-    bool strict = false; ///< a case with a warning fails
+    std::vector<NamedFile> files; ///< taken in place of those on disk that values name
+    bool strict = false;          ///< a case with a warning fails
 };
 
 /// One of the counters whose combinations are the cases: the case file's rows, a --vary, or the samples.
