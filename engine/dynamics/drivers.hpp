@@ -21,7 +21,8 @@ public:
     /// How many islands advanceExactly takes at once.
     [[nodiscard]] virtual Index lanes() const = 0;
 
-    /// The islands all have that pattern of joints, or none if it is null.
+    /// The islands all have that pattern of joints, or none if it is null. If one has just one contact,
+    /// then none has more.
     virtual void advanceExactly(std::span<const Island* const> batch, const JointPattern* pattern) = 0;
     virtual void advancePile(const Island& island, Workers& workers) = 0;
 };

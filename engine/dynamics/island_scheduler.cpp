@@ -15,6 +15,11 @@ constexpr std::size_t largePile = 1500;
 /// Fewer bodies than this are advanced sooner than a thread can be woken.
 constexpr std::size_t bodiesWorthSharing = 64;
 
+/// A lone contact is solved in a way of its own, which rounds differently.
+bool mayShareLanes(const Island& a, const Island& b) {
+    return !a.hasSoftBodies && !b.hasSoftBodies && (a.pairs.size() > 1) == (b.pairs.size() > 1);
+}
+
 } // namespace
 
 void IslandScheduler::advance(std::span<const Island> islands, Workers& workers) {
@@ -74,8 +79,9 @@ void IslandScheduler::formBatches(Index lanes) {
     batches_.clear();
     for (std::size_t i = 0; i < waiting_.size(); ++i) {
         exact_[i] = waiting_[i].island;
-        if (batches_.empty() || batches_.back().islands.size() == lanes || exact_[i]->hasSoftBodies ||
-            exact_[i - 1]->hasSoftBodies || batches_.back().pattern != waiting_[i].pattern)
+        if (batches_.empty() || batches_.back().islands.size() == lanes ||
+            batches_.back().pattern != waiting_[i].pattern ||
+            !mayShareLanes(*batches_.back().islands.front(), *exact_[i]))
             batches_.push_back({std::span(exact_).subspan(i, 1), waiting_[i].pattern});
         else
             batches_.back().islands = {batches_.back().islands.data(), batches_.back().islands.size() + 1};

@@ -12,7 +12,7 @@ namespace {
 
 /// A thread runs as many cases at once as have this many bodies between them. That fills the lanes with
 /// islands in like states, and still fits in the cache.
-constexpr Index bodiesInRoom = 64;
+constexpr Index bodiesInRoom = 32;
 
 /// Says whether the task got through. If not, the case is finished with its error.
 template <class Task>

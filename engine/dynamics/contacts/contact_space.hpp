@@ -15,6 +15,9 @@ struct ContactVector {
     FERRETSIM_INLINE ContactVector operator+(const ContactVector& u) const {
         return {normal + u.normal, tangent + u.tangent};
     }
+    FERRETSIM_INLINE ContactVector operator-(const ContactVector& u) const {
+        return {normal - u.normal, tangent - u.tangent};
+    }
     FERRETSIM_INLINE ContactVector operator*(const L& k) const { return {normal * k, tangent * k}; }
 };
 

@@ -112,6 +112,11 @@ public:
         b_.push(nodes, motion, massB_, wrenches.b);
     }
 
+    /// Its part of the sum that relax() asks for.
+    [[nodiscard]] FERRETSIM_INLINE L alignment() const {
+        return ferretsim::alignment(block, impulse - momentum.start, impulse - momentum.previous);
+    }
+
     /// For the lanes where `closing` is positive, that long into the step.
     void noteImpacts(L elapsed, L closing) const {
         for (int lane = 0; lane < L::width; ++lane)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/exact/batch_contact.hpp"
+#include "dynamics/exact/lone_contact.hpp"
 #include "dynamics/joints/breaking.hpp"
 #include "dynamics/joints/joint_stages.hpp"
 #include "dynamics/seams.hpp"
@@ -62,6 +62,12 @@ public:
     /// Meets the goals that have been set. Joints alone take one solve; with contacts, each sweep ends in
     /// one.
     void solve(Mask live, double reduction) {
+        if (joints.empty() && all_.size() == 1 && any(live && touching_)) {
+            LoneContact<L> lone(all_.front(), nodes);
+            surprise = select(live, relax(lone, live && touching_, sweeps, reduction), surprise);
+            lone.push();
+            return;
+        }
         surprise = select(live, relax(*this, live && touching_, sweeps, reduction), surprise);
         if (!joints.empty() && any(live && !touching_))
             joints.system.solve(nodes, live && !touching_);
@@ -110,8 +116,7 @@ public:
     [[nodiscard]] L alignment() const {
         L sum = 0.0;
         for (const BatchContact<L>& contact : contacts)
-            sum += ferretsim::alignment(contact.block, contact.impulse - contact.momentum.start,
-                                        contact.impulse - contact.momentum.previous);
+            sum += contact.alignment();
         return sum;
     }
 

@@ -43,6 +43,9 @@ private:
     /// m/s. Forces count as constant if they leave a solve less than this to do.
     static constexpr double steadySpeed = 1e-7;
 
+    /// A kick's sweeps reduce the error of its guess by this factor. The next kick takes up what they leave.
+    static constexpr double kickReduction = 1e-2;
+
     /// One part of a substep.
     struct Part {
         L start; ///< s into the step
@@ -187,7 +190,7 @@ private:
         Mask moved = part.live;
         if (system_.joints.empty()) {
             applyPredictions(part, HalfKick::BeforeDrift);
-            system_.solve(part.live, 1e-3);
+            system_.solve(part.live, kickReduction);
             system_.nodes.lookAhead(select(moved, part.tau, 0.0));
         } else {
             aimJointPositions(system_.joints, system_.nodes, part.tau, part.desperate);
@@ -224,7 +227,7 @@ private:
         L miss = 0.0;
         Mask open = lanes;
         for (int solves = 1;; ++solves) {
-            system_.solve(open, 1e-3);
+            system_.solve(open, kickReduction);
             system_.nodes.lookAhead(seconds);
             miss = select(open, checkBend(system_.joints, system_.nodes, part.tau), miss);
             open = open && miss > shut;
@@ -243,7 +246,7 @@ private:
         if (!system_.joints.empty())
             aimJointVelocities(system_.joints, part.tau, part.desperate);
         applyPredictions(part, HalfKick::AfterDrift);
-        system_.solveAndBreak(part.start + part.tau, part.live, 1e-3);
+        system_.solveAndBreak(part.start + part.tau, part.live, kickReduction);
         storeForces(part.tau * 0.5, part.live);
         soft_.settle(HalfKick::AfterDrift, part.tau);
     }
