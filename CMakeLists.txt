@@ -20,6 +20,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 # -ffp-contract=off, so it is off too; the kernels are vectorised by hand.
 add_compile_options(-ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize -fno-math-errno)
 
+# GCC would clear each small struct with a string instruction, which is slow to start.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options($<$<NOT:$<CONFIG:Debug>>:-mstringop-strategy=vector_loop>)
+endif()
+
 add_subdirectory(engine)
 add_subdirectory(cli)
 if(BUILD_TESTING)

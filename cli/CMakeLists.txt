@@ -27,6 +27,9 @@ add_executable(
 target_link_libraries(ferretsim PRIVATE ferretsim::engine CLI11::CLI11)
 set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD_BATCH_SIZE 0)
 
+# CLI11 takes longer to compile than all the rest, and seldom needs to be.
+set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+
 # Loading libraries is most of a short run's time, so the C++ runtime is linked in, and nothing is
 # loaded that is not used.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -38,7 +38,7 @@ function(add_vector_target name bytes)
   # GCC would copy and clear structs of lanes in pieces narrower than a lane, and each later load would stall.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND bytes GREATER 16)
     math(EXPR bits "8 * ${bytes}")
-    set(wholeLanes -mmove-max=${bits} -mstore-max=${bits} -mstringop-strategy=vector_loop)
+    set(wholeLanes -mmove-max=${bits} -mstore-max=${bits})
     target_compile_options(${library} PRIVATE "$<$<NOT:$<CONFIG:Debug>>:${wholeLanes}>")
   endif()
   set_target_properties(${library} PROPERTIES UNITY_BUILD OFF)

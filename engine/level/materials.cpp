@@ -27,19 +27,6 @@ Material fromRoblox(const PhysicalProperties& properties) {
                              : fromRoblox(std::span(properties.values).first(properties.count));
 }
 
-struct ResolvedPresets {
-    std::vector<std::string> names;
-    std::vector<Material> values;
-
-    ResolvedPresets() {
-        for (const RobloxMaterial& preset : robloxMaterials()) {
-            names.emplace_back(preset.name);
-            values.push_back(fromRoblox(preset.values));
-            values.back().kineticFriction = values.back().staticFriction;
-        }
-    }
-};
-
 } // namespace
 
 Material unclampedMaterial(const MaterialSpec& spec) {
@@ -75,12 +62,8 @@ double combineValues(CombineRule rule, double a, double weightA, double b, doubl
 }
 
 NamedMaterials::NamedMaterials(const Level& level) : hiddenRoblox_(robloxMaterials().size()) {
-    static const ResolvedPresets roblox; // a sweep comes here for every case
-    const std::size_t count = level.materials.size() + roblox.names.size();
-    names_.reserve(count);
-    values_.reserve(count);
     const auto add = [&](const std::string& name, const Material& material) {
-        own_.emplace(name, size());
+        own_.emplace(name, countOf(values_));
         names_.push_back(name);
         values_.push_back(material);
         if (const Index preset = findRobloxMaterial(name); preset != noIndex)
@@ -92,9 +75,23 @@ NamedMaterials::NamedMaterials(const Level& level) : hiddenRoblox_(robloxMateria
         if (!own_.contains(name))
             add(name, {});
 
-    firstRoblox_ = size();
-    names_.insert(names_.end(), roblox.names.begin(), roblox.names.end());
-    values_.insert(values_.end(), roblox.values.begin(), roblox.values.end());
+    firstRoblox_ = countOf(values_);
+}
+
+Index NamedMaterials::size() const {
+    return firstRoblox_ + countOf(robloxMaterials());
+}
+
+Material NamedMaterials::operator[](Index index) const {
+    if (!isRoblox(index))
+        return values_[index];
+    Material material = fromRoblox(robloxMaterials()[index - firstRoblox_].values);
+    material.kineticFriction = material.staticFriction;
+    return material;
+}
+
+std::string_view NamedMaterials::name(Index index) const {
+    return isRoblox(index) ? robloxMaterials()[index - firstRoblox_].name : std::string_view(names_[index]);
 }
 
 Index NamedMaterials::find(const std::string& name) const {
@@ -110,8 +107,8 @@ Index NamedMaterials::find(const std::string& name) const {
 
 std::string NamedMaterials::explainMissing(const std::string& name) const {
     NearMiss nearMiss(name);
-    for (const std::string& candidate : names_)
-        nearMiss.offer(candidate);
+    for (Index index = 0; index < size(); ++index)
+        nearMiss.offer(this->name(index));
     const std::string hint = nearMiss.hint();
     return "no material is named " + inQuotes(name) +
            (hint.empty() ? R"(; expected one from "materials", the material file or Roblox)" : hint);

@@ -109,13 +109,13 @@ public:
     /// The message for a name that it does not find.
     [[nodiscard]] std::string explainMissing(const std::string& name) const;
 
-    [[nodiscard]] Index size() const { return countOf(values_); }
-    [[nodiscard]] const Material& operator[](Index index) const { return values_[index]; }
-    [[nodiscard]] const std::string& name(Index index) const { return names_[index]; }
+    [[nodiscard]] Index size() const;
+    [[nodiscard]] Material operator[](Index index) const;
+    [[nodiscard]] std::string_view name(Index index) const;
     [[nodiscard]] bool isRoblox(Index index) const { return index >= firstRoblox_; }
 
 private:
-    std::vector<std::string> names_;
+    std::vector<std::string> names_; ///< without Roblox's, as are the values
     std::vector<Material> values_;
     std::unordered_map<std::string, Index> own_;
     std::vector<bool> hiddenRoblox_; ///< the level has a name that differs from it in letter case at most
