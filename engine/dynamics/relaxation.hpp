@@ -8,6 +8,9 @@ namespace ferretsim {
 /// With at least this many sweeps to spend, a solve uses momentum and aims higher.
 inline constexpr double sweepsForMomentum = 8;
 
+/// m/s. Without momentum, a sweep that meets no larger residual than this is the last.
+inline constexpr double coarseTolerance = 1e-5;
+
 /// Sweeps forward and backward in turn. With momentum (Nesterov's, restarted whenever a step opposes it)
 /// the sweeps needed grow with the root of a mass ratio or of a stack's height, not with its square.
 ///
@@ -20,7 +23,7 @@ inline constexpr double sweepsForMomentum = 8;
 template <class System, class Real, class Mask>
 Real relax(System& system, Mask live, Real sweeps, double reduction) {
     const Mask useMomentum = sweeps >= sweepsForMomentum;
-    Real tolerance = select(useMomentum, Real(1e-7), Real(1e-5));
+    Real tolerance = select(useMomentum, Real(1e-7), Real(coarseTolerance));
     tolerance = max(tolerance, Real(System::noise));
     Real streak = 0.0;
     Real first = 0.0;

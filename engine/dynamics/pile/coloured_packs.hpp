@@ -8,7 +8,9 @@
 
 namespace ferretsim {
 
-/// A pile's packs of contacts or of joints, in lanes F, and the ways in which threads go through them.
+/// A pile's packs of contacts or of joints, in lanes F, and the ways in which threads go through them. No two
+/// packs that share a dynamic body are ever visited at once.
+///
 /// A Pack has an `impulse`, `solve<Direction>(…)` and `alignmentOf(a, b)`.
 template <class F, class Pack>
 class ColouredPacks {
@@ -18,7 +20,8 @@ public:
     void arrange(const PileLayout::Packing& packing, Workers& workers) {
         workers_ = &workers;
         slots_ = packing.slots;
-        starts_ = packing.colourStarts;
+        tiles_ = packing.tileStarts;
+        colours_ = packing.colourStarts;
         if (packs_.size() < count()) {
             packs_ = std::vector<Pack>(); // freed first, so that the old and the new never coexist
             packs_.resize(count() + count() / 8);
@@ -35,52 +38,42 @@ public:
     }
 
     template <class Visit>
-    void byColour(const Visit& visit) {
-        byColourRange<Sweep::Forward>([&](Index begin, Index end) {
-            for (Index pack = begin; pack < end; ++pack)
-                visit(packs_[pack]);
-        });
-    }
-
-    /// For work that writes no node. Each thread still takes the packs that it takes in a sweep.
-    template <class Visit>
     void forEach(const Visit& visit) {
-        if (count() == 0)
-            return;
-        const Index shares = workers_->sharesFor(count(), grain);
-        workers_->forShares(shares, [&](Index share) {
-            for (Index colour = 0; colour + 1 < countOf(starts_); ++colour) {
-                const Index packs = starts_[colour + 1] - starts_[colour];
-                const Index end = Workers::startOfShare(packs, share + 1, shares);
-                for (Index pack = Workers::startOfShare(packs, share, shares); pack < end; ++pack)
-                    visit(packs_[starts_[colour] + pack]);
-            }
+        inOrder<Sweep::Forward>([&](std::span<Pack> run) {
+            for (Pack& pack : run)
+                visit(pack);
         });
     }
 
-    /// Visits every pack, as forEach does, and says whether any visit returned true.
-    template <class Visit>
-    bool anyOfAll(const Visit& visit) {
-        std::atomic<bool> found = false;
-        forEach([&](Pack& pack) {
-            if (visit(pack))
-                found.store(true, std::memory_order_relaxed);
+    /// Sweeps forward and straight back over each tile, while it is in the cache, and then over the rest.
+    /// Each pack is first shown to `prepare`.
+    template <class Prepare, class... Arguments>
+    void sweepTwice(const Prepare& prepare, Arguments&... arguments) {
+        const auto forward = [&](std::span<Pack> run) {
+            double residual = 0;
+            for (Pack& pack : run) {
+                prepare(pack);
+                residual = max(residual, sweepRun<Sweep::Forward>({&pack, 1}, arguments...));
+            }
+            return residual;
+        };
+        forTiles([&](std::span<Pack> tile) {
+            if (forward(tile) > coarseTolerance)
+                sweepRun<Sweep::Backward>(tile, arguments...);
         });
-        return found;
+        std::atomic<double> residual = 0;
+        forColours<Sweep::Forward>([&](std::span<Pack> run) { raise(residual, forward(run)); });
+        if (residual > coarseTolerance)
+            forColours<Sweep::Backward>(
+                [&](std::span<Pack> run) { sweepRun<Sweep::Backward>(run, arguments...); });
     }
 
     /// This and the rest are their part of what relax() needs.
     template <Sweep Direction, class... Arguments>
     double sweep(Arguments&... arguments) {
         std::atomic<double> residual = 0;
-        byColourRange<Direction>([&](Index begin, Index end) {
-            F worst = 0.0;
-            for (Index pack = begin; pack < end; ++pack)
-                worst = max(worst, packs_[pack].template solve<Direction>(arguments...));
-            const double mine = largest(worst);
-            for (double seen = residual; seen < mine && !residual.compare_exchange_weak(seen, mine);) {
-            }
-        });
+        inOrder<Direction>(
+            [&](std::span<Pack> run) { raise(residual, sweepRun<Direction>(run, arguments...)); });
         return residual;
     }
 
@@ -112,23 +105,61 @@ private:
     /// Packs that are worth a thread's while.
     static constexpr Index grain = 128 / F::width;
 
-    [[nodiscard]] Index count() const { return starts_.back(); }
+    [[nodiscard]] Index count() const { return colours_.back(); }
     [[nodiscard]] Index indexOf(const Pack& pack) const { return static_cast<Index>(&pack - packs_.data()); }
+    std::span<Pack> between(Index begin, Index end) { return {packs_.data() + begin, end - begin}; }
+
+    static void raise(std::atomic<double>& most, double value) {
+        for (double seen = most; seen < value && !most.compare_exchange_weak(seen, value);) {
+        }
+    }
+
+    /// Returns the residual.
+    template <Sweep Direction, class... Arguments>
+    [[gnu::noinline]] static double sweepRun(std::span<Pack> run, Arguments&... arguments) {
+        F worst = 0.0;
+        for (std::size_t i = 0; i < run.size(); ++i)
+            worst = max(worst,
+                        run[Direction == Sweep::Forward ? i : run.size() - 1 - i].template solve<Direction>(
+                            arguments...));
+        return largest(worst);
+    }
 
     template <Sweep Direction, class Visit>
-    void byColourRange(const Visit& visit) {
-        const Index colours = countOf(starts_) - 1;
+    void inOrder(const Visit& visit) {
+        if (Direction == Sweep::Forward)
+            forTiles(visit);
+        forColours<Direction>(visit);
+        if (Direction == Sweep::Backward)
+            forTiles(visit);
+    }
+
+    /// Each thread takes the tiles that start in its share of the packs.
+    template <class Visit>
+    void forTiles(const Visit& visit) {
+        workers_->forEvenRanges(tiles_.back(), grain, [&](Index begin, Index end) {
+            for (Index tile = 0; tiles_[tile] < end; ++tile)
+                if (tiles_[tile] >= begin)
+                    visit(between(tiles_[tile], tiles_[tile + 1]));
+        });
+    }
+
+    template <Sweep Direction, class Visit>
+    void forColours(const Visit& visit) {
+        const Index colours = countOf(colours_) - 1;
         for (Index i = 0; i < colours; ++i) {
             const Index colour = Direction == Sweep::Forward ? i : colours - 1 - i;
-            const Index first = starts_[colour];
-            workers_->forEvenRanges(starts_[colour + 1] - first, grain,
-                                    [&](Index begin, Index end) { visit(first + begin, first + end); });
+            const Index first = colours_[colour];
+            workers_->forEvenRanges(colours_[colour + 1] - first, grain, [&](Index begin, Index end) {
+                visit(between(first + begin, first + end));
+            });
         }
     }
 
     Workers* workers_ = nullptr;
     std::span<const PileLayout::Slot> slots_;
-    std::span<const Index> starts_;
+    std::span<const Index> tiles_;
+    std::span<const Index> colours_;
     std::vector<Pack> packs_;
     std::vector<Momentum<decltype(Pack::impulse)>> momentum_;
     std::vector<F> alignments_;

@@ -2,6 +2,7 @@
 
 #include "collision/tolerances.hpp"
 #include "dynamics/contacts/contact_kernel.hpp"
+#include "dynamics/pile/motions.hpp"
 #include "dynamics/pile/pile_layout.hpp"
 
 namespace ferretsim {
@@ -43,12 +44,11 @@ public:
     }
 
     /// Accounts for the drift since the last kick, if there was one, and sets the goal of the next, whose
-    /// impulses start as `scale` times the last. Returns whether anything is about to bounce.
+    /// impulses start as `scale` times the last.
     ///
     /// A gap may close within a substep but no sooner. A loaded contact counts as closed up to twice the
     /// slop; without that, closing gaps would pump energy into a resting pile.
-    template <class Motions>
-    bool aim(const Motions& velocities, bool drifted, F substep, F scale, F threshold) {
+    void aim(const Motions<F>& velocities, bool drifted, F substep, F scale) {
         const ContactVector<F> velocity = block_.frame.relative(velocities.read(a_), velocities.read(b_));
         if (drifted) {
             widenGaps(velocity.normal * substep);
@@ -61,20 +61,15 @@ public:
             goal_.least[i] = min(closed - gaps_[i], 0.0) * rate;
         fitPlane(goal_, block_);
         goal_.friction = frictionFor(velocity);
-
-        MaskOf<F> bouncing;
-        if (any(restitution_ > 0.0))
-            for (int i = 0; i < block_.pointCount; ++i)
-                bouncing = bouncing || bounces(i, velocity, substep, threshold);
-        return any(bouncing);
     }
+
+    [[nodiscard]] bool isElastic() const { return any(restitution_ > 0.0); }
 
     /// A contact that would close within the substep bounces now, by itself, and forgets that impulse.
     /// As a goal of the common solve, restitution would lose most of an elastic crowd's energy.
     /// Returns the closing speeds of those that bounced, and zero for the rest.
-    template <class Motions>
-    F bounce(Motions& velocities, F substep, F threshold) {
-        if (!any(restitution_ > 0.0))
+    F bounce(Motions<F>& velocities, F substep, F threshold) {
+        if (!isElastic())
             return 0.0;
         const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
         const ContactVector<F> before = block_.frame.relative(ends.a, ends.b);
@@ -104,14 +99,13 @@ public:
         return fastest;
     }
 
-    template <class Motions>
-    void applyImpulse(Motions& velocities) const {
+    void applyImpulse(Motions<F>& velocities) const {
         push(velocities, {velocities.read(a_), velocities.read(b_)}, resultant(block_, impulse));
     }
 
     /// Returns the residual.
-    template <Sweep Direction, class Motions>
-    FERRETSIM_INLINE F solve(Motions& velocities) {
+    template <Sweep Direction>
+    FERRETSIM_INLINE F solve(Motions<F>& velocities) {
         const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
         ContactVisit<F> visit(block_, goal_, impulse, block_.frame.relative(ends.a, ends.b));
         visit.template solve<Direction>();
@@ -127,8 +121,7 @@ public:
         return any(min(min(gaps_[0], gaps_[1]), min(gaps_[2], gaps_[3])) < -slop_);
     }
 
-    template <class Motions>
-    void shiftOutOfOverlap(Motions& shifts, F stepSeconds) const {
+    void shiftOutOfOverlap(Motions<F>& shifts, F stepSeconds) const {
         ContactGoal<F> goal;
         for (int i = 0; i < block_.pointCount; ++i)
             goal.least[i] = overlapShift(gaps_[i], slop_, softness_, stepSeconds);
@@ -140,8 +133,7 @@ public:
         push(shifts, ends, visit.change);
     }
 
-    template <class Motions>
-    void followShifts(const Motions& shifts) {
+    void followShifts(const Motions<F>& shifts) {
         widenGaps(block_.frame.relative(shifts.read(a_), shifts.read(b_)).normal);
     }
 
@@ -169,8 +161,7 @@ private:
         return restitution_ > 0.0 && closing > threshold && gaps_[point] < closing * substep;
     }
 
-    template <class Motions>
-    FERRETSIM_INLINE void push(Motions& motions, const Both<Twist<F>>& ends,
+    FERRETSIM_INLINE void push(Motions<F>& motions, const Both<Twist<F>>& ends,
                                const ContactVector<F>& change) const {
         const Both<Wrench<F>> wrenches = block_.frame.wrenches(change);
         motions.write(a_, ends.a + massA_ * wrenches.a);

@@ -2,6 +2,7 @@
 
 #include "dynamics/joints/breaking.hpp"
 #include "dynamics/pile/joint_spring.hpp"
+#include "dynamics/pile/motions.hpp"
 #include "dynamics/pile/pile_layout.hpp"
 
 namespace ferretsim {
@@ -60,8 +61,7 @@ public:
     /// Accounts for the drift since the last kick, if there was one, and sets the goals of the next, whose
     /// impulses start as `scale` times the last. The nodes repeat the last push by themselves, so only what
     /// the drift has changed in it is left to apply.
-    template <class Motions>
-    void aim(const Motions& velocities, bool drifted, const LockSpring<F>& spring, F scale) {
+    void aim(const Motions<F>& velocities, bool drifted, const LockSpring<F>& spring, F scale) {
         const JointPush<F> last = rows_.pushOf(impulse);
         if (drifted) {
             account(last);
@@ -80,14 +80,11 @@ public:
         isPending_ = true;
     }
 
-    template <class Motions>
-    void applyImpulse(Motions& velocities) {
-        write(velocities, settledEnds(velocities));
-    }
+    void applyImpulse(Motions<F>& velocities) { write(velocities, settledEnds(velocities)); }
 
     /// Returns the residual.
-    template <Sweep, class Motions>
-    FERRETSIM_INLINE F solve(Motions& velocities, const LockSpring<F>& spring) {
+    template <Sweep>
+    FERRETSIM_INLINE F solve(Motions<F>& velocities, const LockSpring<F>& spring) {
         Both<Twist<F>> ends = settledEnds(velocities);
         const F residual = rows_.solve(masses_, spring, impulse, ends);
         write(velocities, ends);
@@ -97,8 +94,7 @@ public:
     [[nodiscard]] F alignmentOf(const Impulses& a, const Impulses& b) const { return rows_.alignment(a, b); }
 
     /// After a kick, takes back whatever a joint has passed on beyond its break load.
-    template <class Motions>
-    void breakIfOverloaded(const Island& island, Slots slots, Motions& velocities, double elapsed) {
+    void breakIfOverloaded(const Island& island, Slots slots, Motions<F>& velocities, double elapsed) {
         const JointPush<F> push = rows_.pushOf(impulse);
         const Wrench<F> added = aboutAnchor(push);
         const F share = min(shareWithinCap(held_.linear, added.linear, setup_.breakImpulse),
@@ -165,16 +161,14 @@ private:
         driven_ += rows_.motorPart(impulse);
     }
 
-    template <class Motions>
-    FERRETSIM_INLINE Both<Twist<F>> settledEnds(const Motions& velocities) {
+    FERRETSIM_INLINE Both<Twist<F>> settledEnds(const Motions<F>& velocities) {
         Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
         if (std::exchange(isPending_, false))
             masses_.apply(pending_, ends);
         return ends;
     }
 
-    template <class Motions>
-    FERRETSIM_INLINE void write(Motions& velocities, const Both<Twist<F>>& ends) const {
+    FERRETSIM_INLINE void write(Motions<F>& velocities, const Both<Twist<F>>& ends) const {
         velocities.write(a_, ends.a);
         velocities.write(b_, ends.b);
     }

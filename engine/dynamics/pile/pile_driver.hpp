@@ -18,31 +18,19 @@ class PileDriver {
 public:
     void advance(const Island& island, Workers& workers) {
         const int substeps = pileSubsteps(island);
-        const auto substep = static_cast<float>(island.seconds / substeps);
         const double sweeps = pileSweepBudget(island);
-        const bool mayBreak = load(island, substep, workers);
-
-        float last = substep / 2;
-        for (int kick = 0; kick <= substeps; ++kick) {
-            const float seconds = kick == 0 || kick == substeps ? substep / 2 : substep;
-            const double elapsed = min(kick * double{substep}, island.seconds * (1 - 1e-6));
-            spring_ = LockSpring<F>::of(seconds, substep, 1 / (island.model->clock.rate * substeps));
-            forJoints([&](auto& packs) {
-                packs.forEach(
-                    [&](auto& pack) { pack.aim(nodes_.velocities, kick > 0, spring_, seconds / last); });
-            });
-            aimAndBounce(island, kick > 0, elapsed, substep, seconds / last);
-            nodes_.beginKick(island, seconds);
-            if (kick == 0)
-                applyRememberedForces();
-            const bool coldStart = kick == 0 && island.state->steps == 0;
-            relax(*this, true, coldStart ? max(sweeps, coldStartSweeps) : sweeps, 1e-3);
-            if (mayBreak)
-                breakOverloadedJoints(island, elapsed);
-            nodes_.endKick(seconds, kick < substeps ? substep : 0);
-            last = seconds;
+        Kick kick{.substep = static_cast<float>(island.seconds / substeps),
+                  .usualSubstep = 1 / (island.model->clock.rate * substeps)};
+        kick.seconds = kick.substep / 2;
+        load(island, kick, workers);
+        solveKick(island, kick, island.state->steps == 0 ? max(sweeps, coldStartSweeps) : sweeps);
+        while (++kick.number <= substeps) {
+            nodes_.endKick(kick.substep);
+            const float seconds = kick.number < substeps ? kick.substep : kick.substep / 2;
+            kick.scale = seconds / std::exchange(kick.seconds, seconds);
+            solveKick(island, kick, sweeps);
         }
-        store(island, last);
+        store(island, kick.seconds);
     }
 
     /// The rest of the public part is what relax() needs.
@@ -79,6 +67,21 @@ private:
 
     static constexpr int mostBounceSweeps = 4;
 
+    struct Kick {
+        int number = 0;
+        float seconds = 0;
+        float scale = 1; ///< its length over the last one's
+        float substep = 0;
+        double usualSubstep = 0; ///< in a step of full length
+
+        [[nodiscard]] double elapsed(const Island& island) const {
+            return min(number * double{substep}, island.seconds * (1 - 1e-6));
+        }
+        [[nodiscard]] LockSpring<F> spring() const {
+            return LockSpring<F>::of(seconds, substep, usualSubstep);
+        }
+    };
+
     template <class Visit>
     void forJoints(const Visit& visit) {
         visit(anchors_);
@@ -91,74 +94,99 @@ private:
         visit(contacts_);
     }
 
-    /// Returns whether any joint can break.
-    bool load(const Island& island, float substep, Workers& workers) {
+    /// Also aims the first kick, and takes the remembered forces for the reactions of the one before.
+    void load(const Island& island, const Kick& kick, Workers& workers) {
         hideSeams(island);
         layout_.build(island, F::width);
-        nodes_.load(island, layout_, substep, workers);
+        nodes_.load(island, layout_, kick.substep, workers);
+        mayBounce_ = mayBreak_ = overlapping_ = false;
+
         contacts_.arrange(layout_.contacts(), workers);
         contacts_.forEach([&](ContactPack<F>& pack) {
             for (const PileLayout::Slot& slot : contacts_.slotsAfter(pack))
                 if (slot.link != noIndex)
                     prefetch(island.state->contacts[slot.link]);
-            pack.load(*island.state, contacts_.slotsOf(pack), nodes_, substep / 2);
+            pack.load(*island.state, contacts_.slotsOf(pack), nodes_, kick.seconds);
+            pack.aim(nodes_.velocities, false, kick.substep, kick.scale);
+            pack.applyImpulse(nodes_.reactions);
+            note(mayBounce_, pack.isElastic());
         });
+
         anchors_.arrange(layout_.anchors(), workers);
         otherJoints_.arrange(layout_.otherJoints(), workers);
         const double mass = island.joints.empty() ? 0 : massOf(island);
-        bool mayBreak = false;
+        spring_ = kick.spring();
         forJoints([&](auto& packs) {
-            mayBreak |= packs.anyOfAll([&](auto& pack) {
-                for (const PileLayout::Slot& slot : packs.slotsAfter(pack)) {
-                    if (slot.link != noIndex) {
-                        prefetch(island.state->joints[slot.link]);
-                        prefetch(island.state->settings.joints[slot.link]);
-                    }
-                }
-                pack.load(island, mass, packs.slotsOf(pack), nodes_, substep / 2);
-                return pack.mayBreak();
+            packs.forEach([&](auto& pack) {
+                for (const PileLayout::Slot& slot : packs.slotsAfter(pack))
+                    if (slot.link != noIndex)
+                        prefetchJoint(*island.state, slot.link);
+                pack.load(island, mass, packs.slotsOf(pack), nodes_, kick.seconds);
+                pack.aim(nodes_.velocities, false, spring_, kick.scale);
+                pack.applyImpulse(nodes_.reactions);
+                note(mayBreak_, pack.mayBreak());
             });
         });
-        return mayBreak;
     }
 
-    void applyRememberedForces() {
-        forAll(
-            [&](auto& packs) { packs.byColour([&](auto& pack) { pack.applyImpulse(nodes_.velocities); }); });
+    // A large pile is bound by memory, so where it can, a pack is aimed on the way into its first sweep.
+    void solveKick(const Island& island, const Kick& kick, double sweeps) {
+        spring_ = kick.spring();
+        bool aimed = kick.number == 0;
+        const auto aimJoint = [&](auto& pack) {
+            if (!aimed)
+                pack.aim(nodes_.drifts, true, spring_, kick.scale);
+        };
+        const auto aimContact = [&](ContactPack<F>& pack) {
+            if (!aimed)
+                pack.aim(nodes_.drifts, true, kick.substep, kick.scale);
+            note(overlapping_, kick.seconds < kick.substep && pack.overlaps());
+        };
+        if (sweeps > 2 || mayBounce_) {
+            forJoints([&](auto& packs) { packs.forEach(aimJoint); });
+            contacts_.forEach(aimContact);
+            aimed = true;
+        }
+        if (mayBounce_)
+            bounce(island, kick);
+        nodes_.beginKick(island, kick.seconds, kick.scale);
+        if (sweeps > 2) {
+            relax(*this, true, sweeps, 1e-3);
+        } else {
+            forJoints([&](auto& packs) { packs.sweepTwice(aimJoint, nodes_.velocities, spring_); });
+            contacts_.sweepTwice(aimContact, nodes_.velocities);
+        }
+        if (mayBreak_)
+            breakOverloadedJoints(island, kick.elapsed(island));
     }
 
     void breakOverloadedJoints(const Island& island, double elapsed) {
         forJoints([&](auto& packs) {
-            packs.byColour([&](auto& pack) {
+            packs.forEach([&](auto& pack) {
                 pack.breakIfOverloaded(island, packs.slotsOf(pack), nodes_.velocities, elapsed);
             });
         });
     }
 
-    void aimAndBounce(const Island& island, bool drifted, double elapsed, float substep, float scale) {
-        const double threshold = island.model->restitutionThreshold;
-        std::atomic<bool> bouncing = contacts_.anyOfAll([&](ContactPack<F>& pack) {
-            return pack.aim(nodes_.velocities, drifted, substep, scale, threshold);
-        });
+    void bounce(const Island& island, const Kick& kick) {
+        std::atomic<bool> bouncing = true;
         for (int pass = 0; pass < mostBounceSweeps && bouncing.exchange(false); ++pass) {
-            contacts_.byColour([&](ContactPack<F>& pack) {
-                const F closing = pack.bounce(nodes_.velocities, substep, threshold);
-                if (!any(closing > 0.0))
-                    return;
-                bouncing.store(true, std::memory_order_relaxed);
+            contacts_.forEach([&](ContactPack<F>& pack) {
+                const F closing =
+                    pack.bounce(nodes_.velocities, kick.substep, island.model->restitutionThreshold);
+                note(bouncing, any(closing > 0.0));
                 for (int lane = 0; lane < F::width; ++lane)
                     if (closing[lane] > 0)
                         noteImpact(island.state->contacts[contacts_.slotsOf(pack)[lane].link],
-                                   island.state->time, elapsed, closing[lane]);
+                                   island.state->time, kick.elapsed(island), closing[lane]);
             });
         }
     }
 
     void store(const Island& island, float kickSeconds) {
-        const bool overlapping =
-            contacts_.anyOfAll([](const ContactPack<F>& pack) { return pack.overlaps(); });
+        const bool overlapping = overlapping_;
         if (overlapping)
-            contacts_.byColour(
+            contacts_.forEach(
                 [&](const ContactPack<F>& pack) { pack.shiftOutOfOverlap(nodes_.shifts, island.seconds); });
         contacts_.forEach([&](ContactPack<F>& pack) {
             if (overlapping)
@@ -171,12 +199,21 @@ private:
         nodes_.store(island);
     }
 
+    /// Writes only once, so that threads do not fight over the flag.
+    FERRETSIM_INLINE static void note(std::atomic<bool>& flag, bool found) {
+        if (found && !flag.load(std::memory_order_relaxed))
+            flag.store(true, std::memory_order_relaxed);
+    }
+
     PileLayout layout_;
     PileNodes<F, D> nodes_;
     ColouredPacks<F, ContactPack<F>> contacts_;
     ColouredPacks<F, JointPack<F, AnchorRows<F>>> anchors_;
     ColouredPacks<F, JointPack<F, SweptRows<F>>> otherJoints_;
     LockSpring<F> spring_;
+    std::atomic<bool> mayBounce_ = false;
+    std::atomic<bool> mayBreak_ = false;
+    std::atomic<bool> overlapping_ = false;
 };
 
 } // namespace ferretsim

@@ -1,9 +1,16 @@
 #include "dynamics/pile/pile_layout.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace ferretsim {
+
+namespace {
+
+constexpr Index nodesInTile = 256;
+
+} // namespace
 
 PileLayout::PileLayout() = default;
 PileLayout::~PileLayout() = default;
@@ -59,28 +66,49 @@ Index PileLayout::kindOf(const RowCodes& rows) {
     return kind;
 }
 
-// The colouring is greedy, in canonical order.
+// Greedily, in canonical order. That also keeps neighbours together, so a tile is a range of nodes.
+void PileLayout::colour(std::vector<Link>& links, Index dynamicNodes) {
+    const Index tiles = dynamicNodes > 2 * nodesInTile ? (dynamicNodes - 1) / nodesInTile + 1 : 0;
+    inTiles_.reset(tiles == 0 ? 0 : dynamicNodes);
+    betweenTiles_.reset(dynamicNodes);
+    firstColours_.assign(tiles + 2, 0);
+    for (Link& link : links) {
+        const auto [low, high] = std::minmax(link.slot.nodeA, link.slot.nodeB);
+        const bool inTile = tiles > 0 && (high >= dynamicNodes || low / nodesInTile == high / nodesInTile);
+        link.tile = inTile ? low / nodesInTile : tiles;
+        link.colour = (inTile ? inTiles_ : betweenTiles_).take(low, high);
+        firstColours_[link.tile + 1] = std::max(firstColours_[link.tile + 1], link.colour + 1);
+    }
+    std::partial_sum(firstColours_.begin(), firstColours_.end(), firstColours_.begin());
+}
+
 void PileLayout::pack(std::vector<Link>& links, Index dynamicNodes, Index kinds, Index packWidth,
                       Packing& packing) {
-    colouring_.reset(links.empty() ? 0 : dynamicNodes);
-    nextSlots_.clear();
-    for (Link& link : links) {
-        link.colour = colouring_.take(link.slot.nodeA, link.slot.nodeB);
-        if (link.colour * kinds >= nextSlots_.size())
-            nextSlots_.resize(std::size_t{link.colour + 1} * kinds);
-        ++nextSlots_[link.colour * kinds + link.kind];
-    }
-
-    packing.colourStarts.assign(1, 0);
+    colour(links, links.empty() ? 0 : dynamicNodes);
+    const auto groupOf = [&](const Link& link) {
+        return (firstColours_[link.tile] + link.colour) * kinds + link.kind;
+    };
+    nextSlots_.assign(std::size_t{firstColours_.back()} * kinds + 1, 0);
+    for (const Link& link : links)
+        ++nextSlots_[groupOf(link)];
     Index packs = 0;
-    for (Index group = 0; group < countOf(nextSlots_); ++group) {
-        packs += (std::exchange(nextSlots_[group], packs * packWidth) + packWidth - 1) / packWidth;
-        if ((group + 1) % kinds == 0)
-            packing.colourStarts.push_back(packs);
-    }
+    for (Index& next : nextSlots_)
+        packs += (std::exchange(next, packs * packWidth) + packWidth - 1) / packWidth;
+
+    const auto firstPackOf = [&](Index colour) {
+        return nextSlots_[std::size_t{colour} * kinds] / packWidth;
+    };
+    const Index tiles = countOf(firstColours_) - 2;
+    packing.tileStarts.clear();
+    for (Index tile = 0; tile <= tiles; ++tile)
+        packing.tileStarts.push_back(firstPackOf(firstColours_[tile]));
+    packing.colourStarts.clear();
+    for (Index colour = firstColours_[tiles]; colour <= firstColours_.back(); ++colour)
+        packing.colourStarts.push_back(firstPackOf(colour));
+
     packing.slots.assign(std::size_t{packs} * packWidth, {noIndex, dynamicNodes, dynamicNodes});
     for (const Link& link : links)
-        packing.slots[nextSlots_[link.colour * kinds + link.kind]++] = link.slot;
+        packing.slots[nextSlots_[groupOf(link)]++] = link.slot;
 }
 
 } // namespace ferretsim

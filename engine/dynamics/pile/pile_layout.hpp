@@ -19,10 +19,14 @@ public:
         Index nodeB = 0;
     };
 
-    /// Links by colour, and within a colour by kind. Each kind is padded to a whole number of packs.
+    /// A tile is a few hundred neighbouring bodies, whose links fit in the cache. The packs begin with the
+    /// links
+    /// within each tile, and end with those between tiles, or all of them if the pile is small. Each part
+    /// goes by colour, and within a colour by kind. Each kind is padded to a whole number of packs.
     struct Packing {
         std::vector<Slot> slots;
-        std::vector<Index> colourStarts; ///< the first pack of each colour, and then the number of packs
+        std::vector<Index> tileStarts;   ///< the first pack of each tile, and then the end of the last
+        std::vector<Index> colourStarts; ///< likewise for each colour of the remaining links
     };
 
     PileLayout();
@@ -46,12 +50,14 @@ private:
     struct Link {
         Slot slot;
         Index kind = 0;
+        Index tile = 0; ///< the number of tiles, if it is in none
         Index colour = 0;
     };
 
     Index nodeOf(const Island& island, Index body);
     void addJoint(const Island& island, Index index);
     Index kindOf(const RowCodes& rows);
+    void colour(std::vector<Link>& links, Index dynamicNodes);
     void pack(std::vector<Link>& links, Index dynamicNodes, Index kinds, Index packWidth, Packing& packing);
 
     std::vector<Index> kinematicBodies_;
@@ -63,7 +69,9 @@ private:
     std::vector<Link> anchorLinks_;
     std::vector<RowCodes> kinds_;
     std::vector<Index> nextSlots_;
-    Colouring colouring_;
+    std::vector<Index> firstColours_; ///< of each tile, counting on from those of the tile before
+    Colouring inTiles_;
+    Colouring betweenTiles_;
 };
 
 } // namespace ferretsim

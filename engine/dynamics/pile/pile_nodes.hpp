@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/pile/motions.hpp"
 #include "dynamics/pile/pile_layout.hpp"
 #include "dynamics/relaxation.hpp"
 #include "dynamics/rigid/free_rotation.hpp"
@@ -17,54 +18,28 @@ class PileNodes {
 public:
     using Indices = std::array<Index, F::width>;
 
-    /// One motion for each node, which packs of contacts read and push.
-    class Motions {
-    public:
-        [[nodiscard]] FERRETSIM_INLINE Twist<F> read(const Indices& nodes) const {
-            return gatherAs<F, Twist, float>(eachLane<F>([&](int lane) { return &entries_[nodes[lane]]; }));
-        }
-
-        /// Only dynamic nodes are written, since the others are shared among the contacts of a colour.
-        FERRETSIM_INLINE void write(const Indices& nodes, const Twist<F>& motions) {
-            Entry spare;
-            Entry* entries = entries_.data();
-            const Index dynamicCount = dynamicCount_;
-            scatterAs<float>(eachLane<F>([&](int lane) {
-                                 return nodes[lane] < dynamicCount ? entries + nodes[lane] : &spare;
-                             }),
-                             motions);
-        }
-
-        Twist<float>& operator[](Index node) { return entries_[node]; }
-
-        void clear(Index count, Index dynamicCount) {
-            entries_.assign(count, {});
-            dynamicCount_ = dynamicCount;
-        }
-
-    private:
-        struct alignas(32) Entry : Twist<float> {};
-
-        std::vector<Entry> entries_;
-        Index dynamicCount_ = 0;
-    };
-
-    Motions velocities;
-    Motions shifts; ///< out of overlap
+    Motions<F> velocities;
+    Motions<F> drifts;    ///< the velocities of the last drift
+    Motions<F> reactions; ///< the change of velocity that contacts and joints made in the last kick
+    Motions<F> shifts;    ///< out of overlap
 
     void load(const Island& island, const PileLayout& layout, double substep, Workers& workers) {
         workers_ = &workers;
         count_ = countOf(island.bodies);
         const Index all = count_ + countOf(layout.kinematicBodies()) + 1;
-        velocities.clear(all, count_);
-        shifts.clear(all, count_);
+        for (Motions<F>* motions :
+             {&velocities, &drifts, &reactions, &shifts, &accelerations_, &unforced_, &displacements_})
+            motions->clear(all, count_);
         masses_.resize(all);
-        nodes_.resize(count_);
+        drags_.resize(count_);
+        anyDrag_ = false;
         for (Index node = count_; node < all; ++node)
             masses_[node] = {};
         Index node = count_ + 1;
-        for (const Index body : layout.kinematicBodies())
-            velocities[node++] = converted<float>(velocityOf(island.state->bodies[body]));
+        for (const Index body : layout.kinematicBodies()) {
+            drifts[node] = velocities[node] = converted<float>(velocityOf(island.state->bodies[body]));
+            ++node;
+        }
         forLanes([&](const Group& group) { loadGroup(island, layout, substep, group); });
     }
 
@@ -72,26 +47,27 @@ public:
         return gatherAs<F, InverseMass, float>(eachLane<F>([&](int lane) { return &masses_[nodes[lane]]; }));
     }
 
-    /// Applies the loads for that long, and the contact forces of the last kick as a first guess.
-    void beginKick(const Island& island, float seconds) {
-        forEach([&](Node& node, Twist<float>& velocity) {
-            Twist<float> acceleration = node.acceleration;
-            if (node.inWind)
-                acceleration = blown(island, static_cast<Index>(&node - nodes_.data()), seconds);
-            else if (node.linearDamping + node.angularDamping > 0)
-                acceleration = dampedAcceleration(acceleration, velocity, node.linearDamping,
-                                                  node.angularDamping, seconds);
-            node.unforced = velocity + acceleration * seconds;
-            velocity = node.unforced + node.reaction * seconds;
+    /// Applies the loads for that long, and `scale` times the last reactions as a first guess.
+    void beginKick(const Island& island, float seconds, float scale) {
+        if (anyDrag_)
+            workers_->forEvenRanges(count_, grain, [&](Index begin, Index end) {
+                for (Index node = begin; node < end; ++node)
+                    accelerations_[node] = meanAcceleration(island, node, seconds, scale);
+            });
+        forChunks([&](std::size_t i) {
+            const auto unforced = velocities.chunk(i) + accelerations_.chunk(i) * seconds;
+            unforced_.setChunk(i, unforced);
+            velocities.setChunk(i, unforced + reactions.chunk(i) * scale);
         });
     }
 
-    /// Notes what the contacts did in a kick of that length, then drifts.
-    void endKick(float seconds, float drift) {
-        const float rate = 1 / seconds;
-        forEach([&](Node& node, const Twist<float>& velocity) {
-            node.reaction = (velocity - node.unforced) * rate;
-            node.displacement += velocity * drift;
+    /// Notes what the contacts and joints did in a kick, then drifts for that long.
+    void endKick(float drift) {
+        forChunks([&](std::size_t i) {
+            const auto velocity = velocities.chunk(i);
+            drifts.setChunk(i, velocity);
+            reactions.setChunk(i, velocity - unforced_.chunk(i));
+            displacements_.setChunk(i, displacements_.chunk(i) + velocity * drift);
         });
     }
 
@@ -119,11 +95,9 @@ private:
     /// Radians. Coarser than in the exact driver, as a pile turns once a step.
     static constexpr double longestTurn = 0.25;
 
-    struct Node {
-        Twist<float> acceleration; ///< from the steady loads
-        Twist<float> reaction;     ///< acceleration from the contacts, in the last kick
-        Twist<float> unforced;     ///< the velocity that this kick would give without contacts
-        Twist<float> displacement;
+    /// What makes a node's acceleration depend on its velocity.
+    struct Drag {
+        Twist<float> steady; ///< the acceleration without it
         float linearDamping = 0;
         float angularDamping = 0;
         bool inWind = false;
@@ -134,25 +108,32 @@ private:
     /// A node for each lane of D. The last is repeated to fill them.
     using Group = std::array<Index, D::width>;
 
-    /// At the pose that the step began with.
-    Twist<float> blown(const Island& island, Index node, float seconds) {
+    /// Over the coming kick. Wind acts at the pose that the step began with.
+    Twist<float> meanAcceleration(const Island& island, Index node, float seconds, float scale) {
+        const Drag& drag = drags_[node];
+        if (!drag.inWind)
+            return drag.linearDamping + drag.angularDamping > 0
+                       ? dampedAcceleration(drag.steady, velocities[node], drag.linearDamping,
+                                            drag.angularDamping, seconds)
+                       : drag.steady;
         const Twist<double> velocity = converted<double>(velocities[node]);
         BodyState now = island.state->bodies[island.bodies[node]];
         now.velocity = velocity.linear;
         now.angularVelocity = velocity.angular;
         const InverseMass<float>& mass = masses_[node];
-        return converted<float>(blownAcceleration(
-                   island, island.bodies[node], now, converted<double>(mass),
-                   converted<double>(nodes_[node].acceleration + nodes_[node].reaction), seconds)) -
-               nodes_[node].reaction;
+        const Twist<float> reaction = reactions[node] * (scale / seconds);
+        return converted<float>(blownAcceleration(island, island.bodies[node], now, converted<double>(mass),
+                                                  converted<double>(drag.steady + reaction), seconds)) -
+               reaction;
     }
 
     template <class Visit>
-    void forEach(const Visit& visit) {
-        workers_->forEvenRanges(count_, grain, [&](Index begin, Index end) {
-            for (Index node = begin; node < end; ++node)
-                visit(nodes_[node], velocities[node]);
-        });
+    void forChunks(const Visit& visit) {
+        workers_->forEvenRanges(count_ * Motions<F>::chunksInNode, grain * Motions<F>::chunksInNode,
+                                [&](Index begin, Index end) {
+                                    for (std::size_t chunk = begin; chunk < end; ++chunk)
+                                        visit(chunk);
+                                });
     }
 
     template <class Visit>
@@ -200,14 +181,13 @@ private:
             const InverseMass<double> one = laneOf(mass, lane);
             const SteadyLoad<double> load =
                 steadyLoadOn(*island.model, island.state->settings, island.bodies[node]);
-            nodes_[node] = {.acceleration =
-                                converted<float>(Twist<double>{load.acceleration, one.angular * load.torque}),
-                            .reaction = {},
-                            .unforced = {},
-                            .displacement = {},
-                            .linearDamping = static_cast<float>(response.linearDamping[lane]),
-                            .angularDamping = static_cast<float>(response.angularDamping[lane]),
-                            .inWind = isInWind(island, island.bodies[node])};
+            accelerations_[node] =
+                converted<float>(Twist<double>{load.acceleration, one.angular * load.torque});
+            const Drag& drag = drags_[node] = {
+                accelerations_[node], static_cast<float>(response.linearDamping[lane]),
+                static_cast<float>(response.angularDamping[lane]), isInWind(island, island.bodies[node])};
+            if (drag.inWind || drag.linearDamping + drag.angularDamping > 0)
+                anyDrag_.store(true, std::memory_order_relaxed);
         }
         scatterAs<float>(eachLane<D>([&](int lane) { return &masses_[group[lane]]; }), mass);
         scatter(eachLane<D>([&](int lane) { return &velocities[group[lane]]; }), velocityOf(bodies));
@@ -219,7 +199,7 @@ private:
         const auto twists = [&](const auto& of) {
             return gather<D>(eachLane<D>([&](int lane) -> const Twist<float>* { return &of(group[lane]); }));
         };
-        const Twist<D> drift = twists([&](Index node) -> auto& { return nodes_[node].displacement; });
+        const Twist<D> drift = twists([&](Index node) -> auto& { return displacements_[node]; });
         const Twist<D> shift = twists([&](Index node) -> auto& { return shifts[node]; });
         const Twist<D> velocity = twists([&](Index node) -> auto& { return velocities[node]; });
 
@@ -251,7 +231,11 @@ private:
 
     Workers* workers_ = nullptr;
     Index count_ = 0; ///< of dynamic nodes
-    std::vector<Node> nodes_;
+    Motions<F> accelerations_;
+    Motions<F> unforced_; ///< the velocities that this kick would give without contacts or joints
+    Motions<F> displacements_;
+    std::vector<Drag> drags_;
+    std::atomic<bool> anyDrag_ = false;
     std::vector<MassEntry> masses_;
     std::vector<MomentumEntry> momentum_;
 };
