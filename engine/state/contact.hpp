@@ -62,7 +62,7 @@ struct ContactLoad {
     T saturated{1.0};      ///< 1 if friction is at its limit, else 0
 };
 
-/// An impact that a driver resolved as such. One that is slow, or in a crowd and without a bounce, is
+/// An impact that a driver resolved as such. One that is slow, or in a pile and without a bounce, is
 /// absorbed by the ordinary solve and leaves no record.
 struct Impact {
     double time = -infinity; ///< s

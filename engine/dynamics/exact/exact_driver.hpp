@@ -203,6 +203,8 @@ private:
                 shutJoints(part, again);
             system_.nodes.restoreVelocities(part.live && !moved);
         }
+        for (const BatchContact<L>& contact : system_.contacts)
+            noteAbsorbedImpact(contact, threshold_, part.start, moved);
         drift(part, moved);
         return moved;
     }

@@ -28,6 +28,23 @@ L timeToImpact(BatchContact<L>& contact, L threshold, MaskOf<L> lanes) {
     return first;
 }
 
+/// Notes an impact that a position kick has just absorbed because the substep was not split for it. The two
+/// may have parted again by the end of the step, and then nothing else would tell that they met.
+template <class L>
+void noteAbsorbedImpact(const BatchContact<L>& contact, L threshold, L elapsed, MaskOf<L> live) {
+    L closing = 0.0;
+    L gap = 0.0;
+    for (int i = 0; i < contact.block.pointCount; ++i) {
+        const L speed = -contact.speed(i, contact.velocity);
+        const auto lands = live && !contact.isLoaded(i) && contact.impulse.points[i] > 0.0 &&
+                           speed > max(closing, threshold);
+        closing = select(lands, speed, closing);
+        gap = select(lands, max(contact.load.gaps[i], 0.0), gap);
+    }
+    if (any(closing > 0.0))
+        contact.noteImpacts(elapsed + gap / closing, closing);
+}
+
 namespace detail {
 
 /// Points that are hit part at e times their closing speed, and loaded ones hold. An elastic point that
