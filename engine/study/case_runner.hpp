@@ -46,6 +46,9 @@ public:
     /// stop, and then some have not finished. Whatever else a seat throws is passed on.
     bool run(std::int64_t begin, std::int64_t end, const KeepGoing& keepGoing = {});
 
+    /// How many cases it takes to keep every lane and thread busy. That is 1 until a case has shown its size.
+    [[nodiscard]] Index casesAtOnce() const { return std::max<Index>(seatsInRoom_ * workers_.threads(), 1); }
+
 private:
     class Room;
 

@@ -17,25 +17,24 @@ public:
         const double fitting =
             std::floor(mostNumbers / static_cast<double>(layout.numbersInRow() + numbersInOverhead));
         most_ = std::clamp(fitting, 1.0, mostForThread * threads);
-        size_ = least_ = std::min(leastForThread * threads, most_);
     }
 
     [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(size_); }
 
-    void learn(double seconds) {
-        size_ =
-            std::clamp(size_ * wantedSeconds / std::max(seconds, wantedSeconds / mostGrowth), least_, most_);
+    /// Fewer cases than `least` would leave lanes or threads idle.
+    void learn(double seconds, double least) {
+        const double wanted = size_ * wantedSeconds / std::max(seconds, wantedSeconds / mostGrowth);
+        size_ = std::min(least * std::ceil(wanted / least), most_);
     }
 
 private:
     static constexpr double wantedSeconds = 0.25;
     static constexpr double mostGrowth = 8;
-    static constexpr double leastForThread = 16;  ///< fewer would leave lanes idle
+
     static constexpr double mostForThread = 1024; ///< more would leave the cache
     static constexpr double mostNumbers = 1 << 22;
     static constexpr std::size_t numbersInOverhead = 64; ///< the size of a row besides its numbers
 
-    double least_ = 1;
     double most_ = 1;
     double size_ = 1;
 };
@@ -80,7 +79,7 @@ bool runCases(const SweepPlan& plan, CaseRange range, const Execution& execution
         });
         if (!whole)
             return false;
-        sizer.learn(stopwatch.seconds());
+        sizer.learn(stopwatch.seconds(), runner.casesAtOnce());
         for (std::size_t i = 0; i < block.rows.size(); ++i)
             if (!block.warnings[i].empty())
                 listener.warning(block.rows[i].index, block.warnings[i]);
