@@ -34,7 +34,9 @@ function(add_vector_target name bytes)
   add_library(${library} OBJECT targets/membrane.cpp targets/target.cpp)
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   target_compile_definitions(${library} PRIVATE FERRETSIM_VECTOR_BYTES=${bytes})
-  target_compile_options(${library} PRIVATE -O2 ${ARGN})
+  # With type-based alias analysis, GCC 12 gives wrong results in the scalar kernels, which move records of
+  # lanes field by field with memcpy. Clang does not.
+  target_compile_options(${library} PRIVATE -O2 -fno-strict-aliasing ${ARGN})
   # GCC would copy and clear structs of lanes in pieces narrower than a lane, and each later load would stall.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND bytes GREATER 16)
     math(EXPR bits "8 * ${bytes}")
