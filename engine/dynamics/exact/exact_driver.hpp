@@ -44,7 +44,7 @@ private:
     static constexpr double steadySpeed = 1e-7;
 
     /// A kick's sweeps reduce the error of its guess by this factor. The next kick takes up what they leave.
-    static constexpr double kickReduction = 1e-2;
+    static constexpr double kickReduction = 1e-3;
 
     /// One part of a substep.
     struct Part {
