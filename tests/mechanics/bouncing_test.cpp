@@ -90,6 +90,19 @@ TEST_CASE("a rough elastic box gains no energy") {
     CHECK(most / run.totalsAt(0).energy == near(1, 2e-3));
 }
 
+TEST_CASE("friction acts at the end that strikes, though the other end touches too") {
+    // A thin rod lies along x and skids along z. Its end at x = 0.5 comes down as the other end leaves.
+    const Json rod = box("rod", {1, 0.002, 0.002}, up * 0.001)
+                         .with("mass", 12)
+                         .with("velocity", {0, 0.6, 50})
+                         .with("angularVelocity", {0, 0, -4})
+                         .with("inertia", {1000, 1, 1});
+    const Sample end = Run(space({ground(), rod}, stuff(0.2)), 0.002).last("rod");
+    const double blow = 1.4 / (1.0 / 12 + 0.5 * 0.5);
+    CHECK(end.velocity.z == near(50 - 0.2 * blow / 12, 1e-3));
+    CHECK(end.spin.y == near(0.2 * blow * 0.5, 0.01));
+}
+
 TEST_CASE("a crowd of elastic balls keeps bouncing") {
     FOR_SEEDS(1);
     std::vector<Json> bodies{ground(),

@@ -86,6 +86,19 @@ public:
         return true;
     }
 
+    /// In those lanes, moves friction from where the contact is loaded to the points that are closing. The
+    /// others go back to where it is loaded.
+    void followBlow(MaskOf<L> lanes) {
+        const bool wasFollowing = std::exchange(followsBlow_, any(lanes));
+        if (block.pointCount == 1 || (!wasFollowing && !followsBlow_))
+            return;
+        PerPoint<L> weights = pressure_;
+        for (int i = 0; i < block.pointCount; ++i)
+            weights[i] = select(lanes, select(isClosed(i), max(-speed(i, velocity), 0.0), 0.0), weights[i]);
+        followPressure(block, weights);
+        weighBlock(block, block.mobility);
+    }
+
     /// Hands the loads back to the state, which has the last word until the next prepare().
     void store() {
         if (std::exchange(stored_, true))
@@ -162,6 +175,7 @@ private:
     std::array<const Island*, L::width> islands_{}; ///< null where the lane has no such contact
     std::array<Pair*, L::width> pairs_{};
     bool stored_ = true;
+    bool followsBlow_ = false;
 };
 
 } // namespace ferretsim

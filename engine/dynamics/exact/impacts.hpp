@@ -97,13 +97,14 @@ void resolveImpacts(BatchSystem<L>& system, L threshold, L elapsed, MaskOf<L> li
             L closing = 0.0;
             for (int i = 0; i < contact.block.pointCount; ++i)
                 closing = max(closing, select(contact.isClosed(i), -contact.speed(i, contact.velocity), 0.0));
-            const auto hit = live && closing > threshold;
+            const auto hit = round < mostRounds ? live && closing > threshold : MaskOf<L>{};
             if (any(hit))
                 contact.noteImpacts(elapsed, select(hit, closing, 0.0));
+            contact.followBlow(hit);
             struck = struck || hit;
             mayGain = mayGain || (hit && contact.surface.restitution > 1.0);
         }
-        if (!any(struck) || round == mostRounds)
+        if (!any(struck))
             return;
         for (BatchContact<L>& contact : system.contacts)
             detail::aimImpact(contact, threshold);
