@@ -150,6 +150,22 @@ struct WindSpec {
     std::optional<double> until;
 };
 
+/// An emitter or a listener.
+struct SoundPointSpec {
+    Source source;
+    std::string name;   ///< always set in a loaded level
+    std::string parent; ///< empty for the world
+    Vec3 position;
+    double level = 80; ///< dB at 1 m; only an emitter has the key
+};
+
+struct SoundSpec {
+    Source source;
+    std::vector<SoundPointSpec> emitters;
+    std::vector<SoundPointSpec> listeners;
+    double frequency = 500;
+};
+
 /// The members of a timeline's `set`. Each key is a path, and only that tells how to read its value.
 using PathValues = std::vector<Json>;
 
@@ -233,6 +249,7 @@ struct Level {
     std::vector<MarkerSpec> markers;
     std::vector<JointSpec> joints;
     std::vector<WindSpec> wind;
+    Boxed<SoundSpec> sound;
     std::vector<TimelineEntry> timeline;
     std::vector<ExpectSpec> expect;
     GoldenSpec golden;

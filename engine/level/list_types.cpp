@@ -102,6 +102,10 @@ std::vector<Index> selectByName(const std::vector<WindSpec>& winds, const PathSt
     return itemsNamed(winds, step, "wind");
 }
 
+std::vector<Index> selectByName(const std::vector<SoundPointSpec>& points, const PathStep& step) {
+    return itemsNamed(points, step, "emitter or listener");
+}
+
 std::vector<Index> selectByName(std::vector<BodySpec>& bodies, const PathStep& step) {
     // Past the limit, which the checks will report, there are too many copies to go through.
     std::size_t total = 0;

@@ -76,6 +76,20 @@ struct Wind {
     [[nodiscard]] bool selects(Index collider) const { return selected.empty() || selected[collider]; }
 };
 
+/// An emitter or a listener.
+struct SoundPoint {
+    std::string name;
+    Index body = noIndex; ///< as for a marker
+    Vec3 position;        ///< likewise
+    double level = 0;     ///< dB at 1 m, of an emitter
+};
+
+struct Sound {
+    std::vector<SoundPoint> emitters; ///< in the level's order, as are the listeners
+    std::vector<SoundPoint> listeners;
+    double frequency = 0; ///< Hz
+};
+
 /// The copies that one `repeat` made, which its plain name stands for.
 struct BodyGroup {
     std::string name;
@@ -115,6 +129,7 @@ struct Model {
     std::vector<SoftBody> softBodies;       ///< in the level's order
     std::vector<std::string> particleNames; ///< "0", "1" and on, enough for any of them
     std::vector<Wind> winds;
+    Sound sound;
     std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;
     LayerTable layers;
