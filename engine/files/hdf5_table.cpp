@@ -30,7 +30,7 @@ Handle createLabels(const Handle& group, const std::string& name, hsize_t count,
     return labels;
 }
 
-/// `name`, for fixed rows. Where they are numbered too it is as in "flag.12", and each key has a dataset.
+/// `name`, for fixed rows. Where they have two keys it is as in "flag.12", and each key has a dataset.
 Handle createEntityScale(const Handle& group, const Rows& rows) {
     const auto nameAt = [&](std::size_t row) { return std::string(rows.keys(row)[0]); };
     const std::vector<std::string_view>& keys = rows.layout().keys;
@@ -40,6 +40,11 @@ Handle createEntityScale(const Handle& group, const Rows& rows) {
         return nameAt(row).append(".").append(rows.keys(row)[1]);
     });
     attachScale(createColumn<std::string>(group, std::string(keys[0]), rows.size(), nameAt), 0, names);
+    if (!rows.layout().numbered) {
+        const auto secondAt = [&](std::size_t row) { return std::string(rows.keys(row)[1]); };
+        attachScale(createColumn<std::string>(group, std::string(keys[1]), rows.size(), secondAt), 0, names);
+        return names;
+    }
     const auto numberAt = [&](std::size_t row) { return parseNumber(rows.keys(row)[1]).value_or(0); };
     const Handle numbers = createColumn<double>(group, std::string(keys[1]), rows.size(), numberAt);
     setAttribute(numbers, "units", "1");

@@ -99,4 +99,41 @@ Index BoundsTree::addNode(std::span<Entry> entries, int depth) {
     return index;
 }
 
+Vec3 BoundsTree::slownessOf(const Vec3& direction) {
+    constexpr double least = 1e-200;
+    const auto reciprocal = [](double x) { return 1 / (abs(x) < least ? least : x); };
+    return {reciprocal(direction.x), reciprocal(direction.y), reciprocal(direction.z)};
+}
+
+int BoundsTree::arrivalsAt(const Node& node, const Vec3& origin, const Vec3& slowness, double reach,
+                           Arrival* arrivals) {
+    // The ray is not rounded as the bounds were, so they are given back what they may have lost.
+    const auto slack = [](double side) {
+        return abs(side) < std::numeric_limits<float>::max() ? abs(side) * 0x1p-22 + 1e-30 : infinity;
+    };
+    int count = 0;
+    for (int lane = 0; lane < width; ++lane) {
+        if (node.children[lane] == noIndex)
+            continue;
+        double enter = 0;
+        double leave = reach;
+        const auto clip = [&](double low, double high, double start, double perMetre) {
+            const double atLow = (low - slack(low) - start) * perMetre;
+            const double atHigh = (high + slack(high) - start) * perMetre;
+            enter = max(enter, min(atLow, atHigh));
+            leave = min(leave, max(atLow, atHigh));
+        };
+        clip(node.low.x[lane], node.high.x[lane], origin.x, slowness.x);
+        clip(node.low.y[lane], node.high.y[lane], origin.y, slowness.y);
+        clip(node.low.z[lane], node.high.z[lane], origin.z, slowness.z);
+        if (enter > leave)
+            continue;
+        int place = count++;
+        for (; place > 0 && arrivals[place - 1].t < enter; --place)
+            arrivals[place] = arrivals[place - 1];
+        arrivals[place] = {enter, node.children[lane]};
+    }
+    return count;
+}
+
 } // namespace ferretsim

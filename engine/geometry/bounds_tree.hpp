@@ -26,6 +26,11 @@ public:
     template <class Visit>
     void query(const Bounds& bounds, Visit&& visit) const;
 
+    /// The same for the items that origin + t·direction meets for t from 0 to `reach`, the nearer ones
+    /// mostly first. `visit` returns the reach from then on.
+    template <class Visit>
+    void cast(const Vec3& origin, const Vec3& direction, double reach, Visit&& visit) const;
+
 private:
     using Floats = float __attribute__((vector_size(16)));
     using Ints = int __attribute__((vector_size(16)));
@@ -61,6 +66,19 @@ private:
         Index item = 0;
     };
 
+    /// A child of a node, and the t at which a ray enters its bounds.
+    struct Arrival {
+        double t;
+        Index child;
+    };
+
+    /// The reciprocals of a direction's components, kept finite.
+    static Vec3 slownessOf(const Vec3& direction);
+
+    /// Writes the children that a ray meets, the nearest last, and returns their number.
+    static int arrivalsAt(const Node& node, const Vec3& origin, const Vec3& slowness, double reach,
+                          Arrival* arrivals);
+
     static FloatBounds rounded(const Bounds& bounds) {
         constexpr double limit = std::numeric_limits<float>::max();
         const auto low = [](double x) { return static_cast<float>(min(max(x, -limit), limit)); };
@@ -92,6 +110,24 @@ void BoundsTree::query(const Bounds& bounds, Visit&& visit) const {
             else
                 pending[count++] = child;
         }
+    }
+}
+
+template <class Visit>
+void BoundsTree::cast(const Vec3& origin, const Vec3& direction, double reach, Visit&& visit) const {
+    if (nodes_.empty())
+        return;
+    const Vec3 slowness = slownessOf(direction);
+    std::array<Arrival, stackSize + width> pending;
+    pending[0] = {0, 0};
+    for (int count = 1; count > 0;) {
+        const auto [t, child] = pending[--count];
+        if (t > reach)
+            continue;
+        if (child >= itemFlag)
+            reach = visit(child - itemFlag);
+        else
+            count += arrivalsAt(nodes_[child], origin, slowness, reach, &pending[count]);
     }
 }
 

@@ -96,6 +96,7 @@ void checkBodies(const Level& level, const NamedMaterials& named, Diagnostics& d
 void checkSoftBodies(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
 void checkNamesAndLayers(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkZones(const Level& level, Diagnostics& diagnostics);
+void checkSound(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkWinds(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 
 } // namespace ferretsim

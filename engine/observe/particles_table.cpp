@@ -69,7 +69,9 @@ const Table& particlesTable() {
         {"particles",
          RowSet::Fixed,
          {"body", "particle"},
-         {{"position", "m", {"x", "y", "z"}}, {"velocity", "m/s", {"vx", "vy", "vz"}, "speed"}}},
+         {{"position", "m", {"x", "y", "z"}}, {"velocity", "m/s", {"vx", "vy", "vz"}, "speed"}},
+         {},
+         true},
         selectParticles};
     return table;
 }

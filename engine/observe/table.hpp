@@ -17,6 +17,7 @@ struct Selection {
     std::vector<PathStep> bodies = {}; ///< the rows about any of these, as for --bodies
     std::vector<PathStep> keys = {};   ///< or one for each of the table's keys, as in a measure; timed
                                        ///< rows may have fewer
+    std::string_view quantity = {};    ///< if given, no other will be read, so a costly one may be left at 0
 };
 
 /// A selection with its names looked up. It holds places in the level's order, so it serves any model
@@ -43,6 +44,7 @@ const Table& contactsTable();
 const Table& windTable();
 const Table& eventsTable();
 const Table& particlesTable();
+const Table& soundTable();
 
 /// In any letter case. Throws InputError if there is none.
 const Table& tableNamed(std::string_view name);

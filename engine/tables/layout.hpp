@@ -25,7 +25,7 @@ struct Quantity {
 /// Which rows a table has at each time.
 enum class RowSet : std::uint8_t {
     One,     ///< a single row, for the whole level
-    Fixed,   ///< the same entities at every time, named by one key, and perhaps numbered by a second
+    Fixed,   ///< the same entities at every time, named by one key or two
     Varying, ///< any number of rows
     Timed,   ///< a row for each thing that happened during the latest step, with a time of its own
 };
@@ -37,6 +37,7 @@ struct TableLayout {
     std::vector<std::string_view> keys; ///< the text columns that say what a row is about
     std::vector<Quantity> quantities;
     std::vector<std::string_view> notes = {}; ///< text about a fixed row, the same at every time
+    bool numbered = false;                    ///< whether the second key of a fixed row is a number
 
     [[nodiscard]] std::vector<std::string_view> numberColumns() const {
         std::vector<std::string_view> names;
