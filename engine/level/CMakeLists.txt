@@ -25,6 +25,7 @@ target_sources(
     check_names.cpp
     check_shapes.cpp
     check_soft_bodies.cpp
+    check_sound.cpp
     check_zones.cpp
     fields.cpp
     golden_types.cpp

@@ -46,6 +46,7 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     const BodyNames bodies(level);
     checkNamesAndLayers(level, bodies, diagnostics);
     checkWinds(level, bodies, diagnostics);
+    checkSound(level, bodies, diagnostics);
     checkJoints(level, bodies, resolveMarkers(level, bodies, diagnostics), diagnostics);
     resolveTimeline(level, bodies, diagnostics);
     for (std::size_t i = 0; i < level.expect.size(); ++i) {

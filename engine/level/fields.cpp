@@ -312,6 +312,33 @@ constexpr std::array entryFields{
 constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
 constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
 
+// Sound
+
+constexpr std::array soundPlaceFields{
+    field<&SoundPointSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
+    field<&SoundPointSpec::position>("position", vectorType, "m", "In its parent's frame."),
+};
+
+constexpr std::array emitterFields = std::array{
+    field<&SoundPointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("emitter0, emitter1, ..."),
+    field<&SoundPointSpec::level>("level", anyNumber, "dB", "How loud it is from 1 m away."),
+} + soundPlaceFields;
+constexpr RecordOf<SoundPointSpec> emitterRecord{emitterFields, {.name = "emitter", .title = "an emitter"}};
+constexpr ListOf<SoundPointSpec> emitterList{emitterRecord, "emitters"};
+
+constexpr std::array listenerFields = std::array{
+    field<&SoundPointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("listener0, listener1, ..."),
+} + soundPlaceFields;
+constexpr RecordOf<SoundPointSpec> listenerRecord{listenerFields, {.name = "listener", .title = "a listener"}};
+constexpr ListOf<SoundPointSpec> listenerList{listenerRecord, "listeners"};
+
+constexpr std::array soundFields{
+    field<&SoundSpec::emitters>("emitters", emitterList, "", "Points that sound comes from."),
+    field<&SoundSpec::listeners>("listeners", listenerList, "", "Points where it is heard."),
+    field<&SoundSpec::frequency>("frequency", positiveNumber, "Hz", "Of every emitter. Walls stop a high note better."),
+};
+constexpr RecordOf<SoundSpec> soundRecord{soundFields, {.name = "sound", .title = "a level's sound"}};
+
 // Tests
 
 constexpr std::array expectFields{
@@ -370,6 +397,7 @@ constexpr std::array levelFields{
     field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded."),
     field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world."),
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
+    field<&Level::sound>("sound", soundRecord, "", "Emitters and listeners, for the sound table."),
     field<&Level::timeline>("timeline", entryList, "", "Changes during the run."),
     field<&Level::expect>("expect", expectList, "", "What ferretsim test checks."),
     field<&Level::golden>("golden", goldenRecord, "", "How ferretsim test samples and compares the golden file."),
@@ -380,7 +408,7 @@ constexpr auto records = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
     &jointRecord, &axesRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord,
-    &expectRecord, &goldenRecord});
+    &soundRecord, &emitterRecord, &listenerRecord, &expectRecord, &goldenRecord});
 
 // clang-format on
 

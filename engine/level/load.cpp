@@ -55,6 +55,10 @@ void giveDefaultNames(Level& level) {
     nameTheUnnamed(level.markers, "marker");
     nameTheUnnamed(level.joints, "joint");
     nameTheUnnamed(level.wind, "wind");
+    if (level.sound) {
+        nameTheUnnamed(level.sound->emitters, "emitter");
+        nameTheUnnamed(level.sound->listeners, "listener");
+    }
 }
 
 void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics) {

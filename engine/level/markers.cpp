@@ -6,6 +6,14 @@
 namespace ferretsim {
 namespace {
 
+std::string explainMissingParent(const Level& level, const std::string& name) {
+    NearMiss nearMiss(name);
+    forEachBodyEntry(level, [&](const auto& body) { nearMiss.offer(body.name); });
+    for (const MarkerSpec& marker : level.markers)
+        nearMiss.offer(marker.name);
+    return "no body or marker is named " + inQuotes(name) + nearMiss.hint();
+}
+
 class MarkerChains {
 public:
     MarkerChains(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics)
@@ -36,7 +44,7 @@ private:
         if (above != noIndex && progress_[above] == Progress::Climbed)
             refuseCycle(above);
 
-        MarkerMount mount = above != noIndex ? mounts_[above] : MarkerMount{parentBody(chain.back()), {}};
+        MarkerMount mount = above != noIndex ? mounts_[above] : MarkerMount{bodyUnder(chain.back()), {}};
         for (; !chain.empty(); chain.pop_back()) {
             const Index link = chain.back();
             const MarkerSpec& marker = level_.markers[link];
@@ -53,30 +61,8 @@ private:
         return found != byName_.end() ? found->second : noIndex;
     }
 
-    [[nodiscard]] Index parentBody(Index marker) const {
-        const std::string& parent = level_.markers[marker].parent;
-        if (parent.empty())
-            return noIndex;
-        if (const Index soft = bodies_.findSoft(parent); soft != noIndex)
-            return soft;
-        const ObjectCheck check = checkOf(marker);
-        const std::vector<BodyRange> found = bodies_.find(parent);
-        if (found.empty()) {
-            check.error("parent", check.showsErrors() ? explainMissing(parent) : "");
-            return noIndex;
-        }
-        if (found.size() > 1 || found.front().count > 1)
-            check.error("parent", inQuotes(parent) + " stands for several copies; name one, such as " +
-                                      inQuotes(copyName(level_.bodies[found.front().entry], 0)));
-        return found.front().first;
-    }
-
-    [[nodiscard]] std::string explainMissing(const std::string& name) const {
-        NearMiss nearMiss(name);
-        forEachBodyEntry(level_, [&](const auto& body) { nearMiss.offer(body.name); });
-        for (const MarkerSpec& marker : level_.markers)
-            nearMiss.offer(marker.name);
-        return "no body or marker is named " + inQuotes(name) + nearMiss.hint();
+    [[nodiscard]] Index bodyUnder(Index marker) const {
+        return parentBody(level_, bodies_, level_.markers[marker].parent, checkOf(marker));
     }
 
     void refuseCycle(Index start) const {
@@ -102,6 +88,23 @@ private:
 };
 
 } // namespace
+
+Index parentBody(const Level& level, const BodyNames& bodies, const std::string& parent,
+                 const ObjectCheck& check) {
+    if (parent.empty())
+        return noIndex;
+    if (const Index soft = bodies.findSoft(parent); soft != noIndex)
+        return soft;
+    const std::vector<BodyRange> found = bodies.find(parent);
+    if (found.empty()) {
+        check.error("parent", check.showsErrors() ? explainMissingParent(level, parent) : "");
+        return noIndex;
+    }
+    if (found.size() > 1 || found.front().count > 1)
+        check.error("parent", inQuotes(parent) + " stands for several copies; name one, such as " +
+                                  inQuotes(copyName(level.bodies[found.front().entry], 0)));
+    return found.front().first;
+}
 
 std::vector<MarkerMount> resolveMarkers(const Level& level, const BodyNames& bodies,
                                         Diagnostics& diagnostics) {

@@ -1,7 +1,6 @@
 #include "level/record_type.hpp"
 
 #include "level/basic_types.hpp"
-#include "level/unsupported.hpp"
 
 namespace ferretsim {
 namespace {
@@ -70,8 +69,7 @@ void RecordType::readMember(const Json& member, void* target, GivenKeys& given, 
     const bool isNull = member.is(Json::Kind::Null);
     const bool isDescription = number == noIndex && equalIgnoringCase(member.key, "description");
     if (number == noIndex && !isDescription) {
-        if (!isNull || !isUnsupported(options_.name, member.key))
-            reading.refuse(member, explainUnknown(member.key));
+        reading.refuse(member, explainUnknown(member.key));
         return;
     }
 
@@ -99,8 +97,6 @@ void RecordType::readMember(const Json& member, void* target, GivenKeys& given, 
 }
 
 std::string RecordType::explainUnknown(std::string_view key) const {
-    if (isUnsupported(options_.name, key))
-        return unsupportedMessage(key);
     const std::string unknown = "unknown key " + inQuotes(key);
     for (const auto& [foreign, ours] : foreignKeys)
         if (equalIgnoringCase(key, foreign) && find(ours) != noIndex)

@@ -60,6 +60,26 @@ void compileWinds(const Level& level, const BodyNames& bodies, Model& model) {
     }
 }
 
+/// The model's markers must be in place.
+void compileSound(const SoundSpec& sound, const BodyNames& bodies, Model& model) {
+    std::unordered_map<std::string_view, const Marker*> markers;
+    for (const Marker& marker : model.markers)
+        markers.emplace(marker.name, &marker);
+    const auto place = [&](const SoundPointSpec& point) -> SoundPoint {
+        if (point.parent.empty())
+            return {point.name, noIndex, point.position, point.level};
+        if (const auto found = markers.find(point.parent); found != markers.end())
+            return {point.name, found->second->body, found->second->pose * point.position, point.level};
+        const Index soft = bodies.findSoft(point.parent);
+        const Index body =
+            model.listedBodies[soft != noIndex ? soft : bodies.find(point.parent).front().first];
+        return {point.name, body, model.bodies[body].frame * point.position, point.level};
+    };
+    std::ranges::transform(sound.emitters, std::back_inserter(model.sound.emitters), place);
+    std::ranges::transform(sound.listeners, std::back_inserter(model.sound.listeners), place);
+    model.sound.frequency = sound.frequency;
+}
+
 } // namespace
 
 void compileScenario(const Level& level, Model& model) {
@@ -71,7 +91,9 @@ void compileScenario(const Level& level, Model& model) {
     model.jointDesigns.clear();
     model.listedJoints.clear();
     model.initialSettings.joints.clear();
-    if (level.markers.empty() && level.joints.empty() && level.wind.empty() && level.timeline.empty())
+    model.sound = {};
+    if (!level.sound && level.markers.empty() && level.joints.empty() && level.wind.empty() &&
+        level.timeline.empty())
         return;
 
     const BodyNames bodies(level);
@@ -80,6 +102,8 @@ void compileScenario(const Level& level, Model& model) {
     compileMarkers(level, mounts, model);
     compileJoints(level, JointEnds(level, bodies, mounts), model);
     compileWinds(level, bodies, model);
+    if (level.sound)
+        compileSound(*level.sound, bodies, model);
     model.timeline = resolveTimeline(level, bodies, reported);
     for (Change& change : model.timeline) {
         for (Index& body : change.bodies)

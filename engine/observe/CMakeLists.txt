@@ -13,5 +13,9 @@ target_sources(
           particles_table.cpp
           probe.cpp
           reducer.cpp
+          sound/acoustics.cpp
+          sound/obstacles.cpp
+          sound/soft_obstacles.cpp
+          sound_table.cpp
           table.cpp
           wind_table.cpp)

@@ -68,9 +68,18 @@ Probe::Slot findSlot(const Table& table, const Path& path) {
     throw InputError(expectedForm(layout));
 }
 
-Selection keysIn(const Table& table, const Path& path) {
+std::string_view quantityAt(const TableLayout& layout, std::size_t column) {
+    for (const Quantity& quantity : layout.quantities) {
+        if (column < quantity.columns().size())
+            return quantity.name;
+        column -= quantity.columns().size();
+    }
+    return {};
+}
+
+Selection selectionOf(const Table& table, const Path& path, const Probe::Slot& slot) {
     const auto keys = std::span(path).subspan(1, std::min(keyCountIn(table, path), path.size() - 1));
-    return {.keys = {keys.begin(), keys.end()}};
+    return {.keys = {keys.begin(), keys.end()}, .quantity = quantityAt(table.layout, slot.column)};
 }
 
 } // namespace
@@ -78,7 +87,8 @@ Selection keysIn(const Table& table, const Path& path) {
 Probe::Probe(const Level& level, const Path& path) : Probe(level, path, tableNamed(path.front().text)) {}
 
 Probe::Probe(const Level& level, const Path& path, const Table& table)
-    : slot_(findSlot(table, path)), reader_(table.select(level, keysIn(table, path))), rows_(table.layout) {}
+    : slot_(findSlot(table, path)), reader_(table.select(level, selectionOf(table, path, slot_))),
+      rows_(table.layout) {}
 
 std::span<const double> Probe::read(const Model& model, const State& state) {
     rows_.clear();

@@ -6,8 +6,8 @@
 namespace ferretsim {
 
 std::vector<const Table*> allTables() {
-    return {&bodiesTable(),   &jointsTable(), &energyTable(),   &eventsTable(),
-            &contactsTable(), &windTable(),   &particlesTable()};
+    return {&bodiesTable(),   &jointsTable(), &energyTable(),    &eventsTable(),
+            &contactsTable(), &windTable(),   &particlesTable(), &soundTable()};
 }
 
 std::vector<const Table*> standardTables() {

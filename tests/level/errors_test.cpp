@@ -56,7 +56,7 @@ TEST_CASE("Each mistake in a level gets one message with its cause") {
     for (const auto& [text, words] : Mistakes{
              {"[]", "expected a level"},
              {R"({"version": 2, "portals": []})", "version 2"},
-             {R"({"sound": {}})", "not supported by this version"},
+             {R"({"sound": {"frequency": 0}})", "sound.frequency"},
              {R"({"seconds": 2})", R"(belongs inside "time")"},
              {R"({"time": {"seconds": 1e12}})", "limit of 1000000000 steps"},
              {R"({"combine": "multiplied"})", R"(did you mean "multiply")"},

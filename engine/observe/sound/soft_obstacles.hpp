@@ -1,0 +1,25 @@
+// Soft bodies as sound meets them, in the shape that their particles give them.
+#pragma once
+
+#include "model/soft_body.hpp"
+#include "observe/sound/obstacles.hpp"
+#include "state/particle.hpp"
+
+namespace ferretsim {
+
+struct Piece {
+    Shape shape;
+    Pose pose; ///< in the world
+};
+
+/// A capsule for each link of a rope; triangles for a cloth and for the surface of a box.
+std::vector<Piece> piecesOf(const SoftMesh& mesh, std::span<const Particle> particles);
+
+/// Whether a ray that crosses this triangle of a box goes in.
+bool entersThrough(const Triangle& triangle, const Ray& ray);
+
+/// m of the ray within `reach` that are inside one soft body, given the pieces that the endless ray may meet.
+double lengthInsideSoft(const SoftMesh& mesh, std::span<const Obstacle* const> pieces, const Ray& ray,
+                        double reach);
+
+} // namespace ferretsim
