@@ -5,6 +5,7 @@ add_executable(
   arguments.cpp
   check.cpp
   diff.cpp
+  explain.cpp
   interruption.cpp
   level_options.cpp
   machine_options.cpp

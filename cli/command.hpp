@@ -20,6 +20,7 @@ using Words = std::span<const std::string>;
 
 int runCommand(Words words);
 int checkCommand(Words words);
+int explainCommand(Words words);
 int diffCommand(Words words);
 int schemaCommand(Words words);
 int sweepCommand(Words words);

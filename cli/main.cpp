@@ -21,6 +21,7 @@ struct Command {
 constexpr std::array commands{
     Command{"run", "Run a level (the word may be left out)", runCommand},
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
+    Command{"explain", "Show where the mass of a body or the friction of a pair comes from", explainCommand},
     Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
     Command{"merge", "Join the shards of a sweep", mergeCommand},
     Command{"diff", "Compare two outputs, and say where they part", diffCommand},
@@ -30,7 +31,7 @@ constexpr std::array commands{
 };
 
 /// Kept from being taken for a level's name, which would change its meaning when they come.
-constexpr std::array<std::string_view, 3> reservedCommands{"explain", "fit", "view"};
+constexpr std::array<std::string_view, 2> reservedCommands{"fit", "view"};
 
 void refuseMistypedCommand(const std::string& word) {
     for (const std::string_view name : reservedCommands)

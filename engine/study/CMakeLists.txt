@@ -8,6 +8,9 @@ target_sources(
           diff_rows.cpp
           diff_table.cpp
           expectations.cpp
+          explain_body.cpp
+          explain_origins.cpp
+          explain_pair.cpp
           junit.cpp
           level_search.cpp
           level_test.cpp
