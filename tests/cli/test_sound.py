@@ -68,7 +68,7 @@ def test_parents_sensors_meshes_and_disabled_bodies_do_not_muffle(sim):
 @pytest.mark.parametrize(
     ("soft", "inside"),
     [
-        ({"type": "box", "size": [1, 1, 1], "resolution": 3}, 1),
+        ({"type": "box", "size": [1, 1, 1], "resolution": [3, 3, 3]}, 1),
         ({"type": "box", "size": [1, 1, 1], "position": [2, 0, 0]}, 0.5),
         ({"type": "box", "size": [5, 1, 1]}, 4),
         ({"type": "box", "size": [1, 1, 1], "position": [0, 0.6, 0]}, 0),

@@ -18,6 +18,7 @@ constexpr double nearestDistance = 1e-3; ///< m; a point source would be infinit
 /// Together they give the mean free path of a room to about 1%.
 constexpr std::size_t rayCount = 192;
 constexpr std::size_t bouncesOfRay = 24;
+constexpr std::size_t bouncesToForget = 8;
 
 double decibels(double powerRatio) {
     return 10 / std::numbers::ln10 * portable::log(powerRatio);
@@ -70,13 +71,15 @@ Ray bounced(const Ray& ray, const RayHit& hit, const Vec3& scatter) {
 }
 
 struct RayTally {
-    double paths = 0;     ///< from one surface to another
+    double paths = 0;     ///< from one surface to another, each by its weight
     double travelled = 0; ///< m on those
     double ends = 0;      ///< on a surface, or by escaping
     double reflected = 0; ///< the sum of 1 − absorption over those
 };
 
-/// The way from the listener to the first surface is only part of a free path, and is left out of their mean.
+/// The way from the listener to the first surface is only part of a free path, and the next few are short if
+/// the listener is in a corner. So a path's weight in their mean rises from zero as the ray forgets its
+/// start.
 void followRay(const Obstacles& obstacles, Ray ray, std::span<const Vec3> scatters, RayTally& tally) {
     for (std::size_t bounce = 0; bounce < scatters.size(); ++bounce) {
         const std::optional<Reflection> reflection = obstacles.firstReflection(ray);
@@ -84,10 +87,9 @@ void followRay(const Obstacles& obstacles, Ray ray, std::span<const Vec3> scatte
         if (!reflection)
             return;
         tally.reflected += 1 - reflection->absorption;
-        if (bounce > 0) {
-            tally.paths += 1;
-            tally.travelled += reflection->hit.distance;
-        }
+        const auto weight = static_cast<double>(std::min(bounce, bouncesToForget));
+        tally.paths += weight;
+        tally.travelled += weight * reflection->hit.distance;
         ray = bounced(ray, reflection->hit, scatters[bounce]);
     }
 }
