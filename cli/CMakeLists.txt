@@ -6,6 +6,7 @@ add_executable(
   check.cpp
   diff.cpp
   explain.cpp
+  fit.cpp
   interruption.cpp
   level_options.cpp
   machine_options.cpp

@@ -49,6 +49,11 @@ void Arguments::option(const std::string& names, const std::string& valueName,
     app_->add_option(names, values, help)->option_text(valueName)->allow_extra_args(false)->group(heading_);
 }
 
+void Arguments::list(const std::string& names, const std::string& valueName, std::vector<std::string>& values,
+                     const std::string& help) {
+    app_->add_option(names, values, help)->option_text(valueName)->group(heading_);
+}
+
 void Arguments::positional(const std::string& name, std::string& value, const std::string& help) {
     app_->add_option(name, value, help)->type_name("")->required();
 }

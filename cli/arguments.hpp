@@ -33,6 +33,10 @@ public:
     void option(const std::string& names, const std::string& valueName, std::vector<std::string>& values,
                 const std::string& help);
 
+    /// Takes every word up to the next flag, as a shell's wildcard gives them.
+    void list(const std::string& names, const std::string& valueName, std::vector<std::string>& values,
+              const std::string& help);
+
     /// These are required.
     void positional(const std::string& name, std::string& value, const std::string& help);
     void positional(const std::string& name, std::vector<std::string>& values, const std::string& help);

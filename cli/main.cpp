@@ -24,6 +24,7 @@ constexpr std::array commands{
     Command{"explain", "Show where the mass of a body or the friction of a pair comes from", explainCommand},
     Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
     Command{"merge", "Join the shards of a sweep", mergeCommand},
+    Command{"fit", "Find the values that match measurements or expectations", fitCommand},
     Command{"diff", "Compare two outputs, and say where they part", diffCommand},
     Command{"test", "Check levels against their expectations and golden files", testCommand},
     Command{"replay", "Run the level in an HDF5 file again, and compare", replayCommand},
@@ -31,7 +32,7 @@ constexpr std::array commands{
 };
 
 /// Kept from being taken for a level's name, which would change its meaning when they come.
-constexpr std::array<std::string_view, 2> reservedCommands{"fit", "view"};
+constexpr std::array<std::string_view, 1> reservedCommands{"view"};
 
 void refuseMistypedCommand(const std::string& word) {
     for (const std::string_view name : reservedCommands)

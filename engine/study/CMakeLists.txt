@@ -19,4 +19,5 @@ target_sources(
           replay.cpp
           run.cpp
           stored_tables.cpp)
+add_subdirectory(fit)
 add_subdirectory(sweep)

@@ -1,0 +1,9 @@
+target_sources(
+  ferretsim_engine
+  PRIVATE fitted_text.cpp
+          level_objective.cpp
+          linear_model.cpp
+          measured.cpp
+          problem.cpp
+          review.cpp
+          search.cpp)
