@@ -210,14 +210,14 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
             return false;
     } else {
         const Manifold manifold =
-            collidePair(step.model, pair, bodies, anyDirection + length(a.sweep - b.sweep), step.seconds,
-                        lastNormal(state, pair));
+            collideIfNear(step.model, state, pair, bodies, a.sweep - b.sweep, anyDirection, step.seconds);
         pair.separation = manifold.separation;
         pair.odometer = a.odometer + b.odometer;
         pair.turned = a.turned + b.turned;
         // Scenery that the body only grazes may be the floor that it is about to need.
         const bool grazes = manifold.count == 0 && pair.bodyB >= step.model.dynamicCount;
-        if (!(manifold.separation <=
+        if (manifold.staysClear ||
+            !(manifold.separation <=
               anyDirection + (grazes ? length(a.sweep - b.sweep) : closing(a, b, manifold.normal))))
             return false;
         if (pair.contact != noIndex)

@@ -57,6 +57,25 @@ ContactSurface<double> surfaceOf(const Model& model, const Settings& settings, c
                 settings.bodies[pair.bodyA].surfaceVelocity - settings.bodies[pair.bodyB].surfaceVelocity};
 }
 
+CollisionQuery queryFor(const Pair& pair, const PairBodies& bodies, double margin, double seconds,
+                        const Vec3& hint) {
+    return {.margin = margin,
+            .slop = 2 * tolerance::pileSlop * pair.size,
+            .sweep = (bodies.a.velocity - bodies.b.velocity) * seconds,
+            .hint = hint};
+}
+
+Manifold collideShapes(const Model& model, const Pair& pair, const PairBodies& bodies,
+                       const CollisionQuery& query) {
+    const Collider& a = model.colliders[pair.colliderA];
+    const Collider& b = model.colliders[pair.colliderB];
+    const Pose poseA = Pose{{}, bodies.a.rotation} * a.pose;
+    const Pose poseB = Pose{bodies.b.position - bodies.a.position, bodies.b.rotation} * b.pose;
+    if (pair.triangle != noIndex)
+        return collide(a.shape, poseA, std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB, query);
+    return collide(a.shape, poseA, b.shape, poseB, query);
+}
+
 } // namespace
 
 Vec3 nearestPoint(const Manifold& manifold, double within) {
@@ -76,17 +95,23 @@ Vec3 nearestPoint(const Manifold& manifold, double within) {
 
 Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,
                      double seconds, const Vec3& hint) {
-    const Collider& a = model.colliders[pair.colliderA];
-    const Collider& b = model.colliders[pair.colliderB];
-    const CollisionQuery query{.margin = margin,
-                               .slop = 2 * tolerance::pileSlop * pair.size,
-                               .sweep = (bodies.a.velocity - bodies.b.velocity) * seconds,
-                               .hint = hint};
-    const Pose poseA = Pose{{}, bodies.a.rotation} * a.pose;
-    const Pose poseB = Pose{bodies.b.position - bodies.a.position, bodies.b.rotation} * b.pose;
-    if (pair.triangle != noIndex)
-        return collide(a.shape, poseA, std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB, query);
-    return collide(a.shape, poseA, b.shape, poseB, query);
+    return collideShapes(model, pair, bodies, queryFor(pair, bodies, margin, seconds, hint));
+}
+
+Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const PairBodies& bodies,
+                       const Vec3& sweep, double stray, double seconds) {
+    CollisionQuery query = queryFor(pair, bodies, stray + length(sweep), seconds, lastNormal(state, pair));
+    query.stray = stray;
+    auto& [x, y, z] = pair.clearAxis;
+    query.wasClear = pair.points == 0 && (x | y | z) != 0;
+    if (query.wasClear)
+        query.hint = normalized(Vec3{1.0 * x, 1.0 * y, 1.0 * z});
+    const Manifold manifold = collideShapes(model, pair, bodies, query);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double scaled = manifold.staysClear ? 127 * manifold.normal[axis] : 0;
+        pair.clearAxis[axis] = static_cast<std::int8_t>(scaled + (scaled < 0 ? -0.5 : 0.5));
+    }
+    return manifold;
 }
 
 void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,

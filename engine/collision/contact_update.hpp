@@ -17,6 +17,11 @@ struct PairBodies {
 Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,
                      double seconds, const Vec3& hint = {});
 
+/// The same for a pair that needs no points unless its sweep, and `stray` metres more, could close its gap.
+/// It remembers what showed it to stay clear.
+Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const PairBodies& bodies,
+                       const Vec3& sweep, double stray, double seconds);
+
 /// Zero if the pair has no points.
 inline Vec3 lastNormal(const State& state, const Pair& pair) {
     return pair.points > 0 ? state.contacts[pair.contact].patch.normal : Vec3{};

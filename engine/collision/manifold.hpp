@@ -30,7 +30,8 @@ struct Manifold {
     double separation = 0;
     Vec3 normal; ///< unit, from b to a
     NormalSource source = NormalSource::FaceOfB;
-    double radiusA = 0; ///< m; of a's surface here if that is round, else 0
+    bool staysClear = false; ///< see CollisionQuery::stray; it then has a normal and no points
+    double radiusA = 0;      ///< m; of a's surface here if that is round, else 0
     double radiusB = 0;
     int count = 0;
     std::array<ManifoldPoint, capacity> points;
@@ -41,6 +42,10 @@ struct CollisionQuery {
     double slop = 0;   ///< m; an overlap this shallow may be taken for a graze
     Vec3 sweep;        ///< m; how far a is expected to move, relative to b, before the next query
     Vec3 hint{};       ///< the normal that this pair had last time, or zero: a good axis to try first
+
+    /// m. If a gap is this much wider than the sweep closes it, the caller has no use for points.
+    double stray = infinity;
+    bool wasClear = false; ///< the hint is an axis on which that held last time
 };
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points

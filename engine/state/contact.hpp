@@ -93,9 +93,11 @@ struct Pair {
     Index bodyB = 0;
     Index contact = noIndex; ///< in State::contacts, if they may touch during this step
     std::int16_t points = 0;
-    bool sensor = false;           ///< one of them is, so they never get a contact
-    bool soft = false;             ///< one of them is a soft body, which finds its own contacts
-    bool softNear = false;         ///< and they may touch during this step
+    bool sensor = false;   ///< one of them is, so they never get a contact
+    bool soft = false;     ///< one of them is a soft body, which finds its own contacts
+    bool softNear = false; ///< and they may touch during this step
+    std::array<std::int8_t, 3>
+        clearAxis{};               ///< roughly, and times 127: the one that last showed them apart, or zero
     double size = 0;               ///< m; the smaller inner radius
     double separation = -infinity; ///< m; at most their distance when they were last collided
     double odometer = 0;           ///< m; the sum of the two bodies' odometers at that time

@@ -86,8 +86,23 @@ def rubble() -> Scene:
     return poured(terrain, [*hulls, {"type": "capsule", "radius": 0.25, "length": 0.4}], 6)
 
 
-def linked(bodies: list[Json], joints: list[Json]) -> Scene:
-    """Unturned bodies that do not collide. Error: the widest gap in a joint."""
+def unequal() -> Scene:
+    """Nine boulders of 1.5 m fall on a bed of 0.1 m pebbles, each 3,000 times lighter. Error: how far the
+    deepest pebble is in the floor."""
+    rng = random.Random(3)
+
+    def pebble(i: int) -> Json:
+        x, z = (0.11 * (k - 19.5) + rng.uniform(-0.004, 0.004) for k in (i % 40, i // 40 % 40))
+        spot = [x, 0.06 + 0.11 * (i // 1600), z]
+        return box(f"p{i}", [0.1] * 3, spot) if i % 2 else ball(f"p{i}", 0.05, spot)
+
+    boulders = [ball(f"b{i}", 0.75, [1.6 * (i % 3 - 1), 1.3, 1.6 * (i // 3 - 1)]) for i in range(9)]
+    bed = level(ground(), *map(pebble, range(1600)), *boulders, sleep=False)
+    return Scene(bed, 2, lambda end: max(0, 0.05 - min(pose.position[1] for pose in end.values())))
+
+
+def widest_gap(bodies: list[Json], joints: list[Json]) -> Callable[[Poses], float]:
+    """Of joints between bodies that start unturned."""
     start = {b["name"]: b["position"] for b in bodies}
 
     def gap(end: Poses, link: Json) -> float:
@@ -100,8 +115,32 @@ def linked(bodies: list[Json], joints: list[Json]) -> Scene:
 
         return math.dist(carried_by(link["entityId"]), carried_by(link.get("connectedEntityId", "")))
 
+    return lambda end: max(gap(end, j) for j in joints)
+
+
+def linked(bodies: list[Json], joints: list[Json]) -> Scene:
+    """The bodies do not collide."""
     ghosts = ({**b, "ignoreLayers": ["default"]} for b in bodies)
-    return Scene(level(*ghosts, joints=joints, sleep=False), 2, lambda end: max(gap(end, j) for j in joints))
+    return Scene(level(*ghosts, joints=joints, sleep=False), 2, widest_gap(bodies, joints))
+
+
+def vehicles() -> Scene:
+    """100 carts with four driven wheels cross rolling ground."""
+    hills = [[0.3 * math.sin(i / 4) * math.cos(j / 5) for i in range(81)] for j in range(81)]
+    terrain = body("terrain", {"type": "heightfield", "heights": hills, "spacing": [1, 1]}, [0, -0.3, 0])
+    drive = {"axis": [0, 0, 1], "motorMode": "Velocity", "targetVelocity": -8, "maxForce": 150}
+    parts: list[Json] = []
+    axles: list[Json] = []
+    for cart in range(100):
+        x, z = 6 * (cart % 10) - 35, 6 * (cart // 10) - 27
+        parts.append(box(f"cart{cart}", [2, 0.3, 1], [x, 0.6, z], mass=400))
+        for wheel in range(4):
+            name = f"wheel{cart}_{wheel}"
+            parts.append(
+                ball(name, 0.35, [x + 1.6 * (wheel % 2 - 0.5), 0.4, z + 1.8 * (wheel // 2 - 0.5)], mass=15)
+            )
+            axles.append(joint("Hinge", name, name, f"cart{cart}", [0, 0, 0], **drive))
+    return Scene(level(terrain, *parts, joints=axles, friction=0.9, sleep=False), 3, widest_gap(parts, axles))
 
 
 def net() -> Scene:
@@ -146,5 +185,17 @@ def dice_sweep() -> Scene:
 
 SCENES = {
     scene.__name__: scene
-    for scene in (pyramid, dropped, islands, heap, rubble, net, chains, puck_sweep, dice_sweep)
+    for scene in (
+        pyramid,
+        dropped,
+        islands,
+        heap,
+        rubble,
+        unequal,
+        net,
+        chains,
+        vehicles,
+        puck_sweep,
+        dice_sweep,
+    )
 }

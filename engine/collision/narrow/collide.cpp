@@ -48,7 +48,8 @@ Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& 
     if (rankOf(a) <= rankOf(b))
         return collideInOrder(a, poseA, b, poseB, query);
     Manifold manifold =
-        collideInOrder(b, poseB, a, poseA, {query.margin, query.slop, -query.sweep, -query.hint});
+        collideInOrder(b, poseB, a, poseA,
+                       {query.margin, query.slop, -query.sweep, -query.hint, query.stray, query.wasClear});
     swapSides(manifold);
     return manifold;
 }

@@ -161,7 +161,21 @@ void fillAsItArrives(Manifold& manifold, Convex a, const Convex& b, const Encoun
 } // namespace
 
 Manifold collideConvex(const Convex& a, const Convex& b, const CollisionQuery& query) {
+    const auto isClear = [&](double gap, const Vec3& axis) {
+        return gap > query.stray + max(-dot(query.sweep, axis), 0);
+    };
+    const auto clearAlong = [](double gap, const Vec3& axis) {
+        Manifold clear = apart(gap);
+        clear.normal = axis;
+        clear.staysClear = true;
+        return clear;
+    };
+    if (query.wasClear)
+        if (const double gap = gapAlong(a, b, query.hint); isClear(gap, query.hint))
+            return clearAlong(gap, query.hint);
     const NearestAxis now = nearestAxisOf(a, b, query.margin, query.hint);
+    if (isClear(now.gap, now.normal))
+        return clearAlong(now.gap, now.normal);
     Manifold manifold = apart(now.gap);
     if (!(now.gap <= query.margin))
         return manifold;

@@ -23,14 +23,19 @@ public:
     template <Sweep Direction>
     FERRETSIM_INLINE void solve() {
         if constexpr (Direction == Sweep::Forward) {
-            solveNormal<Direction>();
-            solveResistance();
-            solveFriction();
+            solveNormalFirst<Direction>();
         } else {
             solveFriction();
             solveResistance();
             solveNormal<Direction>();
         }
+    }
+
+    template <Sweep Direction>
+    FERRETSIM_INLINE void solveNormalFirst() {
+        solveNormal<Direction>();
+        solveResistance();
+        solveFriction();
     }
 
     template <Sweep Direction>

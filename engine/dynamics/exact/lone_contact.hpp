@@ -23,7 +23,8 @@ public:
     L sweep(MaskOf<L> live) {
         ContactImpulse<L> impulse = contact_.impulse;
         ContactVisit<L> visit(contact_.block, contact_.goal, impulse, velocity_);
-        visit.template solve<Direction>();
+        // Mirrored visits in a row would solve the same rows twice running.
+        visit.template solveNormalFirst<Direction>();
         contact_.impulse = select(live, impulse, contact_.impulse);
         velocity_ = select(live, visit.velocity, velocity_);
         return visit.residual();

@@ -2,6 +2,7 @@
 
 #include "dynamics/pile/pile_layout.hpp"
 #include "dynamics/relaxation.hpp"
+#include "support/prefetch.hpp"
 #include "support/workers.hpp"
 
 #include <atomic>
@@ -49,10 +50,13 @@ public:
     /// Each pack is first shown to `prepare`.
     template <class Prepare, class... Arguments>
     void sweepTwice(const Prepare& prepare, Arguments&... arguments) {
-        const auto forward = [&](std::span<Pack> run) {
+        const bool isLarge = tiles_.back() > 0;
+const auto forward = [&](std::span<Pack> run) {
             double residual = 0;
             for (Pack& pack : run) {
-                prepare(pack);
+                if (isLarge)
+prefetch(packs_[std::min(indexOf(pack) + 1, count() - 1)]);
+prepare(pack);
                 residual = max(residual, sweepRun<Sweep::Forward>({&pack, 1}, arguments...));
             }
             return residual;

@@ -5,6 +5,7 @@
 #include "dynamics/relaxation.hpp"
 #include "dynamics/rigid/free_rotation.hpp"
 #include "dynamics/rigid/loads.hpp"
+#include "support/prefetch.hpp"
 #include "support/workers.hpp"
 
 #include <vector>
@@ -173,6 +174,13 @@ private:
     }
 
     void loadGroup(const Island& island, const PileLayout& layout, double substep, const Group& group) {
+        for (const Index node : group) {
+            const Index body = island.bodies[std::min<Index>(node + 2 * D::width, count_ - 1)];
+            prefetch(island.model->bodies[body].response);
+            prefetch(island.model->bodies[body].gravityScale);
+            prefetch(island.state->bodies[body]);
+            prefetch(island.state->settings.bodies[body].force);
+        }
         const Kinematics<D> bodies = kinematicsOf(island, group);
         const MassAndDrag<D> response = steadied(responseOf(island, group), layout, substep, group);
         const InverseMass<D> mass = inverseMassOf(response, bodies.rotation);
