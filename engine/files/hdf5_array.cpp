@@ -10,10 +10,11 @@ namespace {
 /// The last axes whole, then part of one, and 1 along the rest: so a chunk's cells come one after another.
 std::vector<hsize_t> unbrokenChunkOf(std::vector<hsize_t> shape) {
     hsize_t room = cellsInChunk;
-    for (auto size = shape.rbegin(); size != shape.rend(); ++size) {
-        const hsize_t whole = std::max<hsize_t>(*size, 1);
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+        const hsize_t whole = std::max<hsize_t>(shape[axis], 1);
         const hsize_t pieces = (whole + room - 1) / room;
-        *size = (whole + pieces - 1) / pieces; // even pieces, since the last takes a whole chunk's space
+        shape[axis] =
+            (whole + pieces - 1) / pieces; // even pieces, since the last takes a whole chunk's space
         room = pieces == 1 ? room / whole : 1;
     }
     return shape;

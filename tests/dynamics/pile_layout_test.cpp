@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/model.hpp"
 
+#include <map>
 #include <set>
 
 namespace ferretsim::testing {
@@ -38,6 +39,37 @@ TEST_CASE("no colour holds a dynamic body twice, even one that touches a hundred
         }
     }
     CHECK(contacts.size() == 1 + 100 + 2 * 90); // the ground, each ball on the slab, and its neighbours
+}
+
+TEST_CASE("a large pile's tiles share no dynamic body, and every contact is packed once") {
+    const Model model = modelOf(
+        level({ground(), ball("ball", 0.5, {0, 0.5, 0}).with("repeat", repeat({30, 1, 30}, {1, 1, 1}))}));
+    State state;
+    reset(state, model);
+    Workers workers(1);
+    ContactFinder().find(model, state, 0.01, workers);
+    IslandFinder finder;
+    constexpr Index width = 8;
+    PileLayout layout;
+    layout.build(finder.find(model, state, 0.01).front(), width);
+
+    const auto& [slots, tileStarts, colourStarts] = layout.contacts();
+    REQUIRE(tileStarts.size() > 2);
+    std::map<Index, std::size_t> tileOfNode;
+    int shared = 0;
+    for (std::size_t tile = 0; tile + 1 < tileStarts.size(); ++tile)
+        for (Index slot = tileStarts[tile] * width; slot < tileStarts[tile + 1] * width; ++slot)
+            for (const Index node : {slots[slot].nodeA, slots[slot].nodeB})
+                shared += node < model.dynamicCount && tileOfNode.emplace(node, tile).first->second != tile;
+    CHECK(shared == 0);
+    CHECK(colourStarts.front() == tileStarts.back());
+
+    std::multiset<Index> contacts;
+    for (const PileLayout::Slot& slot : slots)
+        if (slot.link != noIndex)
+            contacts.insert(slot.link);
+    CHECK(contacts.size() == 900 + 2 * 30 * 29);
+    CHECK(std::adjacent_find(contacts.begin(), contacts.end()) == contacts.end());
 }
 
 } // namespace

@@ -51,12 +51,12 @@ public:
     template <class Prepare, class... Arguments>
     void sweepTwice(const Prepare& prepare, Arguments&... arguments) {
         const bool isLarge = tiles_.back() > 0;
-const auto forward = [&](std::span<Pack> run) {
+        const auto forward = [&](std::span<Pack> run) {
             double residual = 0;
             for (Pack& pack : run) {
                 if (isLarge)
-prefetch(packs_[std::min(indexOf(pack) + 1, count() - 1)]);
-prepare(pack);
+                    prefetch(packs_[std::min(indexOf(pack) + 1, count() - 1)]);
+                prepare(pack);
                 residual = max(residual, sweepRun<Sweep::Forward>({&pack, 1}, arguments...));
             }
             return residual;

@@ -132,9 +132,9 @@ public:
             throw sweepError("--samples",
                              "no --vary is random; give one uniform(low,high) or normal(mean,sd)");
         layout_.cases = 1;
-        for (auto axis = plan_.axes.rbegin(); axis != plan_.axes.rend(); ++axis) {
-            axis->stride = layout_.cases;
-            layout_.cases *= axis->count;
+        for (std::size_t i = plan_.axes.size(); i-- > 0;) {
+            plan_.axes[i].stride = layout_.cases;
+            layout_.cases *= plan_.axes[i].count;
             if (layout_.cases > mostCases)
                 throw InputError(fmt::format("this sweep is past the limit of {} cases", mostCases));
         }

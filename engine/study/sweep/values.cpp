@@ -50,11 +50,13 @@ bool isCall(std::string_view word) {
 /// such units gives 0.3, where adding tenths gives 0.30000000000000004.
 double decimalScale(std::initializer_list<double> numbers) {
     double scale = 1;
-    for (int digits = 0; digits <= 15; ++digits, scale *= 10)
+    for (int digits = 0; digits <= 15; ++digits) {
         if (std::ranges::all_of(numbers, [&](double x) {
                 return std::abs(x * scale) < largestExactWhole / 4 && std::round(x * scale) / scale == x;
             }))
             return scale;
+        scale *= 10;
+    }
     return 0;
 }
 
