@@ -12,6 +12,7 @@ add_executable(
   machine_options.cpp
   main.cpp
   merge.cpp
+  page_template.cpp
   progress_bar.cpp
   recording_options.cpp
   replay.cpp
@@ -31,6 +32,12 @@ set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 
 # CLI11 takes longer to compile than all the rest, and seldom needs to be.
 set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/viewer ${PROJECT_BINARY_DIR}/viewer)
+add_dependencies(ferretsim ferretsim_page)
+set(page ${PROJECT_BINARY_DIR}/viewer/page.html)
+set_source_files_properties(page_template.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON OBJECT_DEPENDS ${page}
+                                                         COMPILE_DEFINITIONS FERRETSIM_PAGE_FILE="${page}")
 
 # Loading libraries is most of a short run's time, so the C++ runtime is linked in, and nothing is
 # loaded that is not used.

@@ -1,0 +1,7 @@
+import type { Runs, Sweep } from "./data";
+import { showRuns } from "./runs_page";
+import { showSweep } from "./sweep_page";
+
+const data: Runs | Sweep = JSON.parse(document.getElementById("data")?.textContent ?? "");
+if (data.kind === "runs") showRuns(data);
+else showSweep(data);
