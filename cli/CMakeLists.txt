@@ -13,6 +13,7 @@ add_executable(
   main.cpp
   merge.cpp
   page_template.cpp
+  pages.cpp
   progress_bar.cpp
   recording_options.cpp
   replay.cpp
@@ -26,6 +27,7 @@ add_executable(
   sweep.cpp
   sweep_options.cpp
   terminal_table.cpp
+  view.cpp
   test.cpp)
 target_link_libraries(ferretsim PRIVATE ferretsim::engine CLI11::CLI11)
 set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD_BATCH_SIZE 0)

@@ -28,6 +28,7 @@ int fitCommand(Words words);
 int testCommand(Words words);
 int replayCommand(Words words);
 int mergeCommand(Words words);
+int viewCommand(Words words);
 
 /// A line for each command, for the help.
 std::string commandList();

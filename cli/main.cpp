@@ -22,6 +22,7 @@ constexpr std::array commands{
     Command{"run", "Run a level (the word may be left out)", runCommand},
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
     Command{"explain", "Show where the mass of a body or the friction of a pair comes from", explainCommand},
+    Command{"view", "Make a page that plays a run or plots a sweep", viewCommand},
     Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
     Command{"merge", "Join the shards of a sweep", mergeCommand},
     Command{"fit", "Find the values that match measurements or expectations", fitCommand},
@@ -31,13 +32,8 @@ constexpr std::array commands{
     Command{"schema", "Print the JSON Schema of a level file", schemaCommand},
 };
 
-/// Kept from being taken for a level's name, which would change its meaning when they come.
-constexpr std::array<std::string_view, 1> reservedCommands{"view"};
-
 void refuseMistypedCommand(const std::string& word) {
-    for (const std::string_view name : reservedCommands)
-        if (word == name)
-            throw InputError("this version has no command " + inQuotes(word) + "; see ferretsim --help");
+
     std::error_code ignored;
     if (word.find_first_of("-./") != std::string::npos || std::filesystem::exists(word, ignored))
         return;

@@ -1,7 +1,10 @@
 #include "recording_options.hpp"
 
 #include "files/output_files.hpp"
+#include "level/level.hpp"
 #include "observe/body_selection.hpp"
+#include "pages.hpp"
+#include "study/stored_tables.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -10,11 +13,32 @@ namespace ferretsim::cli {
 
 void RecordingOptions::addTo(Arguments& arguments) {
     arguments.group("Output");
-    arguments.option("-o,--output", "FILE", files_, "A .csv or .h5 file to write; may be repeated");
+    arguments.option("-o,--output", "FILE", files_, "A .csv, .h5 or .html file to write; may be repeated");
     arguments.option("--table", "NAME", tables_, tableNames() + "; the default is bodies");
     arguments.option("--bodies", "A,B*", bodies_, "Record only these; static ones and markers too");
     arguments.option("--every", "S", every_, "Seconds between samples; the default is every step");
     arguments.flag("--final", final_, "Sample only the end");
+}
+
+std::vector<std::filesystem::path> RecordingOptions::files() const {
+    std::vector<std::filesystem::path> names(files_.begin(), files_.end());
+    std::erase_if(names, isPage);
+    return names;
+}
+
+std::vector<std::filesystem::path> RecordingOptions::pages() const {
+    std::vector<std::filesystem::path> names(files_.begin(), files_.end());
+    std::erase_if(names, std::not_fn(isPage));
+    return names;
+}
+
+RecordingPlan RecordingOptions::pagePlan(const Level& level, const Clock& clock) const {
+    constexpr double mostSamples = 10'000; // more would only be thinned away
+    RecordingPlan plan{standardTables(), selection(level),
+                       sampling(clock).value_or(Sampling::every(clock.seconds / mostSamples, clock))};
+    if (!level.softBodies.empty())
+        plan.tables = joined(plan.tables, std::array{&particlesTable()});
+    return plan;
 }
 
 std::vector<const Table*> RecordingOptions::tables() const {
@@ -28,9 +52,9 @@ std::vector<const Table*> RecordingOptions::tables() const {
     if (tables.empty())
         add(&bodiesTable());
 
-    const auto hdf5Files = static_cast<std::size_t>(
-        std::ranges::count(files_, FileFormat::Hdf5, [](const std::string& file) { return formatOf(file); }));
-    if (tables.size() > 1 && (files_.empty() || hdf5Files < files_.size()))
+    const std::vector<std::filesystem::path> names = files();
+    const auto hdf5Files = std::ranges::count(names, FileFormat::Hdf5, formatOf);
+    if (tables.size() > 1 && (names.empty() || hdf5Files < std::ssize(names)))
         throw InputError("a CSV holds one table; give --table once, or write only .h5 files");
     if (hdf5Files > 0)
         std::ranges::for_each(standardTables(), add);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "study/recorder.hpp"
+#include "study/recording.hpp"
 
 #include <filesystem>
 
@@ -12,7 +12,12 @@ class RecordingOptions {
 public:
     void addTo(Arguments& arguments);
 
-    [[nodiscard]] std::vector<std::filesystem::path> files() const { return {files_.begin(), files_.end()}; }
+    /// The outputs that are not pages, and those that are.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+    [[nodiscard]] std::vector<std::filesystem::path> pages() const;
+
+    /// What a page is made from, for a level with these flags.
+    [[nodiscard]] RecordingPlan pagePlan(const Level& level, const Clock& clock) const;
 
     [[nodiscard]] bool namesTable() const { return !tables_.empty(); }
 

@@ -6,6 +6,7 @@
 #include "interruption.hpp"
 #include "machine_options.hpp"
 #include "model/compile.hpp"
+#include "pages.hpp"
 #include "recording_options.hpp"
 #include "run_progress.hpp"
 #include "study/diff.hpp"
@@ -64,7 +65,8 @@ RecordingPlan outputPlan(const ReplayOptions& options, const Level& level, const
 
     const Selection selection = flags.selection(level);
     const std::optional<Sampling> sampling = flags.sampling(clock);
-    if (files.empty() && !flags.namesTable() && (sampling || !selection.bodies.empty()))
+    if (files.empty() && flags.pages().empty() && !flags.namesTable() &&
+        (sampling || !selection.bodies.empty()))
         throw InputError("--every, --final and --bodies apply to what is written; give -o or --table too");
     if (!selection.bodies.empty())
         plan.selection = selection;
@@ -87,6 +89,14 @@ std::optional<DiffResult> runAndCompare(const ReplayOptions& options, const Repl
     std::mutex fileLock;
     Recording comparison(replay.level, model, run.state(), stored, again, fileLock);
     std::vector<Observer*> observers{comparison.observer()};
+    const Pages pages(options.recording.pages(), std::array{std::filesystem::path(options.file)}, ".h5");
+    std::optional<Recording> forPages;
+    if (!pages.scratch().empty()) {
+        const RecordingPlan plan{options.recording.pagePlan(replay.level, model.clock).tables,
+                                 wanted.selection, wanted.sampling};
+        observers.push_back(
+            forPages.emplace(replay.level, model, run.state(), plan, pages.scratch(), fileLock).observer());
+    }
     std::optional<Recording> output;
     std::optional<Recorder> printer;
     std::unique_ptr<SampleWriter> table;
@@ -118,6 +128,9 @@ std::optional<DiffResult> runAndCompare(const ReplayOptions& options, const Repl
     if (!ended)
         return std::nullopt;
     comparison.finish(Completeness::Whole);
+    if (forPages)
+        forPages->finish(Completeness::Whole);
+    pages.write(options.file);
     return diffFiles({again.front(), "the replay"}, {options.file}, {});
 }
 

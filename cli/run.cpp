@@ -7,6 +7,7 @@
 #include "machine_options.hpp"
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
+#include "pages.hpp"
 #include "recording_options.hpp"
 #include "run_progress.hpp"
 #include "run_warnings.hpp"
@@ -109,7 +110,7 @@ int runCommand(Words words) {
     const Execution execution = options.machine.execution();
     const std::vector<const Table*> tables = options.recording.tables();
     const bool toFiles = !options.recording.files().empty();
-    const bool toStandardOutput = !toFiles && options.measures.empty();
+    const bool toStandardOutput = !toFiles && options.measures.empty() && options.recording.pages().empty();
     const bool toTerminal = toStandardOutput && isTerminal(STDOUT_FILENO);
 
     Diagnostics diagnostics;
@@ -127,6 +128,16 @@ int runCommand(Words words) {
         observers.push_back(&measure);
 
     Run run(model, execution);
+    std::optional<Pages> pages;
+    std::mutex fileLock;
+    std::optional<Recording> forPages;
+    if (!options.recording.pages().empty()) {
+        pages.emplace(options.recording.pages(), inputsOf(options.levelFile, level), ".h5");
+        deferInterruptions();
+        const RecordingPlan plan = options.recording.pagePlan(level, model.clock);
+        observers.push_back(
+            forPages.emplace(level, model, run.state(), plan, pages->scratch(), fileLock).observer());
+    }
     std::unique_ptr<SampleWriter> writer;
     if (toFiles)
         writer = openFiles(options, level, recorder.sampleOf(model, run.state()),
@@ -139,14 +150,21 @@ int runCommand(Words words) {
 
     try {
         const bool tablesScroll = toTerminal && sampling.sampleCount(model.clock) > 1;
-        if (!runWithProgress(run, observers, !tablesScroll))
+        if (!runWithProgress(run, observers, !tablesScroll)) {
+            forPages.reset(); // the signal ends the program, and would leave the scratch file
+            pages.reset();
             stopShort("interrupted at " + numberText(run.state().time) + " s", writer.get());
+        }
         if (writer)
             writer->finish(Completeness::Whole);
     } catch (const InputError&) {
         throw; // past a limit: nothing is kept
     } catch (const std::exception& error) {
         stopShort(std::string("error: ") + error.what(), writer.get());
+    }
+    if (pages && forPages) {
+        forPages->finish(Completeness::Whole);
+        pages->write(options.levelFile);
     }
     printMeasures(measures);
     if (options.stats)

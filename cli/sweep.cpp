@@ -4,6 +4,7 @@
 #include "files/sweep_files.hpp"
 #include "files/write_error.hpp"
 #include "interruption.hpp"
+#include "pages.hpp"
 #include "progress_bar.hpp"
 #include "slurm.hpp"
 #include "stats.hpp"
@@ -25,14 +26,15 @@ class SweepJob {
 public:
     explicit SweepJob(const SweepOptions& options)
         : options_(options), execution_(options.machine.execution()), shard_(options.shard()),
-          files_(options.recording.files()), plan_(options.plan()),
+          files_(options.recording.files()), pageNames_(options.recording.pages()), plan_(options.plan()),
           range_(shard_.value_or(Shard{}).of(plan_.layout.cases)), tally_(plan_) {}
 
     int run() {
         refuseClashes(files_, options_.inputs(plan_));
         if (const std::optional<Failures> failures = finishedEarlier())
             return conclude(*failures);
-        if (files_.empty())
+        refuseClashes(pageNames_, options_.inputs(plan_));
+        if (toStandardOutput())
             writeToStandardOutput();
         else
             writeToFiles();
@@ -40,6 +42,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool toStandardOutput() const { return files_.empty() && pageNames_.empty(); }
+
     /// Only a shard's file says which sweep it is of. Any other is made again, to the same bytes.
     [[nodiscard]] std::optional<Failures> finishedEarlier() const {
         std::error_code ignored;
@@ -67,9 +71,11 @@ private:
 
     /// The rows go only to the journal until all are there, since a killed HDF5 file cannot be continued.
     void writeToFiles() {
-        for (const std::filesystem::path& file : files_)
-            const PendingFile trial(file); // a name that cannot be written must not wait for the end
-        const std::filesystem::path journalName = journalNameOf(files_.front());
+        for (const auto* names : {&files_, &pageNames_})
+            for (const std::filesystem::path& name : *names)
+                const PendingFile trial(name); // a name that cannot be written must not wait for the end
+        const std::filesystem::path journalName =
+            journalNameOf((files_.empty() ? pageNames_ : files_).front());
         SweepJournal journal(journalName, plan_.layout, plan_.digests, shard_.value_or(Shard{}),
                              options_.resume);
         if (journal.found() > 0 && !options_.resume)
@@ -94,18 +100,23 @@ private:
     }
 
     void copyToFiles(SweepJournal& journal, Completeness completeness) {
-        SweepFiles files(files_, plan_.layout, {journal.range(), shard_, completeness});
+        const bool whole = completeness == Completeness::Whole;
+        const Pages pages(whole ? pageNames_ : decltype(pageNames_)(), {}, ".csv");
+        std::vector<std::filesystem::path> names = files_;
+        names.insert(names.end(), pages.scratch().begin(), pages.scratch().end());
+        SweepFiles files(names, plan_.layout, {journal.range(), shard_, completeness});
         journal.replay([&](std::span<const CaseRow> rows) {
             tally_.add(rows);
             files.write(rows);
         });
         files.finish();
+        pages.write(options_.levelFile);
     }
 
     /// False if it was interrupted.
     bool runFrom(std::int64_t first, const std::function<void(std::span<const CaseRow>)>& take) {
         ProgressBar bar;
-        const bool rowsScroll = files_.empty() && isTerminal(STDOUT_FILENO);
+        const bool rowsScroll = toStandardOutput() && isTerminal(STDOUT_FILENO);
         SweepListener listener;
         listener.rows = [&](std::span<const CaseRow> rows) {
             take(rows);
@@ -117,7 +128,7 @@ private:
         };
         listener.progress = [&](double done) { bar.update(rowsScroll ? 0 : done); };
         listener.stopped = interrupted;
-        listener.wantsLines = files_.empty();
+        listener.wantsLines = toStandardOutput();
         deferInterruptions();
         bool whole = false;
         running_.time([&] { whole = runCases(plan_, {first, range_.end}, execution_, listener); });
@@ -128,7 +139,7 @@ private:
         report(fmt::format("interrupted after {} of {} cases\n", done, range_.size()));
         for (const std::filesystem::path& file : files_)
             report("They are in " + partialNameOf(file).string() + "\n");
-        if (!files_.empty())
+        if (!toStandardOutput())
             report("The same command with --resume goes on from there.\n");
         resumeInterruption();
         throw Exit{exitRunFailed};
@@ -155,6 +166,7 @@ private:
     Execution execution_;
     std::optional<Shard> shard_;
     std::vector<std::filesystem::path> files_;
+    std::vector<std::filesystem::path> pageNames_;
     SweepPlan plan_;
     CaseRange range_;
     Tally tally_;

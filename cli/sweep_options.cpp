@@ -49,7 +49,13 @@ void refuseIdleSweepFlags(const SweepOptions& options) {
         throw errorIn("--seed", "this is for random values, with --samples N");
     if (options.trajectories && !toHdf5)
         throw errorIn("--trajectories", "only HDF5 can hold them; give -o FILE.h5");
-    if (options.resume && files.empty())
+    const bool toPages = !options.recording.pages().empty();
+    if (toPages && (options.slurm.given() || options.shard()))
+        throw InputError(
+            "a page cannot be made in shards; write a .csv or .h5 file, and give that to ferretsim view");
+    if (toPages && options.measures.empty())
+        throw InputError("a sweep's page plots its measures; give --measure MEASURE");
+    if (options.resume && files.empty() && !toPages)
         throw errorIn("--resume", "only a sweep that writes to a file keeps a journal; give -o FILE");
     if (options.recording.tables().front() != &bodiesTable())
         throw errorIn("--table", "a sweep records only the bodies table; a --measure can read any other");

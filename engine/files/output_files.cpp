@@ -27,7 +27,7 @@ FileFormat formatOf(const fs::path& name) {
     if (ending == ".h5" || ending == ".hdf5")
         return FileFormat::Hdf5;
     throw InputError("cannot write " + name.string() + ": " +
-                     (ending == ".html" ? "this version does not write pages; " : "") +
+                     (ending == ".html" ? "ferretsim view makes a page of a finished output; " : "") +
                      "expected a name that ends in .csv or .h5");
 }
 

@@ -20,4 +20,5 @@ target_sources(
           run.cpp
           stored_tables.cpp)
 add_subdirectory(fit)
+add_subdirectory(page)
 add_subdirectory(sweep)

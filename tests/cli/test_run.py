@@ -104,7 +104,7 @@ def test_stats(sim):
         ("--measure bodies.puck.x@2", "--measure"),
         ("--table hinges", "contacts"),
         ("--table energy --table contacts", "one table"),
-        ("-o out.html", "out.html"),
+        ("-o out.htm", "out.htm"),
         ("-o missing/out.h5", "missing/out.h5"),
         ("-o ./out.csv", "twice"),
     ],

@@ -1,0 +1,73 @@
+#include "study/page/page.hpp"
+
+#include "files/pending_file.hpp"
+#include "files/text_output.hpp"
+#include "study/diff.hpp"
+#include "study/page/page_parts.hpp"
+#include "study/stored_tables.hpp"
+#include "support/text.hpp"
+
+namespace ferretsim {
+namespace {
+
+std::string partingTimeOf(const PageInput& a, const PageInput& b, page::Notes& notes) {
+    const DiffResult diff = diffFiles({a.file, a.label}, {b.file, b.label}, {});
+    const Json report = parseJson(diff.json, "the comparison");
+    const Json* first = report.member("first");
+    if (diff.agree)
+        notes.emplace_back("The two runs agree.");
+    return first == nullptr ? "null" : page::number(first->member("time")->number);
+}
+
+} // namespace
+
+PageData pageDataOf(std::span<const PageInput> inputs) {
+    PageData data;
+    JsonText object('{');
+    JsonText runs('[');
+    bool isSweep = false;
+    for (const PageInput& input : inputs) {
+        const std::unique_ptr<OutputReader> file = openRun(input.file);
+        page::Notes notes;
+        isSweep = !file->sweepColumns().empty();
+        if (isSweep && inputs.size() > 1)
+            throw InputError(Diagnostic{
+                Severity::Error, input.label, {}, "", "only runs can be overlaid, and this is a sweep"});
+        if (isSweep)
+            page::addSweep(object, *file, notes);
+        else
+            runs.add(page::runData(*file, input.label, inputs.size(), notes));
+        if (const std::string cut = file->signOfCut(); !cut.empty())
+            notes.push_back("it is not whole: " + cut);
+        for (const std::string& note : notes)
+            data.notes.push_back(input.label + ": " + note);
+    }
+    object.add("kind", jsonQuoted(isSweep ? "sweep" : "runs"));
+    if (isSweep) {
+        object.add("name", jsonQuoted(inputs.front().label));
+    } else {
+        object.add("runs", runs.finish());
+        object.add("partTime", inputs.size() == 2 ? partingTimeOf(inputs[0], inputs[1], data.notes) : "null");
+    }
+    object.add("notes", page::listOf(data.notes, jsonQuoted));
+    data.json = object.finish();
+    return data;
+}
+
+// JSON has a < only within a string, where it can be escaped. Then no name can end the script element.
+void writePage(const std::filesystem::path& name, std::string_view pageTemplate, const PageData& data) {
+    constexpr std::string_view marker = "@DATA@";
+    const std::size_t place = pageTemplate.find(marker);
+    std::string text(pageTemplate.substr(0, place));
+    for (const char c : data.json)
+        text += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+    text += pageTemplate.substr(place + marker.size());
+
+    PendingFile file(name);
+    TextOutput output(file.scratch(), name.string());
+    output.write(text);
+    output.close();
+    file.keep();
+}
+
+} // namespace ferretsim

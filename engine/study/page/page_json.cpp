@@ -1,0 +1,34 @@
+#include "study/page/page_parts.hpp"
+#include "support/text.hpp"
+
+namespace ferretsim::page {
+
+std::string number(double value) {
+    return std::isfinite(value) ? numberText(value) : "null";
+}
+
+std::string vector(const Vec3& v) {
+    return listOf(std::array{v.x, v.y, v.z}, number);
+}
+
+void addPose(JsonText& object, const Pose& pose) {
+    const Quat& q = pose.rotation;
+    object.add("position", vector(pose.position));
+    object.add("rotation", listOf(std::array{q.x, q.y, q.z, q.w}, number));
+}
+
+std::string packed(std::span<const std::byte> bytes) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string text = "\"";
+    for (std::size_t start = 0; start < bytes.size(); start += 3) {
+        const std::size_t count = std::min<std::size_t>(bytes.size() - start, 3);
+        std::uint32_t group = 0;
+        for (std::size_t i = 0; i < count; ++i)
+            group |= std::to_integer<std::uint32_t>(bytes[start + i]) << (16 - 8 * i);
+        for (std::size_t i = 0; i < 4; ++i)
+            text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
+    }
+    return text + '"';
+}
+
+} // namespace ferretsim::page

@@ -1,0 +1,61 @@
+#include "observe/table.hpp"
+#include "study/page/page_parts.hpp"
+#include "support/text.hpp"
+#include "tables/path.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace ferretsim::page {
+namespace {
+
+constexpr std::size_t mostSweepCells = 500'000;
+
+/// A sweep's file does not say which columns are measures, but each of those names a column of a table.
+bool namesMeasure(std::string_view column) {
+    const Path path = takePath(column);
+    if (!column.empty()) // a time, or the bracket of a function
+        return true;
+    return std::ranges::any_of(allTables(), [&](const Table* table) {
+        const TableLayout& layout = table->layout;
+        const auto isLast = [&](std::string_view name) { return equalIgnoringCase(name, path.back().text); };
+        return equalIgnoringCase(path.front().text, layout.name) &&
+               (layout.rowSet == RowSet::Timed ||
+                (path.size() == layout.keys.size() + 2 &&
+                 (std::ranges::any_of(layout.numberColumns(), isLast) ||
+                  std::ranges::any_of(layout.quantities, isLast, &Quantity::lengthName))));
+    });
+}
+
+} // namespace
+
+void addSweep(JsonText& page, OutputReader& file, Notes& notes) {
+    const std::vector<std::string> columns = file.sweepColumns();
+    const std::span shown(columns.begin(), std::ranges::find(columns, "error"));
+    const auto paths = static_cast<std::size_t>(std::ranges::find_if(shown, namesMeasure) - shown.begin());
+    if (paths == shown.size())
+        throw InputError("this sweep has no --measure, so there is nothing to plot");
+
+    const TableLayout layout = casesLayout(columns);
+    const std::unique_ptr<TableReader> cases = file.read(layout);
+    Thinned<std::string> rows(mostSweepCells / shown.size());
+    std::size_t failures = 0;
+    for (StoredRow row; cases->next(row);) {
+        JsonText cells('[');
+        for (std::size_t i = 0; i < shown.size(); ++i)
+            cells.add(i < paths && std::isnan(row.numbers[i]) ? jsonQuoted(row.notes[i])
+                                                              : number(row.numbers[i]));
+        rows.add(cells.finish());
+        failures += shown.size() < columns.size() && !row.notes[shown.size()].empty() ? 1 : 0;
+    }
+    if (failures > 0)
+        notes.push_back(fmt::format("cases that failed: {}", failures));
+    if (rows.stride() > 1)
+        notes.push_back(fmt::format("one case in {} is shown", rows.stride()));
+    page.add("paths", listOf(shown.first(paths), jsonQuoted));
+    page.add("measures", listOf(shown.subspan(paths), jsonQuoted));
+    page.add("rows", listOf(rows.finish(), std::identity()));
+}
+
+} // namespace ferretsim::page

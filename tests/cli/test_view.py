@@ -1,0 +1,128 @@
+"""The data that a page holds. test_page.py opens pages in a browser."""
+
+import base64
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+
+def data_of(page):
+    text = Path(page).read_text(encoding="utf-8")
+    return json.loads(re.search(r'<script id="data" type="application/json">(.*?)</script>', text, re.S)[1])
+
+
+def floats(text, *shape):
+    return np.frombuffer(base64.b64decode(text), "<f4").reshape(shape)
+
+
+def test_a_page_holds_the_motion_that_mechanics_predicts(sim):
+    assert sim.output("level.json", "--seconds", 0.5, "-o", "run.html") == ""
+    (run,) = data_of("run.html")["runs"]
+    times = np.array(run["times"])
+    puck = next(body for body in run["bodies"] if body["name"] == "puck")
+    frames = floats(run["frames"], len(times), run["rowCount"], 8)[:, puck["row"]]
+    assert len(times) == 31
+    assert frames[:, 0] == pytest.approx(4 * times - 0.5 * 9.81 * times**2 / 2, abs=1e-6)
+    assert frames[:, 7] == pytest.approx(4 - 0.5 * 9.81 * times, abs=1e-6)
+    assert run["energy"]["kinetic"][0] == 8
+
+
+def test_run_view_and_replay_make_the_same_page(sim):
+    sim.output("level.json", "-o", "run.h5", "-o", "run.html")
+    sim.output("view", "run.h5", "-o", "view.html")
+    sim.output("replay", "run.h5", "-o", "replay.html")
+    runs = [{**data_of(f"{name}.html")["runs"][0], "name": ""} for name in ("run", "view", "replay")]
+    assert runs[0] == runs[1] == runs[2]
+
+
+def test_shapes_and_anchors_are_in_the_frame_that_the_level_speaks_of(sim):
+    parts = [{"type": "box", "size": [1, 2, 3], "position": [2, 0, 0]}, {"type": "sphere", "radius": 0.1}]
+    hinge = {"name": "pin", "jointType": "Hinge", "entityId": "arm", "anchorSelf": [0, 1, 0], "breakForce": 1}
+    level = {"bodies": [{"name": "arm", "shapes": parts, "position": [5, 0, 0]}], "joints": [hinge]}
+    Path("arm.json").write_text(json.dumps(level))
+    sim.output("arm.json", "-o", "arm.html")
+    (run,) = data_of("arm.html")["runs"]
+    box, ball = run["bodies"][0]["shapes"]
+    assert box["size"] == [1, 2, 3]
+    assert [*box["position"], *ball["position"]] == pytest.approx([2, 0, 0, 0, 0, 0], abs=1e-12)
+    (joint,) = run["joints"]
+    assert [*joint["anchorA"], *joint["anchorB"]] == pytest.approx([0, 1, 0, 5, 1, 0], abs=1e-12)
+    assert joint["brokeAt"] < 1 / 60
+
+
+def test_a_soft_body_has_its_particles_or_a_note_on_how_to_get_them(sim):
+    rope = {"name": "rope", "type": "rope", "length": 2, "resolution": 3}
+    Path("rope.json").write_text(json.dumps({"softBodies": [rope]}))
+    sim.output("rope.json", "--seconds", 0.2, "-o", "rope.html", "-o", "rope.h5")
+    (run,) = data_of("rope.html")["runs"]
+    end = floats(run["particles"], -1, 3, 3)[-1]
+    assert end == pytest.approx(np.array([[x, -9.81 * 0.02, 0] for x in (-1, 0, 1)]), abs=1e-5)
+    assert "--table particles" in sim.call("view", "rope.h5", "-o", "plain.html").stderr
+
+
+def test_a_thousand_bodies_for_ten_seconds_are_thinned_to_under_20_mb(sim):
+    grid = {"count": [10, 10, 10], "step": [1, 1, 1]}
+    Path("rain.json").write_text(json.dumps({"bodies": [{"shape": "sphere", "radius": 0.1, "repeat": grid}]}))
+    sim.output("rain.json", "--seconds", 10.01, "-o", "rain.html")
+    assert Path("rain.html").stat().st_size < 20e6
+    (run,) = data_of("rain.html")["runs"]
+    times = np.array(run["times"])
+    assert times == pytest.approx([*np.arange(301) / 30, 10.01])
+    assert floats(run["frames"], len(times), 1000, 8)[:, 999, 1] == pytest.approx(
+        9 - 9.81 * times**2 / 2, abs=1e-4
+    )
+
+
+def test_two_runs_open_where_they_part(sim):
+    nudge = [{"time": 0.5, "impulse": {"body": "puck", "impulse": [0, 0, 1]}}]
+    sim.output("level.json", "-o", "a.h5")
+    sim.output("level.json", "--set", f"timeline={json.dumps(nudge)}", "-o", "b.csv")
+    sim.output("view", "a.h5", "b.csv", "-o", "both.html")
+    data = data_of("both.html")
+    assert data["partTime"] == 0.5
+    assert [body["type"] for body in data["runs"][1]["bodies"]] == ["point", "point"]
+
+
+def test_a_sweep_tells_its_paths_from_its_measures(sim):
+    paths = ["bodies.puck.velocity.x", "bodies.puck.mass"]
+    measures = ["bodies.puck.vx", "max(bodies.puck.y)"]
+    flags = [f"--vary={path}=3,4" for path in paths] + [f"--measure={measure}" for measure in measures]
+    sim.output("sweep", "level.json", "--seconds", 0.2, *flags, "-o", "direct.html", "-o", "sweep.h5")
+    sim.output("view", "sweep.h5", "-o", "later.html")
+    for page in "direct.html", "later.html":
+        data = data_of(page)
+        assert (data["paths"], data["measures"]) == (paths, measures)
+        wanted = [[v, m, v - 0.981, 0.2] for v in (3, 4) for m in (3, 4)]
+        assert np.array(data["rows"]) == pytest.approx(np.array(wanted), abs=1e-6)
+
+
+def test_no_name_can_end_the_script_element(sim):
+    name = "</script><!--<script>alert(1)</script>@DATA@"
+    sim.output(sim.write("odd.json", {"name": name}), "-o", "odd.html")
+    assert data_of("odd.html")["runs"][0]["bodies"][1]["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("view run.csv", "-o FILE.html"),
+        ("view run.csv run.csv run.csv -o x.html", "one run or two"),
+        ("view energy.csv -o x.html", "bodies table"),
+        ("view missing.h5 -o x.html", "missing.h5"),
+        ("level.json -o nowhere/x.html", "nowhere"),
+        (
+            "sweep level.json --vary friction.scale=1,2 --measure bodies.puck.x --shard 0/2 -o x.html",
+            "shards",
+        ),
+    ],
+)
+def test_mistakes_are_refused_and_write_no_page(sim, words, cause):
+    sim.output("level.json", "--final", "-o", "run.csv")
+    sim.output("level.json", "--final", "--table", "energy", "-o", "energy.csv")
+    done = sim.call(*words.split())
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert not list(Path().glob("*.html*"))
