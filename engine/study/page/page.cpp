@@ -13,9 +13,9 @@ namespace {
 std::string partingTimeOf(const PageInput& a, const PageInput& b, page::Notes& notes) {
     const DiffResult diff = diffFiles({a.file, a.label}, {b.file, b.label}, {});
     const Json report = parseJson(diff.json, "the comparison");
-    const Json* first = report.member("first");
-    if (diff.agree)
-        notes.emplace_back("The two runs agree.");
+    const Json* first = report.member("tables")->member("bodies")->member("first");
+    if (first == nullptr)
+        notes.emplace_back("The bodies move alike wherever both runs record them.");
     return first == nullptr ? "null" : page::number(first->member("time")->number);
 }
 
