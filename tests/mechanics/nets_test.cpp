@@ -81,6 +81,14 @@ TEST_CASE("a swept spring keeps its frequency and its amplitude") {
           near(0.1 * std::sin(20.0), 0.001));
 }
 
+TEST_CASE("a swept Spring joint settles where it carries the weight") {
+    const Json spring = joint("Spring", "wheel", "hub").with("stiffness", 1000).with("damping", 200);
+    const auto values =
+        measuresOf(onHub(flywheel(up * 49), spring), 2, {"joints.wheel.position", "joints.wheel.force"});
+    CHECK(values[0] == near(1 + 10 * g / 1000, 1e-5));
+    CHECK(values[1] == near(10 * g, 0.01));
+}
+
 TEST_CASE("a swept joint breaks at its load, and passes on no more") {
     const Json weld = joint(GENERATE("Ball", "Fixed"), "wheel", "hub").with("breakForce", 60);
     const auto values = measuresOf(onHub(flywheel(), weld), 0.5, {"events.break.wheel", "bodies.wheel.vy"});
