@@ -2,7 +2,7 @@
 #pragma once
 
 #include "files/text_output.hpp"
-#include "support/diagnostics.hpp"
+#include "support/error_in.hpp"
 
 #include <cstdio>
 #include <span>
@@ -37,11 +37,6 @@ std::string commandList();
 struct Exit {
     int code = exitDone;
 };
-
-/// `origin` is a file or a flag.
-inline InputError errorIn(const std::string& origin, const std::string& message) {
-    return InputError(Diagnostic{Severity::Error, origin, {}, {}, message});
-}
 
 /// Does the action, and puts the flag in front of any InputError.
 template <class Action>

@@ -23,8 +23,7 @@ Pages::Pages(std::vector<std::filesystem::path> names, std::span<const std::file
              std::string_view ending)
     : names_(std::move(names)) {
     refuseClashes(names_, inputs);
-    for (const std::filesystem::path& name : names_)
-        const PendingFile trial(name); // a name that cannot be written must not wait for the end
+    refuseUnwritable(names_);
     if (!names_.empty())
         scratch_.push_back(folder_.emplace() / ("page" + std::string(ending)));
 }

@@ -47,10 +47,8 @@ SlurmFolder checkedFolder(const SweepOptions& options) {
 void refuseBadOutputs(const SweepOptions& options, const SweepPlan& plan) {
     const std::vector<fs::path> outputs = options.recording.files();
     refuseClashes(outputs, options.inputs(plan));
-    for (const fs::path& output : outputs) {
-        formatOf(output);
-        const PendingFile trial(output);
-    }
+    std::ranges::for_each(outputs, formatOf);
+    refuseUnwritable(outputs);
 }
 
 void refuseLongArray(std::int64_t shards) {

@@ -71,9 +71,8 @@ private:
 
     /// The rows go only to the journal until all are there, since a killed HDF5 file cannot be continued.
     void writeToFiles() {
-        for (const auto* names : {&files_, &pageNames_})
-            for (const std::filesystem::path& name : *names)
-                const PendingFile trial(name); // a name that cannot be written must not wait for the end
+        refuseUnwritable(files_);
+        refuseUnwritable(pageNames_);
         const std::filesystem::path journalName =
             journalNameOf((files_.empty() ? pageNames_ : files_).front());
         SweepJournal journal(journalName, plan_.layout, plan_.digests, shard_.value_or(Shard{}),

@@ -142,6 +142,18 @@ hsize_t cellsIn(std::span<const hsize_t> shape) {
     return std::accumulate(shape.begin(), shape.end(), hsize_t{1}, std::multiplies());
 }
 
+std::vector<NamedFile> readLevelFiles(const Handle& root) {
+    std::vector<NamedFile> files;
+    if (!hasMember(root, "levelFiles"))
+        return files;
+    const Handle group = openMember(root, "levelFiles");
+    for (int i = 0; hasMember(group, std::to_string(i)); ++i) {
+        const Handle file = openMember(group, std::to_string(i));
+        files.push_back({textAttribute(file, "name").value_or(""), readBytes(file)});
+    }
+    return files;
+}
+
 bool holdsText(const Handle& dataset) {
     return H5Tget_class(Handle(H5Dget_type(dataset.id())).id()) == H5T_STRING;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/hdf5.hpp"
+#include "level/shape_spec.hpp"
 #include "support/diagnostics.hpp"
 
 #include <optional>
@@ -33,6 +34,9 @@ struct Box {
 void readCells(const Handle& dataset, const Box& box, std::vector<double>& cells);
 void readCells(const Handle& dataset, const Box& box, std::vector<std::string>& cells);
 std::string readBytes(const Handle& dataset);
+
+/// The files that the embedded level names.
+std::vector<NamedFile> readLevelFiles(const Handle& root);
 
 hsize_t cellsIn(std::span<const hsize_t> shape);
 bool holdsText(const Handle& dataset);

@@ -272,14 +272,7 @@ private:
 Provenance provenanceIn(const hdf5::Handle& root) {
     hdf5::CellStream<std::string> level(hdf5::openMember(root, "level"));
     Provenance provenance{hdf5::textAttribute(root, "programVersion").value_or(""), level.next(), {}};
-    if (!hdf5::hasMember(root, "levelFiles"))
-        return provenance;
-    const hdf5::Handle files = hdf5::openMember(root, "levelFiles");
-    for (int i = 0; hdf5::hasMember(files, std::to_string(i)); ++i) {
-        const hdf5::Handle file = hdf5::openMember(files, std::to_string(i));
-        provenance.levelFiles.push_back(
-            {hdf5::textAttribute(file, "name").value_or(""), hdf5::readBytes(file)});
-    }
+    provenance.levelFiles = hdf5::readLevelFiles(root);
     return provenance;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 
 namespace ferretsim {
 
@@ -34,5 +35,11 @@ private:
     std::filesystem::path scratch_;
     int descriptor_ = -1; ///< of the scratch file, whose lock it holds
 };
+
+/// Throws as PendingFile does, so that a name that cannot be written need not wait for the end of a long job.
+inline void refuseUnwritable(std::span<const std::filesystem::path> names) {
+    for (const std::filesystem::path& name : names)
+        const PendingFile trial(name);
+}
 
 } // namespace ferretsim

@@ -20,8 +20,7 @@ public:
           range_(mark.shard.of(mark.cases)) {
         readColumnNames();
         layout_.level = cellsOf<std::string>(file_, "level").at(0);
-        if (hdf5::hasMember(file_, "levelFiles"))
-            readLevelFiles(hdf5::openMember(file_, "levelFiles"));
+        layout_.levelFiles = hdf5::readLevelFiles(file_);
         if (hdf5::hasMember(file_, "bodies") &&
             std::ranges::count(layout_.paths, "bodies", &PathColumn::name) == 0)
             layout_.trajectories = {cellsOf<double>(file_, "time"),
@@ -71,8 +70,8 @@ private:
     void readColumnNames() {
         const Json columns = parseJson(hdf5::textAttribute(file_, "sweep").value_or("{}"), name_);
         for (const Json& path : listIn(columns, "paths")) {
-            const hdf5::Handle type(H5Dget_type(hdf5::openMember(file_, datasetNameOf(path.text)).id()));
-            layout_.paths.push_back({path.text, H5Tget_class(type.id()) == H5T_STRING});
+            const hdf5::Handle dataset = hdf5::openMember(file_, datasetNameOf(path.text));
+            layout_.paths.push_back({path.text, hdf5::holdsText(dataset)});
         }
         for (const Json& measure : listIn(columns, "measures"))
             layout_.measures.push_back(measure.text);
@@ -86,14 +85,6 @@ private:
         if (!layout_.grid.empty() &&
             (layout_.grid.size() != layout_.paths.size() || cases != static_cast<double>(layout_.cases)))
             throw hdf5::Error("its attribute `sweep` is damaged");
-    }
-
-    void readLevelFiles(const hdf5::Handle& group) {
-        for (int number = 0; hdf5::hasMember(group, std::to_string(number)); ++number) {
-            const hdf5::Handle dataset = hdf5::openMember(group, std::to_string(number));
-            layout_.levelFiles.push_back(
-                {hdf5::textAttribute(dataset, "name").value_or(""), hdf5::readBytes(dataset)});
-        }
     }
 
     void readColumns(std::vector<CaseRow>& rows) const {

@@ -6,6 +6,7 @@
 #include "model/compile.hpp"
 #include "observe/body_selection.hpp"
 #include "study/expectations.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -22,17 +23,13 @@ constexpr std::size_t mostFreeValues = 32;
 /// m, for what has no size of its own.
 constexpr double defaultReach = 0.1;
 
-InputError fitError(const std::string& origin, const std::string& message, Place place = {}) {
-    return InputError(Diagnostic{Severity::Error, origin, place, {}, message});
-}
-
 /// Does the action, and puts a flag or a file in front of any InputError.
 template <class Action>
 auto attributedTo(const std::string& origin, Place place, Action action) {
     try {
         return action();
     } catch (const InputError& error) {
-        throw fitError(origin, error.first().message, place);
+        throw errorIn(origin, error.first().message, place);
     }
 }
 
@@ -42,13 +39,13 @@ FreeValue parseFreeValue(const std::string& text) {
     attributedTo(flag, {}, [&] { takePath(rest); });
     const std::size_t colon = rest.find(':');
     if (!rest.starts_with('=') || colon == std::string_view::npos)
-        throw fitError(flag, "expected PATH=LOW:HIGH, such as friction.scale=0.1:2");
+        throw errorIn(flag, "expected PATH=LOW:HIGH, such as friction.scale=0.1:2");
     const std::optional<double> low = parseNumber(trimmed(rest.substr(1, colon - 1)));
     const std::optional<double> high = parseNumber(trimmed(rest.substr(colon + 1)));
     if (!low || !high || !std::isfinite(*high - *low))
-        throw fitError(flag, "expected a number on each side of the colon, such as 0.1:2");
+        throw errorIn(flag, "expected a number on each side of the colon, such as 0.1:2");
     if (*low >= *high)
-        throw fitError(flag, "LOW must be less than HIGH; --set gives a fixed value");
+        throw errorIn(flag, "LOW must be less than HIGH; --set gives a fixed value");
     return {std::string(trimmed(text.substr(0, text.size() - rest.size()))), flag, *low, *high, {}};
 }
 
@@ -110,18 +107,17 @@ void singleOutBodies(Measured& measured, Level& level) {
         if (body.name.empty()) {
             const std::vector<Index> moving = movingBodies(level);
             if (moving.size() != 1)
-                throw fitError(measured.file,
-                               fmt::format("the level has {} moving bodies, so a column headed "
-                                           "body must say which one this is",
-                                           moving.size()));
+                throw errorIn(measured.file, fmt::format("the level has {} moving bodies, so a column headed "
+                                                         "body must say which one this is",
+                                                         moving.size()));
             const Model model = compile(level);
             body.name = model.bodyNames[model.listedBodies[moving.front()]];
         }
         const std::vector<Index> ranks = attributedTo(
             measured.file, body.place, [&] { return bodiesNamed(level, std::vector{literally(body.name)}); });
         if (ranks.size() > 1)
-            throw fitError(measured.file, inQuotes(body.name) + " is a repeat; name one of its copies",
-                           body.place);
+            throw errorIn(measured.file, inQuotes(body.name) + " is a repeat; name one of its copies",
+                          body.place);
         if (!ranks.empty() && ranks.front() < rigidBodyCount(level))
             const Slot split(level, Path{{PathStep::Kind::Word, "bodies"}, literally(body.name)}, body.name,
                              {});
@@ -173,14 +169,14 @@ void checkStaged(const Trial& trial, Level level, const std::vector<NamedFile>& 
     checkLevel(level, diagnostics, files);
     for (const Diagnostic& fault : diagnostics.kept())
         if (fault.severity == Severity::Error)
-            throw fitError(trial.measured.file,
-                           "its run cannot be set up: " + fault.path + ": " + fault.message);
+            throw errorIn(trial.measured.file,
+                          "its run cannot be set up: " + fault.path + ": " + fault.message);
 }
 
 void checkExpectations(const Level& level, const Clock& clock) {
     if (std::ranges::none_of(level.expect, [](const ExpectSpec& spec) { return spec.near.has_value(); }))
-        throw fitError(level.file,
-                       "there is nothing to fit to; give --to MEASURED.csv, or an expect with near");
+        throw errorIn(level.file,
+                      "there is nothing to fit to; give --to MEASURED.csv, or an expect with near");
     Diagnostics diagnostics;
     expectationsOf(level, clock, diagnostics);
     diagnostics.throwIfErrors();
@@ -235,14 +231,14 @@ FitProblem::FitProblem(const Level& original, std::span<const std::string> range
                        std::span<const std::string> measuredFiles, Diagnostics& diagnostics)
     : given(original), files(namedFiles(original)), level(original) {
     if (ranges.size() > mostFreeValues)
-        throw fitError("--free", fmt::format("this is past the limit of {} free values", mostFreeValues));
+        throw errorIn("--free", fmt::format("this is past the limit of {} free values", mostFreeValues));
     const Json written = parseJson(levelJson(given), given.file);
     for (const std::string& text : ranges) {
         FreeValue value = parseFreeValue(text);
         if (std::ranges::count(free, value.path, &FreeValue::path) > 0)
-            throw fitError(value.flag, "this path is given twice");
+            throw errorIn(value.flag, "this path is given twice");
         if (equalIgnoringCase(parsePath(value.path).front().text, "expect"))
-            throw fitError(value.flag, "an expectation cannot be a free value");
+            throw errorIn(value.flag, "an expectation cannot be a free value");
         Level scratch = given;
         const Slot slot(scratch, value.path, value.flag);
         keepInRange(value, slot, std::move(scratch));

@@ -5,6 +5,7 @@
 #include "study/diff.hpp"
 #include "study/page/page_parts.hpp"
 #include "study/stored_tables.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 namespace ferretsim {
@@ -31,8 +32,7 @@ PageData pageDataOf(std::span<const PageInput> inputs) {
         page::Notes notes;
         isSweep = !file->sweepColumns().empty();
         if (isSweep && inputs.size() > 1)
-            throw InputError(Diagnostic{
-                Severity::Error, input.label, {}, "", "only runs can be overlaid, and this is a sweep"});
+            throw errorIn(input.label, "only runs can be overlaid, and this is a sweep");
         if (isSweep)
             page::addSweep(object, *file, notes);
         else

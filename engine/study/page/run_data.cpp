@@ -3,6 +3,7 @@
 #include "model/compile.hpp"
 #include "study/page/page_parts.hpp"
 #include "study/stored_tables.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -80,8 +81,7 @@ private:
             put(row, std::span(frame.floats).last(floatsInRow));
         }
         if (places.empty())
-            throw InputError(Diagnostic{
-                Severity::Error, label, {}, "", "it records no body, so there is nothing to play"});
+            throw errorIn(label, "it records no body, so there is nothing to play");
         if (listed > places.size())
             notes_.push_back(fmt::format("only the first {} of {} bodies are shown; choose with --bodies",
                                          places.size(), listed));
@@ -179,8 +179,7 @@ private:
 std::string runData(OutputReader& file, const std::string& label, std::size_t runs, Notes& notes) {
     RunReader reader(file, runs, notes);
     if (!reader.has(bodiesTable()))
-        throw InputError(
-            Diagnostic{Severity::Error, label, {}, "", "expected a run with the bodies table, or a sweep"});
+        throw errorIn(label, "expected a run with the bodies table, or a sweep");
     const std::optional<Provenance> made = file.provenance();
     if (!made) {
         notes.emplace_back("a CSV file holds no shapes, energy or events, so bodies are shown as points");

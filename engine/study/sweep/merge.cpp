@@ -4,6 +4,7 @@
 #include "files/sweep_csv.hpp"
 #include "files/sweep_files.hpp"
 #include "files/sweep_hdf5.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 #include <fmt/ranges.h>
@@ -16,10 +17,6 @@ namespace {
 
 using ShardFiles = std::map<std::int64_t, std::filesystem::path>;
 
-InputError shardError(const std::filesystem::path& file, const std::string& message) {
-    return InputError(Diagnostic{Severity::Error, file.string(), {}, {}, message});
-}
-
 bool isHdf5Shard(const std::filesystem::path& file) {
     const std::string ending = lowercase(file.extension().string());
     return ending == ".h5" || ending == ".hdf5";
@@ -28,8 +25,7 @@ bool isHdf5Shard(const std::filesystem::path& file) {
 std::unique_ptr<ShardReader> openShard(const std::filesystem::path& file) {
     auto reader = isHdf5Shard(file) ? shardHdf5Reader(file, bodiesTable().layout) : shardCsvReader(file);
     if (!reader)
-        throw shardError(file,
-                         "this is not a finished shard; those are written by ferretsim sweep --shard I/N");
+        throw errorIn(file, "this is not a finished shard; those are written by ferretsim sweep --shard I/N");
     return reader;
 }
 
@@ -59,15 +55,15 @@ ShardFiles sortShards(std::span<const std::filesystem::path> shards) {
     for (const std::filesystem::path& file : shards) {
         const ShardMark mark = openShard(file)->mark();
         if (mark.fingerprint != first.fingerprint || mark.cases != first.cases)
-            throw shardError(file,
-                             "this is a shard of a different sweep than " + shards.front().string() +
-                                 ": the level, its files, the command or the version of ferretsim differs");
+            throw errorIn(file,
+                          "this is a shard of a different sweep than " + shards.front().string() +
+                              ": the level, its files, the command or the version of ferretsim differs");
         if (mark.shard.count != first.shard.count)
-            throw shardError(file, fmt::format("this is one of {} shards, but {} is one of {}",
-                                               mark.shard.count, shards.front().string(), first.shard.count));
+            throw errorIn(file, fmt::format("this is one of {} shards, but {} is one of {}", mark.shard.count,
+                                            shards.front().string(), first.shard.count));
         if (const auto [earlier, isNew] = files.emplace(mark.shard.index, file); !isNew)
-            throw shardError(file, "shard " + mark.shard.text() + " is given twice; it is also in " +
-                                       earlier->second.string());
+            throw errorIn(file, "shard " + mark.shard.text() + " is given twice; it is also in " +
+                                    earlier->second.string());
     }
     if (const std::int64_t missing = first.shard.count - std::ssize(files); missing > 0)
         throw InputError((missing == 1 ? "a shard is missing: " : "shards are missing: ") +
@@ -82,9 +78,9 @@ Failures mergeShards(std::span<const std::filesystem::path> shards,
     const ShardFiles files = sortShards(shards);
     const bool toHdf5 = std::ranges::count(outputs, FileFormat::Hdf5, formatOf) > 0;
     if (const auto csv = std::ranges::find_if_not(shards, isHdf5Shard); toHdf5 && csv != shards.end())
-        throw shardError(*csv,
-                         "a CSV shard has neither the level nor the grid, so it can be merged only into CSV; "
-                         "for HDF5, write the shards as .h5");
+        throw errorIn(*csv,
+                      "a CSV shard has neither the level nor the grid, so it can be merged only into CSV; "
+                      "for HDF5, write the shards as .h5");
 
     const SweepLayout layout = openShard(shards.front())->layout();
     SweepFiles merged(outputs, layout, {{0, layout.cases}, std::nullopt});
@@ -94,7 +90,7 @@ Failures mergeShards(std::span<const std::filesystem::path> shards,
         const std::unique_ptr<ShardReader> shard = openShard(file);
         if (shard->layout().columnNames() != layout.columnNames() ||
             (toHdf5 && shard->layout().paths != layout.paths))
-            throw shardError(file, "its columns are not those of " + shards.front().string());
+            throw errorIn(file, "its columns are not those of " + shards.front().string());
         while (shard->read(rows)) {
             // By the shard's own layout, since one in CSV has every column as text.
             for (CaseRow& row : rows) {

@@ -9,6 +9,7 @@
 #include "simulation/moment.hpp"
 #include "study/sweep/case_file.hpp"
 #include "support/digest.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -21,17 +22,13 @@ namespace {
 /// A case's trajectory is held in memory until those before it are written. This is 32 MiB.
 constexpr double mostNumbersInTrajectory = 1 << 22;
 
-InputError sweepError(const std::string& flag, const std::string& message) {
-    return InputError(Diagnostic{Severity::Error, flag, {}, {}, message});
-}
-
 /// Does the action, and puts the flag in front of any InputError.
 template <class Action>
 auto onBehalfOf(const std::string& flag, Action action) {
     try {
         return action();
     } catch (const InputError& error) {
-        throw sweepError(flag, error.first().message);
+        throw errorIn(flag, error.first().message);
     }
 }
 
@@ -74,7 +71,7 @@ public:
         std::string_view rest = text;
         onBehalfOf(flag, [&] { takePath(rest); });
         if (!rest.starts_with('='))
-            throw sweepError(flag, "expected PATH=VALUES, such as friction.scale=0.1,0.2,0.5");
+            throw errorIn(flag, "expected PATH=VALUES, such as friction.scale=0.1,0.2,0.5");
         Values values = onBehalfOf(flag, [&] { return Values(rest.substr(1)); });
         const std::size_t axis = values.isRandom() ? sampleAxis(flag) : addAxis(values.count());
         addPath(std::string(trimmed(text.substr(0, text.size() - rest.size()))), {flag, {}, axis});
@@ -96,26 +93,26 @@ public:
         if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
             name += " (measured)";
         if (std::ranges::count(layout_.measures, name) > 0)
-            throw sweepError(flag, "this is given twice");
+            throw errorIn(flag, "this is given twice");
         command_.add(name);
         layout_.measures.push_back(std::move(name));
     }
 
     void addTrajectories(const TrajectoryRequest& request, const Model& model) {
         if (variesTime_ || std::ranges::count(layout_.paths, "bodies", &PathColumn::name) > 0)
-            throw sweepError("--trajectories",
-                             "every case must have the same times and bodies, so those cannot be varied");
+            throw errorIn("--trajectories",
+                          "every case must have the same times and bodies, so those cannot be varied");
         const Table& table = bodiesTable();
         Rows rows(table.layout);
         table.select(plan_.level, request.selection).addRows(model, Simulation(model).state(), rows);
         if (rows.size() == 0)
-            throw sweepError("--trajectories", "there is no body to record");
+            throw errorIn("--trajectories", "there is no body to record");
         const std::int64_t samples = request.sampling.sampleCount(model.clock);
         if (static_cast<double>(samples) * static_cast<double>(rows.size() * rows.numbers(0).size()) >
             mostNumbersInTrajectory)
-            throw sweepError("--trajectories", "one case is past the limit of " +
-                                                   numberText(mostNumbersInTrajectory) +
-                                                   " numbers; record less, with --every or --bodies");
+            throw errorIn("--trajectories", "one case is past the limit of " +
+                                                numberText(mostNumbersInTrajectory) +
+                                                " numbers; record less, with --every or --bodies");
         TrajectoryLayout& layout = layout_.trajectories.emplace();
         layout.table = &table.layout;
         for (std::int64_t sample = 0; sample + 1 < samples; ++sample)
@@ -129,8 +126,7 @@ public:
 
     void countCases() {
         if (plan_.request.samples && !sampleAxis_)
-            throw sweepError("--samples",
-                             "no --vary is random; give one uniform(low,high) or normal(mean,sd)");
+            throw errorIn("--samples", "no --vary is random; give one uniform(low,high) or normal(mean,sd)");
         layout_.cases = 1;
         for (std::size_t i = plan_.axes.size(); i-- > 0;) {
             plan_.axes[i].stride = layout_.cases;
@@ -163,7 +159,7 @@ private:
     /// All random paths share one, which stands where the first of them does.
     std::size_t sampleAxis(const std::string& flag) {
         if (!plan_.request.samples)
-            throw sweepError(flag, "random values need --samples N");
+            throw errorIn(flag, "random values need --samples N");
         if (!sampleAxis_)
             sampleAxis_ = addAxis(*plan_.request.samples);
         return *sampleAxis_;
@@ -171,7 +167,7 @@ private:
 
     void addPath(std::string name, VariedPath path) {
         if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
-            throw sweepError(path.flag, inQuotes(name) + " is varied twice");
+            throw errorIn(path.flag, inQuotes(name) + " is varied twice");
         const Path steps = onBehalfOf(path.flag, [&] { return parsePath(name); });
         slots_.emplace_back(scratch_, name, path.flag);
         lastKeys_.push_back(steps.back().text);
@@ -211,8 +207,8 @@ private:
         try {
             layout_.levelFiles.push_back({name, readNamedFile(plan_.level, name, plan_.request.files)});
         } catch (const std::system_error& error) {
-            throw sweepError(flag, "cannot read " + jsonQuoted(pathOfNamedFile(plan_.level, name)) + ": " +
-                                       causeOf(error.code()));
+            throw errorIn(flag, "cannot read " + jsonQuoted(pathOfNamedFile(plan_.level, name)) + ": " +
+                                    causeOf(error.code()));
         }
     }
 
