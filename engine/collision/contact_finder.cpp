@@ -89,6 +89,7 @@ Index takeContact(State& state) {
     const Index contact = state.freeContacts.back();
     state.freeContacts.pop_back();
     state.contacts[contact].impact = {};
+    state.contacts[contact].witness = {};
     return contact;
 }
 

@@ -102,6 +102,8 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
                        const Vec3& sweep, double stray, double seconds) {
     CollisionQuery query = queryFor(pair, bodies, stray + length(sweep), seconds, lastNormal(state, pair));
     query.stray = stray;
+    if (pair.contact != noIndex)
+        query.witness = state.contacts[pair.contact].witness;
     auto& [x, y, z] = pair.clearAxis;
     query.wasClear = pair.points == 0 && (x | y | z) != 0;
     if (query.wasClear)
@@ -139,11 +141,14 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
         contact.load.gaps[i] = point.gap;
         contact.ids[i] = point.id;
     }
+    contact.witness = manifold.witness;
     pair.points = static_cast<std::int16_t>(manifold.count);
 }
 
 void refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds) {
-    const Manifold manifold = collidePair(model, pair, bodies, infinity, seconds, lastNormal(state, pair));
+    CollisionQuery query = queryFor(pair, bodies, infinity, seconds, lastNormal(state, pair));
+    query.witness = state.contacts[pair.contact].witness;
+    const Manifold manifold = collideShapes(model, pair, bodies, query);
     pair.separation = manifold.separation;
     updateContact(model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
 }

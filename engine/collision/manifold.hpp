@@ -3,6 +3,7 @@
 
 #include "geometry/shape.hpp"
 #include "math/rotation.hpp"
+#include "state/contact.hpp"
 
 #include <array>
 #include <cstdint>
@@ -35,6 +36,7 @@ struct Manifold {
     double radiusB = 0;
     int count = 0;
     std::array<ManifoldPoint, capacity> points;
+    Witness witness; ///< for the next query of the same two shapes
 };
 
 struct CollisionQuery {
@@ -46,6 +48,7 @@ struct CollisionQuery {
     /// m. If a gap is this much wider than the sweep closes it, the caller has no use for points.
     double stray = infinity;
     bool wasClear = false; ///< the hint is an axis on which that held last time
+    Witness witness{};     ///< of this pair's last manifold, or empty
 };
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points

@@ -69,12 +69,24 @@ struct Impact {
     double speed = 0;        ///< m/s; of closing
 };
 
+/// The vertices that span the nearest features of two convex shapes, where the next search for those starts.
+struct Witness {
+    /// The numbers of a vertex of each shape.
+    struct Couple {
+        std::uint16_t ofA = 0, ofB = 0;
+    };
+
+    std::array<Couple, 3> couples{};
+    int count = 0;
+};
+
 struct Contact {
     ContactPatch<double> patch;
     ContactSurface<double> surface;
     ContactLoad<double> load;
     PerPoint<std::uint32_t> ids{}; ///< of the points' features
     Impact impact;                 ///< the first in the latest step that had any
+    Witness witness;
 };
 
 /// Keeps the first impact of the step that began at `stepStart`.

@@ -49,8 +49,10 @@ double distanceFrom(const Solid& solid, const Vec3& point) {
     return collide({Sphere{1}, {point, {}}}, solid, {infinity, 0, {}}).separation + 1;
 }
 
-void checkAgainstReference(const Solid& a, const Solid& b, const Vec3& hint, double tolerance) {
-    const Manifold manifold = collide(a, b, {infinity, 0, {}, hint});
+void checkAgainstReference(const Solid& a, const Solid& b, const Vec3& hint, double tolerance,
+                           const Witness& witness = {}) {
+    const Manifold manifold =
+        collide(a, b, {.margin = infinity, .sweep = {}, .hint = hint, .witness = witness});
     const Skeleton skeletonA = skeletonOf(a);
     const Skeleton skeletonB = skeletonOf(b);
     const double widest = widestAxis(skeletonA, skeletonB).gap;
@@ -87,6 +89,19 @@ TEST_CASE("Every pair of shapes agrees with the reference when it barely touches
         a.pose.position += first.normal * (gap - first.separation);
         CAPTURE(gap);
         checkAgainstReference(a, b, {}, tolerance);
+    });
+}
+
+TEST_CASE("Every pair of shapes agrees with the reference from the witness of another pose") {
+    forEachPair(21, true, [](Draws& draws, Solid a, const Solid& b, double tolerance) {
+        const auto small = [&](double mostHalvings) {
+            return std::ldexp(draws.between(-1, 1), -static_cast<int>(draws.between(0, mostHalvings)));
+        };
+        const Manifold first = collide(a, b, {infinity, 0, {}});
+        a.pose.position += first.normal * (small(60) - first.separation);
+        const Manifold earlier = collide({a.shape, draws.near(a.pose, abs(small(16)))}, b, {infinity, 0, {}});
+        checkAgainstReference(a, b, earlier.normal, tolerance, earlier.witness);
+        checkAgainstReference(a, b, {}, tolerance, collide(a, b, {infinity, 0, {}}).witness);
     });
 }
 

@@ -47,9 +47,10 @@ Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& 
                  const CollisionQuery& query) {
     if (rankOf(a) <= rankOf(b))
         return collideInOrder(a, poseA, b, poseB, query);
-    Manifold manifold =
-        collideInOrder(b, poseB, a, poseA,
-                       {query.margin, query.slop, -query.sweep, -query.hint, query.stray, query.wasClear});
+    CollisionQuery swapped = query;
+    swapped.sweep = -query.sweep;
+    swapped.hint = -query.hint;
+    Manifold manifold = collideInOrder(b, poseB, a, poseA, swapped);
     swapSides(manifold);
     return manifold;
 }

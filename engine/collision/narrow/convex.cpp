@@ -98,11 +98,6 @@ void setCore(Convex& convex, const Triangle& triangle) {
 template <class Unbounded>
 void setCore(Convex& /*convex*/, const Unbounded& /*shape*/) {}
 
-Vec3 boxCornerOf(const Vec3& half, Index number) {
-    return {(number & 1) != 0 ? half.x : -half.x, (number & 2) != 0 ? half.y : -half.y,
-            (number & 4) != 0 ? half.z : -half.z};
-}
-
 } // namespace
 
 Convex::Convex(const Shape& shape, const Pose& pose) : origin(pose.position), axes(axesOf(pose.rotation)) {

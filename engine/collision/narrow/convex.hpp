@@ -26,6 +26,11 @@ struct FlatFace {
     Index vertex = 0; ///< the one of its corners that it was found from
 };
 
+inline Vec3 boxCornerOf(const Vec3& half, Index number) {
+    return {(number & 1) != 0 ? half.x : -half.x, (number & 2) != 0 ? half.y : -half.y,
+            (number & 4) != 0 ? half.z : -half.z};
+}
+
 /// A placed shape: all that lies within `rounding` of its core. A sphere's core is a point, and a capsule's
 /// a segment. It refers to the Shape that it was made from. Directions and results are in the frame that
 /// the pose leads to.
@@ -47,6 +52,16 @@ struct Convex {
     [[nodiscard]] Vec3 place(const Vec3& local) const { return origin + axes * local; }
     [[nodiscard]] Vec3 middle() const { return core == Core::Hull ? place(hull->middle) : origin; }
     [[nodiscard]] bool isSlender() const { return core == Core::Point || core == Core::Segment; }
+
+    [[nodiscard]] bool isSolid() const { return core == Core::Hull || core == Core::Box; }
+
+    /// Whether the core is spanned by vertices whose numbers fit in a Witness.
+    [[nodiscard]] bool hasVertices() const {
+        return core == Core::Hull ? hull->vertices.size() <= UINT16_MAX : core != Core::Cylinder;
+    }
+
+    /// For a core that has vertices.
+    [[nodiscard]] Vertex vertex(Index number) const;
 
     /// The point of the core that lies farthest in a direction.
     [[nodiscard]] Vertex support(const Vec3& direction) const;
@@ -83,6 +98,19 @@ inline double gapAlong(const Convex& a, const Convex& b, const Vec3& normal) {
 constexpr std::uint32_t mixIds(std::uint32_t first, std::uint32_t second) {
     const std::uint32_t spread = (first + 1) * 0x9E3779B1U;
     return (spread ^ spread >> 15) * 0x85EBCA6BU + second;
+}
+
+inline Vertex Convex::vertex(Index number) const {
+    switch (core) {
+    case Core::Hull:
+        return {place(hull->vertices[number]), number};
+    case Core::Triangle:
+        return {origin + axes[static_cast<int>(number)], number};
+    case Core::Box:
+        return {place(boxCornerOf(half, number)), number};
+    default:
+        return {origin + axes.y * (number == 0 ? -half.y : half.y), number};
+    }
 }
 
 template <class Visit>

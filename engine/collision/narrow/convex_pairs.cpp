@@ -18,8 +18,13 @@ constexpr double levelSine = 1e-6;
 class Meeting {
 public:
     Meeting(const Convex& a, const Convex& b, const NearestAxis& nearest, double slop)
-        : a_(a, -nearest.normal), b_(b, nearest.normal), nearest_(nearest),
-          noise_(noiseInPrecisions * precisionOf(a, b)),
+        : a_(a, -nearest.normal,
+             nearest.witness.count > 0 ? a.vertex(nearest.witness.couples[0].ofA)
+                                       : a.support(-nearest.normal)),
+          b_(b, nearest.normal,
+             nearest.witness.count > 0 ? b.vertex(nearest.witness.couples[0].ofB)
+                                       : b.support(nearest.normal)),
+          nearest_(nearest), noise_(noiseInPrecisions * precisionOf(a, b)),
           // A ball has one point, which gains nothing from a face's normal if it is beside the face.
           slop_(a.core == Convex::Core::Point ? noise_ : slop) {}
 
@@ -173,10 +178,11 @@ Manifold collideConvex(const Convex& a, const Convex& b, const CollisionQuery& q
     if (query.wasClear)
         if (const double gap = gapAlong(a, b, query.hint); isClear(gap, query.hint))
             return clearAlong(gap, query.hint);
-    const NearestAxis now = nearestAxisOf(a, b, query.margin, query.hint);
+    const NearestAxis now = nearestAxisOf(a, b, query.margin, query.hint, query.witness);
     if (isClear(now.gap, now.normal))
         return clearAlong(now.gap, now.normal);
     Manifold manifold = apart(now.gap);
+    manifold.witness = now.witness;
     if (!(now.gap <= query.margin))
         return manifold;
 

@@ -44,6 +44,11 @@ public:
                                  [](const Side& a, const Side& b) { return a.distance < b.distance; });
     }
 
+    [[nodiscard]] Witness witnessOf(const Side& side) const {
+        const auto [p, q, r] = side.corners;
+        return {{points_[p].couple, points_[q].couple, points_[r].couple}, 3};
+    }
+
     /// Replaces the sides that the point is clearly over by a cone to it. Refuses if there is no room.
     bool grow(const DifferencePoint& point, double clearance) {
         Scratch<Corner, 2 * mostPolytopePoints> covered;
@@ -141,7 +146,8 @@ void widenToTriangle(const Convex& a, const Convex& b, Scratch<DifferencePoint, 
 } // namespace
 
 NearestAxis searchDepth(const Convex& a, const Convex& b, std::span<const DifferencePoint> simplex,
-                        NearestAxis best) {
+                        const NearestAxis& widest) {
+    NearestAxis best = widest;
     Scratch<DifferencePoint, 4> start;
     for (const DifferencePoint& point : simplex)
         start.add(point);
@@ -155,7 +161,10 @@ NearestAxis searchDepth(const Convex& a, const Convex& b, std::span<const Differ
         const double gap = -dot(point.position, side.normal);
         const bool arrived = !(-gap - side.distance > precision);
         if (gap > best.gap - (arrived ? precision : 0))
-            best = {gap, -side.normal, {}};
+            best = {gap,
+                    -side.normal,
+                    {},
+                    arrived && a.hasVertices() && b.hasVertices() ? polytope.witnessOf(side) : Witness{}};
         if (arrived || !polytope.grow(point, precision / 2))
             break;
         const Polytope::Side next = polytope.nearestSide();

@@ -1,5 +1,7 @@
 #include "collision/narrow/difference.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
@@ -18,8 +20,29 @@ struct Foot {
 
 class Simplex {
 public:
-    explicit Simplex(const DifferencePoint& first)
-        : points_{first}, foot_{first.position, lengthSquared(first.position)} {}
+    /// Starts from a single corner.
+    void start(const DifferencePoint& first) {
+        points_[0] = first;
+        count_ = 1;
+        foot_ = {first.position, lengthSquared(first.position)};
+    }
+
+    /// Starts from as much of a witness as still has the foot of the origin inside it.
+    void resume(const Convex& a, const Convex& b, const Witness& witness) {
+        for (int i = 0; i < witness.count; ++i)
+            points_[i] = differenceOf(a.vertex(witness.couples[i].ofA), b.vertex(witness.couples[i].ofB));
+        const DifferencePoint& newest = points_[witness.count - 1];
+        if (witness.count == 1)
+            return start(newest);
+        const Foot foot =
+            witness.count == 2 ? onSegment(newest.position, 0) : onTriangle(newest.position, 0, 1);
+        if (!(foot.distanceSquared < infinity))
+            return start(points_[0]);
+        foot_ = foot;
+        count_ = witness.count;
+        if (foot.count + 1 < witness.count)
+            keep(foot, newest);
+    }
 
     [[nodiscard]] const Foot& foot() const { return foot_; }
     [[nodiscard]] std::span<const DifferencePoint> points() const { return {points_.data(), count_}; }
@@ -27,7 +50,14 @@ public:
     [[nodiscard]] Vec3 footOnA() const {
         const Vec3& newest = points_[foot_.count].onA;
         return newest + (points_[0].onA - newest) * foot_.firstWeight +
-               (points_[1].onA - newest) * foot_.secondWeight;
+               (points_[std::min(foot_.count, 1)].onA - newest) * foot_.secondWeight;
+    }
+
+    [[nodiscard]] Witness witness() const {
+        Witness witness{.count = foot_.count + 1};
+        for (std::size_t i = 0; i < witness.couples.size(); ++i)
+            witness.couples[i] = points_[std::min(i, count_ - 1)].couple;
+        return witness;
     }
 
     /// Adds a corner and drops those that are no longer needed. Refuses if it gets no nearer.
@@ -39,17 +69,21 @@ public:
         // A larger part may be nearer by less than rounding, and yet give a better normal.
         if (!(foot.distanceSquared < foot_.distanceSquared) && foot.count <= foot_.count)
             return false;
+        keep(foot, point);
+        return true;
+    }
+
+private:
+    void keep(const Foot& foot, const DifferencePoint& newest) {
         foot_ = foot;
         if (foot.first != 0)
             points_[0] = points_[foot.first];
         if (foot.second == 2)
             points_[1] = points_[2];
-        points_[foot.count] = point;
+        points_[foot.count] = newest;
         count_ = foot.count + 1;
-        return true;
     }
 
-private:
     static Foot nearer(const Foot& a, const Foot& b) { return b.distanceSquared < a.distanceSquared ? b : a; }
 
     [[nodiscard]] Foot onSegment(const Vec3& p, int i) const {
@@ -113,17 +147,36 @@ Vec3 firstAxis(const Convex& a, const Convex& b, const Vec3& hint) {
     return lengthSquared(axis) > 0 ? axis * (1 / length(axis)) : Vec3{0, 1, 0};
 }
 
+/// Shapes that overlap a little have the origin just behind their witness. With a point from well inside the
+/// difference that makes a tetrahedron round it, from which one probe proves the depth.
+void encloseIfBehind(const Convex& a, const Convex& b, Simplex& simplex) {
+    const Foot& foot = simplex.foot();
+    if (foot.count < 2 || !(a.isSolid() || b.isSolid()))
+        return;
+    const DifferencePoint inside = differenceOf({a.middle()}, {b.middle()});
+    if (dot(inside.position, foot.position) < 0)
+        simplex.advance(inside);
+}
+
 } // namespace
 
-NearestAxis searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint) {
-    const Vec3 axis = firstAxis(a, b, hint);
-    const DifferencePoint first = lowestAlong(a, b, axis);
-    NearestAxis best{dot(first.position, axis), axis, {}};
-    if (best.gap > margin)
-        return best;
+NearestAxis searchDistance(const Convex& a, const Convex& b, double margin, const Vec3& hint,
+                           const Witness& witness) {
+    NearestAxis best;
+    Simplex simplex;
+    if (witness.count > 0) {
+        simplex.resume(a, b, witness);
+        encloseIfBehind(a, b, simplex);
+    } else {
+        best.normal = firstAxis(a, b, hint);
+        const DifferencePoint first = lowestAlong(a, b, best.normal);
+        best.gap = dot(first.position, best.normal);
+        if (best.gap > margin)
+            return best;
+        simplex.start(first);
+    }
 
     const double precision = precisionOf(a, b);
-    Simplex simplex(first);
     for (int step = 0; step < mostDistanceSteps; ++step) {
         const double distance = sqrt(simplex.foot().distanceSquared);
         if (!(distance > precision))
@@ -133,8 +186,12 @@ NearestAxis searchDistance(const Convex& a, const Convex& b, double margin, cons
         const Vec3 normal = simplex.foot().position * (1 / distance);
         const double gap = dot(point.position, normal);
         const bool arrived = distance - gap <= precision;
-        if (gap > best.gap || arrived)
-            best = {gap, normal, {}};
+        if (gap > best.gap || arrived) {
+            best.gap = gap;
+            best.normal = normal;
+        }
+        if (arrived && gap > 0 && a.hasVertices() && b.hasVertices())
+            best.witness = simplex.witness();
         if (gap > margin)
             return best;
         if (arrived || !simplex.advance(point))

@@ -73,7 +73,7 @@ void sharpenSides(const Convex& a, const Convex& b, NearestAxis& found) {
         }
         return shape;
     };
-    const NearestAxis round = nearestAxisOf(capsuleOf(a), capsuleOf(b), infinity, found.normal);
+    const NearestAxis round = nearestAxisOf(capsuleOf(a), capsuleOf(b), infinity, found.normal, {});
     const double gap = gapAlong(a, b, round.normal);
     const double precision = precisionOf(a, b);
     if (gap >= found.gap - precision && gap <= round.gap + precision)
@@ -82,17 +82,18 @@ void sharpenSides(const Convex& a, const Convex& b, NearestAxis& found) {
 
 } // namespace
 
-NearestAxis nearestAxisOf(const Convex& a, const Convex& b, double margin, const Vec3& hint) {
+NearestAxis nearestAxisOf(const Convex& a, const Convex& b, double margin, const Vec3& hint,
+                          const Witness& witness) {
     if (a.isSlender() && b.isSlender())
         return betweenSegments(a, b);
     if (a.core == Convex::Core::Point && b.core == Convex::Core::Cylinder)
         return sphereToCylinder(a, b);
-    if (b.core == Convex::Core::Triangle)
+    if (b.core == Convex::Core::Triangle && witness.count == 0)
         if (const std::optional<NearestAxis> settled = overTriangle(a, b, margin))
             return *settled;
 
     const double rounding = a.rounding + b.rounding;
-    NearestAxis found = searchDistance(a, b, margin + rounding, hint);
+    NearestAxis found = searchDistance(a, b, margin + rounding, hint, witness);
     found.gap -= rounding;
     if (found.gap <= margin)
         sharpenSides(a, b, found);

@@ -20,7 +20,7 @@ Encounter followSweep(Convex a, const Convex& b, const NearestAxis& now, const V
         const double closing = -dot(sweep, last.axis.normal);
         const double time = min(last.time + (last.axis.gap + aimedDepth * slop) / closing, 1);
         a.origin = start + sweep * time;
-        const NearestAxis next = nearestAxisOf(a, b, infinity, last.axis.normal);
+        const NearestAxis next = nearestAxisOf(a, b, infinity, last.axis.normal, last.axis.witness);
         if (!(next.gap >= -slop))
             break;
         last = {next, time, next.gap + dot(sweep, next.normal) * (1 - time) < -slop};
