@@ -1,5 +1,6 @@
 target_sources(ferretsim_engine
-  PRIVATE island_scheduler.cpp
+  PRIVATE coast.cpp
+          island_scheduler.cpp
           islands.cpp
           plan.cpp
           seams.cpp
@@ -26,6 +27,11 @@ target_sources(ferretsim_engine
           soft/soft_motion.cpp
           soft/soft_shape.cpp
           soft/stand_in.cpp)
+
+# It uses the scalar kernel for turning: see below.
+set_source_files_properties(
+  coast.cpp TARGET_DIRECTORY ferretsim_engine
+  PROPERTIES COMPILE_OPTIONS -fno-strict-aliasing)
 
 # The kernels, once for each instruction set. They are optimised even in a debug build, where they
 # would otherwise emit shared inline functions in that instruction set.

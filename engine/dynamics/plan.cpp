@@ -1,5 +1,6 @@
 #include "dynamics/plan.hpp"
 
+#include "dynamics/rigid/loads.hpp"
 #include "support/diagnostics.hpp"
 
 #include <fmt/format.h>
@@ -38,12 +39,6 @@ bool hasFastBody(const Island& island) {
         return lengthSquared(now.velocity) + lengthSquared(now.angularVelocity) * square(body.turningRadius) >
                square(fast);
     });
-}
-
-/// Whether free rotation has a closed form: see rigid/free_rotation.hpp.
-bool turnsExactly(const MassAndDrag<double>& body) {
-    const Vec3& k = body.inverseInertia;
-    return body.freeRotation == Vec3{1, 1, 1} && (k.x == k.y || k.y == k.z || k.z == k.x);
 }
 
 double contactCount(const Island& island) {
@@ -96,18 +91,24 @@ double sweepBudget(const Island& island) {
     return sweepsFor(island, max(least, visitsPerSolve / contactCount(island)));
 }
 
+bool turnsExactly(const MassAndDrag<double>& body) {
+    const Vec3& k = body.inverseInertia;
+    return body.freeRotation == Vec3{1, 1, 1} && (k.x == k.y || k.y == k.z || k.z == k.x);
+}
+
 // A plane has no rim to pass. Over anything else, and wherever a corner turns, the contact itself may change.
 bool looksSteady(const Island& island) {
     constexpr double still = 1e-6; // m/s or rad/s
     const Model& model = *island.model;
     const State& state = *island.state;
-    if (!island.joints.empty() || island.hasSoftBodies || !state.settings.winds.empty())
+    if (!island.joints.empty() || island.hasSoftBodies)
         return false;
     const auto isSteady = [&](Index index) {
         const Body& body = model.bodies[index];
         const double spin = lengthSquared(state.bodies[index].angularVelocity);
         return body.response.linearDamping + body.response.angularDamping == 0 &&
                state.settings.bodies[index].torque == Vec3{} &&
+               (model.winds.empty() || !isInWind(island, index)) &&
                (spin < square(still) || turnsExactly(body.response)) &&
                (island.pairs.empty() ||
                 (state.activity[index].steady && spin * square(body.turningRadius) < square(still)));

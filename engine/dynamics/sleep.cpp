@@ -25,13 +25,9 @@ bool hasRunningMotor(const Island& island) {
     });
 }
 
-} // namespace
-
 // A body that gathers speed, however slowly, has loads that are not balanced, and its time starts again.
-void sleepIfStill(const Island& island) {
+void sleepIfStill(const Island& island, double noise) {
     State& state = *island.state;
-    const double noise =
-        island.pairs.empty() && island.joints.empty() && island.softPairs.empty() ? 0 : solverNoise;
     double shortest = infinity;
     for (const Index body : island.bodies) {
         Activity& activity = state.activity[body];
@@ -53,6 +49,17 @@ void sleepIfStill(const Island& island) {
             for (Index i = 0; i < countOf(soft->mesh.places); ++i)
                 state.particles[soft->firstParticle + i].velocity = {};
     }
+}
+
+} // namespace
+
+void sleepIfStill(const Island& island) {
+    const bool solved = !island.pairs.empty() || !island.joints.empty() || !island.softPairs.empty();
+    sleepIfStill(island, solved ? solverNoise : 0);
+}
+
+void sleepIfStill(const Model& model, State& state, const Coast& coast, double seconds) {
+    sleepIfStill({&model, &state, seconds, {&coast.body, 1}, {}, {}, {}}, 0);
 }
 
 } // namespace ferretsim

@@ -7,4 +7,7 @@ namespace ferretsim {
 /// Puts an island that has just been advanced to sleep, once all its bodies have been still for long enough.
 void sleepIfStill(const Island& island);
 
+/// The same for a body that has just coasted for `seconds`.
+void sleepIfStill(const Model& model, State& state, const Coast& coast, double seconds);
+
 } // namespace ferretsim

@@ -135,6 +135,15 @@ void compileBodies(const Level& level, UsedMaterials& materials, Model& model) {
     diagnostics.throwIfErrors();
 }
 
+void listPlanes(Model& model) {
+    model.planes.clear();
+    for (Index collider = 0; collider < countOf(model.colliders); ++collider) {
+        if (std::holds_alternative<Plane>(model.colliders[collider].shape)) {
+            model.planes.push_back(collider);
+        }
+    }
+}
+
 } // namespace
 
 Model compile(const Level& level) {
@@ -153,6 +162,7 @@ void compile(const Level& level, Model& model) {
     model.layers.assign(level);
     compileBodies(level, materials, model);
     placeSoftBodies(level, softMaterials, model);
+    listPlanes(model);
     materials.fill(model.pairs);
     compileScenario(level, model);
 }

@@ -1,6 +1,7 @@
 target_sources(
   ferretsim_engine
-  PRIVATE events/event_finder.cpp
+  PRIVATE coasting.cpp
+          events/event_finder.cpp
           events/touch_events.cpp
           events/track.cpp
           events/visit_events.cpp

@@ -95,8 +95,13 @@ void Stepper::beginPart(const Model& model, State& state, double seconds, double
     if (state.atRest)
         return;
     eventTime_.time([&] { events_.beforeAdvancing(state); });
+    bool onlyCoasts = false;
+    solveTime_.time([&] { onlyCoasts = coasting_.begin(model, state, seconds); });
+    if (onlyCoasts)
+        return;
     contacts_.find(model, state, seconds, workers_);
-    islandTime_.time([&] { part_.islands = islands_.find(model, state, seconds); });
+    islandTime_.time(
+        [&] { part_.islands = coasting_.leaveOut(model, state, islands_.find(model, state, seconds)); });
     noteCappedWind(model, state, part_.islands);
 }
 
@@ -111,9 +116,13 @@ void Stepper::endPart(const Model& model, State& state) {
         return;
     }
     noteCappedWindOnSoftBodies(model, state);
-    state.atRest = !moveKinematicBodies(model, state, part_.seconds) && part_.islands.empty();
+    state.atRest =
+        !moveKinematicBodies(model, state, part_.seconds) && part_.islands.empty() && state.coasts.empty();
     state.time = part_.endTime;
     sleepTime_.time([&] {
+        coasting_.advance(model, state, part_.seconds);
+        for (const Coast& coast : state.coasts)
+            requireFinite(model, state, coast.body);
         for (Index body = model.dynamicCount, end = movableCount(model); body < end; ++body)
             requireFinite(model, state, body);
         for (const Island& island : part_.islands) {
@@ -121,6 +130,7 @@ void Stepper::endPart(const Model& model, State& state) {
                 requireFinite(model, state, body);
             if (model.sleep)
                 sleepIfStill(island);
+            coastIfAble(island);
         }
     });
     eventTime_.time([&] { events_.afterAdvancing(model, state); });

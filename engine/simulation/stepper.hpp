@@ -2,6 +2,7 @@
 
 #include "collision/contact_finder.hpp"
 #include "dynamics/island_scheduler.hpp"
+#include "simulation/coasting.hpp"
 #include "simulation/events/event_finder.hpp"
 #include "simulation/simulation.hpp"
 
@@ -43,6 +44,7 @@ private:
     Workers workers_;
     ContactFinder contacts_;
     IslandFinder islands_;
+    Coasting coasting_;
     IslandScheduler scheduler_;
     EventFinder events_;
     Stopwatch islandTime_;

@@ -3,6 +3,7 @@
 
 #include "geometry/bounds_tree.hpp"
 #include "model/model.hpp"
+#include "state/coast.hpp"
 #include "state/contact.hpp"
 #include "state/history.hpp"
 #include "state/joint_state.hpp"
@@ -25,9 +26,10 @@ struct Activity {
     bool asleep = false;
     bool steady = false; ///< whether its contact forces had stopped changing by the end of the last step
     bool inPile = false; ///< whether the pile driver advanced it last
+    bool coasts = false; ///< whether its entry in State::coasts holds. Whatever would wake it ends that.
 
     void wake() {
-        asleep = false;
+        asleep = coasts = false;
         stillSeconds = stillSpeed = 0;
     }
 };
@@ -64,6 +66,7 @@ struct State {
     std::vector<Pair> pairs;       ///< ordered by their colliders
     std::vector<Contact> contacts; ///< in no order
     std::vector<Index> freeContacts;
+    std::vector<Coast> coasts; ///< in no order
     History history;
 };
 

@@ -14,6 +14,11 @@ namespace {
 /// islands in like states, and still fits in the cache.
 constexpr Index bodiesInRoom = 32;
 
+/// A case takes up to this many steps that need no driver before the others have their turn, and a desk up
+/// to this many such cases.
+constexpr int mostStepsAhead = 256;
+constexpr int mostCasesAhead = 16;
+
 /// Says whether the task got through. If not, the case is finished with its error.
 template <class Task>
 bool attempt(Seat& seat, std::int64_t index, const Task& task) {
@@ -81,22 +86,33 @@ private:
             desk.index.reset();
     }
 
-    /// Takes on new cases until one has a step to make. False if there are none left.
+    /// Takes on new cases until one has a step to make, or the caller is due to be asked whether to go on.
+    /// False if there are none left.
     bool beginStep(Desk& desk, Queue& queue) {
-        while (true) {
+        for (int cases = 0; cases < mostCasesAhead; ++cases) {
             if (!desk.index && !takeCase(desk, queue))
                 return false;
             bool goesOn = false;
-            tryAt(desk, [&] {
-                goesOn = desk.run->show();
-                if (goesOn)
-                    std::ranges::copy(desk.run->beginStep(), std::back_inserter(islands_));
-            });
+            tryAt(desk, [&] { goesOn = runAhead(*desk.run); });
             if (desk.index && goesOn)
                 return true;
             if (const std::optional<std::int64_t> index = std::exchange(desk.index, std::nullopt))
                 desk.seat->finish(*index, {}, &desk.run->state());
         }
+        return true;
+    }
+
+    /// Up to the first step that has islands, which is begun. False if the run ends first.
+    bool runAhead(Run& run) {
+        for (int steps = 1; run.show(); ++steps) {
+            const std::span<const Island> islands = run.beginStep();
+            if (!islands.empty() || steps == mostStepsAhead) {
+                std::ranges::copy(islands, std::back_inserter(islands_));
+                return true;
+            }
+            run.endStep();
+        }
+        return false;
     }
 
     bool takeCase(Desk& desk, Queue& queue) {

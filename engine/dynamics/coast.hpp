@@ -1,0 +1,25 @@
+// Coasting: a lone body that flies, or rests or slides straight on a plane, has a constant acceleration.
+// Its steps are a few lines of arithmetic, and need neither a driver nor its contacts.
+#pragma once
+
+#include "dynamics/islands.hpp"
+
+#include <optional>
+
+namespace ferretsim {
+
+/// Whether the collider is a solid plane that stands still. A coasting body looks out for those itself.
+bool isGround(const Model& model, const State& state, Index collider);
+
+/// Whether the island is one body with no contact but with the ground.
+bool meetsOnlyGround(const Island& island);
+
+/// For an island that a driver has just advanced.
+std::optional<Coast> coastOf(const Island& island);
+
+/// The body after `seconds` more. Empty if in that time it may stop sliding, come near other ground, or
+/// feel a wind.
+std::optional<BodyState> afterCoasting(const Model& model, const State& state, const Coast& coast,
+                                       double seconds);
+
+} // namespace ferretsim

@@ -1,0 +1,176 @@
+#include "simulation/coasting.hpp"
+
+#include "dynamics/coast.hpp"
+#include "dynamics/sleep.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ferretsim {
+namespace {
+
+/// Coasting bodies are tried against every collider only up to this many tries. Beyond, the trees do better.
+constexpr std::size_t mostTries = 1024;
+
+/// Those in which the body comes first, as it does with all scenery.
+std::span<Pair> pairsLedBy(const Model& model, State& state, Index body) {
+    return std::ranges::equal_range(state.pairs, model.bodies[body].firstCollider, {}, &Pair::colliderA);
+}
+
+/// In a crowd a coast would soon end, and costs the broad phase more than it saves.
+bool isCrowded(const Model& model, State& state, Index body) {
+    return std::ranges::any_of(pairsLedBy(model, state, body),
+                               [&](const Pair& pair) { return !isGround(model, state, pair.colliderB); });
+}
+
+void forgetSurroundings(const Model& model, State& state, Index body) {
+    if (model.layers.ignoresAll(model.bodies[body].layer) && model.zones.empty())
+        return;
+    state.proximity.disturbed.push_back(body);
+    for (Pair& pair : pairsLedBy(model, state, body)) {
+        pair.separation = pair.odometer = pair.turned = -infinity;
+        pair.clearAxis = {};
+    }
+}
+
+/// No driver keeps them up to date, and the body is known to stay clear of them.
+void dropIdleContacts(const Model& model, State& state, const Coast& coast) {
+    for (Pair& pair : pairsLedBy(model, state, coast.body)) {
+        if (pair.contact != noIndex && pair.colliderB != coast.support) {
+            state.freeContacts.push_back(std::exchange(pair.contact, noIndex));
+            pair.points = 0;
+        }
+    }
+}
+
+bool onlyCoastersMove(const Model& model, const State& state) {
+    for (Index body = 0; body < countOf(model.bodies) && model.bodies[body].motion != Motion::Static;
+         ++body) {
+        const Activity& activity = state.activity[body];
+        const bool moves = body < model.dynamicCount ? !activity.asleep : isMoving(state, body);
+        if (moves && !activity.coasts && state.settings.bodies[body].enabled)
+            return false;
+    }
+    return true;
+}
+
+/// Covers the bounds that a collider has, and any that the broad phase could give it for this step.
+Bounds roomFor(const Model& model, const State& state, Index collider, double seconds) {
+    const Index index = model.colliders[collider].body;
+    if (!state.activity[index].coasts)
+        return state.proximity.bounds[collider];
+    const BodyState& now = state.bodies[index];
+    const Body& body = model.bodies[index];
+    const double load = length(state.settings.gravity * body.gravityScale) +
+                        length(state.settings.bodies[index].force) / body.mass;
+    const double stray =
+        load * square(seconds) / 2 + min(length(now.angularVelocity) * seconds, 2) * body.turningRadius;
+    // A blow from the ground may be foreseen that never comes, and that is some strays more.
+    const double radius = body.turningRadius + 2 * model.colliders[collider].innerRadius + 6 * stray;
+    return merged(state.proximity.bounds[collider],
+                  grown(swept({now.position, now.position}, now.velocity * (4 * seconds)), radius));
+}
+
+bool coastersAreAlone(const Model& model, const State& state, double seconds) {
+    // Visits to zones are found through the bounds.
+    if (!state.proximity.disturbed.empty() || state.coasts.size() * model.colliders.size() > mostTries ||
+        (state.history.kept && !model.zones.empty()) || !onlyCoastersMove(model, state))
+        return false;
+    for (const Coast& coast : state.coasts) {
+        const Index own = model.bodies[coast.body].firstCollider;
+        std::optional<Bounds> room;
+        for (Index other = 0; other < countOf(model.colliders); ++other) {
+            if (other == own || other == coast.support || isGround(model, state, other))
+                continue;
+            if (!room)
+                room = roomFor(model, state, own, seconds);
+            if (overlap(*room, roomFor(model, state, other, seconds)))
+                return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+bool Coasting::begin(const Model& model, State& state, double seconds) {
+    next_.clear();
+    for (const Coast& coast : state.coasts) {
+        bool& coasts = state.activity[coast.body].coasts;
+        const std::optional<BodyState> next =
+            coasts ? afterCoasting(model, state, coast, seconds) : std::nullopt;
+        coasts = next.has_value();
+        if (next) {
+            state.coasts[next_.size()] = coast;
+            next_.push_back(*next);
+        } else if (coast.begun) {
+            forgetSurroundings(model, state, coast.body);
+        }
+    }
+    state.coasts.resize(next_.size());
+    if (!state.coasts.empty() && coastersAreAlone(model, state, seconds)) {
+        for (const Coast& coast : state.coasts)
+            if (!coast.begun)
+                dropIdleContacts(model, state, coast);
+        return true;
+    }
+    for (const Coast& coast : state.coasts)
+        forgetSurroundings(model, state, coast.body);
+    return false;
+}
+
+std::span<const Island> Coasting::leaveOut(const Model& model, State& state,
+                                           std::span<const Island> islands) {
+    if (state.coasts.empty())
+        return islands;
+    driven_.clear();
+    for (const Island& island : islands) {
+        const Index first = island.bodies.front();
+        if (state.activity[first].coasts && meetsOnlyGround(island) && !isCrowded(model, state, first))
+            continue;
+        for (const Index body : island.bodies)
+            state.activity[body].coasts = false;
+        driven_.push_back(island);
+    }
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < next_.size(); ++i) {
+        if (state.activity[state.coasts[i].body].coasts) {
+            dropIdleContacts(model, state, state.coasts[i]);
+            state.coasts[kept] = state.coasts[i];
+            next_[kept++] = next_[i];
+        }
+    }
+    state.coasts.resize(kept);
+    next_.resize(kept);
+    return driven_;
+}
+
+void Coasting::advance(const Model& model, State& state, double seconds) {
+    for (std::size_t i = 0; i < next_.size(); ++i) {
+        Coast& coast = state.coasts[i];
+        BodyState& body = state.bodies[coast.body];
+        Activity& activity = state.activity[coast.body];
+        const double travel = length(next_[i].position - body.position) +
+                              length(body.angularVelocity) * model.bodies[coast.body].turningRadius * seconds;
+        activity.odometer += travel;
+        activity.turned += travel;
+        body = next_[i];
+        coast.begun = true;
+        if (model.sleep)
+            sleepIfStill(model, state, coast, seconds);
+        activity.coasts = !activity.asleep;
+    }
+}
+
+void coastIfAble(const Island& island) {
+    State& state = *island.state;
+    const Index body = island.bodies.front();
+    if (island.bodies.size() > 1 || state.activity[body].asleep || isCrowded(*island.model, state, body))
+        return;
+    if (const std::optional<Coast> coast = coastOf(island)) {
+        state.coasts.push_back(*coast);
+        state.activity[body].coasts = true;
+    }
+}
+
+} // namespace ferretsim

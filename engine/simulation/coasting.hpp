@@ -1,0 +1,32 @@
+#pragma once
+
+#include "dynamics/islands.hpp"
+
+namespace ferretsim {
+
+/// Takes the bodies in State::coasts through a part of a step: see dynamics/coast.hpp.
+///
+/// Whether a body coasts follows from itself and its neighbours. Whether contacts and islands are looked for
+/// meanwhile follows from the whole level, and so must change no bit. That is why a body that has coasted
+/// keeps nothing of what the contact finder remembered of it.
+class Coasting {
+public:
+    /// Works out where each would get to. Returns true if nothing else moves and they can meet nothing, so
+    /// that the part needs no contacts or islands.
+    bool begin(const Model& model, State& state, double seconds);
+
+    /// Ends the coasts that have company, and returns the islands that are left for the drivers.
+    std::span<const Island> leaveOut(const Model& model, State& state, std::span<const Island> islands);
+
+    /// Moves the bodies that still coast, and may put them to sleep.
+    void advance(const Model& model, State& state, double seconds);
+
+private:
+    std::vector<BodyState> next_; ///< for each coast
+    std::vector<Island> driven_;
+};
+
+/// For an island that a driver has just advanced.
+void coastIfAble(const Island& island);
+
+} // namespace ferretsim

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "math/vector.hpp"
+#include "support/index.hpp"
+
+namespace ferretsim {
+
+/// A lone body whose acceleration is known to be constant: see dynamics/coast.hpp.
+struct Coast {
+    Index body = 0;
+    Index support = noIndex; ///< the collider of the plane that it rests or slides on; none in flight
+    Vec3 acceleration;       ///< m/s²
+    bool begun = false;      ///< whether it has taken a step
+};
+
+} // namespace ferretsim
