@@ -60,6 +60,7 @@ struct ContactLoad {
     T twist{};             ///< N·m about the normal, from the same friction spread over the patch
     Vector3<T> resistance; ///< N·m from rolling and pivot friction
     T saturated{1.0};      ///< 1 if friction is at its limit, else 0
+    T meanForce{};         ///< N; a large pile's running mean of the normal force, or 0
 };
 
 /// An impact that a driver resolved as such. One that is slow, or in a pile and without a bounce, is

@@ -26,12 +26,12 @@ struct JointState {
     /// joint's axis is their x.
     Pose frameA;
     Pose frameB;
-    double restLength = 0; ///< m; a Spring's
-
     double twist = 0;   ///< radians about the axis, counting whole turns
     double tension = 0; ///< N; its force, without sudden peaks
-    std::array<double, forceCount> forces{};
     JointLoad load;
+    std::array<double, forceCount> forces{};
+
+    double restLength = 0; ///< m; a Spring's
 
     double breakTime = 0; ///< s, once it is broken
     double breakLoad = 0; ///< N or N·m: what it would have carried

@@ -17,6 +17,18 @@ TEST_CASE("a crooked tower of ten stands") {
     CHECK(run.last("box9").velocity == near(zero, 1e-3));
 }
 
+// The drop is inelastic, so all motion should end with it. Undamped, this wall keeps 0.15 m/s.
+TEST_CASE("a tall wall that is let fall stops ringing") {
+    constexpr int rows = 40;
+    std::vector<Json> bodies{ground()};
+    for (int row = 0; row < rows; ++row)
+        for (int i = 0; i < rows - row; ++i)
+            bodies.push_back(box(numbered("box", row * rows + i), cube, {i + row / 2.0, row + 0.55, 0}));
+    const Run run(level(bodies).with("sleep", false), 2.5);
+    const auto lateSpeed = [](const Sample& s) { return s.time > 2 ? abs(s.velocity.y) : 0; };
+    CHECK(run.most(numbered("box", (rows - 1) * rows), lateSpeed) < 0.02);
+}
+
 TEST_CASE("a light box carries one many hundred times heavier") {
     FOR_SEEDS(3);
     const Json heavy = box("heavy", cube, up * 1.5).with("mass", pick(500, 1000));

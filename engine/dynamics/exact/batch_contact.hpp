@@ -18,6 +18,7 @@ public:
     ContactGoal<L> goal;
     ContactImpulse<L> impulse;
     Momentum<ContactImpulse<L>> momentum;
+    bool hasWorked = false; ///< in this solve; until then it has no momentum
 
     ContactPatch<L> patch;
     ContactSurface<L> surface;
@@ -123,6 +124,16 @@ public:
         const Both<Wrench<L>> wrenches = block.frame.wrenches(change);
         a_.push(nodes, motion, massA_, wrenches.a);
         b_.push(nodes, motion, massB_, wrenches.b);
+    }
+
+    /// Most contacts of a moving body are points that it does not reach, and that push with nothing.
+    [[nodiscard]] FERRETSIM_INLINE MaskOf<L> hasWork(const ContactVector<L>& motion) const {
+        const L torques = abs(impulse.rolling1) + abs(impulse.rolling2) + abs(impulse.pivot);
+        MaskOf<L> has = largest(abs(impulse.friction)) + torques > 0.0;
+        for (int i = 0; i < block.pointCount; ++i)
+            has = has || abs(impulse.points[i]) > 0.0 ||
+                  (block.points[i].mass > 0.0 && speed(i, motion) < goal.least[i]);
+        return has;
     }
 
     /// Its part of the sum that relax() asks for.

@@ -68,6 +68,8 @@ public:
             lone.push();
             return;
         }
+        for (BatchContact<L>& contact : contacts)
+            contact.hasWorked = false;
         surprise = select(live, relax(*this, live && touching_, sweeps, reduction), surprise);
         if (!joints.empty() && any(live && !touching_))
             joints.system.solve(nodes, live && !touching_);
@@ -91,13 +93,17 @@ public:
         L residual = 0.0;
         for (std::size_t i = 0; i < contacts.size(); ++i) {
             BatchContact<L>& contact = contacts[Direction == Sweep::Forward ? i : contacts.size() - 1 - i];
+            const ContactVector<L> velocity = contact.relative(nodes, &BatchNode<L>::velocity);
+            const Mask working = live && contact.hasWork(velocity);
+            if (!any(working))
+                continue;
+            contact.hasWorked = true;
             ContactImpulse<L> impulse = contact.impulse;
-            ContactVisit<L> visit(contact.block, contact.goal, impulse,
-                                  contact.relative(nodes, &BatchNode<L>::velocity));
+            ContactVisit<L> visit(contact.block, contact.goal, impulse, velocity);
             visit.template solve<Direction>();
-            contact.impulse = select(live, impulse, contact.impulse);
-            contact.push(nodes, &BatchNode<L>::velocity, select(live, visit.change, {}));
-            residual = max(residual, visit.residual());
+            contact.impulse = select(working, impulse, contact.impulse);
+            contact.push(nodes, &BatchNode<L>::velocity, select(working, visit.change, {}));
+            residual = max(residual, select(working, visit.residual(), 0.0));
         }
         return joints.empty() ? residual : max(residual, joints.system.solve(nodes, live));
     }
@@ -116,7 +122,8 @@ public:
     [[nodiscard]] L alignment() const {
         L sum = 0.0;
         for (const BatchContact<L>& contact : contacts)
-            sum += contact.alignment();
+            if (contact.hasWorked)
+                sum += contact.alignment();
         return sum;
     }
 
@@ -124,7 +131,8 @@ public:
         for (Index node = 0; node < nodes.size(); ++node)
             momentum_[node].extrapolate(nodes[node].velocity, factor);
         for (BatchContact<L>& contact : contacts)
-            contact.momentum.extrapolate(contact.impulse, factor);
+            if (contact.hasWorked)
+                contact.momentum.extrapolate(contact.impulse, factor);
         for (Index row = 0; row < countOf(rowMomentum_); ++row)
             rowMomentum_[row].extrapolate(joints.system.rows[row].impulse, factor);
     }

@@ -9,7 +9,7 @@ constexpr double mostAcceleration = 1e4;
 
 /// A static body has no node of its own, and shares the world's.
 Frame<double> onNode(const Model& model, const State& state, Index body, Pose frame) {
-    if (body != noIndex && body >= model.dynamicCount && model.bodies[body].motion == Motion::Static)
+    if (body != noIndex && isFixedEnd(model, body))
         frame = poseOf(state.bodies[body]) * frame;
     return {frame.position, frame.rotation};
 }

@@ -23,6 +23,11 @@ struct JointSetup {
     T breakMoment{};
 };
 
+/// Whether that end of a joint is the world or a static body, which share the node at rest.
+FERRETSIM_INLINE bool isFixedEnd(const Model& model, Index body) {
+    return body == noIndex || (body >= model.dynamicCount && model.bodies[body].motion == Motion::Static);
+}
+
 /// `islandMass` is in kg. It bounds a motor that the level leaves unlimited.
 JointSetup<double> setupOf(const Model& model, const State& state, Index joint, const JointRows& rows,
                            double islandMass);

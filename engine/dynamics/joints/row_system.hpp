@@ -103,14 +103,8 @@ public:
     template <class ImpulseOf>
     [[gnu::flatten]] void push(BatchNodes<L>& nodes, Motion motion, const ImpulseOf& impulseOf) const {
         const JointArms<L>* arm = arms.data();
-        for (const JointPattern::Entry& joint : pattern_->joints) {
-            const Wrench<L> sum = resultant(joint, impulseOf);
-            BatchNode<L>& a = nodes[joint.nodeA];
-            BatchNode<L>& b = nodes[joint.nodeB];
-            a.*motion += a.mass * Wrench<L>{sum.linear, sum.angular + cross(arm->a, sum.linear)};
-            b.*motion = b.*motion - b.mass * Wrench<L>{sum.linear, sum.angular + cross(arm->b, sum.linear)};
-            ++arm;
-        }
+        for (const JointPattern::Entry& joint : pattern_->joints)
+            pushEnds(nodes, motion, joint, *arm++, resultant(joint, impulseOf));
     }
 
     /// Meets the goals, starting from the impulses so far. Returns the largest residual that it found.
@@ -118,12 +112,11 @@ public:
         constexpr int mostPasses = 12;
         L residual = 0.0;
         review();
-        if (bounded_)
-            pinAtBounds(nodes, live);
+        pinAtBounds(nodes, live);
         for (int pass = 0; pass < mostPasses && any(live); ++pass) {
             factorIfStale();
             residual = max(residual, solveFreeRows(nodes, live));
-            if (!bounded_)
+            if (bounded_.empty())
                 break;
             const Mask pinned = pinAtBounds(nodes, live);
             // The later passes only pin, so that the set cannot go round in circles.
@@ -139,37 +132,47 @@ private:
         Mask pinned;
     };
 
+    struct Bounded {
+        Index entry;
+        Index row;
+    };
+
+    /// `onA` is about the joint's anchor.
+    FERRETSIM_INLINE static void pushEnds(BatchNodes<L>& nodes, Motion motion,
+                                          const JointPattern::Entry& joint, const JointArms<L>& arm,
+                                          const Wrench<L>& onA) {
+        BatchNode<L>& a = nodes[joint.nodeA];
+        BatchNode<L>& b = nodes[joint.nodeB];
+        a.*motion += a.mass * Wrench<L>{onA.linear, onA.angular + cross(arm.a, onA.linear)};
+        b.*motion = b.*motion - b.mass * Wrench<L>{onA.linear, onA.angular + cross(arm.b, onA.linear)};
+    }
+
     [[nodiscard]] FERRETSIM_INLINE Vector3<L> directionOf(const JointPattern::Hold& hold) const {
         return rows[hold.row].direction * L(hold.isA ? 1.0 : -1.0);
     }
 
-    /// Calls visit(index, residual) for each row.
-    template <class Visit>
-    [[gnu::flatten]] void forResiduals(const BatchNodes<L>& nodes, const Visit& visit) const {
-        for (Index entry = 0; entry < countOf(arms); ++entry) {
-            const Twist<L> motion = relative(nodes, entry);
-            pattern_->forRows(pattern_->joints[entry], [&](Index index, RowKind kind) {
-                const Row<L>& row = rows[index];
-                visit(index, row.goal - row.rate(kind, motion) - row.compliance * row.impulse);
-            });
-        }
+    [[nodiscard]] FERRETSIM_INLINE L residualOf(Index index, RowKind kind, const Twist<L>& motion) const {
+        const Row<L>& row = rows[index];
+        return row.goal - row.rate(kind, motion) - row.compliance * row.impulse;
     }
 
-    /// Finds whether any row has a bound, and whether the factor still fits.
+    /// Finds the rows that have a bound, and whether the factor still fits.
     void review() {
         if (std::exchange(reviewed_, true))
             return;
-        Mask bounded;
+        bounded_.clear();
         Mask changed;
-        for (Index i = 0; i < countOf(rows); ++i) {
-            const Row<L>& row = rows[i];
-            Factored& was = factored_[i];
-            bounded = bounded || (row.upper < infinity) || (row.lower > -infinity);
-            changed = changed || !equal(was.compliance, row.compliance) || (was.pinned && !row.pinned) ||
-                      (row.pinned && !was.pinned);
-            was = {row.compliance, row.pinned};
+        for (Index entry = 0; entry < countOf(arms); ++entry) {
+            for (Index i = pattern_->joints[entry].firstRow; i < pattern_->joints[entry].endRow; ++i) {
+                const Row<L>& row = rows[i];
+                Factored& was = factored_[i];
+                if (any((row.upper < infinity) || (row.lower > -infinity)))
+                    bounded_.push_back({entry, i});
+                changed = changed || !equal(was.compliance, row.compliance) || (was.pinned && !row.pinned) ||
+                          (row.pinned && !was.pinned);
+                was = {row.compliance, row.pinned};
+            }
         }
-        bounded_ = any(bounded);
         stale_ = stale_ || any(changed);
     }
 
@@ -183,10 +186,13 @@ private:
 
     [[gnu::flatten]] L solveFreeRows(BatchNodes<L>& nodes, Mask live) {
         L worst = 0.0;
-        forResiduals(nodes, [&](Index row, L residual) {
-            steps_[row] = select(live && !rows[row].pinned, residual, 0.0);
-            worst = max(worst, select(rows[row].mobility > 0.0, abs(steps_[row]), 0.0));
-        });
+        for (Index entry = 0; entry < countOf(arms); ++entry) {
+            const Twist<L> motion = relative(nodes, entry);
+            pattern_->forRows(pattern_->joints[entry], [&](Index row, RowKind kind) {
+                steps_[row] = select(live && !rows[row].pinned, residualOf(row, kind, motion), 0.0);
+                worst = max(worst, select(rows[row].mobility > 0.0, abs(steps_[row]), 0.0));
+            });
+        }
         factor_.solveInPlace(pattern_->matrix, steps_.data());
         push(nodes, &BatchNode<L>::velocity, [&](Index row) {
             rows[row].impulse += steps_[row];
@@ -199,21 +205,22 @@ private:
     /// Returns the lanes where a row was newly pinned.
     Mask pinAtBounds(BatchNodes<L>& nodes, Mask live) {
         Mask changed;
-        Mask moved;
-        for (Index i = 0; i < countOf(rows); ++i) {
-            Row<L>& row = rows[i];
+        for (const auto [entry, index] : bounded_) {
+            Row<L>& row = rows[index];
             const Mask outside = live && (row.impulse < row.lower || row.impulse > row.upper);
             changed = changed || (outside && !row.pinned);
             row.pinned = row.pinned || outside;
             const L bound = select(row.impulse - row.lower < row.upper - row.impulse, row.lower, row.upper);
             const L impulse = select(live && row.pinned, bound, row.impulse);
-            steps_[i] = impulse - std::exchange(row.impulse, impulse);
-            moved = moved || abs(steps_[i]) > 0.0;
+            const L step = impulse - std::exchange(row.impulse, impulse);
+            if (!any(abs(step) > 0.0))
+                continue;
+            Wrench<L> push;
+            (pattern_->rows[index].isAngular() ? push.angular : push.linear) = row.direction * step;
+            pushEnds(nodes, &BatchNode<L>::velocity, pattern_->joints[entry], arms[entry], push);
         }
         if (any(changed))
             reviewRows();
-        if (any(moved))
-            push(nodes, &BatchNode<L>::velocity, [&](Index row) { return steps_[row]; });
         return changed;
     }
 
@@ -221,14 +228,17 @@ private:
     Mask release(const BatchNodes<L>& nodes, Mask live) {
         constexpr double noise = 1e-10; // m/s or rad/s
         Mask changed;
-        forResiduals(nodes, [&](Index index, L residual) {
+        for (const auto [entry, index] : bounded_) {
             Row<L>& row = rows[index];
+            if (!any(live && row.pinned))
+                continue;
+            const L residual = residualOf(index, pattern_->rows[index], relative(nodes, entry));
             const Mask inward = (residual > noise && row.impulse < row.upper) ||
                                 (residual < -noise && row.impulse > row.lower);
             const Mask freed = live && row.pinned && inward;
             row.pinned = row.pinned && !freed;
             changed = changed || freed;
-        });
+        }
         if (any(changed))
             reviewRows();
         return changed;
@@ -239,10 +249,10 @@ private:
     std::vector<L> steps_;
     std::vector<Wrench<L>> pushes_;
     std::vector<Factored> factored_;
+    std::vector<Bounded> bounded_; ///< in some lane
     SparseFactor<L> factor_;
     bool stale_ = true;
     bool reviewed_ = false;
-    bool bounded_ = false;
 };
 
 } // namespace ferretsim

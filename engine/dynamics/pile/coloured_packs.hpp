@@ -12,7 +12,7 @@ namespace ferretsim {
 /// A pile's packs of contacts or of joints, in lanes F, and the ways in which threads go through them. No two
 /// packs that share a dynamic body are ever visited at once.
 ///
-/// A Pack has an `impulse`, `solve<Direction>(…)` and `alignmentOf(a, b)`.
+/// A Pack has an `impulse`, `solve<Direction>(…)`, `alignmentOf(a, b)` and `prefetchLink(state, link)`.
 template <class F, class Pack>
 class ColouredPacks {
 public:
@@ -33,9 +33,11 @@ public:
         return slots_.subspan(std::size_t{indexOf(pack)} * F::width).template first<F::width>();
     }
 
-    /// Those of the pack that is likely to be visited next.
-    [[nodiscard]] Slots slotsAfter(const Pack& pack) const {
-        return slotsOf(packs_[std::min(indexOf(pack) + 1, count() - 1)]);
+    /// Asks for what the state holds on the links of the pack that is likely to be visited next.
+    void prefetchLinksAfter(const Pack& pack, const State& state) const {
+        for (const PileLayout::Slot& slot : slotsOf(packs_[std::min(indexOf(pack) + 1, count() - 1)]))
+            if (slot.link != noIndex)
+                Pack::prefetchLink(state, slot.link);
     }
 
     template <class Visit>

@@ -4,6 +4,7 @@
 #include "dynamics/contacts/contact_kernel.hpp"
 #include "dynamics/pile/motions.hpp"
 #include "dynamics/pile/pile_layout.hpp"
+#include "support/prefetch.hpp"
 
 namespace ferretsim {
 
@@ -15,6 +16,8 @@ public:
     using Slots = std::span<const PileLayout::Slot, F::width>;
 
     ContactImpulse<F> impulse;
+
+    static void prefetchLink(const State& state, Index contact) { prefetch(state.contacts[contact]); }
 
     template <class Nodes>
     void load(const State& state, Slots slots, const Nodes& nodes, float kickSeconds) {
@@ -35,12 +38,26 @@ public:
         followSurface(goal_, block_.frame, surface.surfaceVelocity);
         impulse = forcesOf(block_, load) * kickSeconds;
         gaps_ = load.gaps;
+        meanForce_ = load.meanForce;
         saturated_ = load.saturated > 0.0;
         slop_ = patch.size * tolerance::pileSlop;
         staticFriction_ = surface.staticFriction;
         kineticFriction_ = surface.kineticFriction;
         restitution_ = surface.restitution;
         softness_ = surface.softness;
+    }
+
+    /// Sweeps that are cut short add up what they leave in the next first guess, so a deep pile acts as a
+    /// spring, and rings. Forgetting part of each change of force damps that spring, and leaves a steady
+    /// force as it is. A dip is forgotten sooner than a peak, or the pile would sink as it rang.
+    void leanTowardsMeanForce(float kickSeconds) {
+        constexpr double memory = 0.1; // of the mean, each step
+        constexpr double fromPeak = 0.1;
+        constexpr double fromDip = 0.12;
+        const F force = impulse.normal() * (1 / kickSeconds);
+        meanForce_ = select(meanForce_ > 0.0, meanForce_ + (force - meanForce_) * memory, force);
+        const F shortfall = select(force > 0.0, min(meanForce_ / force - 1.0, 1.0), 0.0);
+        impulse = impulse * (1.0 + shortfall * select(shortfall > 0.0, fromDip, fromPeak));
     }
 
     /// Accounts for the drift since the last kick, if there was one, and sets the goal of the next, whose
@@ -138,11 +155,13 @@ public:
     }
 
     void store(State& state, Slots slots, float kickSeconds) const {
+        ContactLoad<F> load = loadOf(block_, impulse * (1 / kickSeconds), gaps_, isSaturated(goal_, impulse));
+        load.meanForce = meanForce_;
         ContactLoad<double> spare;
         scatter(eachLane<F>([&](int lane) {
                     return slots[lane].link == noIndex ? &spare : &state.contacts[slots[lane].link].load;
                 }),
-                loadOf(block_, impulse * (1 / kickSeconds), gaps_, isSaturated(goal_, impulse)));
+                load);
     }
 
 private:
@@ -181,6 +200,7 @@ private:
     F kineticFriction_;
     F restitution_;
     F softness_;
+    F meanForce_;
 };
 
 } // namespace ferretsim

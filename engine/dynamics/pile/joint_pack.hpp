@@ -1,30 +1,27 @@
 #pragma once
 
 #include "dynamics/joints/breaking.hpp"
-#include "dynamics/pile/joint_spring.hpp"
-#include "dynamics/pile/motions.hpp"
-#include "dynamics/pile/pile_layout.hpp"
+#include "dynamics/pile/joint_ends.hpp"
+#include "dynamics/pile/swept_rows.hpp"
 
 namespace ferretsim {
 
 /// A pile's joints of one colour and with the same rows, one in each lane. Unlike a contact's, their
 /// geometry follows every drift, since a loaded link swings too quickly to be frozen for a step.
-/// `Rows` is AnchorRows or SweptRows.
-template <class F, class Rows>
+template <class F>
 class JointPack {
 public:
     using Slots = std::span<const PileLayout::Slot, F::width>;
 
-    using Impulses = typename Rows::Impulses;
+    using Impulses = RowImpulses<F>;
 
     Impulses impulse;
 
+    static void prefetchLink(const State& state, Index joint) { prefetchJoint(state, joint); }
+
     template <class Nodes>
     void load(const Island& island, double islandMass, Slots slots, const Nodes& nodes, float kickSeconds) {
-        a_ = eachLane<F>([&](int lane) { return slots[lane].nodeA; });
-        b_ = eachLane<F>([&](int lane) { return slots[lane].nodeB; });
-        masses_ = {nodes.inverseMasses(a_), nodes.inverseMasses(b_)};
-
+        ends_.load(slots, nodes);
         holding_ = {};
         std::array<JointSetup<double>, F::width> setups;
         std::array<Twist<double>, F::width> offsets;
@@ -46,9 +43,7 @@ public:
         }
         setup_ = gather<F>(eachLane<F>([&](int lane) -> const auto* { return &setups[lane]; }));
         moved_ = {gather<F>(eachLane<F>([&](int lane) -> const auto* { return &offsets[lane]; })), {}};
-        const Matrix3<F> axes = axesOf(setup_.frameB.rotation);
-        axis_ = axes.x;
-        impulse = Rows::fromJointAxes(axes, impulse);
+        axis_ = axesOf(setup_.frameB.rotation).x;
         rows_.rescale(impulse, select(holding_, kickSeconds, 0.0));
         held_ = {};
         driven_ = 0.0;
@@ -65,7 +60,7 @@ public:
         const JointPush<F> last = rows_.pushOf(impulse);
         if (drifted) {
             account(last);
-            const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
+            const Both<Twist<F>> ends = ends_.read(velocities);
             moved_.a += ends.a * spring.substep;
             moved_.b += ends.b * spring.substep;
             twist_ += dot(axis_, ends.a.angular - ends.b.angular) * spring.substep;
@@ -73,21 +68,21 @@ public:
         }
         const JointGeometry<F> geometry = geometryNow();
         armA_ = geometry.armA();
-        rows_.aim(geometry, twist_, setup_, masses_, impulse, spring, holding_);
-        pending_ = rows_.pushOf(impulse);
+        rows_.aim(geometry, twist_, setup_, ends_.masses, impulse, spring, holding_);
+        JointPush<F> change = rows_.pushOf(impulse);
         if (drifted)
-            addScaled(pending_, last, -scale);
-        isPending_ = true;
+            addScaled(change, last, -scale);
+        ends_.owe(change);
     }
 
-    void applyImpulse(Motions<F>& velocities) { write(velocities, settledEnds(velocities)); }
+    void applyImpulse(Motions<F>& velocities) { ends_.settle(velocities); }
 
     /// Returns the residual.
     template <Sweep>
     FERRETSIM_INLINE F solve(Motions<F>& velocities, const LockSpring<F>& spring) {
-        Both<Twist<F>> ends = settledEnds(velocities);
-        const F residual = rows_.solve(masses_, spring, impulse, ends);
-        write(velocities, ends);
+        Both<Twist<F>> ends = ends_.readSettled(velocities);
+        const F residual = rows_.solve(ends_.masses, spring, impulse, ends);
+        ends_.write(velocities, ends);
         return residual;
     }
 
@@ -104,9 +99,7 @@ public:
         const auto breaks = holding_ && (force > setup_.breakImpulse || torque > setup_.breakMoment);
         if (!any(breaks))
             return;
-        Both<Twist<F>> ends = settledEnds(velocities);
-        masses_.apply(scaledBy(push, select(breaks, share - 1.0, 0.0)), ends);
-        write(velocities, ends);
+        ends_.push(velocities, scaledBy(push, select(breaks, share - 1.0, 0.0)));
         rows_.rescale(impulse, select(breaks, share, 1.0));
         holding_ = holding_ && !breaks;
         for (int lane = 0; lane < F::width; ++lane)
@@ -118,9 +111,8 @@ public:
     void store(const Island& island, Slots slots, float kickSeconds) {
         const JointPush<F> last = rows_.pushOf(impulse);
         account(last);
-        const JointGeometry<F> geometry = geometryNow();
-        const F twist = geometry.twist(twist_);
-        Impulses forces = Rows::toJointAxes(geometry.axes(), impulse);
+        const F twist = geometryNow().twist(twist_);
+        Impulses forces = impulse;
         rows_.rescale(forces, select(holding_, 1 / kickSeconds, 0.0));
         const F force = length(held_.linear) * (1 / island.seconds);
         const F torque = length(held_.angular) * (1 / island.seconds);
@@ -137,8 +129,7 @@ public:
 private:
     /// Returns where its node is.
     FERRETSIM_INLINE static Vec3 turnToWorld(const Island& island, Index body, Frame<double>& frame) {
-        if (body == noIndex ||
-            (body >= island.model->dynamicCount && island.model->bodies[body].motion == Motion::Static))
+        if (isFixedEnd(*island.model, body))
             return std::exchange(frame.position, {});
         const BodyState& now = island.state->bodies[body];
         frame = {rotate(now.rotation, frame.position), now.rotation * frame.rotation};
@@ -161,24 +152,8 @@ private:
         driven_ += rows_.motorPart(impulse);
     }
 
-    FERRETSIM_INLINE Both<Twist<F>> settledEnds(const Motions<F>& velocities) {
-        Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
-        if (std::exchange(isPending_, false))
-            masses_.apply(pending_, ends);
-        return ends;
-    }
-
-    FERRETSIM_INLINE void write(Motions<F>& velocities, const Both<Twist<F>>& ends) const {
-        velocities.write(a_, ends.a);
-        velocities.write(b_, ends.b);
-    }
-
-    std::array<Index, F::width> a_{};
-    std::array<Index, F::width> b_{};
-    JointMasses<F> masses_;
-    JointPush<F> pending_;
-    bool isPending_ = false;
-    Rows rows_;
+    JointEnds<F> ends_;
+    SweptRows<F> rows_;
 
     JointSetup<F> setup_;  ///< with the frames in world axes, as the step began
     Both<Twist<F>> moved_; ///< since then; a's position counts from where b's began

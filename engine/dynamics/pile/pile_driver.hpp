@@ -1,14 +1,12 @@
 #pragma once
 
-#include "dynamics/pile/anchor_rows.hpp"
+#include "dynamics/pile/anchor_pack.hpp"
 #include "dynamics/pile/coloured_packs.hpp"
 #include "dynamics/pile/contact_pack.hpp"
 #include "dynamics/pile/joint_pack.hpp"
 #include "dynamics/pile/pile_nodes.hpp"
-#include "dynamics/pile/swept_rows.hpp"
 #include "dynamics/plan.hpp"
 #include "dynamics/seams.hpp"
-#include "support/prefetch.hpp"
 
 namespace ferretsim {
 
@@ -67,6 +65,9 @@ private:
 
     static constexpr int mostBounceSweeps = 4;
 
+    /// In a smaller pile the sweeps themselves damp every motion within a second or two.
+    static constexpr std::size_t mostBodiesWithoutRinging = 200;
+
     struct Kick {
         int number = 0;
         float seconds = 0;
@@ -101,12 +102,13 @@ private:
         nodes_.load(island, layout_, kick.substep, workers);
         mayBounce_ = mayBreak_ = overlapping_ = false;
 
+        const bool rings = island.bodies.size() > mostBodiesWithoutRinging;
         contacts_.arrange(layout_.contacts(), workers);
         contacts_.forEach([&](ContactPack<F>& pack) {
-            for (const PileLayout::Slot& slot : contacts_.slotsAfter(pack))
-                if (slot.link != noIndex)
-                    prefetch(island.state->contacts[slot.link]);
+            contacts_.prefetchLinksAfter(pack, *island.state);
             pack.load(*island.state, contacts_.slotsOf(pack), nodes_, kick.seconds);
+            if (rings)
+                pack.leanTowardsMeanForce(kick.seconds);
             pack.aim(nodes_.velocities, false, kick.substep, kick.scale);
             pack.applyImpulse(nodes_.reactions);
             note(mayBounce_, pack.isElastic());
@@ -118,9 +120,7 @@ private:
         spring_ = kick.spring();
         forJoints([&](auto& packs) {
             packs.forEach([&](auto& pack) {
-                for (const PileLayout::Slot& slot : packs.slotsAfter(pack))
-                    if (slot.link != noIndex)
-                        prefetchJoint(*island.state, slot.link);
+                packs.prefetchLinksAfter(pack, *island.state);
                 pack.load(island, mass, packs.slotsOf(pack), nodes_, kick.seconds);
                 pack.aim(nodes_.velocities, false, spring_, kick.scale);
                 pack.applyImpulse(nodes_.reactions);
@@ -194,7 +194,10 @@ private:
             pack.store(*island.state, contacts_.slotsOf(pack), kickSeconds);
         });
         forJoints([&](auto& packs) {
-            packs.forEach([&](auto& pack) { pack.store(island, packs.slotsOf(pack), kickSeconds); });
+            packs.forEach([&](auto& pack) {
+                packs.prefetchLinksAfter(pack, *island.state);
+                pack.store(island, packs.slotsOf(pack), kickSeconds);
+            });
         });
         nodes_.store(island);
     }
@@ -208,8 +211,8 @@ private:
     PileLayout layout_;
     PileNodes<F, D> nodes_;
     ColouredPacks<F, ContactPack<F>> contacts_;
-    ColouredPacks<F, JointPack<F, AnchorRows<F>>> anchors_;
-    ColouredPacks<F, JointPack<F, SweptRows<F>>> otherJoints_;
+    ColouredPacks<F, AnchorPack<F>> anchors_;
+    ColouredPacks<F, JointPack<F>> otherJoints_;
     LockSpring<F> spring_;
     std::atomic<bool> mayBounce_ = false;
     std::atomic<bool> mayBreak_ = false;

@@ -20,7 +20,8 @@ void PileLayout::build(const Island& island, Index packWidth) {
     links_.clear();
     for (const Index index : island.pairs)
         if (const Pair& pair = island.state->pairs[index]; pair.points > 0)
-            links_.push_back({{pair.contact, island.places[pair.bodyA], nodeOf(island, pair.bodyB)}});
+            links_.push_back(
+                {{pair.contact, island.places[pair.bodyA], nodeOf(island, pair.bodyB)}, pair.points == 1});
     pack(links_, countOf(island.bodies), 1, packWidth, contacts_);
 
     links_.clear();
@@ -41,7 +42,7 @@ void PileLayout::addJoint(const Island& island, Index index) {
     if (joint.kind == JointKind::Ball && rows[3] == 0)
         anchorLinks_.push_back({slot});
     else
-        links_.push_back({slot, kindOf(rows)});
+        links_.push_back({.slot = slot, .kind = kindOf(rows)});
     if (slot.nodeA < swingStiffness_.size())
         swingStiffness_[slot.nodeA] += state.tension * length(state.frameA.position);
     if (slot.nodeB < swingStiffness_.size())
@@ -107,8 +108,10 @@ void PileLayout::pack(std::vector<Link>& links, Index dynamicNodes, Index kinds,
         packing.colourStarts.push_back(firstPackOf(colour));
 
     packing.slots.assign(std::size_t{packs} * packWidth, {noIndex, dynamicNodes, dynamicNodes});
-    for (const Link& link : links)
-        packing.slots[nextSlots_[groupOf(link)]++] = link.slot;
+    for (const bool simple : {false, true})
+        for (const Link& link : links)
+            if (link.simple == simple)
+                packing.slots[nextSlots_[groupOf(link)]++] = link.slot;
 }
 
 } // namespace ferretsim

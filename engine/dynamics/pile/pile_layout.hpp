@@ -19,10 +19,9 @@ public:
         Index nodeB = 0;
     };
 
-    /// A tile is a few hundred neighbouring bodies, whose links fit in the cache. The packs begin with the
-    /// links
-    /// within each tile, and end with those between tiles, or all of them if the pile is small. Each part
-    /// goes by colour, and within a colour by kind. Each kind is padded to a whole number of packs.
+    /// A tile is a few hundred neighbouring bodies, whose links fit in the cache. The packs begin with
+    /// the links within each tile, and end with those between tiles, or all of them if the pile is small.
+    /// Each part goes by colour, and within a colour by kind. Each kind is padded to a whole number of packs.
     struct Packing {
         std::vector<Slot> slots;
         std::vector<Index> tileStarts;   ///< the first pack of each tile, and then the end of the last
@@ -49,6 +48,7 @@ public:
 private:
     struct Link {
         Slot slot;
+        bool simple = false; ///< a contact of one point; a pack of those alone is quicker
         Index kind = 0;
         Index tile = 0; ///< the number of tiles, if it is in none
         Index colour = 0;

@@ -158,8 +158,7 @@ private:
     }
 
     /// A taut joint swings its body at √(stiffness / inertia), and a drift is explicit in that. Where it
-    /// would
-    /// be unstable, the body is made harder to turn.
+    /// would be unstable, the body is made harder to turn.
     static MassAndDrag<D> steadied(MassAndDrag<D> response, const PileLayout& layout, double substep,
                                    const Group& group) {
         if (layout.swingStiffness().empty())

@@ -50,10 +50,6 @@ public:
             state.forces[kinds_[row].forceIndex()] = forces.rows[row][lane];
     }
 
-    /// These rows are along the joint's own axes already.
-    static Impulses fromJointAxes(const Matrix3<F>& /*axes*/, const Impulses& own) { return own; }
-    static Impulses toJointAxes(const Matrix3<F>& /*axes*/, const Impulses& own) { return own; }
-
     [[nodiscard]] F motorPart(const Impulses& impulse) const {
         return count_ > 0 && kinds_[count_ - 1].role == Role::Motor ? impulse.rows[count_ - 1] : 0.0;
     }
