@@ -15,7 +15,7 @@ public:
 
     Vector3<F> impulse; ///< on a
 
-    static void prefetchLink(const State& state, Index joint) {
+    FERRETSIM_INLINE static void prefetchLink(const State& state, Index joint) {
         prefetch(state.joints[joint].frameA);
         prefetch(state.joints[joint].frameB);
         prefetch(state.joints[joint].load);

@@ -17,7 +17,9 @@ public:
 
     ContactImpulse<F> impulse;
 
-    static void prefetchLink(const State& state, Index contact) { prefetch(state.contacts[contact]); }
+    FERRETSIM_INLINE static void prefetchLink(const State& state, Index contact) {
+        prefetch(state.contacts[contact]);
+    }
 
     template <class Nodes>
     void load(const State& state, Slots slots, const Nodes& nodes, float kickSeconds) {

@@ -17,7 +17,9 @@ public:
 
     Impulses impulse;
 
-    static void prefetchLink(const State& state, Index joint) { prefetchJoint(state, joint); }
+    FERRETSIM_INLINE static void prefetchLink(const State& state, Index joint) {
+        prefetchJoint(state, joint);
+    }
 
     template <class Nodes>
     void load(const Island& island, double islandMass, Slots slots, const Nodes& nodes, float kickSeconds) {
