@@ -64,6 +64,17 @@ std::optional<StraightMotion> motionOnPlane(const Contact& contact, const Vec3& 
                           heading * (dot(pull, heading) - contact.surface.kineticFriction * pressing)};
 }
 
+Coast coastFromNow(const State& state, Index body, Index support, const Vec3& acceleration) {
+    return {.body = body,
+            .support = support,
+            .acceleration = acceleration,
+            .time = state.time,
+            .position = state.bodies[body].position,
+            .velocity = state.bodies[body].velocity,
+            .odometer = state.activity[body].odometer,
+            .turned = state.activity[body].turned};
+}
+
 /// The solver must have found the same forces, which shows that they do not tip the body.
 std::optional<Coast> coastOn(const Island& island, const Pair& pair, const Vec3& load) {
     const Body& body = island.model->bodies[pair.bodyA];
@@ -85,7 +96,7 @@ std::optional<Coast> coastOn(const Island& island, const Pair& pair, const Vec3&
         return std::nullopt;
     now.velocity = motion->velocity;
     now.angularVelocity = {};
-    return Coast{pair.bodyA, pair.colliderB, motion->acceleration};
+    return coastFromNow(*island.state, pair.bodyA, pair.colliderB, motion->acceleration);
 }
 
 void turnFreely(BodyState& body, const MassAndDrag<double>& response, double seconds) {
@@ -118,7 +129,8 @@ bool staysClearOf(const Model& model, const State& state, const Coast& coast, co
     const auto leastHeight = [&](double curvature) {
         return tolerance::margin * own.innerRadius + max(curvature, 0) * square(seconds) / 8;
     };
-    const double rising = dot(coast.acceleration, normal);
+    // Doubled, so that clearing a long stretch leaves room for the test of each step within it.
+    const double rising = dot(coast.acceleration, normal) + max(dot(coast.acceleration, normal), 0);
     const auto ballIsClear = [&](const BodyState& at) {
         return dot(at.position - pose.position, normal) - plane.offset >
                body.turningRadius + own.innerRadius + leastHeight(rising);
@@ -162,18 +174,20 @@ std::optional<Coast> coastOf(const Island& island) {
             return coastOn(island, pair, load);
     if (state.bodies[body].angularVelocity != Vec3{} && !turnsExactly(model.bodies[body].response))
         return std::nullopt;
-    return Coast{body, noIndex, load};
+    return coastFromNow(state, body, noIndex, load);
 }
 
 std::optional<BodyState> afterCoasting(const Model& model, const State& state, const Coast& coast,
-                                       double seconds) {
+                                       double endTime) {
     if (!model.winds.empty() && windBlowsOn(model, state.settings, state.time, coast.body))
         return std::nullopt;
     const Body& body = model.bodies[coast.body];
     const BodyState& now = state.bodies[coast.body];
     BodyState next = now;
-    next.position += (now.velocity + coast.acceleration * (seconds / 2)) * seconds;
-    next.velocity += coast.acceleration * seconds;
+    const double seconds = endTime - state.time;
+    const double elapsed = endTime - coast.time;
+    next.position = coast.position + (coast.velocity + coast.acceleration * (elapsed / 2)) * elapsed;
+    next.velocity = coast.velocity + coast.acceleration * elapsed;
     const bool slides = coast.support != noIndex && now.velocity != Vec3{};
     if (slides &&
         (dot(now.velocity, next.velocity) <= 0 || lengthSquared(next.velocity) <= square(slidingSpeed)))

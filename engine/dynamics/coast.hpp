@@ -17,9 +17,9 @@ bool meetsOnlyGround(const Island& island);
 /// For an island that a driver has just advanced.
 std::optional<Coast> coastOf(const Island& island);
 
-/// The body after `seconds` more. Empty if in that time it may stop sliding, come near other ground, or
-/// feel a wind.
+/// The body at `endTime`. Empty if by then it may stop sliding or come near other ground, or if it feels a
+/// wind. For a body that does not turn, what holds over several steps holds over each of them.
 std::optional<BodyState> afterCoasting(const Model& model, const State& state, const Coast& coast,
-                                       double seconds);
+                                       double endTime);
 
 } // namespace ferretsim

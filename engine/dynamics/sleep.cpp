@@ -62,4 +62,8 @@ void sleepIfStill(const Model& model, State& state, const Coast& coast, double s
     sleepIfStill({&model, &state, seconds, {&coast.body, 1}, {}, {}, {}}, 0);
 }
 
+bool staysLively(const Vec3& from, const Vec3& to) {
+    return min(dot(from, to), dot(to, to)) > 2 * stillSpeed * length(to);
+}
+
 } // namespace ferretsim

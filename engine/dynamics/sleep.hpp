@@ -10,4 +10,7 @@ void sleepIfStill(const Island& island);
 /// The same for a body that has just coasted for `seconds`.
 void sleepIfStill(const Model& model, State& state, const Coast& coast, double seconds);
 
+/// Whether a body whose velocity goes straight from the one to the other is too fast throughout to be still.
+bool staysLively(const Vec3& from, const Vec3& to);
+
 } // namespace ferretsim

@@ -29,13 +29,24 @@ void checkExpectation(const ExpectSpec& expect, const ObjectCheck& check) {
 
 } // namespace
 
-void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
+// A timeline's changes start from the level's gravity and friction, and the clock says how finely a soft body
+// is stepped.
+bool concernsOnlyWorld(const Level& level, std::string_view key) {
+    const auto is = [&](std::string_view name) { return equalIgnoringCase(key, name); };
+    return level.timeline.empty() && level.softBodies.empty() &&
+           (is("gravity") || is("friction") || is("time") || is("restitutionThreshold"));
+}
+
+void checkWorld(const Level& level, Diagnostics& diagnostics) {
     const ObjectCheck check(level, diagnostics, level.source, "", "");
     if (level.time.seconds * level.time.rate > mostSteps)
         check.error("time", numberText(level.time.seconds) + " seconds at " + numberText(level.time.rate) +
                                 " steps a second is past the limit of " + numberText(mostSteps) + " steps");
     checkScope(level.friction, check);
+}
 
+void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
+    checkWorld(level, diagnostics);
     const NamedMaterials named(level);
     checkMaterials(level, named, diagnostics);
     checkZones(level, diagnostics);
@@ -51,7 +62,7 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     resolveTimeline(level, bodies, diagnostics);
     for (std::size_t i = 0; i < level.expect.size(); ++i) {
         const std::string path = "expect[" + std::to_string(i) + ']';
-        checkExpectation(level.expect[i], check.inner(level.expect[i].source, path, ""));
+        checkExpectation(level.expect[i], ObjectCheck(level, diagnostics, level.expect[i].source, path, ""));
     }
 }
 

@@ -13,6 +13,13 @@ class BodyNames;
 /// those that are new or have changed, with files from `files` or else from the level's folder.
 void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files = {});
 
+/// Whether a top-level key of this level is read by nothing but checkWorld and compileWorld, which are then
+/// all that a change under it calls for.
+bool concernsOnlyWorld(const Level& level, std::string_view key);
+
+/// The part of checkLevel for the clock and the level's own friction.
+void checkWorld(const Level& level, Diagnostics& diagnostics);
+
 /// Reports on the keys of one object of a level.
 class ObjectCheck {
 public:

@@ -11,24 +11,6 @@
 namespace ferretsim {
 namespace {
 
-void compileWorld(const Level& level, Model& model) {
-    model.clock = {level.time.seconds, level.time.rate, level.time.substeps};
-    model.sleep = level.sleep;
-    model.restitutionThreshold = level.restitutionThreshold;
-
-    Settings& settings = model.initialSettings;
-    settings.gravity = level.gravity;
-    settings.friction = withUnitAxis(level.friction);
-    settings.zoneFriction.clear();
-    model.zones.clear();
-    for (const ZoneSpec& zone : level.zones) {
-        const Shape shape = shapeOf(zone);
-        const Pose pose = poseOf(zone);
-        model.zones.push_back({shape, pose, boundsOf(shape, pose), zone.name});
-        settings.zoneFriction.push_back(withUnitAxis(zone.friction));
-    }
-}
-
 /// What is wrong if the value or its inverse is not an ordinary positive number, and else null.
 const char* excessOf(double value) {
     constexpr double least = std::numeric_limits<double>::min();
@@ -145,6 +127,24 @@ void listPlanes(Model& model) {
 }
 
 } // namespace
+
+void compileWorld(const Level& level, Model& model) {
+    model.clock = {level.time.seconds, level.time.rate, level.time.substeps};
+    model.sleep = level.sleep;
+    model.restitutionThreshold = level.restitutionThreshold;
+
+    Settings& settings = model.initialSettings;
+    settings.gravity = level.gravity;
+    settings.friction = withUnitAxis(level.friction);
+    settings.zoneFriction.clear();
+    model.zones.clear();
+    for (const ZoneSpec& zone : level.zones) {
+        const Shape shape = shapeOf(zone);
+        const Pose pose = poseOf(zone);
+        model.zones.push_back({shape, pose, boundsOf(shape, pose), zone.name});
+        settings.zoneFriction.push_back(withUnitAxis(zone.friction));
+    }
+}
 
 Model compile(const Level& level) {
     Model model;

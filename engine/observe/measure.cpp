@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+
 namespace ferretsim {
 namespace {
 
@@ -37,6 +39,12 @@ void Measure::start(const Clock& clock) {
     if (moment.time > end.time)
         throw InputError(fmt::format("the run ends before that time, at {} s", end.time));
     awaited_ = moment;
+}
+
+std::int64_t Measure::nextWanted(std::int64_t seen) const {
+    if (wholeRun_ && !reducer_.settled())
+        return seen + 1;
+    return awaited_ ? awaited_->steps : std::numeric_limits<std::int64_t>::max();
 }
 
 void Measure::observe(const Instant& instant) {

@@ -91,14 +91,24 @@ bool coastersAreAlone(const Model& model, const State& state, double seconds) {
     return true;
 }
 
+/// Says whether the coasting bodies can do without the contact finder until then, and readies them for that.
+bool goOnAlone(const Model& model, State& state, double endTime) {
+    if (!coastersAreAlone(model, state, endTime - state.time))
+        return false;
+    for (const Coast& coast : state.coasts)
+        if (!coast.begun)
+            dropIdleContacts(model, state, coast);
+    return true;
+}
+
 } // namespace
 
-bool Coasting::begin(const Model& model, State& state, double seconds) {
+bool Coasting::begin(const Model& model, State& state, double endTime) {
     next_.clear();
     for (const Coast& coast : state.coasts) {
         bool& coasts = state.activity[coast.body].coasts;
         const std::optional<BodyState> next =
-            coasts ? afterCoasting(model, state, coast, seconds) : std::nullopt;
+            coasts ? afterCoasting(model, state, coast, endTime) : std::nullopt;
         coasts = next.has_value();
         if (next) {
             state.coasts[next_.size()] = coast;
@@ -108,12 +118,8 @@ bool Coasting::begin(const Model& model, State& state, double seconds) {
         }
     }
     state.coasts.resize(next_.size());
-    if (!state.coasts.empty() && coastersAreAlone(model, state, seconds)) {
-        for (const Coast& coast : state.coasts)
-            if (!coast.begun)
-                dropIdleContacts(model, state, coast);
+    if (!state.coasts.empty() && goOnAlone(model, state, endTime))
         return true;
-    }
     for (const Coast& coast : state.coasts)
         forgetSurroundings(model, state, coast.body);
     return false;
@@ -150,16 +156,36 @@ void Coasting::advance(const Model& model, State& state, double seconds) {
         Coast& coast = state.coasts[i];
         BodyState& body = state.bodies[coast.body];
         Activity& activity = state.activity[coast.body];
-        const double travel = length(next_[i].position - body.position) +
-                              length(body.angularVelocity) * model.bodies[coast.body].turningRadius * seconds;
-        activity.odometer += travel;
-        activity.turned += travel;
+        const double elapsed = state.time - coast.time;
+        const double travel = (length(coast.velocity) + length(coast.acceleration) * elapsed / 2 +
+                               length(body.angularVelocity) * model.bodies[coast.body].turningRadius) *
+                              elapsed;
+        activity.odometer = coast.odometer + travel;
+        activity.turned = coast.turned + travel;
         body = next_[i];
         coast.begun = true;
         if (model.sleep)
             sleepIfStill(model, state, coast, seconds);
         activity.coasts = !activity.asleep;
     }
+}
+
+// Turning and the time to sleep are added up step by step.
+bool Coasting::leap(const Model& model, State& state, double endTime) {
+    next_.clear();
+    for (const Coast& coast : state.coasts) {
+        const BodyState& now = state.bodies[coast.body];
+        if (!state.activity[coast.body].coasts || now.angularVelocity != Vec3{})
+            return false;
+        const std::optional<BodyState> next = afterCoasting(model, state, coast, endTime);
+        if (!next || !isFinite(next->position) || (model.sleep && !staysLively(now.velocity, next->velocity)))
+            return false;
+        next_.push_back(*next);
+    }
+    if (next_.empty() || !goOnAlone(model, state, endTime))
+        return false;
+    advance(model, state, endTime - std::exchange(state.time, endTime));
+    return true;
 }
 
 void coastIfAble(const Island& island) {

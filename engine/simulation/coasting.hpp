@@ -13,13 +13,17 @@ class Coasting {
 public:
     /// Works out where each would get to. Returns true if nothing else moves and they can meet nothing, so
     /// that the part needs no contacts or islands.
-    bool begin(const Model& model, State& state, double seconds);
+    bool begin(const Model& model, State& state, double endTime);
 
     /// Ends the coasts that have company, and returns the islands that are left for the drivers.
     std::span<const Island> leaveOut(const Model& model, State& state, std::span<const Island> islands);
 
-    /// Moves the bodies that still coast, and may put them to sleep.
+    /// Moves the bodies that still coast through the `seconds` up to the state's time, and may put them to
+    /// sleep.
     void advance(const Model& model, State& state, double seconds);
+
+    /// Goes to `endTime` at once if all the steps on the way would only coast. If not, it changes nothing.
+    bool leap(const Model& model, State& state, double endTime);
 
 private:
     std::vector<BodyState> next_; ///< for each coast

@@ -3,6 +3,8 @@
 #include "simulation/stepper.hpp"
 #include "simulation/timeline.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
@@ -61,6 +63,19 @@ std::span<const Island> Simulation::beginStep() {
 void Simulation::endStep() {
     run_->stepper.end(run_->model, run_->state);
     ++run_->state.steps;
+}
+
+// A short leap comes first, so that little is lost where none is possible.
+void Simulation::skipToward(std::int64_t wanted) {
+    constexpr std::int64_t shortest = 4;
+    constexpr std::int64_t growth = 8;
+    State& state = run_->state;
+    for (std::int64_t most = shortest; state.steps + shortest < wanted; most *= growth) {
+        const std::int64_t steps = std::min(state.steps + most, wanted - 1);
+        if (!run_->stepper.leap(run_->model, state, static_cast<double>(steps) / run_->model.clock.rate))
+            return;
+        state.steps = steps;
+    }
 }
 
 State Simulation::stateAt(double time) {

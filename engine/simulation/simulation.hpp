@@ -55,6 +55,10 @@ public:
     std::span<const Island> beginStep();
     void endStep();
 
+    /// Leaves out as many as it cheaply can of the steps before step number `wanted`, which changes no bit of
+    /// that one. Only a step may follow.
+    void skipToward(std::int64_t wanted);
+
     /// The state at a time before the end of the next step, by a short step on a copy. The run itself is
     /// left as it is. Throws NonFiniteState.
     [[nodiscard]] State stateAt(double time);

@@ -82,6 +82,14 @@ void Stepper::end(const Model& model, State& state) {
         changeNow(model, state);
 }
 
+bool Stepper::leap(const Model& model, State& state, double endTime) {
+    if (state.history.kept || nextChangeTime(model, state) <= endTime + sameMoment / model.clock.rate)
+        return false;
+    if (state.atRest)
+        state.time = endTime;
+    return state.atRest || coasting_.leap(model, state, endTime);
+}
+
 void Stepper::startHistory(const Model& model, State& state) {
     state.history.kept = true;
     for (Index body = 0; body < model.dynamicCount; ++body)
@@ -96,7 +104,7 @@ void Stepper::beginPart(const Model& model, State& state, double seconds, double
         return;
     eventTime_.time([&] { events_.beforeAdvancing(state); });
     bool onlyCoasts = false;
-    solveTime_.time([&] { onlyCoasts = coasting_.begin(model, state, seconds); });
+    solveTime_.time([&] { onlyCoasts = coasting_.begin(model, state, endTime); });
     if (onlyCoasts)
         return;
     contacts_.find(model, state, seconds, workers_);

@@ -21,6 +21,10 @@ public:
     std::span<const Island> begin(const Model& model, State& state, double seconds, double endTime);
     void end(const Model& model, State& state);
 
+    /// Goes to the end of a later step at once, if everything rests or coasts until then. Returns whether it
+    /// did.
+    bool leap(const Model& model, State& state, double endTime);
+
     /// For a state at time 0.
     void startHistory(const Model& model, State& state);
 

@@ -11,6 +11,13 @@ struct Coast {
     Index support = noIndex; ///< the collider of the plane that it rests or slides on; none in flight
     Vec3 acceleration;       ///< m/s²
     bool begun = false;      ///< whether it has taken a step
+
+    // At its start. Every step is worked out from there, so that leaving some out changes no bit.
+    double time = 0; ///< s
+    Vec3 position;
+    Vec3 velocity;
+    double odometer = 0; ///< see Activity
+    double turned = 0;
 };
 
 } // namespace ferretsim

@@ -78,6 +78,7 @@ private:
         Model model;
         std::unique_ptr<Run> run;
         std::optional<std::int64_t> index; ///< of the case that is running
+        bool compiled = false;             ///< whether the model is that of the seat's last level
     };
 
     template <class Task>
@@ -121,7 +122,13 @@ private:
             return false;
         desk.index = index;
         tryAt(desk, [&] {
-            compile(desk.seat->prepare(index), desk.model);
+            const bool wasCompiled = std::exchange(desk.compiled, false);
+            const Level& level = desk.seat->prepare(index);
+            if (wasCompiled && desk.seat->changedOnlyWorld())
+                compileWorld(level, desk.model);
+            else
+                compile(level, desk.model);
+            desk.compiled = true;
             if (desk.run)
                 desk.run->restart();
             else

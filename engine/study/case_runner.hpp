@@ -21,6 +21,9 @@ public:
     /// The case's level, checked. It must last until the case is finished. Throws InputError.
     virtual const Level& prepare(std::int64_t index) = 0;
 
+    /// Whether that level differs from the seat's last only in what compileWorld reads.
+    [[nodiscard]] virtual bool changedOnlyWorld() const { return false; }
+
     /// Those who watch the run of that level's model. Throws InputError.
     virtual std::span<Observer* const> start(const Model& model) = 0;
 

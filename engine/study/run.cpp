@@ -11,6 +11,7 @@ bool Run::toEnd(std::span<Observer* const> observers, const Proceed& proceed) {
         if (proceed && !proceed(static_cast<double>(steps()) / static_cast<double>(allSteps())))
             return false;
         const auto before = std::chrono::steady_clock::now();
+        skipUnwatched();
         if (steps() < end_.steps)
             simulation_.step();
         else
@@ -40,6 +41,7 @@ bool Run::show() {
 }
 
 std::span<const Island> Run::beginStep() {
+    skipUnwatched();
     return steps() < end_.steps ? simulation_.beginStep() : std::span<const Island>();
 }
 
@@ -48,6 +50,16 @@ void Run::endStep() {
         simulation_.endStep();
     else
         shortStep_ = simulation_.stateAt(end_.time);
+}
+
+void Run::skipUnwatched() {
+    const State& now = simulation_.state();
+    if (!now.atRest && now.coasts.empty())
+        return;
+    std::int64_t wanted = end_.steps;
+    for (const Observer* observer : observers_)
+        wanted = std::min(wanted, observer->nextWanted(now.steps));
+    simulation_.skipToward(wanted);
 }
 
 } // namespace ferretsim

@@ -18,8 +18,8 @@ public:
     explicit Run(const Model& model, const Execution& execution = {})
         : model_(model), simulation_(model, execution) {}
 
-    /// Shows each instant to the observers. False if it was told to stop. Throws NonFiniteState, and what
-    /// the observers throw.
+    /// Shows the observers the instants that they want. False if it was told to stop. Throws NonFiniteState,
+    /// and what the observers throw.
     bool toEnd(std::span<Observer* const> observers, const Proceed& proceed = {});
 
     /// What toEnd is made of, for a caller that keeps several runs in step. restart() is for a model that has
@@ -42,6 +42,8 @@ public:
 
 private:
     [[nodiscard]] std::int64_t allSteps() const { return end_.steps + (end_.betweenSteps ? 1 : 0); }
+    void skipUnwatched();
+
     const Model& model_;
     Simulation simulation_;
     std::span<Observer* const> observers_;

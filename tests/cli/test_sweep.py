@@ -79,6 +79,7 @@ def test_a_random_value_depends_on_seed_case_and_place_alone(sim):
         {"bodies.puck.material": "stuff,Ice", "bodies.puck.velocity": "[1,2,0],[.5,0,1]"},
         {"bodies.row.repeat.count[0]": "3,1", "time.rate": "30,100"},
         {"bodies.puck.lockRotation": "true,false", "bodies.puck.mass": "2,null"},
+        {SCALE: "linspace(0,1,6)", "gravity.x": "0,1,9", "time.rate": "30,100"},
         {"materialFile": "a.mat,b.mat"},
     ],
 )
@@ -175,3 +176,17 @@ def test_mistakes_are_refused_before_anything_is_written(sim, flags, message):
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert sorted(map(str, Path().iterdir())) == ["cases.csv", "good.csv", "level.json"]
+
+
+def test_a_refused_clock_leaves_the_cases_after_it_alone(sim):
+    flags = ("--vary", "gravity.y=linspace(-1,-2,40)", "--vary", "time.seconds=0.5,1e30,0.25")
+    sim.write("level.json", {"name": "puck", "position": [0, 9, 0]})
+    done = sim.call("sweep", "level.json", *flags, "--measure", "bodies.puck.vy")
+    rows = list(csv.DictReader(io.StringIO(done.stdout)))
+    for row in rows:
+        assert bool(row["error"]) == (float(row["time.seconds"]) > 1)
+        if not row["error"]:
+            assert float(row["bodies.puck.vy"]) == pytest.approx(
+                float(row["gravity.y"]) * float(row["time.seconds"])
+            )
+    assert len(rows) == 120

@@ -115,6 +115,35 @@ TEST_CASE("a spinning cube that flies low over the ground strikes it with a corn
     CHECK(run.most("cube", [](const Sample& s) { return -s.position.y; }) < -0.065);
 }
 
+TEST_CASE("leaving out steps that nobody sees changes no bit") {
+    FOR_SEEDS(24);
+    const Json wall =
+        body("wall", object({{"type", "plane"}, {"normal", Vec3{-1, 0, 0}}}), {pick(1, 9), 0, 0});
+    const Json thrown = ball("thrown", 0.1, {0, 1, 30}).with("velocity", {pick(0, 3), pick(0, 15), 0});
+    const Json scene =
+        level({ground(), wall, puck("puck", pick(2, 6)), seed % 3 == 0 ? thrown : puck("still", 0, 9)},
+              stuff(0.2, 0.5));
+    const Model model =
+        modelOf(withChangeAt(scene, pick(0, 6), "gravity.x", -1).with("sleep", seed % 2 == 0));
+    Simulation steady(model);
+    Simulation leaping(model);
+    int taken = 0;
+    for (const int wanted : {50, 90, 400}) {
+        stepTo(steady, wanted);
+        for (; leaping.state().steps < wanted; ++taken) {
+            leaping.skipToward(wanted);
+            leaping.step();
+        }
+        REQUIRE(leaping.state().time == steady.state().time);
+        for (Index index = 0; index < model.dynamicCount; ++index) {
+            CHECK(leaping.state().bodies[index].position == steady.state().bodies[index].position);
+            CHECK(leaping.state().bodies[index].velocity == steady.state().bodies[index].velocity);
+            CHECK(leaping.state().activity[index].asleep == steady.state().activity[index].asleep);
+        }
+    }
+    CHECK(taken < 400);
+}
+
 TEST_CASE("a distant body that keeps the contact finder at work changes no bit of those that coast") {
     FOR_SEEDS(24);
     const Vec3 size = seed % 2 == 0 ? Vec3{0.1, 0.1, 0.1} : Vec3{0.1, 0.3, 0.1};

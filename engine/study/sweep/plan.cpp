@@ -2,6 +2,7 @@
 
 #include "files/csv_cells.hpp"
 #include "files/program_version.hpp"
+#include "level/check.hpp"
 #include "level/named_files.hpp"
 #include "level/slot.hpp"
 #include "model/compile.hpp"
@@ -176,6 +177,7 @@ private:
             steps, [](const PathStep& step) { return isKey(step, "repeat") || isKey(step, "resolution"); });
         if (countsEntities || !slots_.back().parse("0").is(Json::Kind::Number))
             plan_.onlyNumbers = false;
+        plan_.onlyWorld = plan_.onlyWorld && concernsOnlyWorld(plan_.level, steps.front().text);
         command_.add(name);
         layout_.paths.push_back({std::move(name)});
         plan_.paths.push_back(std::move(path));

@@ -49,6 +49,7 @@ struct SweepPlan {
     /// Whether cases differ only in numbers that leave the lists of entities as they are. Paths and measures
     /// can then be looked up once for all.
     bool onlyNumbers = true;
+    bool onlyWorld = true; ///< whether every path concernsOnlyWorld
 
     /// Gives the row its case's values, but for those of the case file.
     void fillValues(CaseRow& row) const;

@@ -86,6 +86,8 @@ public:
         return level_;
     }
 
+    [[nodiscard]] bool changedOnlyWorld() const override { return plan_.onlyNumbers && plan_.onlyWorld; }
+
     std::span<Observer* const> start(const Model& model) override {
         for (std::size_t i = 0; i < measures_.size(); ++i)
             withMeasureNamed(i, [&] { measures_[i].start(model.clock); });
@@ -126,7 +128,10 @@ private:
         }
         for (std::size_t i = 0; i < slots_.size(); ++i)
             slots_[i].set(level_, row.numbers[i], diagnostics);
-        checkLevel(level_, diagnostics, plan_.layout.levelFiles);
+        if (reusable_ && plan_.onlyWorld)
+            checkWorld(level_, diagnostics);
+        else
+            checkLevel(level_, diagnostics, plan_.layout.levelFiles);
         reusable_ = diagnostics.errorCount() == 0; // a refused value can take its neighbours with it
     }
 
