@@ -68,12 +68,12 @@ void IslandScheduler::sortByDriver(std::span<const Island> islands, Index thread
 }
 
 // A batch takes as long as its largest island, so like goes with like. Which islands share a batch changes
-// no result, so patterns may be ordered by their addresses.
+// no result, so patterns may be ordered by their addresses. Neighbours in the list stay together.
 void IslandScheduler::formBatches(Index lanes) {
     std::ranges::sort(waiting_, std::greater(), [](const Waiting& each) {
         return std::tuple(std::bit_cast<std::uintptr_t>(each.pattern), each.island->looksSteady,
                           each.island->pairs.size(), each.island->bodies.size(),
-                          noIndex - each.island->bodies.front());
+                          ~std::bit_cast<std::uintptr_t>(each.island));
     });
     exact_.resize(waiting_.size());
     batches_.clear();

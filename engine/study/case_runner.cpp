@@ -12,12 +12,10 @@ namespace {
 
 /// A thread runs as many cases at once as have this many bodies between them. That fills the lanes with
 /// islands in like states, and still fits in the cache.
-constexpr Index bodiesInRoom = 32;
+constexpr Index bodiesInRoom = 64;
 
-/// A case takes up to this many steps that need no driver before the others have their turn, and a desk up
-/// to this many such cases.
+/// A case takes up to this many steps that need no driver before the others have their turn.
 constexpr int mostStepsAhead = 256;
-constexpr int mostCasesAhead = 16;
 
 /// Says whether the task got through. If not, the case is finished with its error.
 template <class Task>
@@ -57,12 +55,18 @@ public:
         for (const auto& desk : desks_)
             desk->index.reset();
         while (!queue.stopped) {
-            bool busy = false;
-            islands_.clear();
-            for (const auto& desk : std::span(desks_).first(most))
-                busy |= beginStep(*desk, queue);
-            if (!busy)
+            // Neighbouring cases that start together tend to need the same work at the same time.
+            const auto busy =
+                std::ranges::count_if(desks_, [](const auto& desk) { return desk->index.has_value(); });
+            const bool admits = busy <= most / 8;
+            if (busy == 0 && queue.next >= queue.end)
                 return;
+            islands_.clear();
+            for (const auto& desk : std::span(desks_).first(most)) {
+                if (admits && !desk->index)
+                    takeCase(*desk, queue);
+                beginStep(*desk);
+            }
             scheduler_.advance(islands_, alone_);
             for (const auto& desk : desks_)
                 if (desk->index)
@@ -87,20 +91,14 @@ private:
             desk.index.reset();
     }
 
-    /// Takes on new cases until one has a step to make, or the caller is due to be asked whether to go on.
-    /// False if there are none left.
-    bool beginStep(Desk& desk, Queue& queue) {
-        for (int cases = 0; cases < mostCasesAhead; ++cases) {
-            if (!desk.index && !takeCase(desk, queue))
-                return false;
-            bool goesOn = false;
-            tryAt(desk, [&] { goesOn = runAhead(*desk.run); });
-            if (desk.index && goesOn)
-                return true;
-            if (const std::optional<std::int64_t> index = std::exchange(desk.index, std::nullopt))
-                desk.seat->finish(*index, {}, &desk.run->state());
-        }
-        return true;
+    /// Finishes the desk's case if it ends first.
+    void beginStep(Desk& desk) {
+        bool goesOn = false;
+        tryAt(desk, [&] { goesOn = runAhead(*desk.run); });
+        if (goesOn)
+            return;
+        if (const std::optional<std::int64_t> index = std::exchange(desk.index, std::nullopt))
+            desk.seat->finish(*index, {}, &desk.run->state());
     }
 
     /// Up to the first step that has islands, which is begun. False if the run ends first.
@@ -116,10 +114,10 @@ private:
         return false;
     }
 
-    bool takeCase(Desk& desk, Queue& queue) {
+    void takeCase(Desk& desk, Queue& queue) {
         const std::int64_t index = queue.next < queue.end ? queue.next++ : queue.end;
         if (index >= queue.end)
-            return false;
+            return;
         desk.index = index;
         tryAt(desk, [&] {
             const bool wasCompiled = std::exchange(desk.compiled, false);
@@ -135,7 +133,6 @@ private:
                 desk.run = std::make_unique<Run>(desk.model, execution_);
             desk.run->start(desk.seat->start(desk.model));
         });
-        return true;
     }
 
     Execution execution_;

@@ -80,7 +80,7 @@ def test_stats(sim):
     got = stats("--threads", 3, "--simd", "scalar")
     assert [got[key] for key in ("steps", "bodies", "contacts", "threads", "simd")] == [31, 3, 2, 3, "scalar"]
     assert min(got["stepSeconds"], got["peakMemoryBytes"], len(got["stageSeconds"])) > 0
-    assert stats("--final")["checksum"] == got["checksum"] != stats("--rate", 61)["checksum"]
+    assert stats("--final")["checksum"] == got["checksum"] != stats("--set", "gravity.y=-9")["checksum"]
     assert stats()["threads"] == len(os.sched_getaffinity(0))
 
 
