@@ -105,7 +105,40 @@ void BroadPhase::update(const Model& model, State& state, std::span<const Reach>
             moved_.push_back(i);
     if (moved_.empty())
         return;
+    std::vector<Key>& keys = findPairs(model, state, reach, workers);
+    dropPartedPairs(state, keys);
+    insertPairs(model, state.pairs, keys);
+}
 
+void BroadPhase::widen(const Model& model, State& state, std::span<const Reach> reach, Workers& workers) {
+    for (const Index collider : moved_)
+        hasMoved_[collider] = 0;
+    moved_.clear();
+    for (Index index = 0; index < model.dynamicCount; ++index) {
+        if (!reach[index].changed)
+            continue;
+        const Body& body = model.bodies[index];
+        for (Index i = body.firstCollider; i < body.firstCollider + body.colliderCount; ++i) {
+            const Bounds needed = neededBounds(model, model.colliders[i], state, reach[index]);
+            if (const Bounds& bounds = state.proximity.bounds[i]; !contains(bounds, needed)) {
+                replaceBounds(state.proximity, i,
+                              merged(bounds, loosened(needed, model.colliders[i], reach[index])));
+                moved_.push_back(i);
+            }
+        }
+    }
+    if (moved_.empty())
+        return;
+    std::vector<Key>& keys = findPairs(model, state, reach, workers);
+    std::erase_if(keys, [&](const Key& key) {
+        return key.triangle != noIndex && std::ranges::binary_search(state.pairs, key, {}, keyOf);
+    });
+    insertPairs(model, state.pairs, keys);
+}
+
+// Returns, in order, the keys that findPairsOf gives for all the colliders that moved.
+std::vector<BroadPhase::Key>& BroadPhase::findPairs(const Model& model, State& state,
+                                                    std::span<const Reach> reach, Workers& workers) {
     updateTrees(state.proximity, moved_);
     found_.resize(workers.threads());
     workers.forUnevenRanges(countOf(moved_), 64, [&](Index share, Index begin, Index end) {
@@ -116,8 +149,7 @@ void BroadPhase::update(const Model& model, State& state, std::span<const Reach>
     for (Found& found : found_)
         moveAll(found.keys, keys);
     std::ranges::sort(keys);
-    dropPartedPairs(state, keys);
-    insertPairs(model, state.pairs, keys);
+    return keys;
 }
 
 void BroadPhase::replaceBounds(Proximity& proximity, Index collider, const Bounds& bounds) {

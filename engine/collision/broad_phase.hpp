@@ -19,6 +19,9 @@ public:
     /// Makes room for the reach of every body that is marked as changed.
     void update(const Model& model, State& state, std::span<const Reach> reach, Workers& workers);
 
+    /// The same after a reach has grown within the step. Bounds then only grow, so that no pair parts.
+    void widen(const Model& model, State& state, std::span<const Reach> reach, Workers& workers);
+
 private:
     /// What pairs are ordered by.
     struct Key {
@@ -38,6 +41,8 @@ private:
     void replaceBounds(Proximity& proximity, Index collider, const Bounds& bounds);
     void refreshDisturbed(const Model& model, State& state, std::span<const Reach> reach);
     void refreshBounds(const Model& model, State& state, std::span<const Reach> reach, Workers& workers);
+    std::vector<Key>& findPairs(const Model& model, State& state, std::span<const Reach> reach,
+                                Workers& workers);
     void findPairsOf(const Model& model, const State& state, std::span<const Reach> reach, Index mover,
                      std::vector<Key>& keys) const;
     void dropPartedPairs(State& state, std::vector<Key>& keys) const;

@@ -63,6 +63,25 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
     return reach;
 }
 
+double movedSinceCollided(const Pair& pair, const Reach& a, const Reach& b) {
+    return a.odometer + b.odometer - pair.odometer;
+}
+
+bool isOutOfReach(const Pair& pair, const Reach& a, const Reach& b) {
+    return pair.separation - movedSinceCollided(pair, a, b) >
+           tolerance::margin * pair.size + a.total + b.total;
+}
+
+/// Most pairs are settled by the odometers alone: they have a contact and have barely moved, or have none and
+/// cannot have come near. In a tumbling heap no branch on that could be predicted, so there is none.
+bool isSettled(const Pair& pair, const Reach& a, const Reach& b) {
+    const double farthest = max((a.total - a.stray) + (b.total - b.stray), pair.separation);
+    const bool isClose = farthest <= tolerance::margin * pair.size;
+    const bool isFresh = movedSinceCollided(pair, a, b) <= tolerance::recycling * pair.size;
+    const std::array settled{isOutOfReach(pair, a, b), std::min(isClose, isFresh)};
+    return settled[pair.contact == noIndex ? 0 : 1];
+}
+
 /// Bodies that move together keep their contact, however far they go.
 bool isRecyclable(const Pair& pair, const Contact& contact, const PairBodies& bodies, double turned) {
     const double room = tolerance::recycling * pair.size - (turned - pair.turned);
@@ -106,7 +125,12 @@ void ContactFinder::find(const Model& model, State& state, double seconds, Worke
     broadTime.time([&] { measureReach(step, workers); });
     bool jolted = true;
     for (int round = 0; jolted && round < mostRounds; ++round) {
-        broadTime.time([&] { broadPhase_.update(model, state, reach_, workers); });
+        broadTime.time([&] {
+            if (round == 0)
+                broadPhase_.update(model, state, reach_, workers);
+            else
+                broadPhase_.widen(model, state, reach_, workers);
+        });
         narrowTime.time([&] {
             workers.forUnevenRanges(
                 countOf(state.pairs), pairsAtOnce, [&](Index share, Index begin, Index end) {
@@ -132,14 +156,8 @@ void ContactFinder::measureReach(const Step& step, Workers& workers) {
         reach_[body].changed = true;
 }
 
-// Most pairs are settled by the odometers alone: they have barely moved, or cannot have come near.
 void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findings& findings) const {
     std::vector<Pair>& pairs = step.state.pairs;
-    const auto drop = [&](Pair& pair) {
-        if (pair.contact != noIndex)
-            findings.freed.push_back(std::exchange(pair.contact, noIndex));
-        pair.points = 0;
-    };
     std::array<Index, pairsAtOnce> unsettled; // NOLINT(*-member-init): filled as far as it is read
     Index count = 0;
     for (Index index = begin; index < end; ++index) {
@@ -152,24 +170,24 @@ void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findi
             examineSoftPair(step, index, findings);
             continue;
         }
-        const double moved = a.odometer + b.odometer - pair.odometer;
-        const double margin = tolerance::margin * pair.size;
-        if (pair.contact != noIndex && moved <= tolerance::recycling * pair.size &&
-            pair.separation <= margin && (a.total - a.stray) + (b.total - b.stray) <= margin)
-            continue;
-        if (pair.separation - moved > margin + a.total + b.total ||
-            areJoined(step.model, step.state, pair.bodyA, pair.bodyB))
-            drop(pair);
-        else
-            unsettled[count++] = index;
+        unsettled[count] = index;
+        count += isSettled(pair, a, b) ? 0 : 1;
     }
+    for (Index i = 0; i < count; ++i)
+        prefetchShapes(step.model, step.state, pairs[unsettled[i]]);
     for (Index i = 0; i < count; ++i) {
         if (i + 2 < count && pairs[unsettled[i + 2]].contact != noIndex)
             prefetch(step.state.contacts[pairs[unsettled[i + 2]].contact]);
-        if (!examineClosely(step, unsettled[i], findings))
-            drop(pairs[unsettled[i]]);
-        else if (pairs[unsettled[i]].contact == noIndex)
+        Pair& pair = pairs[unsettled[i]];
+        if (isOutOfReach(pair, reach_[pair.bodyA], reach_[pair.bodyB]) ||
+            areJoined(step.model, step.state, pair.bodyA, pair.bodyB) ||
+            !examineClosely(step, unsettled[i], findings)) {
+            if (pair.contact != noIndex)
+                findings.freed.push_back(std::exchange(pair.contact, noIndex));
+            pair.points = 0;
+        } else if (pair.contact == noIndex) {
             findings.arrivals.push_back(unsettled[i]);
+        }
     }
 }
 
@@ -213,16 +231,17 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
         const Manifold manifold =
             collideIfNear(step.model, state, pair, bodies, a.sweep - b.sweep, anyDirection, step.seconds);
         pair.separation = manifold.separation;
-        pair.odometer = a.odometer + b.odometer;
-        pair.turned = a.turned + b.turned;
         // Scenery that the body only grazes may be the floor that it is about to need.
         const bool grazes = manifold.count == 0 && pair.bodyB >= step.model.dynamicCount;
-        if (manifold.staysClear ||
-            !(manifold.separation <=
-              anyDirection + (grazes ? length(a.sweep - b.sweep) : closing(a, b, manifold.normal))))
-            return false;
-        if (pair.contact != noIndex)
+        const bool mayTouch = !manifold.staysClear &&
+                              manifold.separation <= anyDirection + (grazes ? length(a.sweep - b.sweep)
+                                                                            : closing(a, b, manifold.normal));
+        if (mayTouch && pair.contact != noIndex)
             updateContact(step.model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
+        pair.odometer = a.odometer + b.odometer;
+        pair.turned = a.turned + b.turned;
+        if (!mayTouch)
+            return false;
     }
     if (pair.points > 0)
         foreseeJolts(step, index, findings);

@@ -3,6 +3,7 @@
 #include "collision/tolerances.hpp"
 #include "geometry/mesh.hpp"
 #include "laws/surface.hpp"
+#include "support/prefetch.hpp"
 
 #include <utility>
 
@@ -40,6 +41,12 @@ double shareOfTurning(NormalSource source, NormalSource ownFace) {
     return source == ownFace ? 1 : source == NormalSource::Edges ? 0.5 : 0;
 }
 
+/// Only zones and grain make a surface depend on the bodies' poses, and a change of settings disturbs them.
+bool keepsSurface(const Model& model, const Pair& pair, const Contact& contact) {
+    const bool disturbed = pair.odometer == -infinity;
+    return pair.points > 0 && !disturbed && model.zones.empty() && contact.surface.gripAxis == Vec3{};
+}
+
 ContactSurface<double> surfaceOf(const Model& model, const Settings& settings, const Pair& pair,
                                  const PairBodies& bodies, const Vec3& point) {
     const Surface surface = surfaceAt(model, settings, model.colliders[pair.colliderA], bodies.a.rotation,
@@ -65,12 +72,19 @@ CollisionQuery queryFor(const Pair& pair, const PairBodies& bodies, double margi
             .hint = hint};
 }
 
+/// The pose of a collider, from its body's. They are mostly the same.
+inline Pose placed(const Collider& collider, const Vec3& position, const Quat& rotation) {
+    const Pose body{position, rotation};
+    const bool isSame = collider.pose.position == Vec3{} && collider.pose.rotation.vector() == Vec3{};
+    return isSame ? body : body * collider.pose;
+}
+
 Manifold collideShapes(const Model& model, const Pair& pair, const PairBodies& bodies,
                        const CollisionQuery& query) {
     const Collider& a = model.colliders[pair.colliderA];
     const Collider& b = model.colliders[pair.colliderB];
-    const Pose poseA = Pose{{}, bodies.a.rotation} * a.pose;
-    const Pose poseB = Pose{bodies.b.position - bodies.a.position, bodies.b.rotation} * b.pose;
+    const Pose poseA = placed(a, {}, bodies.a.rotation);
+    const Pose poseB = placed(b, bodies.b.position - bodies.a.position, bodies.b.rotation);
     if (pair.triangle != noIndex)
         return collide(a.shape, poseA, std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB, query);
     return collide(a.shape, poseA, b.shape, poseB, query);
@@ -93,6 +107,18 @@ Vec3 nearestPoint(const Manifold& manifold, double within) {
     return sum * (1 / count);
 }
 
+void prefetchShapes(const Model& model, const State& state, const Pair& pair) {
+    const Collider& b = model.colliders[pair.colliderB];
+    if (pair.triangle == noIndex) {
+        prefetch(b);
+        prefetch(state.bodies[pair.bodyB]);
+        return;
+    }
+    const Mesh& mesh = std::get<Mesh>(b.shape);
+    for (const Index corner : mesh->triangles[pair.triangle])
+        prefetch(mesh->vertices[corner]);
+}
+
 Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,
                      double seconds, const Vec3& hint) {
     return collideShapes(model, pair, bodies, queryFor(pair, bodies, margin, seconds, hint));
@@ -109,22 +135,26 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
     if (query.wasClear)
         query.hint = normalized(Vec3{1.0 * x, 1.0 * y, 1.0 * z});
     const Manifold manifold = collideShapes(model, pair, bodies, query);
-    for (int axis = 0; axis < 3; ++axis) {
-        const double scaled = manifold.staysClear ? 127 * manifold.normal[axis] : 0;
-        pair.clearAxis[axis] = static_cast<std::int8_t>(scaled + (scaled < 0 ? -0.5 : 0.5));
-    }
+    const Vec3 axis = manifold.staysClear ? manifold.normal * 127 : Vec3{};
+    const auto rounded = [](double value) {
+        return static_cast<std::int8_t>(static_cast<int>(value + 128.5) - 128);
+    };
+    pair.clearAxis = {rounded(axis.x), rounded(axis.y), rounded(axis.z)};
     return manifold;
 }
 
 void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,
                    const Manifold& manifold, Pair& pair, Contact& contact) {
     const double touching = 2 * tolerance::pileSlop * pair.size;
-    if (manifold.count > 0)
+    if (manifold.count > 0 && !keepsSurface(model, pair, contact))
         contact.surface =
             surfaceOf(model, settings, pair, bodies, bodies.a.position + nearestPoint(manifold, touching));
+    PerPoint<std::uint32_t> ids{};
+    for (int i = 0; i < contactPoints; ++i)
+        ids[i] = i < manifold.count ? manifold.points[i].id : 0;
     if (pair.points == 0 || manifold.count == 0)
         contact.load = {};
-    else
+    else if (ids != contact.ids || manifold.count != pair.points)
         contact.load.normalForces = inheritedForces(contact, pair.points, manifold, touching);
 
     ContactPatch<double>& patch = contact.patch;
@@ -136,11 +166,10 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
     patch.turnsWithB = shareOfTurning(manifold.source, NormalSource::FaceOfB);
     patch.size = pair.size;
     for (int i = 0; i < contactPoints; ++i) {
-        const ManifoldPoint point = i < manifold.count ? manifold.points[i] : ManifoldPoint{{}, absentGap, 0};
-        patch.arms[i] = point.position;
-        contact.load.gaps[i] = point.gap;
-        contact.ids[i] = point.id;
+        patch.arms[i] = i < manifold.count ? manifold.points[i].position : Vec3{};
+        contact.load.gaps[i] = i < manifold.count ? manifold.points[i].gap : absentGap;
     }
+    contact.ids = ids;
     contact.witness = manifold.witness;
     pair.points = static_cast<std::int16_t>(manifold.count);
 }

@@ -12,6 +12,9 @@ struct PairBodies {
     const BodyState& b;
 };
 
+/// Starts to fetch what colliding the pair will read of b. Pairs come in order of a, which needs no help.
+void prefetchShapes(const Model& model, const State& state, const Pair& pair);
+
 /// The manifold's points are measured from a's centre of mass, which keeps their precision far from the
 /// origin. The bodies are taken to carry on as they are for `seconds`.
 Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bodies, double margin,

@@ -24,7 +24,8 @@ struct ManifoldPoint {
     std::uint32_t id = 0; ///< names the features that meet here, and stays the same while they do
 };
 
-struct Manifold {
+/// It fills whole cache lines, since GCC would clear the remainder a byte at a time.
+struct alignas(64) Manifold {
     static constexpr int capacity = 4;
 
     /// At most the distance between the shapes, and no more than the least gap; in overlap, minus the depth.

@@ -44,16 +44,16 @@ double massOf(const Island& island) {
 
 std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds,
                                            VectorTarget target) {
+    listTouches(state);
     joinBodies(model, state);
     const Index count = numberIslands(model, state);
     groupItems(
         model.dynamicCount, count, [&](Index body) { return islandOf_[body]; }, bodies_, bodyEnds_);
     groupItems(
-        countOf(state.pairs), count,
-        [&](Index pair) {
-            return state.pairs[pair].contact == noIndex ? noIndex : islandOf_[state.pairs[pair].bodyA];
-        },
-        pairs_, pairEnds_);
+        countOf(touches_), count, [&](Index touch) { return islandOf_[touches_[touch].bodyA]; }, pairs_,
+        pairEnds_);
+    for (Index& item : pairs_)
+        item = touches_[item].pair;
 
     groupItems(
         countOf(model.joints), count,
@@ -88,6 +88,18 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
     return islands_;
 }
 
+// One pass without a branch, since pairs are large and those with a contact are scattered among the rest.
+void IslandFinder::listTouches(const State& state) {
+    touches_.resize(state.contacts.size() - state.freeContacts.size() + 1);
+    Index count = 0;
+    for (Index index = 0; index < countOf(state.pairs); ++index) {
+        const Pair& pair = state.pairs[index];
+        touches_[count] = {index, pair.bodyA, pair.bodyB};
+        count += pair.contact == noIndex ? 0 : 1;
+    }
+    touches_.resize(count);
+}
+
 Index IslandFinder::rootOf(Index body) {
     while (parents_[body] != body) {
         parents_[body] = parents_[parents_[body]];
@@ -99,9 +111,12 @@ Index IslandFinder::rootOf(Index body) {
 void IslandFinder::joinBodies(const Model& model, State& state) {
     parents_.resize(model.dynamicCount);
     std::iota(parents_.begin(), parents_.end(), 0);
-    for (const Pair& pair : state.pairs)
-        if (pair.contact != noIndex || pair.softNear)
-            join(model, state, pair.bodyA, pair.bodyB);
+    for (const Touch& touch : touches_)
+        join(model, state, touch.bodyA, touch.bodyB);
+    if (!model.softBodies.empty())
+        for (const Pair& pair : state.pairs)
+            if (pair.softNear)
+                join(model, state, pair.bodyA, pair.bodyB);
     for (const SoftBody& soft : model.softBodies)
         for (const SoftRegion& region : soft.regions)
             join(model, state, soft.body, region.proxy);

@@ -34,11 +34,18 @@ public:
                                  VectorTarget target = VectorTarget::Scalar);
 
 private:
+    /// A pair that has a contact.
+    struct Touch {
+        Index pair = 0, bodyA = 0, bodyB = 0;
+    };
+
+    void listTouches(const State& state);
     Index rootOf(Index body);
     void joinBodies(const Model& model, State& state);
     void join(const Model& model, State& state, Index dynamicBody, Index other);
     Index numberIslands(const Model& model, const State& state);
 
+    std::vector<Touch> touches_;
     std::vector<Index> parents_;
     std::vector<Index> islandOf_;
     std::vector<Index> places_;

@@ -1,6 +1,7 @@
 #include "dynamics/seams.hpp"
 
 #include "collision/tolerances.hpp"
+#include "support/prefetch.hpp"
 
 #include <algorithm>
 
@@ -28,39 +29,70 @@ bool anySceneryGroup(const Island& island, const Visit& visit) {
     return false;
 }
 
-bool isHiddenBy(const State& state, const Pair& rimPair, const Pair& floorPair) {
-    const Contact& rim = state.contacts[rimPair.contact];
-    const Contact& floor = state.contacts[floorPair.contact];
-    const double slop = 2 * tolerance::pileSlop * rimPair.size;
-    const auto nearest = std::ranges::min_element(floor.load.gaps) - floor.load.gaps.begin();
-    if (floor.load.gaps[nearest] > slop)
-        return false;
+Vec3 onScenery(const Contact& contact, int point) {
+    return contact.patch.arms[point] - contact.patch.normal * (contact.load.gaps[point] / 2);
+}
 
-    const auto onScenery = [](const Contact& contact, std::ptrdiff_t point) {
-        return contact.patch.arms[point] - contact.patch.normal * (contact.load.gaps[point] / 2);
-    };
+/// The plane through a contact's nearest point on the scenery.
+struct Floor {
+    Vec3 point, up;
+    double gap = 0; ///< m
+    bool isPoint = false;
+};
+
+Floor floorOf(const Pair& pair, const Contact& contact) {
+    int nearest = 0;
+    double gap = contact.load.gaps[0];
+    for (int i = 1; i < contactPoints; ++i) {
+        nearest = contact.load.gaps[i] < gap ? i : nearest;
+        gap = min(contact.load.gaps[i], gap);
+    }
+    return {onScenery(contact, nearest), contact.patch.normal, gap, pair.points == 1};
+}
+
+double slopOf(const Pair& pair) {
+    return 2 * tolerance::pileSlop * pair.size;
+}
+
+bool isHiddenBy(const State& state, const Pair& rimPair, const Floor& floor) {
+    const Contact& rim = state.contacts[rimPair.contact];
+    const auto heightOf = [&](int point) { return dot(onScenery(rim, point) - floor.point, floor.up); };
     const BodyState& a = state.bodies[rimPair.bodyA];
     const BodyState& b = state.bodies[rimPair.bodyB];
-    const Vec3& up = floor.patch.normal;
     // A ball cannot reach anything behind the plane of a nearer point, whichever way it moves.
-    const bool isBall = rim.patch.radiusA > 0 && rimPair.points == 1 && floorPair.points == 1;
-    if (isBall && floor.load.gaps[0] < rim.load.gaps[0] &&
-        dot(onScenery(rim, 0) - onScenery(floor, 0), up) < tolerance::exactRecycling * rimPair.size)
+    const bool isBall = rim.patch.radiusA > 0 && rimPair.points == 1 && floor.isPoint;
+    if (isBall && floor.gap < rim.load.gaps[0] && heightOf(0) < tolerance::exactRecycling * rimPair.size)
         return true;
     bool closes = false;
     for (int i = 0; i < rimPair.points; ++i) {
-        if (dot(onScenery(rim, i) - onScenery(floor, nearest), up) > slop)
+        if (heightOf(i) > slopOf(rimPair))
             return false;
         // Of the centre of curvature, since a round body's spin brings it no nearer to anything.
         const Vec3 arm = rim.patch.arms[i] + rim.patch.normal * (rim.patch.radiusA + rim.load.gaps[i] / 2);
         const Vec3 velocity = a.velocity + cross(a.angularVelocity, arm) - b.velocity -
                               cross(b.angularVelocity, arm + rim.patch.spacing);
         const double closing = -dot(velocity, rim.patch.normal);
-        if (closing > 0 && -dot(velocity, up) > parallelShare * closing)
+        if (closing > 0 && -dot(velocity, floor.up) > parallelShare * closing)
             return false;
         closes = closes || closing > 0;
     }
     return closes;
+}
+
+void hideRimsUnder(State& state, std::span<const Index> group, Index floorIndex) {
+    const Pair& floorPair = state.pairs[floorIndex];
+    const Floor floor = floorOf(floorPair, state.contacts[floorPair.contact]);
+    if (floor.gap > slopOf(floorPair))
+        return;
+    for (const Index index : group) {
+        Pair& pair = state.pairs[index];
+        Contact& contact = state.contacts[pair.contact];
+        const bool isFace = contact.patch.turnsWithB == 1; // which is never a seam
+        if (index != floorIndex && pair.points > 0 && !isFace && isHiddenBy(state, pair, floor)) {
+            pair.points = 0;
+            contact.load = {};
+        }
+    }
 }
 
 } // namespace
@@ -73,18 +105,13 @@ void hideSeams(const Island& island) {
     State& state = *island.state;
     anySceneryGroup(island, [&](std::span<const Index> group) {
         for (const Index index : group) {
-            Pair& pair = state.pairs[index];
-            if (pair.points == 0 || state.contacts[pair.contact].patch.turnsWithB == 1)
-                continue; // a face is never a seam
-            const auto hides = [&](Index other) {
-                return other != index && state.pairs[other].points > 0 &&
-                       isHiddenBy(state, pair, state.pairs[other]);
-            };
-            if (std::ranges::any_of(group, hides)) {
-                pair.points = 0;
-                state.contacts[pair.contact].load = {};
-            }
+            const Contact& contact = state.contacts[state.pairs[index].contact];
+            prefetch(contact.patch);
+            prefetch(contact.load.gaps);
         }
+        for (const Index index : group)
+            if (state.pairs[index].points > 0)
+                hideRimsUnder(state, group, index);
         return false;
     });
 }

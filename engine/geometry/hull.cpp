@@ -48,7 +48,7 @@ void takeVertices(Polyhedron& hull, std::span<const Vec3> points, std::span<Hull
         hull.middle += points[point];
     }
     hull.middle = hull.middle / static_cast<double>(used.size());
-    hull.spokes.resize((used.size() + 1) / 2);
+    hull.spokes.resize((used.size() + 7) / 8 * 4);
     for (std::size_t i = 0; i < used.size(); ++i) {
         const Vec3 spoke = hull.vertices[i] - hull.middle;
         for (int axis = 0; axis < 3; ++axis)

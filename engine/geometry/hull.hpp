@@ -26,7 +26,8 @@ struct Polyhedron {
     using Doubles = double __attribute__((vector_size(16)));
 
     std::vector<Vec3> vertices;
-    std::vector<Vector3<Doubles>> spokes; ///< from `middle` to the vertices, two at a time; the rest are zero
+    std::vector<Vector3<Doubles>>
+        spokes; ///< from `middle` to the vertices, in twos; zeros make them up to eights
     std::vector<Face> faces;
     std::vector<Index> corners;
     std::vector<Link> links;

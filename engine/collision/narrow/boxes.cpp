@@ -46,7 +46,7 @@ ReferenceFace referenceFace(const PlacedBox& box, int axis, const Vec3& outward)
             2 * static_cast<std::uint32_t>(axis) + (side > 0 ? 1 : 0)};
 }
 
-using PatchStorage = std::array<PatchCorner, 8>;
+using PatchStorage = std::array<PatchCorner, 9>;
 
 std::span<PatchCorner> clipToFace(const std::array<BoxCorner, 4>& corners, const ReferenceFace& face,
                                   double tolerance, PatchStorage& storage) {

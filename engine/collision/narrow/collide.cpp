@@ -41,18 +41,22 @@ Manifold collideInOrder(const Shape& a, const Pose& poseA, const Shape& b, const
     return std::visit(collideKinds, a, b);
 }
 
-} // namespace
-
-Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
-                 const CollisionQuery& query) {
-    if (rankOf(a) <= rankOf(b))
-        return collideInOrder(a, poseA, b, poseB, query);
+Manifold collideSwapped(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
+                        const CollisionQuery& query) {
     CollisionQuery swapped = query;
     swapped.sweep = -query.sweep;
     swapped.hint = -query.hint;
     Manifold manifold = collideInOrder(b, poseB, a, poseA, swapped);
     swapSides(manifold);
     return manifold;
+}
+
+} // namespace
+
+Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
+                 const CollisionQuery& query) {
+    return rankOf(a) <= rankOf(b) ? collideInOrder(a, poseA, b, poseB, query)
+                                  : collideSwapped(a, poseA, b, poseB, query);
 }
 
 } // namespace ferretsim

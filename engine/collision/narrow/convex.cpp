@@ -14,14 +14,17 @@ inline Index farthestOfFew(const Polyhedron& hull, const Vec3& direction) {
     using Doubles = Polyhedron::Doubles;
     using Bits = std::uint64_t __attribute__((vector_size(16)));
     constexpr std::uint64_t mask = fewVertices - 1;
-    Bits numbers{0, 1};
-    Doubles farthest{};
-    for (const Vector3<Doubles>& spokes : hull.spokes) {
+    const auto markedReach = [&](std::size_t two) {
+        const Vector3<Doubles>& spokes = hull.spokes[two];
         const Doubles reach = spokes.x * direction.x + spokes.y * direction.y + spokes.z * direction.z;
-        const auto marked = std::bit_cast<Doubles>((std::bit_cast<Bits>(reach) & ~mask) | numbers);
-        farthest = marked > farthest ? marked : farthest;
-        numbers += 2;
-    }
+        return std::bit_cast<Doubles>((std::bit_cast<Bits>(reach) & ~mask) | (Bits{0, 1} + 2 * two));
+    };
+    const auto larger = [](Doubles a, Doubles b) { return a > b ? a : b; };
+    Doubles farthest{};
+    for (std::size_t two = 0; two < hull.spokes.size(); two += 4)
+        farthest = larger(larger(larger(markedReach(two), markedReach(two + 1)),
+                                 larger(markedReach(two + 2), markedReach(two + 3))),
+                          farthest);
     const auto number =
         static_cast<Index>(std::bit_cast<std::uint64_t>(max(farthest[0], farthest[1])) & mask);
     return std::min(number, countOf(hull.vertices) - 1);

@@ -8,22 +8,67 @@
 namespace ferretsim {
 namespace {
 
-/// A face within this cosine of the normal may lend it its own, and is not one that the shapes slide along.
-constexpr double facingCosine = 0.9;
-
 /// An edge within this sine of being across the normal touches along its length, rather than at its end.
 constexpr double levelSine = 1e-6;
+
+/// Up to three vertices that are equally far in some direction, in order of number. They may repeat.
+struct Farthest {
+    Vertex first, last;
+    Index middle = 0;
+};
+
+/// One side of a witness, or without one, the support point.
+Farthest farthestOf(const Convex& shape, const Vec3& toward, const Witness& witness,
+                    std::uint16_t Witness::Couple::*side) {
+    if (witness.count == 0) {
+        const Vertex support = shape.support(toward);
+        return {support, support, support.number};
+    }
+    const auto& [p, q, r] = witness.couples;
+    const Index first = std::min({p.*side, q.*side, r.*side});
+    const Index last = std::max({p.*side, q.*side, r.*side});
+    return {shape.vertex(first), shape.vertex(last), p.*side + q.*side + r.*side - first - last};
+}
+
+/// What a shape turns to the other along their nearest axis.
+struct Front : Facing {
+    Front(const Convex& convex, const Vec3& toward, const Farthest& farthest)
+        : Facing(convex, toward, farthest.first), partner(farthest.last), middle(farthest.middle) {}
+
+    Vertex partner; ///< another vertex that is as far, if one is known; else the same
+    Index middle;   ///< likewise
+
+    /// Calls visit(const FlatFace&) for the faces at each of those vertices.
+    template <class Visit>
+    void forFaces(const Visit& visit) const {
+        shape.forFacesAt(vertex, visit);
+        if (partner.number == vertex.number || !shape.isSolid())
+            return;
+        shape.forFacesAt(partner, visit);
+        if (middle != vertex.number && middle != partner.number)
+            shape.forFacesAt(shape.vertex(middle), visit);
+    }
+
+    [[nodiscard]] Edge edgeToward(const Vec3& toward) const {
+        return partner.number == vertex.number ? shape.edgeToward(toward, vertex) : Edge{vertex, partner};
+    }
+
+    /// At least the height of the shape over a face. It often saves looking for the lowest vertex.
+    [[nodiscard]] double heightOver(const FlatFace& floor) const {
+        return min(heightOf(vertex, floor), heightOf(partner, floor));
+    }
+
+    [[nodiscard]] double heightOf(const Vertex& corner, const FlatFace& floor) const {
+        return dot(corner.position - floor.point, floor.normal) - shape.rounding;
+    }
+};
 
 /// Two shapes as they face each other along their nearest axis.
 class Meeting {
 public:
     Meeting(const Convex& a, const Convex& b, const NearestAxis& nearest, double slop)
-        : a_(a, -nearest.normal,
-             nearest.witness.count > 0 ? a.vertex(nearest.witness.couples[0].ofA)
-                                       : a.support(-nearest.normal)),
-          b_(b, nearest.normal,
-             nearest.witness.count > 0 ? b.vertex(nearest.witness.couples[0].ofB)
-                                       : b.support(nearest.normal)),
+        : a_(a, -nearest.normal, farthestOf(a, -nearest.normal, nearest.witness, &Witness::Couple::ofA)),
+          b_(b, nearest.normal, farthestOf(b, nearest.normal, nearest.witness, &Witness::Couple::ofB)),
           nearest_(nearest), noise_(noiseInPrecisions * precisionOf(a, b)),
           // A ball has one point, which gains nothing from a face's normal if it is beside the face.
           slop_(a.core == Convex::Core::Point ? noise_ : slop) {}
@@ -35,8 +80,8 @@ public:
             tryFace(manifold, true, slop_ * (1 - tieShareOfSlop), isWide))
             return isWide;
         manifold.normal = nearest_.normal;
-        const Edge edgeA = a_.shape.edgeToward(-manifold.normal, a_.vertex);
-        const Edge edgeB = b_.shape.edgeToward(manifold.normal, b_.vertex);
+        const Edge edgeA = a_.edgeToward(-manifold.normal);
+        const Edge edgeB = b_.edgeToward(manifold.normal);
         manifold.source = sourceBetween(edgeA, edgeB);
         const Facing a = steadied(a_, edgeA, -manifold.normal);
         const Facing b = steadied(b_, edgeB, manifold.normal);
@@ -66,20 +111,17 @@ private:
     /// Takes a face's normal if it is nearly as good as the nearest axis, and its patch has the nearest
     /// point.
     bool tryFace(Manifold& manifold, bool ofA, double allowance, bool& isWide) const {
-        const Facing& reference = ofA ? a_ : b_;
-        const Facing& other = ofA ? b_ : a_;
+        const Front& reference = ofA ? a_ : b_;
+        const Front& other = ofA ? b_ : a_;
         const FlatFace& face = reference.face;
-        const auto isTooLow = [&](const Facing& incident) {
-            return dot(incident.vertex.position - face.point, face.normal) - incident.shape.rounding <
-                   nearest_.gap - allowance;
-        };
-        if (!(reference.cosine > facingCosine) || isTooLow(other))
+        const double least = nearest_.gap - allowance;
+        if (!(reference.cosine > facingCosine) || other.heightOver(face) < least)
             return false;
-        const Facing incident = reference.cosine > 1 - 1e-15 && other.shape.core != Convex::Core::Cylinder
-                                    ? other
-                                    : Facing(other.shape, -face.normal);
-        if (isTooLow(incident))
+        const bool isAligned = reference.cosine > 1 - 1e-15 && other.shape.core != Convex::Core::Cylinder;
+        const Vertex lowest = isAligned ? other.vertex : other.shape.support(-face.normal);
+        if (other.heightOf(lowest, face) < least)
             return false;
+        const Facing incident = isAligned ? Facing(other) : Facing(other.shape, -face.normal, lowest);
         manifold.normal = ofA ? -face.normal : face.normal;
         manifold.source = ofA ? NormalSource::FaceOfA : NormalSource::FaceOfB;
         isWide = addFacePoints(manifold, reference, incident, ofA, slop_);
@@ -129,23 +171,20 @@ private:
     }
 
     /// `outward` and `sweep` are those of `slider`, as `floor` sees it.
-    [[nodiscard]] bool slidesAlong(const Facing& floor, const Facing& slider, const Vec3& outward,
+    [[nodiscard]] bool slidesAlong(const Front& floor, const Front& slider, const Vec3& outward,
                                    const Vec3& sweep) const {
         bool slides = false;
-        floor.shape.forFacesAt(floor.vertex, [&](const FlatFace& face) {
-            const auto heightOf = [&](const Vertex& vertex) {
-                return dot(vertex.position - face.point, face.normal) - slider.shape.rounding;
-            };
+        floor.forFaces([&](const FlatFace& face) {
             const double least = max(-dot(sweep, face.normal), 0) - slop_;
-            if (slides || dot(face.normal, outward) > facingCosine || heightOf(slider.vertex) < least)
+            if (slides || dot(face.normal, outward) > facingCosine || slider.heightOver(face) < least)
                 return;
-            const double height = heightOf(slider.shape.support(-face.normal));
+            const double height = slider.heightOf(slider.shape.support(-face.normal), face);
             slides = height >= least && height <= slop_;
         });
         return slides;
     }
 
-    Facing a_, b_;
+    Front a_, b_;
     const NearestAxis& nearest_;
     double noise_, slop_;
 };
@@ -163,34 +202,13 @@ void fillAsItArrives(Manifold& manifold, Convex a, const Convex& b, const Encoun
     }
 }
 
-} // namespace
-
-Manifold collideConvex(const Convex& a, const Convex& b, const CollisionQuery& query) {
-    const auto isClear = [&](double gap, const Vec3& axis) {
-        return gap > query.stray + max(-dot(query.sweep, axis), 0);
-    };
-    const auto clearAlong = [](double gap, const Vec3& axis) {
-        Manifold clear = apart(gap);
-        clear.normal = axis;
-        clear.staysClear = true;
-        return clear;
-    };
-    if (query.wasClear)
-        if (const double gap = gapAlong(a, b, query.hint); isClear(gap, query.hint))
-            return clearAlong(gap, query.hint);
-    const NearestAxis now = nearestAxisOf(a, b, query.margin, query.hint, query.witness);
-    if (isClear(now.gap, now.normal))
-        return clearAlong(now.gap, now.normal);
-    Manifold manifold = apart(now.gap);
-    manifold.witness = now.witness;
-    if (!(now.gap <= query.margin))
-        return manifold;
-
+/// Fills in the rest for shapes that are within the margin.
+void fillFrom(Manifold& manifold, const Convex& a, const Convex& b, const NearestAxis& now,
+              const CollisionQuery& query) {
     const double slop = max(query.slop, noiseInPrecisions * precisionOf(a, b));
     const bool overlaps = now.gap < -slop;
     if (!overlaps && now.gap + dot(query.sweep, now.normal) < -slop) {
         const Encounter encounter = followSweep(a, b, now, query.sweep, slop);
-        manifold.normal = now.normal;
         manifold.source = NormalSource::Centres;
         if (encounter.hits)
             fillAsItArrives(manifold, a, b, encounter, query.sweep, slop);
@@ -202,6 +220,24 @@ Manifold collideConvex(const Convex& a, const Convex& b, const CollisionQuery& q
     manifold.separation = min(manifold.separation, leastGap(manifold));
     manifold.radiusA = a.radiusToward(manifold.normal);
     manifold.radiusB = b.radiusToward(manifold.normal);
+}
+
+} // namespace
+
+Manifold collideConvex(const Convex& a, const Convex& b, const CollisionQuery& query) {
+    Manifold manifold;
+    const auto isClearAlong = [&](const Vec3& axis, double gap) {
+        manifold.separation = gap;
+        manifold.normal = axis;
+        manifold.staysClear = gap > query.stray + max(-dot(query.sweep, axis), 0);
+        return manifold.staysClear;
+    };
+    if (query.wasClear && isClearAlong(query.hint, gapAlong(a, b, query.hint)))
+        return manifold;
+    const NearestAxis now = nearestAxisOf(a, b, query.margin, query.hint, query.witness);
+    manifold.witness = now.witness;
+    if (!isClearAlong(now.normal, now.gap) && now.gap <= query.margin)
+        fillFrom(manifold, a, b, now, query);
     return manifold;
 }
 

@@ -1,4 +1,5 @@
 #include "collision/narrow/difference.hpp"
+#include "collision/narrow/scratch.hpp"
 
 #include <algorithm>
 
@@ -22,15 +23,15 @@ class Simplex {
 public:
     /// Starts from a single corner.
     void start(const DifferencePoint& first) {
-        points_[0] = first;
-        count_ = 1;
+        points_.truncate(0);
+        points_.add(first);
         foot_ = {first.position, lengthSquared(first.position)};
     }
 
     /// Starts from as much of a witness as still has the foot of the origin inside it.
     void resume(const Convex& a, const Convex& b, const Witness& witness) {
         for (int i = 0; i < witness.count; ++i)
-            points_[i] = differenceOf(a.vertex(witness.couples[i].ofA), b.vertex(witness.couples[i].ofB));
+            points_.add(differenceOf(a.vertex(witness.couples[i].ofA), b.vertex(witness.couples[i].ofB)));
         const DifferencePoint& newest = points_[witness.count - 1];
         if (witness.count == 1)
             return start(newest);
@@ -39,13 +40,12 @@ public:
         if (!(foot.distanceSquared < infinity))
             return start(points_[0]);
         foot_ = foot;
-        count_ = witness.count;
         if (foot.count + 1 < witness.count)
             keep(foot, newest);
     }
 
     [[nodiscard]] const Foot& foot() const { return foot_; }
-    [[nodiscard]] std::span<const DifferencePoint> points() const { return {points_.data(), count_}; }
+    [[nodiscard]] std::span<const DifferencePoint> points() const { return points_; }
 
     [[nodiscard]] Vec3 footOnA() const {
         const Vec3& newest = points_[foot_.count].onA;
@@ -56,16 +56,16 @@ public:
     [[nodiscard]] Witness witness() const {
         Witness witness{.count = foot_.count + 1};
         for (std::size_t i = 0; i < witness.couples.size(); ++i)
-            witness.couples[i] = points_[std::min(i, count_ - 1)].couple;
+            witness.couples[i] = points_[std::min(i, points_.size() - 1)].couple;
         return witness;
     }
 
     /// Adds a corner and drops those that are no longer needed. Refuses if it gets no nearer.
     bool advance(const DifferencePoint& point) {
         const Vec3& p = point.position;
-        const Foot foot = count_ == 1   ? onSegment(p, 0)
-                          : count_ == 2 ? onTriangle(p, 0, 1)
-                                        : onTetrahedron(p);
+        const Foot foot = points_.size() == 1   ? onSegment(p, 0)
+                          : points_.size() == 2 ? onTriangle(p, 0, 1)
+                                                : onTetrahedron(p);
         // A larger part may be nearer by less than rounding, and yet give a better normal.
         if (!(foot.distanceSquared < foot_.distanceSquared) && foot.count <= foot_.count)
             return false;
@@ -80,8 +80,8 @@ private:
             points_[0] = points_[foot.first];
         if (foot.second == 2)
             points_[1] = points_[2];
-        points_[foot.count] = newest;
-        count_ = foot.count + 1;
+        points_.truncate(foot.count);
+        points_.add(newest);
     }
 
     static Foot nearer(const Foot& a, const Foot& b) { return b.distanceSquared < a.distanceSquared ? b : a; }
@@ -137,8 +137,7 @@ private:
         return foot;
     }
 
-    std::array<DifferencePoint, 4> points_;
-    std::size_t count_ = 1;
+    Scratch<DifferencePoint, 4> points_;
     Foot foot_;
 };
 

@@ -11,10 +11,8 @@ namespace {
 /// An outline that is being cut down to what lies over a face.
 class Clipper {
 public:
-    Clipper(const Outline& outline, double tolerance)
-        : patch_(stores_[0].data(), outline.corners.size()), tolerance_(tolerance) {
-        std::copy(outline.corners.begin(), outline.corners.end(), patch_.begin());
-    }
+    /// Works on the outline's own corners until the first cut.
+    Clipper(Outline& outline, double tolerance) : patch_(outline.corners), tolerance_(tolerance) {}
 
     [[nodiscard]] std::span<PatchCorner> patch() const { return patch_; }
 
@@ -90,7 +88,7 @@ private:
         double farthest = -infinity;
         for (const PatchCorner& corner : patch_)
             farthest = max(farthest, normalX * corner.x + normalY * corner.y);
-        if (farthest <= side.offset || patch_.size() > room / 2)
+        if (farthest <= side.offset || patch_.size() >= room / 2)
             return;
         const bool isSegment = patch_.size() == 2;
         current_ = 1 - current_;

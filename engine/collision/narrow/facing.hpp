@@ -8,9 +8,8 @@ namespace ferretsim {
 
 /// What a shape turns to the other one.
 struct Facing {
-    Facing(const Convex& convex, const Vec3& toward) : Facing(convex, toward, convex.support(toward)) {}
     Facing(const Convex& convex, const Vec3& toward, const Vertex& farthest)
-        : shape(convex), vertex(farthest), face(convex.faceToward(toward, vertex)),
+        : shape(convex), vertex(farthest), face(convex.faceToward(toward, farthest)),
           cosine(dot(face.normal, toward)) {}
 
     const Convex& shape;

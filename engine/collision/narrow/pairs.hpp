@@ -9,6 +9,8 @@ Manifold collidePair(const Sphere& a, const Pose& poseA, const Sphere& b, const 
                      const CollisionQuery& query);
 Manifold collidePair(const Sphere& a, const Pose& poseA, const Box& b, const Pose& poseB,
                      const CollisionQuery& query);
+Manifold collidePair(const Sphere& a, const Pose& poseA, const Triangle& b, const Pose& poseB,
+                     const CollisionQuery& query);
 Manifold collidePair(const Box& a, const Pose& poseA, const Box& b, const Pose& poseB,
                      const CollisionQuery& query);
 
@@ -25,6 +27,9 @@ Manifold collideWithPlane(const Convex& a, const Plane& b, const Pose& poseB, co
 
 /// Edges whose normal is within this cosine of a face's are about to lie flat, and get the whole patch.
 inline constexpr double nearlyFlat = 0.98;
+
+/// A face within this cosine of the normal may lend it its own, and is not one that the shapes slide along.
+inline constexpr double facingCosine = 0.9;
 
 /// Faces, or corners, whose gaps differ by less than this share of the slop are tied.
 inline constexpr double tieShareOfSlop = 0.1;

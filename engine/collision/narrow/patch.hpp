@@ -29,7 +29,7 @@ struct PatchSide {
     std::uint8_t edge = 0; ///< differs from all edges of the clipped face
 };
 
-/// Writes what is left of `patch` to `clipped`, which needs room for one more corner, and returns that part
+/// Writes what is left of `patch` to `clipped`, which needs room for two more corners, and returns that part
 /// of it. A corner within `tolerance` of the side is on it: it stays as it is and no crossing is made next
 /// to it, so edges that coincide give neither doubled points nor changing ids.
 inline std::span<PatchCorner> clip(std::span<const PatchCorner> patch, const PatchSide& side,
@@ -37,24 +37,24 @@ inline std::span<PatchCorner> clip(std::span<const PatchCorner> patch, const Pat
     const auto excess = [&](const PatchCorner& p) {
         return side.normalX * p.x + side.normalY * p.y - side.offset;
     };
+    // Each corner and each crossing is written, and then counted or not, since no branch could be predicted.
     std::size_t count = 0;
+    double start = patch.empty() ? 0 : excess(patch[0]);
     for (std::size_t i = 0; i < patch.size(); ++i) {
         const PatchCorner& from = patch[i];
         const PatchCorner& to = patch[i + 1 < patch.size() ? i + 1 : 0];
-        const double start = excess(from);
         const double end = excess(to);
-        const bool leaves = end > tolerance;
-        if (start <= tolerance) {
-            clipped[count++] = from;
-            if (leaves && start >= -tolerance)
-                clipped[count - 1].edge = side.edge;
-        }
-        if (min(start, end) < -tolerance && max(start, end) > tolerance) {
-            const double t = start / (start - end);
-            clipped[count++] = {
-                from.x + (to.x - from.x) * t, from.y + (to.y - from.y) * t, from.z + (to.z - from.z) * t,
-                static_cast<std::uint16_t>((from.edge + 1) << 8 | side.edge), leaves ? side.edge : from.edge};
-        }
+        const std::array edges{from.edge, side.edge};
+        const std::size_t leaves = end > tolerance ? 1 : 0;
+        const std::size_t isOnSide = start >= -tolerance ? 1 : 0;
+        clipped[count] = {from.x, from.y, from.z, from.id, edges[leaves & isOnSide]};
+        count += start <= tolerance ? 1 : 0;
+        const double t = start / (start - end);
+        clipped[count] = {from.x + (to.x - from.x) * t, from.y + (to.y - from.y) * t,
+                          from.z + (to.z - from.z) * t,
+                          static_cast<std::uint16_t>((from.edge + 1) << 8 | side.edge), edges[leaves]};
+        count += min(-min(start, end), max(start, end)) > tolerance ? 1 : 0;
+        start = end;
     }
     return clipped.first(count);
 }

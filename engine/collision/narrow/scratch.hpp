@@ -27,6 +27,9 @@ public:
     /// There must be room.
     void add(const T& value) { std::construct_at(values.data() + size_++, value); }
 
+    /// Keeps the first so many.
+    void truncate(std::size_t count) { size_ = count; }
+
     /// The last value takes its place.
     void remove(std::size_t index) { values[index] = values[--size_]; }
 

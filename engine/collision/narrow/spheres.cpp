@@ -1,6 +1,9 @@
-// A sphere against a sphere or a box: one point, on the line from its centre to the nearest point of b.
-#include "collision/narrow/box_features.hpp"
+// A sphere against a sphere, box or triangle: one point, on the line from its centre to the nearest point of
+// b.
+#include "collision/narrow/convex.hpp"
 #include "collision/narrow/pairs.hpp"
+
+#include <algorithm>
 
 namespace ferretsim {
 namespace {
@@ -20,6 +23,25 @@ double closestApproach(const Vec3& offset, const Vec3& sweep) {
 bool staysOutside(const Vec3& point, const Vec3& sweep, const Vec3& halfSize) {
     const Vec3 end = point + sweep;
     return largest(max(min(point, end), -max(point, end)) - halfSize) >= 0;
+}
+
+/// From the nearest point of a triangle's rim to a point.
+Vec3 offsetFromRim(const Triangle& triangle, const Vec3& point) {
+    const auto fromEdge = [&](const Vec3& from, const Vec3& to) {
+        const Vec3 edge = to - from;
+        return point - from - edge * max(min(dot(point - from, edge) / lengthSquared(edge), 1), 0);
+    };
+    const auto& [p, q, r] = triangle.vertices;
+    return std::ranges::min({fromEdge(p, q), fromEdge(q, r), fromEdge(r, p)}, {}, lengthSquared<double>);
+}
+
+/// Whether a point is over or under a triangle that is anticlockwise about `up`.
+bool isOver(const Triangle& triangle, const Vec3& up, const Vec3& point) {
+    const auto inside = [&](const Vec3& from, const Vec3& to) {
+        return dot(cross(to - from, point - from), up);
+    };
+    const auto& [p, q, r] = triangle.vertices;
+    return smallest(Vec3{inside(p, q), inside(q, r), inside(r, p)}) >= 0;
 }
 
 } // namespace
@@ -71,6 +93,36 @@ Manifold collidePair(const Sphere& a, const Pose& poseA, const Box& b, const Pos
             return manifold;
     }
     addPointOnA(manifold, poseA.position - manifold.normal * a.radius, manifold.separation, 0);
+    return manifold;
+}
+
+Manifold collidePair(const Sphere& a, const Pose& poseA, const Triangle& b, const Pose& poseB,
+                     const CollisionQuery& query) {
+    const Vec3 centre = unrotate(poseB.rotation, poseA.position - poseB.position);
+    const auto& [p, q, r] = b.vertices;
+    const Vec3 up = normalized(cross(q - p, r - p));
+    const double height = dot(centre - p, up);
+    const bool overFace = isOver(b, up, centre);
+    const Vec3 offset = overFace ? up * height : offsetFromRim(b, centre);
+    const double distance = overFace ? abs(height) : length(offset);
+    Manifold manifold = apart(distance - a.radius);
+    if (manifold.separation > query.margin)
+        return manifold;
+
+    // With room for rounding, so that a ball on the seam of two triangles is over a face.
+    const bool facesUp = distance - abs(height) <= 1e-14 * a.radius;
+    manifold.normal = rotate(poseB.rotation, facesUp ? up * signOf(height) : offset / distance);
+    manifold.source = facesUp ? NormalSource::FaceOfB : NormalSource::Centres;
+    manifold.radiusA = a.radius;
+    // Whether it hits or passes, or only slides along the plane, is a question for the general routine.
+    const bool maySlideAlong =
+        abs(height) <= facingCosine * distance && abs(abs(height) - a.radius) <= query.slop;
+    if (maySlideAlong || wouldBeStopped(manifold, query)) {
+        manifold = collideConvex(Convex(a, poseA), Convex(b, poseB), query);
+        manifold.points[0].id = 0;
+    } else {
+        addPointOnA(manifold, poseA.position - manifold.normal * a.radius, manifold.separation, 0);
+    }
     return manifold;
 }
 
