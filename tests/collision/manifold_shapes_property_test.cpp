@@ -105,6 +105,23 @@ TEST_CASE("Every pair of shapes agrees with the reference from the witness of an
     });
 }
 
+TEST_CASE("A ball meets a triangle as a capsule of no length does") {
+    Draws draws(22);
+    for (int trial = 0; trial < 2000; ++trial) {
+        CAPTURE(trial);
+        const Solid triangle = drawPlaced(draws, Kind::Triangle, trial % 2 == 1);
+        const Solid ball = drawPlaced(draws, Kind::Sphere, trial % 2 == 1);
+        const CollisionQuery query{infinity, 1e-3, trial % 3 == 0 ? draws.vector(-1, 1) : Vec3{}};
+        const Manifold manifold = collide(ball, triangle, query);
+        const Manifold general =
+            collide({Capsule{std::get<Sphere>(ball.shape).radius, 0}, ball.pose}, triangle, query);
+        REQUIRE(manifold.count == general.count);
+        REQUIRE_THAT(manifold.separation, WithinAbs(general.separation, 1e-12));
+        if (manifold.count > 0 && manifold.separation > 1e-6 - manifold.radiusA)
+            REQUIRE(length(manifold.points[0].position - general.points[0].position) < 1e-6);
+    }
+}
+
 TEST_CASE("Every pair of shapes is mirrored by a swap, and bounded beyond the margin") {
     forEachPair(13, false, [](Draws& draws, const Solid& one, const Solid& other, double tolerance) {
         const Manifold forward = collide(one, other, {infinity, 0, {}});

@@ -121,7 +121,8 @@ private:
         const Vertex lowest = isAligned ? other.vertex : other.shape.support(-face.normal);
         if (other.heightOf(lowest, face) < least)
             return false;
-        const Facing incident = isAligned ? Facing(other) : Facing(other.shape, -face.normal, lowest);
+        const Facing incident =
+            isAligned ? static_cast<const Facing&>(other) : Facing(other.shape, -face.normal, lowest);
         manifold.normal = ofA ? -face.normal : face.normal;
         manifold.source = ofA ? NormalSource::FaceOfA : NormalSource::FaceOfB;
         isWide = addFacePoints(manifold, reference, incident, ofA, slop_);

@@ -3,8 +3,6 @@
 #include "collision/narrow/convex.hpp"
 #include "collision/narrow/pairs.hpp"
 
-#include <algorithm>
-
 namespace ferretsim {
 namespace {
 
@@ -31,8 +29,11 @@ Vec3 offsetFromRim(const Triangle& triangle, const Vec3& point) {
         const Vec3 edge = to - from;
         return point - from - edge * max(min(dot(point - from, edge) / lengthSquared(edge), 1), 0);
     };
+    const auto shorter = [](const Vec3& u, const Vec3& v) {
+        return lengthSquared(v) < lengthSquared(u) ? v : u;
+    };
     const auto& [p, q, r] = triangle.vertices;
-    return std::ranges::min({fromEdge(p, q), fromEdge(q, r), fromEdge(r, p)}, {}, lengthSquared<double>);
+    return shorter(shorter(fromEdge(p, q), fromEdge(q, r)), fromEdge(r, p));
 }
 
 /// Whether a point is over or under a triangle that is anticlockwise about `up`.
