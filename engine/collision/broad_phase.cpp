@@ -178,6 +178,12 @@ void BroadPhase::refreshBounds(const Model& model, State& state, std::span<const
                 continue;
             const Bounds needed = neededBounds(model, collider, state, body);
             const Bounds& bounds = state.proximity.bounds[i];
+            if (state.activity[collider.body].coasts) {
+                const Bounds wanted = coastingBounds(needed, body.sweep, collider.innerRadius);
+                if (wanted.low != bounds.low || wanted.high != bounds.high)
+                    replaceBounds(state.proximity, i, wanted);
+                continue;
+            }
             const bool fits =
                 contains(bounds, needed) &&
                 contains(grown(needed, 4 * (looseness * sizeOf(collider) + body.total)), bounds);

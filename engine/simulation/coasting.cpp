@@ -23,10 +23,7 @@ bool isCrowded(const Model& model, State& state, Index body) {
                                [&](const Pair& pair) { return !isGround(model, state, pair.colliderB); });
 }
 
-void forgetSurroundings(const Model& model, State& state, Index body) {
-    if (model.layers.ignoresAll(model.bodies[body].layer) && model.zones.empty())
-        return;
-    state.proximity.disturbed.push_back(body);
+void forgetPairs(const Model& model, State& state, Index body) {
     for (Pair& pair : pairsLedBy(model, state, body)) {
         pair.separation = pair.odometer = pair.turned = -infinity;
         pair.clearAxis = {};
@@ -66,9 +63,10 @@ Bounds roomFor(const Model& model, const State& state, Index collider, double se
     const double stray =
         load * square(seconds) / 2 + min(length(now.angularVelocity) * seconds, 2) * body.turningRadius;
     // A blow from the ground may be foreseen that never comes, and that is some strays more.
-    const double radius = body.turningRadius + 2 * model.colliders[collider].innerRadius + 6 * stray;
+    const double radius = body.turningRadius + 2 * model.colliders[collider].innerRadius + 6 * stray +
+                          coastingLooseness * length(now.velocity) / model.clock.rate;
     return merged(state.proximity.bounds[collider],
-                  grown(swept({now.position, now.position}, now.velocity * (4 * seconds)), radius));
+                  grown(swept({now.position, now.position}, now.velocity * seconds), radius));
 }
 
 bool coastersAreAlone(const Model& model, const State& state, double seconds) {
@@ -114,14 +112,16 @@ bool Coasting::begin(const Model& model, State& state, double endTime) {
             state.coasts[next_.size()] = coast;
             next_.push_back(*next);
         } else if (coast.begun) {
-            forgetSurroundings(model, state, coast.body);
+            forgetPairs(model, state, coast.body);
+            if (!model.layers.ignoresAll(model.bodies[coast.body].layer) || !model.zones.empty())
+                state.proximity.disturbed.push_back(coast.body);
         }
     }
     state.coasts.resize(next_.size());
     if (!state.coasts.empty() && goOnAlone(model, state, endTime))
         return true;
     for (const Coast& coast : state.coasts)
-        forgetSurroundings(model, state, coast.body);
+        forgetPairs(model, state, coast.body);
     return false;
 }
 

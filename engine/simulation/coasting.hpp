@@ -8,7 +8,7 @@ namespace ferretsim {
 ///
 /// Whether a body coasts follows from itself and its neighbours. Whether contacts and islands are looked for
 /// meanwhile follows from the whole level, and so must change no bit. That is why a body that has coasted
-/// keeps nothing of what the contact finder remembered of it.
+/// keeps nothing of what the contact finder remembered of it, and has coastingBounds meanwhile.
 class Coasting {
 public:
     /// Works out where each would get to. Returns true if nothing else moves and they can meet nothing, so

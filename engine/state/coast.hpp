@@ -1,6 +1,6 @@
 #pragma once
 
-#include "math/vector.hpp"
+#include "geometry/bounds.hpp"
 #include "support/index.hpp"
 
 namespace ferretsim {
@@ -19,5 +19,12 @@ struct Coast {
     double odometer = 0; ///< see Activity
     double turned = 0;
 };
+
+/// The bounds of a coasting body reach at most this many steps' travel beyond those that it needs.
+inline constexpr double coastingLooseness = 6;
+
+/// Loose bounds that owe nothing to earlier ones, yet last some steps: the `needed` ones, widened to a grid.
+/// `sweep` is the travel in one step, and `size` the inner radius.
+Bounds coastingBounds(const Bounds& needed, const Vec3& sweep, double size);
 
 } // namespace ferretsim
