@@ -14,7 +14,10 @@ constexpr std::size_t mostTries = 1024;
 
 /// Those in which the body comes first, as it does with all scenery.
 std::span<Pair> pairsLedBy(const Model& model, State& state, Index body) {
-    return std::ranges::equal_range(state.pairs, model.bodies[body].firstCollider, {}, &Pair::colliderA);
+    const Index collider = model.bodies[body].firstCollider;
+    const auto first = std::ranges::lower_bound(state.pairs, collider, {}, &Pair::colliderA);
+    return {first, std::find_if(first, state.pairs.end(),
+                                [&](const Pair& pair) { return pair.colliderA != collider; })};
 }
 
 /// In a crowd a coast would soon end, and costs the broad phase more than it saves.
