@@ -123,7 +123,7 @@ bool staysClearOf(const Model& model, const State& state, const Coast& coast, co
     const Body& body = model.bodies[coast.body];
     const Collider& own = model.colliders[body.firstCollider];
     const BodyState& now = state.bodies[coast.body];
-    const Plane& plane = std::get<Plane>(ground.shape);
+    const auto& plane = std::get<Plane>(ground.shape);
     const Pose pose = poseOf(state.bodies[ground.body]) * ground.pose;
     const Vec3 normal = rotate(pose.rotation, plane.normal);
     const auto leastHeight = [&](double curvature) {

@@ -1,6 +1,7 @@
 // A lone body with a constant acceleration is moved without a driver. These begin and end such stretches.
 #include "support/air.hpp"
 #include "support/pick.hpp"
+#include "support/run.hpp"
 
 namespace ferretsim::testing {
 namespace {
