@@ -29,7 +29,7 @@ add_executable(
   terminal_table.cpp
   view.cpp
   test.cpp)
-target_link_libraries(ferretsim PRIVATE ferretsim::engine CLI11::CLI11)
+target_link_libraries(ferretsim PRIVATE ferretsim_study CLI11::CLI11)
 set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD_BATCH_SIZE 0)
 
 # CLI11 takes longer to compile than all the rest, and seldom needs to be.

@@ -10,8 +10,6 @@
 namespace ferretsim::cli {
 namespace {
 
-constexpr int mostThreads = 1024;
-
 /// A batch system gives a job some of the machine's cores.
 int usableCores() {
 #ifdef __linux__
@@ -28,28 +26,12 @@ int parseThreads(const std::string& text) {
     return static_cast<int>(count);
 }
 
-std::string targetNames() {
-    std::vector<std::string_view> names{"auto"};
-    for (const VectorTarget target : availableVectorTargets())
-        names.push_back(nameOf(target));
-    return alternatives(names);
-}
-
-VectorTarget parseTarget(const std::string& text) {
-    if (equalIgnoringCase(text, "auto"))
-        return bestVectorTarget();
-    for (const VectorTarget target : availableVectorTargets())
-        if (equalIgnoringCase(text, nameOf(target)))
-            return target;
-    throw InputError("on this machine, expected " + targetNames());
-}
-
 } // namespace
 
 void MachineOptions::addTo(Arguments& arguments) {
     arguments.group("The machine (never changes a result)");
     arguments.option("--threads", "N", threads_, "Default: the cores that this process may use");
-    arguments.option("--simd", "NAME", simd_, "Vector instructions: " + targetNames());
+    arguments.option("--simd", "NAME", simd_, "Vector instructions: " + vectorTargetNames());
 }
 
 Execution MachineOptions::execution() const {
@@ -57,7 +39,7 @@ Execution MachineOptions::execution() const {
     execution.threads =
         threads_ ? blaming("--threads " + *threads_, [&] { return parseThreads(*threads_); }) : usableCores();
     if (simd_)
-        execution.target = blaming("--simd " + *simd_, [&] { return parseTarget(*simd_); });
+        execution.target = blaming("--simd " + *simd_, [&] { return vectorTargetNamed(*simd_); });
     return execution;
 }
 

@@ -1,6 +1,6 @@
 #include "stats.hpp"
 
-#include "observe/checksum.hpp"
+#include "state/checksum.hpp"
 
 #include <fmt/ranges.h>
 #include <sys/resource.h>

@@ -1,10 +1,21 @@
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
+# What the project's own code needs to include any header of these folders.
+add_library(ferretsim_internals INTERFACE)
+target_include_directories(ferretsim_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ferretsim_internals INTERFACE fmt::fmt-header-only)
+
+# All that it takes to load a level and run it. Other projects see only the headers in include/.
 add_library(ferretsim_engine STATIC)
 add_library(ferretsim::engine ALIAS ferretsim_engine)
-target_include_directories(ferretsim_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ferretsim_engine PUBLIC fmt::fmt-header-only Threads::Threads)
+target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:ferretsim_internals> Threads::Threads)
+
+# The rest of the program: tables, files and what is done with whole runs.
+if(FERRETSIM_BUILD_PROGRAM)
+  add_library(ferretsim_study STATIC)
+  target_link_libraries(ferretsim_study PUBLIC ferretsim::engine ferretsim_internals Threads::Threads)
+endif()
 
 # Lowest first: a folder includes only those listed before it, and tools/lint checks that.
 set(layers
@@ -19,13 +30,20 @@ set(layers
     collision
     dynamics
     simulation
+    api
     observe
     files
     study)
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
+  # With CMAKE_UNITY_BUILD, each folder is one file, which builds several times faster.
   file(GLOB_RECURSE sources ${layer}/*.cpp)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+  if(layer STREQUAL "api" AND NOT FERRETSIM_BUILD_PROGRAM)
+    break()
+  endif()
 endforeach()
-# With CMAKE_UNITY_BUILD, each folder is one file, which builds several times faster.
 set_target_properties(ferretsim_engine PROPERTIES UNITY_BUILD_MODE GROUP)
+if(FERRETSIM_BUILD_PROGRAM)
+  set_target_properties(ferretsim_study PROPERTIES UNITY_BUILD_MODE GROUP)
+endif()

@@ -33,9 +33,18 @@ set_source_files_properties(
   coast.cpp TARGET_DIRECTORY ferretsim_engine
   PROPERTIES COMPILE_OPTIONS -fno-strict-aliasing)
 
+set(FERRETSIM_VECTOR_TARGETS "sse2;avx2;avx512;neon"
+    CACHE STRING "The vector targets to build beside scalar, where the processor family has them")
+
 # The kernels, once for each instruction set. They are optimised even in a debug build, where they
 # would otherwise emit shared inline functions in that instruction set.
 function(add_vector_target name bytes)
+  if(NOT name STREQUAL "scalar" AND NOT name IN_LIST FERRETSIM_VECTOR_TARGETS)
+    return()
+  endif()
+  string(TOUPPER FERRETSIM_HAS_${name} has)
+  set_property(SOURCE vector_target.cpp TARGET_DIRECTORY ferretsim_engine APPEND PROPERTY COMPILE_DEFINITIONS ${has})
+
   set(library ferretsim_kernels_${name})
   add_library(${library} OBJECT targets/membrane.cpp targets/target.cpp)
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/engine)

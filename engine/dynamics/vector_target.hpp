@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,5 +17,11 @@ std::string_view nameOf(VectorTarget target);
 std::vector<VectorTarget> availableVectorTargets();
 
 VectorTarget bestVectorTarget();
+
+/// One of those by name, or the best for "auto". Throws InputError.
+VectorTarget vectorTargetNamed(std::string_view name);
+
+/// The names that it takes, as a list in words.
+std::string vectorTargetNames();
 
 } // namespace ferretsim

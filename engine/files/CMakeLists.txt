@@ -1,5 +1,5 @@
 target_sources(
-  ferretsim_engine
+  ferretsim_study
   PRIVATE csv_cells.cpp
           csv_reader.cpp
           csv_writer.cpp
@@ -23,7 +23,7 @@ target_sources(
           sweep_table.cpp
           text_output.cpp)
 set_source_files_properties(
-  program_version.cpp TARGET_DIRECTORY ferretsim_engine
+  program_version.cpp TARGET_DIRECTORY ferretsim_study
   PROPERTIES COMPILE_DEFINITIONS FERRETSIM_VERSION="${PROJECT_VERSION}")
 
 # Debian's shared HDF5 loads curl and dozens of other libraries, which takes several times longer than a
@@ -41,5 +41,5 @@ if(HDF5_LIBRARIES MATCHES "libhdf5\\.a")
     list(APPEND HDF5_LIBRARIES ${FERRETSIM_STATIC_SZ} ${FERRETSIM_STATIC_AEC} ${FERRETSIM_STATIC_Z})
   endif()
 endif()
-target_include_directories(ferretsim_engine SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
-target_link_libraries(ferretsim_engine PRIVATE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})
+target_include_directories(ferretsim_study SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(ferretsim_study PRIVATE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})

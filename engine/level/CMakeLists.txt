@@ -1,16 +1,16 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-target_link_libraries(ferretsim_engine PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # tinyobjloader is compiled from its header, because each shared library adds to the time that the program
 # takes to start. It calls pow, but only for coordinates that obj_file.cpp reads again for itself.
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 file(CONFIGURE OUTPUT tiny_obj_loader.cpp CONTENT
      "#define TINYOBJLOADER_IMPLEMENTATION\n#include <tiny_obj_loader.h>\n")
-add_library(ferretsim_tinyobjloader STATIC ${CMAKE_CURRENT_BINARY_DIR}/tiny_obj_loader.cpp)
+add_library(ferretsim_tinyobjloader OBJECT ${CMAKE_CURRENT_BINARY_DIR}/tiny_obj_loader.cpp)
 target_include_directories(ferretsim_tinyobjloader SYSTEM PUBLIC ${TINYOBJLOADER_INCLUDE_DIR})
 target_compile_definitions(ferretsim_tinyobjloader PUBLIC TINYOBJLOADER_USE_DOUBLE)
 set_target_properties(ferretsim_tinyobjloader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(ferretsim_engine PRIVATE ferretsim_tinyobjloader)
+target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:ferretsim_tinyobjloader>)
 
 target_sources(
   ferretsim_engine

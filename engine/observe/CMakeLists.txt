@@ -1,8 +1,7 @@
 target_sources(
-  ferretsim_engine
+  ferretsim_study
   PRIVATE bodies_table.cpp
           body_selection.cpp
-          checksum.cpp
           contacts_table.cpp
           energy_table.cpp
           events_table.cpp

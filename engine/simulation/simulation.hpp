@@ -13,6 +13,8 @@
 
 namespace ferretsim {
 
+inline constexpr int mostThreads = 1024;
+
 /// How a run uses the machine. None of it changes a result.
 struct Execution {
     int threads = 1;

@@ -1,5 +1,5 @@
 target_sources(
-  ferretsim_engine
+  ferretsim_study
   PRIVATE case_runner.cpp
           check.cpp
           diff.cpp
@@ -19,6 +19,9 @@ target_sources(
           replay.cpp
           run.cpp
           stored_tables.cpp)
+find_package(nlohmann_json 3.11 REQUIRED)
+target_link_libraries(ferretsim_study PRIVATE nlohmann_json::nlohmann_json)
+
 add_subdirectory(fit)
 add_subdirectory(page)
 add_subdirectory(sweep)

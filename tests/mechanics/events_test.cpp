@@ -1,5 +1,5 @@
-#include "observe/checksum.hpp"
 #include "observe/table.hpp"
+#include "state/checksum.hpp"
 #include "support/pick.hpp"
 #include "support/run.hpp"
 

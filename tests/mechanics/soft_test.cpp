@@ -1,4 +1,4 @@
-#include "observe/checksum.hpp"
+#include "state/checksum.hpp"
 #include "support/pick.hpp"
 #include "support/run.hpp"
 #include "support/soft_parts.hpp"

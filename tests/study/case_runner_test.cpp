@@ -1,4 +1,4 @@
-#include "observe/checksum.hpp"
+#include "state/checksum.hpp"
 #include "study/case_runner.hpp"
 #include "study/run.hpp"
 #include "support/model.hpp"

@@ -1,6 +1,6 @@
 #include "level/load.hpp"
 #include "model/compile.hpp"
-#include "observe/checksum.hpp"
+#include "state/checksum.hpp"
 #include "study/recorder.hpp"
 #include "study/run.hpp"
 #include "support/near.hpp"

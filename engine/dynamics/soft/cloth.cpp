@@ -33,24 +33,6 @@ Membrane elasticMembrane(const SoftGrid& grid) {
     return {stiffness, stiffness, stiffness * grid.poissonRatio, stiffness * (1 - grid.poissonRatio) / 2};
 }
 
-MembraneKernel membraneKernelFor(VectorTarget target) {
-    switch (target) {
-#if defined(__x86_64__)
-    case VectorTarget::Sse2:
-        return pullMembrane<16>;
-    case VectorTarget::Avx2:
-        return pullMembrane<32>;
-    case VectorTarget::Avx512:
-        return pullMembrane<64>;
-#elif defined(__aarch64__)
-    case VectorTarget::Neon:
-        return pullMembrane<16>;
-#endif
-    default:
-        return pullMembrane<0>;
-    }
-}
-
 class Cloth final : public Elasticity {
 public:
     Cloth(const SoftMesh& mesh, const Burden& burden, std::span<const Particle> particles,

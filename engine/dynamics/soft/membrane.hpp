@@ -1,6 +1,7 @@
 // Stretch and shear, which take most of a cloth's time, and so are compiled for each vector target.
 #pragma once
 
+#include "dynamics/vector_target.hpp"
 #include "state/particle.hpp"
 
 #include <cstddef>
@@ -44,5 +45,7 @@ template <int Bytes>
 void pullMembrane(MembranePass& pass);
 
 using MembraneKernel = void (*)(MembranePass&);
+
+MembraneKernel membraneKernelFor(VectorTarget target);
 
 } // namespace ferretsim

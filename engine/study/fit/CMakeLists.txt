@@ -1,5 +1,5 @@
 target_sources(
-  ferretsim_engine
+  ferretsim_study
   PRIVATE fitted_text.cpp
           level_objective.cpp
           linear_model.cpp

@@ -1,1 +1,1 @@
-target_sources(ferretsim_engine PRIVATE page.cpp page_json.cpp run_data.cpp scene_data.cpp sweep_data.cpp)
+target_sources(ferretsim_study PRIVATE page.cpp page_json.cpp run_data.cpp scene_data.cpp sweep_data.cpp)

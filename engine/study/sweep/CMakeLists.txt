@@ -1,5 +1,5 @@
 target_sources(
-  ferretsim_engine
+  ferretsim_study
   PRIVATE blocks.cpp
           case_file.cpp
           merge.cpp

@@ -1,4 +1,4 @@
-#include "observe/checksum.hpp"
+#include "state/checksum.hpp"
 
 #include "tables/rows.hpp"
 
