@@ -3,7 +3,7 @@ project(
   ferretsim
   VERSION 0.1.0
   DESCRIPTION "Batch physics simulator"
-  LANGUAGES C CXX)
+  LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -26,6 +26,10 @@ add_compile_options(-ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectoriz
 # GCC would clear each small struct with a string instruction, which is slow to start.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options($<$<NOT:$<CONFIG:Debug>>:-mstringop-strategy=vector_loop>)
+endif()
+
+if(FERRETSIM_BUILD_PROGRAM)
+  enable_language(C) # which finding HDF5 needs
 endif()
 
 add_subdirectory(engine)

@@ -36,8 +36,8 @@ set_source_files_properties(
 set(FERRETSIM_VECTOR_TARGETS "sse2;avx2;avx512;neon"
     CACHE STRING "The vector targets to build beside scalar, where the processor family has them")
 
-# The kernels, once for each instruction set. They are optimised even in a debug build, where they
-# would otherwise emit shared inline functions in that instruction set.
+# The kernels, once for each instruction set. The vector ones are optimised even in a debug build, where
+# they would otherwise emit shared inline functions in that instruction set.
 function(add_vector_target name bytes)
   if(NOT name STREQUAL "scalar" AND NOT name IN_LIST FERRETSIM_VECTOR_TARGETS)
     return()
@@ -51,7 +51,8 @@ function(add_vector_target name bytes)
   target_compile_definitions(${library} PRIVATE FERRETSIM_VECTOR_BYTES=${bytes})
   # With type-based alias analysis, GCC 12 gives wrong results in the scalar kernels, which move records of
   # lanes field by field with memcpy. Clang does not.
-  target_compile_options(${library} PRIVATE -O2 -fno-strict-aliasing ${ARGN})
+  target_compile_options(${library} PRIVATE $<$<OR:$<BOOL:${bytes}>,$<NOT:$<CONFIG:Debug>>>:-O2>
+                                            -fno-strict-aliasing ${ARGN})
   # GCC would copy and clear structs of lanes in pieces narrower than a lane, and each later load would stall.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND bytes GREATER 16)
     math(EXPR bits "8 * ${bytes}")

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(embed LANGUAGES CXX)
+
+set(FERRETSIM_GIT_URL "" CACHE STRING "Build ferretsim from this repository, and not use an installed one")
+set(FERRETSIM_GIT_TAG main CACHE STRING "The branch, tag or commit to build")
+if(FERRETSIM_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(ferretsim GIT_REPOSITORY ${FERRETSIM_GIT_URL} GIT_TAG ${FERRETSIM_GIT_TAG})
+  FetchContent_MakeAvailable(ferretsim)
+else()
+  find_package(ferretsim REQUIRED)
+endif()
+
+add_executable(embed main.cpp)
+target_link_libraries(embed PRIVATE ferretsim::engine)

@@ -1,0 +1,97 @@
+"""Compares the checksums of all example levels between compilers, build types, targets and processors."""
+
+import argparse
+import hashlib
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+Checksums = dict[str, str]  # by level
+Runs = dict[str, Checksums]  # by vector target
+
+
+@dataclass(frozen=True)
+class Build:
+    compiler: str
+    kind: str
+    options: tuple[str, ...] = ()
+    emulator: tuple[str, ...] = ()
+
+
+CROSS = ("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64", "-DCMAKE_EXE_LINKER_FLAGS=-static")
+BUILDS = {
+    "gcc-debug": Build("g++", "Debug"),
+    "clang-release": Build("clang++", "Release"),
+    "clang-debug": Build("clang++", "Debug"),
+    "arm64": Build("aarch64-linux-gnu-g++", "Release", CROSS, ("qemu-aarch64",)),
+}
+USUAL_BUILDS = ["gcc-debug", "clang-release", "arm64"]
+
+
+def compiled(name: str, targets: list[str]) -> list[str]:
+    """Returns the command that runs it."""
+    build = BUILDS[name]
+    folder = ROOT / "build/determinism" / name
+    # The vector kernels are optimised even in a debug build, so only the scalar ones differ there.
+    wanted = [] if build.kind == "Debug" else [*targets, "neon"]
+    options = [
+        f"-DCMAKE_CXX_COMPILER={build.compiler}",
+        f"-DCMAKE_BUILD_TYPE={build.kind}",
+        f"-DFERRETSIM_VECTOR_TARGETS={';'.join(wanted)}",
+        "-DCMAKE_CXX_FLAGS_DEBUG=-O0",
+        "-DCMAKE_UNITY_BUILD=ON",
+        "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON",
+        *build.options,
+    ]
+    configure = ["cmake", "-S", str(ROOT / "tests/determinism"), "-B", str(folder), "-G", "Ninja", *options]
+    subprocess.run(configure, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(["cmake", "--build", str(folder)], stdout=sys.stderr, check=True)
+    return [*build.emulator, str(folder / "checksums")]
+
+
+def runs_of(command: list[str]) -> Runs:
+    levels = map(str, sorted((ROOT / "levels").glob("*.json")))
+    printed = subprocess.run([*command, *levels], stdout=subprocess.PIPE, text=True, check=True).stdout
+    runs: Runs = {}
+    for line in printed.splitlines():
+        target, level, checksum = line.split()
+        runs.setdefault(target, {})[level] = checksum
+    return runs
+
+
+def rows(builds: dict[str, Runs], expected: Checksums) -> tuple[list[str], bool]:
+    """A line for each build and target, and whether all of them agree."""
+    lines = []
+    agree = True
+    for name, runs in builds.items():
+        for target, checksums in runs.items():
+            digest = hashlib.sha256(repr(sorted(checksums.items())).encode()).hexdigest()[:16]
+            differing = [level for level in expected if checksums.get(level) != expected[level]]
+            verdict = f"DIFFERS in {', '.join(differing)}" if differing else "agrees"
+            lines.append(f"{name:14} {target:7} {len(checksums)} levels  {digest}  {verdict}")
+            agree = agree and not differing
+    return lines, agree
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reference", help="the checksums program of the ordinary release build")
+    parser.add_argument("builds", nargs="*", default=USUAL_BUILDS, help=f"any of {', '.join(BUILDS)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.builds) - set(BUILDS):
+        parser.error(f"there is no build {min(unknown)}; there are {', '.join(BUILDS)}")
+
+    reference = runs_of([arguments.reference])
+    builds = {"release": reference}
+    for name in arguments.builds:
+        builds[name] = runs_of(compiled(name, list(reference)))
+    lines, agree = rows(builds, reference["scalar"])
+    print(*lines, sep="\n")
+    return 0 if agree else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
