@@ -4,6 +4,7 @@ add_executable(
   ferretsim
   arguments.cpp
   check.cpp
+  completion.cpp
   diff.cpp
   explain.cpp
   fit.cpp
@@ -11,6 +12,7 @@ add_executable(
   level_options.cpp
   machine_options.cpp
   main.cpp
+  man_page.cpp
   merge.cpp
   page_template.cpp
   pages.cpp
@@ -46,7 +48,3 @@ set_source_files_properties(page_template.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUS
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(ferretsim PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
 endif()
-
-install(TARGETS ferretsim)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/levels ${PROJECT_SOURCE_DIR}/schemas
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/ferretsim)

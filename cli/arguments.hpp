@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command.hpp"
+#include "syntax.hpp"
 
 #include <memory>
 #include <optional>
@@ -12,6 +13,12 @@ class App;
 
 namespace ferretsim::cli {
 
+/// Thrown for --help. So a command that is entered with that flag describes itself, and does nothing else.
+struct Help {
+    std::string text;
+    Syntax syntax;
+};
+
 /// One command's flags and help. It keeps CLI11, which is slow to compile, in one file. Values stay text,
 /// so that whatever knows their meaning can check them.
 class Arguments {
@@ -22,7 +29,7 @@ public:
     Arguments& operator=(const Arguments&) = delete;
     ~Arguments();
 
-    /// The heading for the flags that follow.
+    /// The heading for the flags that follow. An empty one hides them.
     void group(std::string heading) { heading_ = std::move(heading); }
 
     void flag(const std::string& names, bool& given, const std::string& help);
@@ -37,16 +44,26 @@ public:
     void list(const std::string& names, const std::string& valueName, std::vector<std::string>& values,
               const std::string& help);
 
+    /// A value that the last option takes, for a shell to offer.
+    void choice(std::string_view value) { lastOption().choices.emplace_back(value); }
+
+    /// For the man page, if the last option's help depends on the machine.
+    void helpForAnyMachine(std::string help) { lastOption().help = std::move(help); }
+
     /// These are required.
     void positional(const std::string& name, std::string& value, const std::string& help);
     void positional(const std::string& name, std::vector<std::string>& values, const std::string& help);
 
-    /// Throws InputError for a mistake, and Exit after it has printed the help or the version.
+    /// Throws InputError for a mistake, Help, or Exit after it has printed the version.
     void parse(Words words);
 
 private:
+    void record(const std::string& names, const std::string& valueName, const std::string& help);
+    Parameter& lastOption() { return syntax_.groups.back().options.back(); }
+
     std::unique_ptr<CLI::App> app_;
     std::string heading_ = "Options";
+    Syntax syntax_;
 };
 
 } // namespace ferretsim::cli

@@ -32,6 +32,11 @@ void MachineOptions::addTo(Arguments& arguments) {
     arguments.group("The machine (never changes a result)");
     arguments.option("--threads", "N", threads_, "Default: the cores that this process may use");
     arguments.option("--simd", "NAME", simd_, "Vector instructions: " + vectorTargetNames());
+    arguments.helpForAnyMachine(
+        "Vector instructions: auto, scalar, or a set that --help lists for this machine");
+    arguments.choice("auto");
+    for (const VectorTarget target : availableVectorTargets())
+        arguments.choice(nameOf(target));
 }
 
 Execution MachineOptions::execution() const {

@@ -1,5 +1,7 @@
 // Picks the command, and turns what it throws into a message and an exit code.
-#include "command.hpp"
+#include "arguments.hpp"
+#include "completion.hpp"
+#include "man_page.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -18,7 +20,7 @@ struct Command {
     int (*enter)(Words);
 };
 
-constexpr std::array commands{
+constexpr std::array commandTable{
     Command{"run", "Run a level (the word may be left out)", runCommand},
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
     Command{"explain", "Show where the mass of a body or the friction of a pair comes from", explainCommand},
@@ -32,22 +34,35 @@ constexpr std::array commands{
     Command{"schema", "Print the JSON Schema of a level file", schemaCommand},
 };
 
-void refuseMistypedCommand(const std::string& word) {
+std::vector<Syntax> describeCommands() {
+    std::vector<Syntax> all;
+    for (const Command& command : commandTable) {
+        try {
+            command.enter(std::array{std::string("--help")});
+        } catch (const Help& help) {
+            all.push_back(help.syntax);
+            all.back().name = command.name;
+            all.back().summary = command.summary;
+        }
+    }
+    return all;
+}
 
+void refuseMistypedCommand(const std::string& word) {
     std::error_code ignored;
     if (word.find_first_of("-./") != std::string::npos || std::filesystem::exists(word, ignored))
         return;
     NearMiss nearMiss(word);
-    for (const Command& command : commands)
+    for (const Command& command : commandTable)
         nearMiss.offer(command.name);
     const std::string hint = nearMiss.hint();
     throw InputError(inQuotes(word) + " is neither a command nor a file" +
                      (hint.empty() ? "; see ferretsim --help" : hint));
 }
 
-int dispatch(Words words) {
+int enterCommand(Words words) {
     if (!words.empty()) {
-        for (const Command& command : commands)
+        for (const Command& command : commandTable)
             if (words.front() == command.name)
                 return command.enter(words.subspan(1));
         refuseMistypedCommand(words.front());
@@ -55,11 +70,25 @@ int dispatch(Words words) {
     return runCommand(words);
 }
 
+int dispatch(Words words) {
+    try {
+        if (words.size() == 1 && words.front() == "--man-page")
+            print(manPage(describeCommands()));
+        else if (words.size() > 1 && words.front() == "--complete")
+            print(completions(describeCommands(), words.subspan(1)));
+        else
+            return enterCommand(words);
+    } catch (const Help& help) {
+        print(help.text);
+    }
+    return exitDone;
+}
+
 } // namespace
 
 std::string commandList() {
     std::string list;
-    for (const Command& command : commands)
+    for (const Command& command : commandTable)
         list += fmt::format("  {:8}{}\n", command.name, command.summary);
     return list;
 }

@@ -1,0 +1,65 @@
+"""What the packages hold works where it is unpacked."""
+
+import json
+import re
+
+import pytest
+
+PUCK_SPEEDS = pytest.approx([1.6456, 3.88228], abs=1e-5)
+
+
+def test_the_puck_level_runs(installed):
+    measures = ["--measure", "bodies.normal.speed", "--measure", "bodies.greased.speed"]
+    speeds = installed.run(installed.levels / "greased-puck.json", "--seconds", "0.5", *measures)
+    assert list(map(float, speeds.split())) == PUCK_SPEEDS
+
+
+def test_a_level_finds_its_meshes_and_materials(installed):
+    assert "1 passed, 0 failed" in installed.run("test", installed.levels / "marble-run.json")
+
+
+def test_the_schema_is_where_levels_look_for_it(installed):
+    schema = json.loads(installed.run("schema"))
+    references = {json.loads(level.read_text()).get("$schema") for level in installed.levels.glob("*.json")}
+    for reference in (references - {None}) | {"../schemas/level.schema.json"}:
+        assert json.loads((installed.levels / reference).read_text()) == schema
+
+
+def test_the_manual_reaches_its_pages_levels_and_schema(installed):
+    manual = installed.prefix / "share/doc/ferretsim"
+    links = [
+        page.parent / target
+        for page in [manual / "README.md", *manual.glob("docs/*.md")]
+        for target in re.findall(
+            r"\]\(((?:\.\./)?(?:docs|levels|schemas|examples)\b[^)#]*)", page.read_text()
+        )
+    ]
+    assert manual / "docs/../levels" in links
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_the_terms_of_what_is_linked_in_come_along(installed):
+    licences = installed.prefix / "share/doc/ferretsim/licences"
+    for name, holder in [("libhdf5", "HDF Group"), ("libqhull", "Geometry Center"), ("three", "three.js")]:
+        assert holder in (licences / f"{name}.txt").read_text()
+        assert holder in (licences.parent / "copyright").read_text()
+
+
+def test_another_project_finds_and_links_the_library(installed, run):
+    example = installed.prefix / "share/doc/ferretsim/examples/embed"
+    run("cmake", "-S", example, "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={installed.prefix}")
+    assert f"ferretsim_DIR:PATH={installed.prefix}/" in run("cmake", "-N", "-L", "build")
+    run("cmake", "--build", "build")
+    speeds = dict(map(str.split, run("build/embed", installed.levels / "greased-puck.json").splitlines()))
+    assert [float(speeds["normal"]), float(speeds["greased"])] == PUCK_SPEEDS
+
+
+def test_the_deb_depends_on_what_it_loads_and_only_suggests_qhull(deb_file, run):
+    depends = run("dpkg-deb", "--field", deb_file, "Depends")
+    assert "libc6 (>= " in depends
+    assert "-dev" not in depends
+    assert run("dpkg-deb", "--field", deb_file, "Suggests").strip() == "libqhull-dev"
+
+
+def test_the_program_is_stripped(installed, run):
+    assert ", stripped" in run("file", installed.prefix / "bin/ferretsim")
