@@ -9,8 +9,6 @@
 namespace ferretsim {
 namespace {
 
-constexpr Bounds nowhere{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
-
 /// Loose bounds are this much larger than needed, in inner radii, and cover this many further steps.
 constexpr double looseness = 0.1;
 constexpr double stepsAhead = 2;

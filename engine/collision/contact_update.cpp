@@ -43,8 +43,8 @@ double shareOfTurning(NormalSource source, NormalSource ownFace) {
 
 /// Only zones and grain make a surface depend on the bodies' poses, and a change of settings disturbs them.
 bool keepsSurface(const Model& model, const Pair& pair, const Contact& contact) {
-    const bool disturbed = pair.odometer == -infinity;
-    return pair.points > 0 && !disturbed && model.zones.empty() && contact.surface.gripAxis == Vec3{};
+    return pair.points > 0 && !pair.isForgotten() && model.zones.empty() &&
+           contact.surface.gripAxis == Vec3{};
 }
 
 ContactSurface<double> surfaceOf(const Model& model, const Settings& settings, const Pair& pair,
@@ -67,7 +67,7 @@ ContactSurface<double> surfaceOf(const Model& model, const Settings& settings, c
 CollisionQuery queryFor(const Pair& pair, const PairBodies& bodies, double margin, double seconds,
                         const Vec3& hint) {
     return {.margin = margin,
-            .slop = 2 * tolerance::pileSlop * pair.size,
+            .slop = tolerance::touching * pair.size,
             .sweep = (bodies.a.velocity - bodies.b.velocity) * seconds,
             .hint = hint};
 }
@@ -145,7 +145,7 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
 
 void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,
                    const Manifold& manifold, Pair& pair, Contact& contact) {
-    const double touching = 2 * tolerance::pileSlop * pair.size;
+    const double touching = tolerance::touching * pair.size;
     if (manifold.count > 0 && !keepsSurface(model, pair, contact))
         contact.surface =
             surfaceOf(model, settings, pair, bodies, bodies.a.position + nearestPoint(manifold, touching));

@@ -12,7 +12,7 @@ void disturb(const Model& model, State& state, std::span<const Index> bodies) {
     for (Pair& pair : state.pairs) {
         if (!isDisturbed[pair.bodyA] && !isDisturbed[pair.bodyB])
             continue;
-        pair.separation = pair.odometer = pair.turned = -infinity;
+        pair.forget();
         if (pair.contact != noIndex || pair.softNear) {
             state.activity[pair.bodyA].wake();
             state.activity[pair.bodyB].wake();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "math/vector.hpp"
-#include "support/index.hpp"
+#include "state/state.hpp"
 
 namespace ferretsim {
 
@@ -18,5 +17,8 @@ struct Reach {
     Index joltSource = noIndex; ///< the body that the jolt came from
     bool changed = false;       ///< whether its pairs have yet to be looked at with these figures
 };
+
+/// Before any jolt.
+Reach reachOf(const Model& model, const State& state, Index index, double seconds);
 
 } // namespace ferretsim

@@ -10,10 +10,13 @@ inline constexpr double margin = 0.04;
 /// A pile's contact is kept as it is until its bodies have turned, or moved apart or across, this far.
 inline constexpr double recycling = 0.02;
 
-/// A pile leaves overlaps this shallow alone, and its loaded points count as touching up to twice this.
+/// A pile leaves overlaps this shallow alone.
 inline constexpr double pileSlop = 0.002;
 
-/// The same for the exact driver: overlap that is left alone, and the gap at which an impact happens.
+/// Points this near count as touching: in a pile, and wherever a patch is chosen.
+inline constexpr double touching = 2 * pileSlop;
+
+/// The overlap that the exact driver leaves alone, and the gap at which an impact happens.
 inline constexpr double exactSlop = 1e-4;
 
 /// The exact driver collides a pair again once its bodies have moved this far.

@@ -5,6 +5,7 @@ target_sources(ferretsim_engine
           plan.cpp
           seams.cpp
           sleep.cpp
+          steadiness.cpp
           vector_target.cpp
           exact/island_nodes.cpp
           joints/joint_lanes.cpp

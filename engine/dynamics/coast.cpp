@@ -2,9 +2,9 @@
 
 #include "collision/manifold.hpp"
 #include "collision/tolerances.hpp"
-#include "dynamics/plan.hpp"
 #include "dynamics/rigid/free_rotation.hpp"
 #include "dynamics/rigid/loads.hpp"
+#include "dynamics/steadiness.hpp"
 #include "laws/wind.hpp"
 
 #include <algorithm>
@@ -19,11 +19,8 @@ constexpr double leftOverSpeed = 1e-7;
 constexpr double forceTolerance = 1e-6;
 constexpr double roundingShare = 1e-14;
 
-bool hasConstantLoads(const Model& model, const State& state, Index index) {
-    const Body& body = model.bodies[index];
-    return body.colliderCount == 1 && !model.colliders[body.firstCollider].sensor &&
-           body.response.linearDamping + body.response.angularDamping == 0 &&
-           state.settings.bodies[index].torque == Vec3{};
+bool isOneSolid(const Model& model, const Body& body) {
+    return body.colliderCount == 1 && !model.colliders[body.firstCollider].sensor;
 }
 
 /// Whether the body lies on the plane so that it cannot begin to turn.
@@ -89,9 +86,7 @@ std::optional<Coast> coastOn(const Island& island, const Pair& pair, const Vec3&
     const std::optional<StraightMotion> motion = motionOnPlane(contact, now.velocity, load);
     if (!motion)
         return std::nullopt;
-    const PerPoint<double>& forces = contact.load.normalForces;
-    const Vec3 force =
-        contact.patch.normal * (forces[0] + forces[1] + forces[2] + forces[3]) + contact.load.friction;
+    const Vec3 force = contact.patch.normal * normalForceOf(contact) + contact.load.friction;
     if (!(length(load + force / body.mass - motion->acceleration) <= forceTolerance * length(load)))
         return std::nullopt;
     now.velocity = motion->velocity;
@@ -165,12 +160,12 @@ std::optional<Coast> coastOf(const Island& island) {
     const Model& model = *island.model;
     const State& state = *island.state;
     const Index body = island.bodies.front();
-    if (!meetsOnlyGround(island) || !hasConstantLoads(model, state, body) || isInWind(island, body))
+    if (!meetsOnlyGround(island) || !isOneSolid(model, model.bodies[body]) ||
+        !hasPlainLoads(model, state, body) || isInWind(island, body))
         return std::nullopt;
     const Vec3 load = steadyLoadOn(model, state.settings, body).acceleration;
     for (const Index index : island.pairs)
-        if (const Pair& pair = state.pairs[index];
-            std::ranges::max(state.contacts[pair.contact].load.normalForces) > 0)
+        if (const Pair& pair = state.pairs[index]; normalForceOf(state.contacts[pair.contact]) > 0)
             return coastOn(island, pair, load);
     if (state.bodies[body].angularVelocity != Vec3{} && !turnsExactly(model.bodies[body].response))
         return std::nullopt;

@@ -1,6 +1,6 @@
 #include "dynamics/islands.hpp"
 
-#include "dynamics/plan.hpp"
+#include "dynamics/steadiness.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -42,8 +42,7 @@ double massOf(const Island& island) {
     return mass;
 }
 
-std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds,
-                                           VectorTarget target) {
+std::span<const Island> IslandFinder::find(const Model& model, State& state, double seconds) {
     listTouches(state);
     joinBodies(model, state);
     const Index count = numberIslands(model, state);
@@ -78,7 +77,7 @@ std::span<const Island> IslandFinder::find(const Model& model, State& state, dou
         }
         islands_.push_back({&model, &state, seconds, bodies, groupAt(pairs_, pairEnds_, island),
                             groupAt(joints_, jointEnds_, island), places_,
-                            groupAt(softPairs_, softPairEnds_, island), false, target});
+                            groupAt(softPairs_, softPairEnds_, island), false, target_});
     }
     for (const SoftBody& soft : model.softBodies)
         if (islandOf_[soft.body] != noIndex)

@@ -22,16 +22,18 @@ struct Island {
     bool hasSoftBodies = false;
 
     VectorTarget vectorTarget = VectorTarget::Scalar; ///< for the kernels of its soft bodies
-    bool looksSteady = false;                         ///< see plan.hpp
+    bool looksSteady = false;                         ///< see steadiness.hpp
 };
 
 double massOf(const Island& island);
 
 class IslandFinder {
 public:
+    /// Soft bodies in the islands will run that target's kernels.
+    explicit IslandFinder(VectorTarget target) : target_(target) {}
+
     /// The islands that have a body awake; any others in them are woken. They last until the next call.
-    std::span<const Island> find(const Model& model, State& state, double seconds,
-                                 VectorTarget target = VectorTarget::Scalar);
+    std::span<const Island> find(const Model& model, State& state, double seconds);
 
 private:
     /// A pair that has a contact.
@@ -45,6 +47,7 @@ private:
     void join(const Model& model, State& state, Index dynamicBody, Index other);
     Index numberIslands(const Model& model, const State& state);
 
+    VectorTarget target_;
     std::vector<Touch> touches_;
     std::vector<Index> parents_;
     std::vector<Index> islandOf_;

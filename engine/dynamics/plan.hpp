@@ -20,13 +20,6 @@ double pileSweepBudget(const Island& island);
 /// The most sweeps that one solve of the exact driver may take.
 double sweepBudget(const Island& island);
 
-/// Whether free rotation has a closed form: see rigid/free_rotation.hpp.
-bool turnsExactly(const MassAndDrag<double>& body);
-
-/// Whether a step is likely to hold nothing but constant accelerations. Those are integrated exactly at any
-/// length, so the exact driver first tries it without substeps.
-bool looksSteady(const Island& island);
-
 /// How often the exact driver splits a substep for impacts that do not bounce.
 double inelasticSplitBudget(const Island& island);
 

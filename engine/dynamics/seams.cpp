@@ -51,7 +51,7 @@ Floor floorOf(const Pair& pair, const Contact& contact) {
 }
 
 double slopOf(const Pair& pair) {
-    return 2 * tolerance::pileSlop * pair.size;
+    return tolerance::touching * pair.size;
 }
 
 bool isHiddenBy(const State& state, const Pair& rimPair, const Floor& floor) {
@@ -69,8 +69,7 @@ bool isHiddenBy(const State& state, const Pair& rimPair, const Floor& floor) {
             return false;
         // Of the centre of curvature, since a round body's spin brings it no nearer to anything.
         const Vec3 arm = rim.patch.arms[i] + rim.patch.normal * (rim.patch.radiusA + rim.load.gaps[i] / 2);
-        const Vec3 velocity = a.velocity + cross(a.angularVelocity, arm) - b.velocity -
-                              cross(b.angularVelocity, arm + rim.patch.spacing);
+        const Vec3 velocity = velocityAt(a, arm) - velocityAt(b, arm + rim.patch.spacing);
         const double closing = -dot(velocity, rim.patch.normal);
         if (closing > 0 && -dot(velocity, floor.up) > parallelShare * closing)
             return false;

@@ -126,7 +126,7 @@ double turningRadiusOf(const Triangle& triangle, const Pose& pose) {
 
 Bounds boundsOfPoints(std::span<const Vec3> points, const Pose& pose) {
     const Mat3 axes = axesOf(pose.rotation);
-    Bounds bounds{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
+    Bounds bounds = nowhere;
     for (const Vec3& point : points) {
         const Vec3 turned = axes * point;
         bounds = merged(bounds, {turned, turned});

@@ -12,6 +12,9 @@ struct Bounds {
     Vec3 low, high;
 };
 
+/// Overlaps nothing, and adds nothing when it is merged.
+inline constexpr Bounds nowhere{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
+
 constexpr bool overlap(const Bounds& a, const Bounds& b) {
     return smallest(min(a.high - b.low, b.high - a.low)) >= 0;
 }

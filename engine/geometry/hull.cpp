@@ -3,6 +3,7 @@
 
 #include "geometry/hull_triangles.hpp"
 #include "math/matrix.hpp"
+#include "support/sort_uniquely.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -25,12 +26,6 @@ struct Facet {
     Vec3 normal;
     bool isExact = true; ///< whether it is flat, and its outline has all of its vertices
 };
-
-template <class T, class... Less>
-void sortUniquely(std::vector<T>& values, Less... less) {
-    std::sort(values.begin(), values.end(), less...);
-    values.erase(std::unique(values.begin(), values.end()), values.end());
-}
 
 /// Keeps the points that the triangles use, in their order, and renumbers the triangles' corners.
 void takeVertices(Polyhedron& hull, std::span<const Vec3> points, std::span<HullTriangle> triangles) {

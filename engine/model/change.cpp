@@ -55,12 +55,6 @@ struct ChangedBody {
     }
 };
 
-bool displaces(const Change::Action& action) {
-    if (const auto* vector = std::get_if<SetBodyVector>(&action))
-        return vector->key == SetBodyVector::Key::Position;
-    return std::holds_alternative<SetRotation>(action) || std::holds_alternative<SetEnabled>(action);
-}
-
 struct ChangeApplier {
     const Change& change;
     const Model& model;
@@ -81,7 +75,7 @@ struct ChangeApplier {
     }
     Affected operator()(const SetWind& action) const {
         settings.winds[action.wind] = action.settings;
-        return {.wind = action.wind};
+        return {}; // the wind's own keys say which bodies feel it
     }
     Affected operator()(const SetJoint& action) const {
         settings.joints[action.joint] = action.settings;
@@ -91,7 +85,7 @@ struct ChangeApplier {
     Affected operator()(const BodyAction& action) const {
         for (const Index body : change.bodies)
             ChangedBody{model.bodies[body], settings.bodies[body], states[body]}.apply(action);
-        return {.bodies = change.bodies, .displaced = displaces(change.action)};
+        return {.bodies = change.bodies};
     }
 };
 

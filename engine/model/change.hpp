@@ -13,10 +13,8 @@ struct Model;
 /// What a change has disturbed.
 struct Affected {
     bool everything = false; ///< gravity, or the friction of the level or a zone
-    Index wind = noIndex;    ///< the wind that changed, whose own keys say which bodies feel it
     Index joint = noIndex;
     std::span<const Index> bodies{}; ///< these lie in the Change
-    bool displaced = false;          ///< they jumped to another pose, or were enabled or disabled
 };
 
 /// Locks hold, and an impulse does nothing to a body that is disabled or not dynamic.

@@ -25,6 +25,11 @@ constexpr Pose poseOf(const BodyState& body) {
     return {body.position, body.rotation};
 }
 
+/// Of the point at `arm` from its centre of mass.
+constexpr Vec3 velocityAt(const BodyState& body, const Vec3& arm) {
+    return body.velocity + cross(body.angularVelocity, arm);
+}
+
 struct BodySettings {
     Vec3 force;  ///< N, world axes, at the centre of mass
     Vec3 torque; ///< N·m, world axes

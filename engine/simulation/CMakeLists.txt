@@ -1,6 +1,7 @@
 target_sources(
   ferretsim_engine
-  PRIVATE coasting.cpp
+  PRIVATE capped_wind.cpp
+          coasting.cpp
           events/event_finder.cpp
           events/touch_events.cpp
           events/track.cpp

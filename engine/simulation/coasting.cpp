@@ -28,7 +28,7 @@ bool isCrowded(const Model& model, State& state, Index body) {
 
 void forgetPairs(const Model& model, State& state, Index body) {
     for (Pair& pair : pairsLedBy(model, state, body)) {
-        pair.separation = pair.odometer = pair.turned = -infinity;
+        pair.forget();
         pair.clearAxis = {};
     }
 }
@@ -44,13 +44,9 @@ void dropIdleContacts(const Model& model, State& state, const Coast& coast) {
 }
 
 bool onlyCoastersMove(const Model& model, const State& state) {
-    for (Index body = 0; body < countOf(model.bodies) && model.bodies[body].motion != Motion::Static;
-         ++body) {
-        const Activity& activity = state.activity[body];
-        const bool moves = body < model.dynamicCount ? !activity.asleep : isMoving(state, body);
-        if (moves && !activity.coasts && state.settings.bodies[body].enabled)
+    for (Index body = 0; body < countOf(model.bodies) && model.bodies[body].motion != Motion::Static; ++body)
+        if (isLive(model, state, body) && !state.activity[body].coasts)
             return false;
-    }
     return true;
 }
 

@@ -9,11 +9,9 @@ namespace ferretsim {
 namespace {
 
 bool startsAtRest(const Model& model, const State& state) {
-    for (Index body = 0; body < countOf(model.bodies); ++body) {
-        const bool moves = body < model.dynamicCount ? !state.activity[body].asleep : isMoving(state, body);
-        if (moves && state.settings.bodies[body].enabled)
+    for (Index body = 0; body < countOf(model.bodies); ++body)
+        if (isLive(model, state, body))
             return false;
-    }
     return true;
 }
 

@@ -68,8 +68,7 @@ public:
     }
 
 private:
-    /// m; what stands for an inner radius. A rope or cloth trembles by more than its thinness would allow
-    /// for.
+    /// m; what stands for an inner radius. A rope or cloth trembles by more than its thinness allows.
     [[nodiscard]] double size() const {
         return max(smallest(soft_.mesh.grid.size) / 2, 10 * skinOf(soft_.mesh.grid));
     }

@@ -1,14 +1,11 @@
 #include "simulation/stepper.hpp"
 
 #include "dynamics/sleep.hpp"
-#include "laws/wind.hpp"
+#include "simulation/capped_wind.hpp"
 #include "simulation/kinematic.hpp"
-#include "simulation/moment.hpp"
 #include "simulation/timeline.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace ferretsim {
 namespace {
@@ -24,30 +21,11 @@ void requireFinite(const Model& model, const State& state, Index body) {
                                          model.bodyNames[body], state.time));
 }
 
-void noteCappedWind(const Model& model, State& state, std::span<const Island> islands) {
-    if (state.cappedWind || std::ranges::none_of(state.settings.winds, &WindSettings::maxSpeedIsDefault))
-        return;
-    for (const Island& island : islands)
-        for (const Index body : island.bodies)
-            if (model.bodies[body].soft == noIndex &&
-                defaultMaxSpeedCaps(model, state.settings, state.time, body, state.bodies[body])) {
-                state.cappedWind = {state.time, body};
-                return;
-            }
-}
-
-/// A soft body finds that out as it is advanced.
-void noteCappedWindOnSoftBodies(const Model& model, State& state) {
-    for (std::size_t soft = 0; soft < model.softBodies.size() && !state.cappedWind; ++soft)
-        if (state.softRecords[soft].windCapped)
-            state.cappedWind = {state.time, model.softBodies[soft].body};
-}
-
 } // namespace
 
 Stepper::Stepper(const Execution& execution)
-    : workers_(execution.threads), contacts_(execution.timesStages), scheduler_(execution.target),
-      islandTime_(execution.timesStages), solveTime_(execution.timesStages),
+    : workers_(execution.threads), contacts_(execution.timesStages), islands_(execution.target),
+      scheduler_(execution.target), islandTime_(execution.timesStages), solveTime_(execution.timesStages),
       sleepTime_(execution.timesStages), eventTime_(execution.timesStages) {}
 
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
@@ -57,7 +35,7 @@ void Stepper::advance(const Model& model, State& state, double seconds, double e
 }
 
 std::span<const Island> Stepper::begin(const Model& model, State& state, double seconds, double endTime) {
-    const double slack = sameMoment / model.clock.rate;
+    const double slack = slackOf(model);
     state.history.events.clear();
     for (JointState& joint : state.joints)
         if (joint.broken)
@@ -83,7 +61,7 @@ void Stepper::end(const Model& model, State& state) {
 }
 
 bool Stepper::leap(const Model& model, State& state, double endTime) {
-    if (state.history.kept || nextChangeTime(model, state) <= endTime + sameMoment / model.clock.rate)
+    if (state.history.kept || nextChangeTime(model, state) <= endTime + slackOf(model))
         return false;
     if (state.atRest)
         state.time = endTime;

@@ -5,16 +5,13 @@
 #include "simulation/moment.hpp"
 #include "simulation/touches.hpp"
 #include "state/joint_building.hpp"
+#include "support/sort_uniquely.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 namespace ferretsim {
 namespace {
-
-double slackOf(const Model& model) {
-    return sameMoment / model.clock.rate;
-}
 
 bool entryIsDue(const Model& model, const State& state) {
     return state.changesMade < model.timeline.size() &&
@@ -94,13 +91,16 @@ void changeFrom(const Model& model, State& state, std::span<const WindLoad> wind
             bodies.push_back(body);
     if (bodies.empty())
         return;
-    std::ranges::sort(bodies);
-    bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
+    sortUniquely(bodies);
     disturb(model, state, bodies);
     state.atRest = false;
 }
 
 } // namespace
+
+double slackOf(const Model& model) {
+    return sameMoment / model.clock.rate;
+}
 
 double nextChangeTime(const Model& model, const State& state) {
     double next =

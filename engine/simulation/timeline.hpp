@@ -5,6 +5,9 @@
 
 namespace ferretsim {
 
+/// s. Times that are no farther apart count as one.
+double slackOf(const Model& model);
+
 /// When the first change that has not been made is due, in seconds. Infinite if there is none.
 double nextChangeTime(const Model& model, const State& state);
 

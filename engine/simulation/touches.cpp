@@ -41,8 +41,7 @@ Vec3 centreOfPressure(const Contact& contact, double total) {
 std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) {
     Contact contact = state.contacts[pair.contact];
     const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
-    const PerPoint<double>& forces = contact.load.normalForces;
-    const double normalForce = pair.points > 0 ? forces[0] + forces[1] + forces[2] + forces[3] : 0;
+    const double normalForce = pair.points > 0 ? normalForceOf(contact) : 0;
     const double reach = pair.size * (normalForce > 0 ? tolerance::margin : tolerance::exactSlop);
     Manifold manifold = collidePair(model, pair, bodies, reach, 0);
     // A triangle at the rim of a patch may now pass for a graze, and its load must still be counted.
@@ -52,9 +51,8 @@ std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) 
         return std::nullopt;
     updateContact(model, state.settings, bodies, manifold, pair, contact);
 
-    const Vec3 arm = nearestPoint(manifold, 2 * tolerance::pileSlop * pair.size);
-    const Vec3 velocity = bodies.a.velocity + cross(bodies.a.angularVelocity, arm) - bodies.b.velocity -
-                          cross(bodies.b.angularVelocity, arm + contact.patch.spacing) +
+    const Vec3 arm = nearestPoint(manifold, tolerance::touching * pair.size);
+    const Vec3 velocity = velocityAt(bodies.a, arm) - velocityAt(bodies.b, arm + contact.patch.spacing) +
                           contact.surface.surfaceVelocity;
     double slip = length(across(velocity, manifold.normal));
     if (manifold.count > 1)

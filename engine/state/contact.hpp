@@ -90,6 +90,12 @@ struct Contact {
     Witness witness;
 };
 
+/// N
+inline double normalForceOf(const Contact& contact) {
+    const PerPoint<double>& forces = contact.load.normalForces;
+    return forces[0] + forces[1] + forces[2] + forces[3];
+}
+
 /// Keeps the first impact of the step that began at `stepStart`.
 inline void noteImpact(Contact& contact, double stepStart, double elapsed, double speed) {
     if (contact.impact.time < stepStart)
@@ -115,6 +121,10 @@ struct Pair {
     double separation = -infinity; ///< m; at most their distance when they were last collided
     double odometer = 0;           ///< m; the sum of the two bodies' odometers at that time
     double turned = 0;             ///< m; likewise
+
+    /// Makes sure that it is collided afresh, and its surface looked up again.
+    void forget() { separation = odometer = turned = -infinity; }
+    [[nodiscard]] bool isForgotten() const { return odometer == -infinity; }
 };
 
 } // namespace ferretsim

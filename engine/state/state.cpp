@@ -28,8 +28,7 @@ void reset(State& state, const Model& model) {
         const BodyState& frame = model.initialBodies[soft.body];
         for (const Vec3& place : soft.mesh.places) {
             const Vec3 arm = rotate(frame.rotation, place);
-            state.particles.push_back(
-                {frame.position + arm, frame.velocity + cross(frame.angularVelocity, arm)});
+            state.particles.push_back({frame.position + arm, velocityAt(frame, arm)});
         }
     }
     state.settings = model.initialSettings;

@@ -80,6 +80,12 @@ inline bool isMoving(const State& state, Index body) {
            state.settings.bodies[body].surfaceVelocity != Vec3{};
 }
 
+/// Whether a step could change the body, or what it does to others.
+inline bool isLive(const Model& model, const State& state, Index body) {
+    return (body < model.dynamicCount ? !state.activity[body].asleep : isMoving(state, body)) &&
+           state.settings.bodies[body].enabled;
+}
+
 /// Puts the state at the model's start, keeping its storage.
 void reset(State& state, const Model& model);
 

@@ -17,9 +17,10 @@ TEST_CASE("no colour holds a dynamic body twice, even one that touches a hundred
     reset(state, model);
     Workers workers(1);
     ContactFinder().find(model, state, 0.01, workers);
-    IslandFinder finder;
+    IslandFinder finder(bestVectorTarget());
     const std::span<const Island> islands = finder.find(model, state, 0.01);
     REQUIRE(islands.size() == 1);
+    CHECK(islands.front().vectorTarget == bestVectorTarget());
 
     const Index width = GENERATE(1, 4, 16);
     PileLayout layout;
@@ -48,7 +49,7 @@ TEST_CASE("a large pile's tiles share no dynamic body, and every contact is pack
     reset(state, model);
     Workers workers(1);
     ContactFinder().find(model, state, 0.01, workers);
-    IslandFinder finder;
+    IslandFinder finder(bestVectorTarget());
     constexpr Index width = 8;
     PileLayout layout;
     layout.build(finder.find(model, state, 0.01).front(), width);

@@ -1,5 +1,4 @@
-// A sphere against a sphere, box or triangle: one point, on the line from its centre to the nearest point of
-// b.
+// A sphere against a sphere, box or triangle: one point, on the line from its centre to b.
 #include "collision/narrow/convex.hpp"
 #include "collision/narrow/pairs.hpp"
 

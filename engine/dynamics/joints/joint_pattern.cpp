@@ -1,5 +1,7 @@
 #include "dynamics/joints/joint_pattern.hpp"
 
+#include "support/sort_uniquely.hpp"
+
 #include <algorithm>
 #include <tuple>
 
@@ -68,10 +70,8 @@ std::optional<Elimination> eliminateJoints(std::size_t count, const JointsByNode
             std::ranges::copy_if(joints, std::back_inserter(neighbours[joint]),
                                  [&](Index other) { return other != joint; });
     }
-    for (std::vector<Index>& list : neighbours) {
-        std::ranges::sort(list);
-        list.erase(std::unique(list.begin(), list.end()), list.end());
-    }
+    for (std::vector<Index>& list : neighbours)
+        sortUniquely(list);
     return eliminate(std::move(neighbours), budget);
 }
 

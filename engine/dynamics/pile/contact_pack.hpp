@@ -35,7 +35,7 @@ public:
         massA_ = nodes.inverseMasses(a_);
         massB_ = nodes.inverseMasses(b_);
 
-        placeBlock(block_, patch, surface, load.gaps, 2 * tolerance::pileSlop);
+        placeBlock(block_, patch, surface, load.gaps, tolerance::touching);
         weighBlock(block_, freeMobility(block_.frame, massA_, massB_));
         followSurface(goal_, block_.frame, surface.surfaceVelocity);
         impulse = forcesOf(block_, load) * kickSeconds;

@@ -1,6 +1,7 @@
 #include "dynamics/soft/soft_motion.hpp"
 
 #include "math/lane.hpp"
+#include "support/sort_uniquely.hpp"
 
 #include <algorithm>
 
@@ -71,8 +72,7 @@ SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, const IslandN
             heldParticles_.insert(heldParticles_.end(), region.particles.begin(), region.particles.end());
         }
     }
-    std::ranges::sort(heldParticles_);
-    heldParticles_.erase(std::unique(heldParticles_.begin(), heldParticles_.end()), heldParticles_.end());
+    sortUniquely(heldParticles_);
     std::stable_partition(held_.begin(), held_.end(), [](const StandIn& each) { return !each.isRigid(); });
     findObstacles(layout);
     mayPutOffKicks_ = obstacles_.empty() && !hasJoint(island, soft.body);

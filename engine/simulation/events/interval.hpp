@@ -20,12 +20,12 @@ struct Interval {
 
     /// The gap, in inner radii, at which this body meets something: as near as its driver brings it.
     [[nodiscard]] double meetingGap(Index body) const {
-        return state.activity[body].inPile ? 2 * tolerance::pileSlop : tolerance::exactSlop;
+        return state.activity[body].inPile ? tolerance::touching : tolerance::exactSlop;
     }
 };
 
 /// Two that have met stay together up to this gap, in inner radii, so that a solver's play makes no events.
 inline constexpr double partingGap = 0.01;
-static_assert(2 * tolerance::pileSlop < partingGap && partingGap < tolerance::margin);
+static_assert(tolerance::touching < partingGap && partingGap < tolerance::margin);
 
 } // namespace ferretsim

@@ -12,8 +12,7 @@ namespace {
 
 double closingSpeed(const PairBodies& bodies, const Vec3& arm, const Vec3& normal) {
     const Vec3 armOfB = arm + (bodies.a.position - bodies.b.position);
-    return dot(normal, bodies.b.velocity + cross(bodies.b.angularVelocity, armOfB) - bodies.a.velocity -
-                           cross(bodies.a.angularVelocity, arm));
+    return dot(normal, velocityAt(bodies.b, armOfB) - velocityAt(bodies.a, arm));
 }
 
 /// For a meeting that the solver absorbed without a record: from the bodies as they were before it.
@@ -83,8 +82,7 @@ void TouchEvents::gather(const Interval& interval) {
         const double gap = pair.points > 0 ? std::ranges::min(contact.load.gaps) : pair.separation;
         const bool near = gap <= partingGap * pair.size;
         const bool met = near && pair.points > 0 &&
-                         (gap <= interval.meetingGap(pair.bodyA) * pair.size ||
-                          std::ranges::max(contact.load.normalForces) > 0);
+                         (gap <= interval.meetingGap(pair.bodyA) * pair.size || normalForceOf(contact) > 0);
         const bool struck = interval.seconds() > 0 && contact.impact.time >= interval.start;
         if (near || struck)
             sightings_.push_back({{pair.bodyA, pair.bodyB}, index, near, met, struck});
