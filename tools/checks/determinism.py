@@ -9,6 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
+LEVEL_FOLDERS = ["levels", "tests/determinism/levels"]
+
 Checksums = dict[str, str]  # by level
 Runs = dict[str, Checksums]  # by vector target
 
@@ -53,7 +55,7 @@ def compiled(name: str, targets: list[str]) -> list[str]:
 
 
 def runs_of(command: list[str]) -> Runs:
-    levels = map(str, sorted((ROOT / "levels").glob("*.json")))
+    levels = [str(level) for folder in LEVEL_FOLDERS for level in sorted((ROOT / folder).glob("*.json"))]
     printed = subprocess.run([*command, *levels], stdout=subprocess.PIPE, text=True, check=True).stdout
     runs: Runs = {}
     for line in printed.splitlines():
