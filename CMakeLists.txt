@@ -28,6 +28,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_
   add_compile_options($<$<NOT:$<CONFIG:Debug>>:-mstringop-strategy=vector_loop>)
 endif()
 
+# On arm64, GCC notes every struct that it passes differently from GCC 9.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_compile_options(-Wno-psabi)
+endif()
+
 if(FERRETSIM_BUILD_PROGRAM)
   enable_language(C) # which finding HDF5 needs
 endif()
