@@ -29,6 +29,13 @@ TEST_CASE("a dropped ball bounces at the right times to the right heights") {
     CHECK(Run(dropped(0.1, height, restitution), 2.2).most("ball", error) <= 2e-3 * height);
 }
 
+TEST_CASE("a ball that lands just as a step ends still bounces") {
+    const double fall = GENERATE(range(1, 31)) / 60.0;
+    const double height = g * square(fall) / 2;
+    const Sample end = Run(dropped(0.2, height, 1), 2 * fall).last("ball");
+    CHECK(end.position.y - 0.2 == near(height, 1e-6));
+}
+
 TEST_CASE("a millimetre bead bounces and rests as a large ball does") {
     FOR_SEEDS(3);
     const double radius = pick(0.001, 0.003);

@@ -85,6 +85,10 @@ private:
         for (BatchContact<L>& contact : system_.contacts) {
             contact.velocity = contact.relative(system_.nodes, &Node::velocity);
             findCurvature(contact);
+            // A point that lands just as the step ends would get a kick too slight to fail the proof. It
+            // would then count as loaded, and not bounce.
+            const L untilImpact = timeToImpact(contact, threshold_, part.live);
+            part.live = part.live && untilImpact > part.tau * (1 + 1e-6);
             contact.flying = {};
             aimContactPosition(contact, part.tau);
             part.live = part.live && !stopsSliding(contact, part.tau);
