@@ -1,9 +1,11 @@
 """What a person at a terminal sees."""
 
 import contextlib
+import json
 import os
 import pty
 import subprocess
+from pathlib import Path
 
 
 def on_terminal(sim, *args, until=None):
@@ -49,6 +51,17 @@ def test_only_a_long_run_shows_progress(sim):
     assert "%" in bar
     assert wiped == " " * len(bar)
     assert message.startswith("interrupted at")
+
+
+def test_a_fit_shows_progress_and_keeps_its_best_when_stopped_in_the_first_stage(sim):
+    wanted = [{"of": "bodies.puck.x", "near": 1}]
+    level = sim.write("drag.json", {"name": "puck", "linearDamping": 1}, sleep=False, expect=wanted)
+    search = ["--free", "friction.scale=0.1:2", "--effort", 1000, "--seconds", 10, "--threads", 1]
+    text = on_terminal(sim, "fit", level, *search, "-o", "out.json", until=b"left")
+    assert "%" in text
+    best = float(text.split("friction.scale,")[1].split()[0])
+    assert json.loads(Path("out.partial.json").read_text())["friction"]["scale"] == best
+    assert not Path("out.json").exists()
 
 
 def test_events_are_one_table_for_the_whole_run(sim):

@@ -138,6 +138,7 @@ public:
         outcome.failure =
             error.empty() ? scoreExpectations() : error.substr(error.starts_with(prefix) ? prefix.size() : 0);
         outcome.samples = samples_;
+        outcome.finished = true;
         for (const double residual : residuals_)
             outcome.sumOfSquares += square(residual);
         if (owner_.detail_ == Detail::Residuals)
@@ -180,15 +181,18 @@ std::vector<Candidate> LevelObjective::evaluate(const std::vector<Shares>& point
     const auto keepGoing = [&] {
         return watcher_(static_cast<double>(casesRun_) / static_cast<double>(casesEach()));
     };
-    if (!runner_.run(0, std::ssize(outcomes_), keepGoing))
-        throw FitStopped{};
+    const bool stopped = !runner_.run(0, std::ssize(outcomes_), keepGoing);
     std::vector<Candidate> candidates;
     for (std::size_t i = 0; i < points.size(); ++i) {
-        const Candidate& candidate = candidates.emplace_back(
-            gather(points[i], std::span(outcomes_).subspan(i * casesEach(), casesEach())));
+        const auto outcomes = std::span(outcomes_).subspan(i * casesEach(), casesEach());
+        if (!std::ranges::all_of(outcomes, &Outcome::finished))
+            continue;
+        const Candidate& candidate = candidates.emplace_back(gather(points[i], outcomes));
         if (!candidate.shares.empty() && candidate.error < best_.error)
             best_ = {candidate.shares, candidate.error};
     }
+    if (stopped)
+        throw FitStopped{};
     return candidates;
 }
 

@@ -38,6 +38,7 @@ private:
         std::size_t samples = 0;
         std::vector<double> residuals;
         std::string failure;
+        bool finished = false;
     };
 
     [[nodiscard]] std::size_t casesEach() const { return std::max<std::size_t>(problem_.trials.size(), 1); }
