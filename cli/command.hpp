@@ -38,16 +38,6 @@ struct Exit {
     int code = exitDone;
 };
 
-/// Does the action, and puts the flag in front of any InputError.
-template <class Action>
-decltype(auto) blaming(const std::string& flag, Action action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw errorIn(flag, error.first().message);
-    }
-}
-
 /// To standard output. Throws WriteError.
 inline void print(std::string_view text) {
     TextOutput::standardOutput().write(text);

@@ -6,6 +6,7 @@
 #include "level/named_files.hpp"
 #include "level_options.hpp"
 #include "machine_options.hpp"
+#include "parse_count.hpp"
 #include "progress_bar.hpp"
 #include "study/fit/fitted_text.hpp"
 #include "study/fit/level_objective.hpp"
@@ -29,6 +30,8 @@ constexpr const char* fitExamples = R"(Examples:
 Exit codes: 0 done; 1 the best values miss an expectation; 2 bad input, and nothing written;
 3 no values could be run, or writing failed.)";
 
+constexpr std::size_t mostEffort = 1000;
+
 struct FitOptions {
     std::string levelFile;
     std::vector<std::string> ranges;
@@ -38,13 +41,6 @@ struct FitOptions {
     LevelOptions level;
     MachineOptions machine;
 };
-
-std::size_t parseEffort(const std::string& text) {
-    const double effort = parseNumber(text).value_or(0);
-    if (effort < 1 || effort > 1000 || effort != std::floor(effort))
-        throw errorIn("--effort " + text, "expected a whole number from 1 to 1000");
-    return static_cast<std::size_t>(effort);
-}
 
 FitOptions parseFitOptions(Words words) {
     Arguments arguments(
@@ -63,7 +59,7 @@ FitOptions parseFitOptions(Words words) {
     options.machine.addTo(arguments);
     arguments.parse(words);
 
-    options.effort = parseEffort(effort.value_or("1"));
+    options.effort = parseCount("--effort", effort.value_or("1"), mostEffort);
     if (options.ranges.empty())
         throw InputError("there is nothing to fit; give --free PATH=LOW:HIGH");
     if (!options.measuredFiles.empty() && std::ranges::count(options.level.words(), "--seconds") > 0)

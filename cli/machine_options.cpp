@@ -1,6 +1,6 @@
 #include "machine_options.hpp"
 
-#include "support/text.hpp"
+#include "parse_count.hpp"
 
 #include <sched.h>
 
@@ -12,18 +12,9 @@ namespace {
 
 /// A batch system gives a job some of the machine's cores.
 int usableCores() {
-#ifdef __linux__
     if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
         return CPU_COUNT(&cores);
-#endif
     return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, mostThreads);
-}
-
-int parseThreads(const std::string& text) {
-    const double count = parseNumber(text).value_or(0);
-    if (count < 1 || count > mostThreads || count != std::floor(count))
-        throw InputError("expected a whole number from 1 to " + std::to_string(mostThreads));
-    return static_cast<int>(count);
 }
 
 } // namespace
@@ -41,8 +32,7 @@ void MachineOptions::addTo(Arguments& arguments) {
 
 Execution MachineOptions::execution() const {
     Execution execution;
-    execution.threads =
-        threads_ ? blaming("--threads " + *threads_, [&] { return parseThreads(*threads_); }) : usableCores();
+    execution.threads = threads_ ? parseCount("--threads", *threads_, mostThreads) : usableCores();
     if (simd_)
         execution.target = blaming("--simd " + *simd_, [&] { return vectorTargetNamed(*simd_); });
     return execution;

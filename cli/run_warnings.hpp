@@ -7,8 +7,7 @@
 
 namespace ferretsim::cli {
 
-/// Reports, once, what only running a level can show. If `strict`, it throws that instead, which ends the
-/// run.
+/// Reports, once, what only running a level can show. If `strict`, it then throws, to end the run.
 class RunWarnings final : public Observer {
 public:
     RunWarnings(std::string levelFile, bool strict) : levelFile_(std::move(levelFile)), strict_(strict) {}

@@ -1,13 +1,12 @@
 #include "slurm.hpp"
 
+#include "parse_count.hpp"
 #include "slurm_folder.hpp"
-#include "support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace ferretsim::cli {
 namespace fs = std::filesystem;
@@ -29,10 +28,7 @@ void refuseSbatchOption(const std::string& word) {
 SlurmFolder checkedFolder(const SweepOptions& options) {
     if (!options.slurm.shards)
         throw errorIn(options.slurm.task ? "--slurm-task" : "--sbatch", "this is for --slurm N");
-    const double shards = parseNumber(*options.slurm.shards).value_or(0);
-    if (shards < 1 || shards > static_cast<double>(mostShards) || shards != std::floor(shards))
-        throw errorIn("--slurm " + *options.slurm.shards,
-                      "expected a whole number from 1 to the limit of " + std::to_string(mostShards));
+    const std::int64_t shards = parseCount("--slurm", *options.slurm.shards, mostShards);
     if (options.shardText)
         throw errorIn("--shard", "--slurm runs every shard; give only one of the two");
     const std::vector<fs::path> outputs = options.recording.files();
@@ -40,7 +36,7 @@ SlurmFolder checkedFolder(const SweepOptions& options) {
         throw errorIn("--slurm", "the jobs need a file to write; give -o FILE");
     for (const std::string& word : options.slurm.sbatch)
         refuseSbatchOption(word);
-    return {outputs.front(), static_cast<std::int64_t>(shards)};
+    return {outputs.front(), shards};
 }
 
 /// Now, and not when the merge finds it hours later.

@@ -14,8 +14,7 @@ namespace ferretsim::cli {
 namespace fs = std::filesystem;
 namespace {
 
-/// The same for every sweep: whatever the user typed arrives as arguments, which the shell never reads as
-/// code.
+/// The same for every sweep. What the user typed arrives as arguments, so the shell never runs it.
 constexpr std::string_view jobScript = R"(#!/bin/sh
 # usage: job.sh PROGRAM shard|merge WORD...
 program=$1 task=$2
@@ -24,15 +23,7 @@ shift 2
 exec "$program" sweep --slurm-task "$task" --threads "$SLURM_CPUS_ON_NODE" "$@"
 )";
 
-void writeWhole(const fs::path& name, std::string_view contents) {
-    PendingFile pending(name);
-    TextOutput output(pending.scratch(), name.string());
-    output.write(contents);
-    output.close();
-    pending.keep();
-}
-
-std::string readWhole(const fs::path& name) {
+std::string readSnapshotFile(const fs::path& name) {
     try {
         return readFile(name.string(), std::numeric_limits<int>::max());
     } catch (const std::system_error& error) {
@@ -68,15 +59,15 @@ void SlurmFolder::create(const SweepPlan& plan) const {
     try {
         for (const char* folder : {"files", "logs", "shards"})
             fs::create_directory(path_ / folder);
-        writeWhole(script(), jobScript);
-        writeWhole(path_ / "level.json", plan.layout.level);
+        writeWholeFile(script(), jobScript);
+        writeWholeFile(path_ / "level.json", plan.layout.level);
         for (std::size_t i = 0; i < plan.layout.levelFiles.size(); ++i) {
-            writeWhole(levelFile(i, ".name"), plan.layout.levelFiles[i].name);
-            writeWhole(levelFile(i, ".data"), plan.layout.levelFiles[i].contents);
+            writeWholeFile(levelFile(i, ".name"), plan.layout.levelFiles[i].name);
+            writeWholeFile(levelFile(i, ".data"), plan.layout.levelFiles[i].contents);
         }
         if (plan.request.caseFile)
             fs::copy_file(*plan.request.caseFile, caseFile());
-        writeWhole(path_ / "identity", identityOf(plan.digests, shards_));
+        writeWholeFile(path_ / "identity", identityOf(plan.digests, shards_));
     } catch (const std::exception&) {
         remove();
         throw;
@@ -90,7 +81,7 @@ void SlurmFolder::remove() const {
 
 void SlurmFolder::requireSame(const SweepPlan& plan) const {
     const std::string now = identityOf(plan.digests, shards_);
-    const std::string then = readWhole(path_ / "identity");
+    const std::string then = readSnapshotFile(path_ / "identity");
     const auto differing = std::ranges::mismatch(now, then).in1;
     if (differing == now.end())
         return;
@@ -102,13 +93,13 @@ void SlurmFolder::requireSame(const SweepPlan& plan) const {
 }
 
 std::string SlurmFolder::levelText() const {
-    return readWhole(path_ / "level.json");
+    return readSnapshotFile(path_ / "level.json");
 }
 
 std::vector<NamedFile> SlurmFolder::levelFiles() const {
     std::vector<NamedFile> files;
     for (std::size_t i = 0; fs::exists(levelFile(i, ".name")); ++i)
-        files.push_back({readWhole(levelFile(i, ".name")), readWhole(levelFile(i, ".data"))});
+        files.push_back({readSnapshotFile(levelFile(i, ".name")), readSnapshotFile(levelFile(i, ".data"))});
     return files;
 }
 
@@ -133,7 +124,7 @@ void SlurmFolder::noteJobs(std::span<const SlurmJob> jobs) const {
     std::string lines;
     for (const SlurmJob& job : jobs)
         lines += job.id + ";" + job.cluster + "\n";
-    writeWhole(path_ / "jobs", lines);
+    writeWholeFile(path_ / "jobs", lines);
 }
 
 bool SlurmFolder::merged() const {
@@ -141,7 +132,7 @@ bool SlurmFolder::merged() const {
 }
 
 void SlurmFolder::noteMerged() const {
-    writeWhole(path_ / "merged", "");
+    writeWholeFile(path_ / "merged", "");
     fs::remove_all(path_ / "shards");
 }
 

@@ -11,11 +11,7 @@ namespace {
 long peakMemoryBytes() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-    return usage.ru_maxrss;
-#else
     return usage.ru_maxrss * 1024;
-#endif
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 #include "files/output_files.hpp"
 #include "level/named_files.hpp"
 #include "model/compile.hpp"
-#include "support/text.hpp"
+#include "parse_count.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -21,14 +21,6 @@ Examples:
       --measure 'max(bodies.puck.y)' -o out.h5 --resume
 
 Exit codes: 0 done; 2 bad input, and nothing written; 3 a case failed, or writing did.)";
-
-std::int64_t parseSamples(const std::string& text) {
-    const double count = parseNumber(text).value_or(0);
-    if (count < 1 || count > static_cast<double>(mostCases) || count != std::floor(count))
-        throw errorIn("--samples " + text,
-                      "expected a whole number from 1 to the limit of " + std::to_string(mostCases));
-    return static_cast<std::int64_t>(count);
-}
 
 std::uint64_t parseSeed(const std::string& text) {
     std::uint64_t seed = 0;
@@ -104,7 +96,7 @@ SweepPlan SweepOptions::plan() const {
     request.variations = variations;
     request.caseFile = caseFile;
     if (samples)
-        request.samples = parseSamples(*samples);
+        request.samples = parseCount("--samples", *samples, mostCases);
     if (seed)
         request.seed = parseSeed(*seed);
     request.measures = measures;

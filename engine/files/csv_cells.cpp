@@ -52,6 +52,12 @@ char* writeName(char* out, std::string_view name) {
     return out;
 }
 
+std::string nameCell(std::string_view name) {
+    std::string cell(longestCell(name), '\0');
+    cell.resize(static_cast<std::size_t>(writeName(cell.data(), name) - cell.data()));
+    return cell;
+}
+
 std::string_view unguardedName(std::string_view cell) {
     return cell.starts_with('\'') && looksLikeFormula(cell) ? cell.substr(1) : cell;
 }

@@ -26,6 +26,8 @@ constexpr std::size_t longestCell(std::string_view name) {
 /// which lets a reader take it off again without doubt.
 char* writeName(char* out, std::string_view name);
 
+std::string nameCell(std::string_view name);
+
 /// A cell's text without the apostrophe that writeName put in front, if it did.
 std::string_view unguardedName(std::string_view cell);
 

@@ -13,8 +13,8 @@ std::vector<hsize_t> unbrokenChunkOf(std::vector<hsize_t> shape) {
     for (std::size_t axis = shape.size(); axis-- > 0;) {
         const hsize_t whole = std::max<hsize_t>(shape[axis], 1);
         const hsize_t pieces = (whole + room - 1) / room;
-        shape[axis] =
-            (whole + pieces - 1) / pieces; // even pieces, since the last takes a whole chunk's space
+        // Even pieces, since the last takes a whole chunk's space.
+        shape[axis] = (whole + pieces - 1) / pieces;
         room = pieces == 1 ? room / whole : 1;
     }
     return shape;

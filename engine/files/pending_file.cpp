@@ -1,5 +1,6 @@
 #include "files/pending_file.hpp"
 
+#include "files/text_output.hpp"
 #include "files/write_error.hpp"
 #include "support/diagnostics.hpp"
 
@@ -80,7 +81,7 @@ fs::path partialNameOf(const fs::path& name) {
     return fs::path(name).replace_extension(".partial" + name.extension().string());
 }
 
-PendingFile::PendingFile(const fs::path& name) : target_(replaceableTarget(name)) {
+PendingFile::PendingFile(const fs::path& name) : name_(name.string()), target_(replaceableTarget(name)) {
     removeAbandonedScratch(target_);
     for (int number = 0;; ++number) {
         scratch_ = scratchName(target_, number);
@@ -106,6 +107,12 @@ PendingFile::~PendingFile() {
     close(descriptor_);
 }
 
+void PendingFile::write(std::string_view contents) const {
+    TextOutput output(scratch_, name_);
+    output.write(contents);
+    output.close();
+}
+
 void PendingFile::keep() {
     moveTo(target_);
 }
@@ -125,6 +132,12 @@ void PendingFile::moveTo(const fs::path& name) {
     if (error)
         throw WriteError(name.string(), error.message());
     scratch_.clear();
+}
+
+void writeWholeFile(const fs::path& name, std::string_view contents) {
+    PendingFile file(name);
+    file.write(contents);
+    file.keep();
 }
 
 } // namespace ferretsim

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
+#include <string_view>
 
 namespace ferretsim {
 
@@ -22,6 +24,9 @@ public:
 
     [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_; }
 
+    /// For a file that is written in one piece. Throws WriteError.
+    void write(std::string_view contents) const;
+
     /// Gives it its name, replacing any earlier file in one step. Throws WriteError.
     void keep();
 
@@ -31,10 +36,14 @@ public:
 private:
     void moveTo(const std::filesystem::path& name);
 
+    std::string name_;
     std::filesystem::path target_; ///< the name, or what that is a link to
     std::filesystem::path scratch_;
     int descriptor_ = -1; ///< of the scratch file, whose lock it holds
 };
+
+/// In one step, as a PendingFile that is written and kept.
+void writeWholeFile(const std::filesystem::path& name, std::string_view contents);
 
 /// Throws as PendingFile does, so that a name that cannot be written need not wait for the end of a long job.
 inline void refuseUnwritable(std::span<const std::filesystem::path> names) {

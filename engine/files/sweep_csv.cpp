@@ -13,18 +13,12 @@
 namespace ferretsim {
 namespace {
 
-void appendNameCell(std::string& text, std::string_view name) {
-    const std::size_t start = text.size();
-    text.resize(start + longestCell(name));
-    text.resize(static_cast<std::size_t>(writeName(&text[start], name) - text.data()));
-}
-
 class SweepCsvWriter final : public SweepWriter {
 public:
     SweepCsvWriter(TextOutput output, const SweepLayout& layout, const SweepPart& part)
         : output_(std::move(output)), layout_(layout), text_("case") {
         for (const std::string& name : layout.columnNames())
-            appendNameCell(text_ += ',', name);
+            text_ += ',' + nameCell(name);
         text_ += ",error";
         if (const std::optional<ShardMark> mark = part.mark(layout)) {
             text_ += ',' + mark->text();
@@ -123,12 +117,12 @@ void appendCsvRow(std::string& text, const SweepLayout& layout, const CaseRow& r
         } else if (parseNumber(row.texts[i])) {
             text += row.texts[i]; // a minus sign does not make it a formula
         } else {
-            appendNameCell(text, row.texts[i]);
+            text += nameCell(row.texts[i]);
         }
     }
     text += ',';
     if (!row.error.empty())
-        appendNameCell(text, row.error);
+        text += nameCell(row.error);
 }
 
 std::unique_ptr<SweepWriter> sweepCsvWriter(TextOutput output, const SweepLayout& layout,

@@ -1,6 +1,7 @@
 #include "files/hdf5_array.hpp"
 #include "files/hdf5_heading.hpp"
 #include "files/hdf5_table.hpp"
+#include "files/json_list.hpp"
 #include "files/sweep_hdf5.hpp"
 #include "support/text.hpp"
 
@@ -15,21 +16,12 @@ namespace {
 using NumberArray = hdf5::Array<double>;
 using TextArray = hdf5::Array<std::string>;
 
-/// For merging, which must rebuild the whole sweep's file from shards alone.
+/// For readers, and for merging, which must rebuild the whole sweep's file from shards alone.
 std::string columnsJson(const SweepLayout& layout) {
-    JsonText paths('[');
-    JsonText measures('[');
-    JsonText grid('[');
-    for (const PathColumn& path : layout.paths)
-        paths.add(jsonQuoted(path.name));
-    for (const std::string& measure : layout.measures)
-        measures.add(jsonQuoted(measure));
-    for (const std::int64_t count : layout.grid)
-        grid.add(std::to_string(count));
     JsonText all('{');
-    all.add("paths", paths.finish());
-    all.add("measures", measures.finish());
-    all.add("grid", grid.finish());
+    all.add("paths", jsonListOf(layout.paths, [](const PathColumn& path) { return jsonQuoted(path.name); }));
+    all.add("measures", jsonListOf(layout.measures, jsonQuoted));
+    all.add("grid", jsonListOf(layout.grid, [](std::int64_t count) { return std::to_string(count); }));
     return all.finish();
 }
 

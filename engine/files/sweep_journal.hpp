@@ -1,5 +1,5 @@
-// The rows of a sweep so far, in a file that a kill at any moment leaves usable. docs/files.md has the
-// format.
+// The rows of a sweep so far, in a file that a kill at any moment leaves usable.
+// docs/files.md has the format.
 #pragma once
 
 #include "files/sweep_table.hpp"

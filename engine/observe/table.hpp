@@ -54,7 +54,7 @@ std::vector<const Table*> allTables();
 /// What an HDF5 file holds without being asked.
 std::vector<const Table*> standardTables();
 
-/// "bodies, energy, contacts or wind"
+/// For help and messages: "bodies, joints, ... or sound".
 std::string tableNames();
 
 } // namespace ferretsim

@@ -24,7 +24,9 @@ bool attempt(Seat& seat, std::int64_t index, const Task& task) {
         task();
         return true;
     } catch (const InputError& error) {
-        seat.finish(index, describe(error.first()), nullptr);
+        constexpr std::string_view prefix = "error: ";
+        const std::string line = describe(error.first());
+        seat.finish(index, line.substr(line.starts_with(prefix) ? prefix.size() : 0), nullptr);
     } catch (const NonFiniteState& error) {
         seat.finish(index, error.what(), nullptr);
     }

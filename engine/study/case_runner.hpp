@@ -27,8 +27,8 @@ public:
     /// Those who watch the run of that level's model. Throws InputError.
     virtual std::span<Observer* const> start(const Model& model) = 0;
 
-    /// `error` is empty if the run came to its end. Otherwise it is one line: what prepare, start, compiling,
-    /// the run or an observer threw as an InputError or a NonFiniteState. `state` is null if it is not empty.
+    /// If the run came to its end, `error` is empty. Otherwise `state` is null, and `error` is the cause in
+    /// one line: an InputError or a NonFiniteState from prepare, start, compiling, the run or an observer.
     virtual void finish(std::int64_t index, const std::string& error, const State* state) = 0;
 };
 

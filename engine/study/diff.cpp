@@ -1,8 +1,8 @@
 #include "study/diff.hpp"
 
-#include "observe/table.hpp"
 #include "study/diff_levels.hpp"
 #include "study/diff_table.hpp"
+#include "study/stored_tables.hpp"
 #include "support/diagnostics.hpp"
 #include "support/text.hpp"
 
@@ -16,13 +16,6 @@ namespace ferretsim {
 namespace {
 
 using OutputPair = Both<std::unique_ptr<OutputReader>>;
-
-std::vector<const TableLayout*> allLayouts() {
-    std::vector<const TableLayout*> layouts;
-    for (const Table* table : allTables())
-        layouts.push_back(&table->layout);
-    return layouts;
-}
 
 bool namesSweepColumn(std::string_view name) {
     return name.find_first_of(".[") != std::string_view::npos;
@@ -163,10 +156,7 @@ std::optional<double> DiffTolerances::find(std::initializer_list<std::string_vie
 }
 
 DiffResult diffFiles(const DiffInput& a, const DiffInput& b, const DiffTolerances& tolerances) {
-    const std::vector<const TableLayout*> known = allLayouts();
-    OutputPair files;
-    files[0] = openOutput(a.file, known);
-    files[1] = openOutput(b.file, known);
+    const OutputPair files{openOutput(a.file), openOutput(b.file)};
     DiffFindings findings;
     findings.labels = {a.label.empty() ? a.file.string() : a.label,
                        b.label.empty() ? b.file.string() : b.label};

@@ -1,5 +1,5 @@
 // The findings of a comparison, as text and as JSON.
-#include "level/json.hpp"
+#include "files/json_list.hpp"
 #include "study/diff.hpp"
 #include "study/diff_findings.hpp"
 #include "support/text.hpp"
@@ -168,14 +168,6 @@ private:
     bool ofSweep_;
     std::string text_;
 };
-
-template <class Items, class ToJson>
-std::string jsonListOf(const Items& items, ToJson toJson) {
-    JsonText list('[');
-    for (const auto& item : items)
-        list.add(toJson(item));
-    return list.finish();
-}
 
 /// With the members "a" and "b".
 template <class T, class ToJson>

@@ -37,8 +37,7 @@ std::string rigidMassText(const Level& level, const Model& model, Index index) {
         const Collider& collider = model.colliders[body.firstCollider + part];
         const double volume = massOf(collider.shape, {}, 1).mass;
         const double density = model.pairs.material(collider.material).density;
-        const std::string name =
-            collider.name != noIndex ? inQuotes(model.partNames[collider.name]) : std::to_string(part);
+        const std::string name = partLabel(model, body, part);
         text += workingLine(
             figureText(density * volume),
             fmt::format("{}{} kg/m³ × {} m³{}", entry.shapes.empty() ? "" : "part " + name + ": ",
@@ -53,7 +52,7 @@ std::string rigidMassText(const Level& level, const Model& model, Index index) {
 }
 
 std::string softMassText(const Level& level, const Model& model, const SoftBody& soft) {
-    const SoftBodySpec& entry = level.softBodies[model.bodyEntries[soft.body] - level.bodies.size()];
+    const SoftBodySpec& entry = softEntryOf(level, model, soft.body);
     const Body& body = model.bodies[soft.body];
     const SoftGrid& grid = soft.mesh.grid;
     const double density = model.pairs.material(model.colliders[body.firstCollider].material).density;

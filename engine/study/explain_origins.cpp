@@ -42,10 +42,6 @@ const BodySpec* rigidEntryOf(const Level& level, const Model& model, Index body)
     return entry < countOf(level.bodies) ? &level.bodies[entry] : nullptr;
 }
 
-const SoftBodySpec& softEntryOf(const Level& level, const Model& model, Index body) {
-    return level.softBodies[model.bodyEntries[body] - level.bodies.size()];
-}
-
 Stuff stuffChosen(const Level& level, const NamedMaterials& named, const MaterialChoice& choice,
                   const Source& chooser) {
     Stuff stuff;
@@ -119,6 +115,15 @@ std::string workingLine(std::string_view value, std::string_view meaning, std::s
     return fmt::format("  {:13} {}{}\n", value, meaning, origin.empty() ? "" : fmt::format("  ({})", origin));
 }
 
+const SoftBodySpec& softEntryOf(const Level& level, const Model& model, Index body) {
+    return level.softBodies[model.bodyEntries[body] - level.bodies.size()];
+}
+
+std::string partLabel(const Model& model, const Body& body, Index part) {
+    const Index name = model.colliders[body.firstCollider + part].name;
+    return name != noIndex ? inQuotes(model.partNames[name]) : std::to_string(part);
+}
+
 const Source& sourceOfBody(const Level& level, const Model& model, Index body) {
     const BodySpec* entry = rigidEntryOf(level, model, body);
     return entry != nullptr ? entry->source : softEntryOf(level, model, body).source;
@@ -170,9 +175,7 @@ std::vector<Stuff> stuffsOf(const Level& level, const Model& model, const Subjec
         if (isNew)
             stuffs.emplace_back(stuffOfPart(level, model, named, subject.body, part)).collider = &collider;
         if (body.colliderCount > 1)
-            stuffs[position->second].parts +=
-                (isNew ? ", part " : ", ") +
-                (collider.name != noIndex ? inQuotes(model.partNames[collider.name]) : std::to_string(part));
+            stuffs[position->second].parts += (isNew ? ", part " : ", ") + partLabel(model, body, part);
     }
     return stuffs;
 }

@@ -20,6 +20,11 @@ std::string originOfScopeKey(const Level& level, const Source& owner, std::strin
 /// An indented line: a value, what it is, and in brackets where it is from.
 std::string workingLine(std::string_view value, std::string_view meaning, std::string_view origin = {});
 
+const SoftBodySpec& softEntryOf(const Level& level, const Model& model, Index body);
+
+/// Its name in quotes, or else its number.
+std::string partLabel(const Model& model, const Body& body, Index part);
+
 /// Of a rigid or a soft body.
 const Source& sourceOfBody(const Level& level, const Model& model, Index body);
 

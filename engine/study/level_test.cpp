@@ -99,7 +99,7 @@ private:
         std::vector<const Table*> tables;
         try {
             const std::lock_guard lock(fileLock_);
-            tables = tablesIn(*openRun(golden));
+            tables = tablesIn(*openOutput(golden));
         } catch (const InputError&) {
             tables.clear(); // it is yet to be written, or comparing with it will say what is wrong
         }

@@ -4,6 +4,7 @@
 #include "observe/body_selection.hpp"
 #include "simulation/moment.hpp"
 #include "study/stored_tables.hpp"
+#include "support/error_in.hpp"
 
 #include <algorithm>
 
@@ -43,16 +44,14 @@ RecordingPlan Replay::plan(const Clock& clock) const {
 }
 
 Replay loadReplay(const std::filesystem::path& file, Diagnostics& diagnostics) {
-    const auto refusal = [&](const std::string& message) {
-        return InputError(Diagnostic{Severity::Error, file.string(), {}, "", message});
-    };
-    const std::unique_ptr<OutputReader> stored = openRun(file);
+    const std::unique_ptr<OutputReader> stored = openOutput(file);
     const std::optional<Provenance> made = stored->provenance();
     if (!made)
-        throw refusal("a CSV file does not hold its level; expected a file that a run wrote with -o NAME.h5");
+        throw errorIn(file.string(),
+                      "a CSV file does not hold its level; expected a file that a run wrote with -o NAME.h5");
     const std::vector<const Table*> tables = tablesIn(*stored);
     if (std::ranges::count(tables, &bodiesTable()) == 0 || std::ranges::count(tables, &energyTable()) == 0)
-        throw refusal("expected the file of a single run, which has /bodies and /energy");
+        throw errorIn(file.string(), "expected the file of a single run, which has /bodies and /energy");
 
     // If one of its joints cannot be built, the run was given --keep-going.
     Level level = parseLevel(made->level, (file / "level").string(), {}, diagnostics, made->levelFiles, true);

@@ -4,11 +4,15 @@
 
 namespace ferretsim {
 
-std::unique_ptr<OutputReader> openRun(const std::filesystem::path& file) {
+std::vector<const TableLayout*> allLayouts() {
     std::vector<const TableLayout*> layouts;
     for (const Table* table : allTables())
         layouts.push_back(&table->layout);
-    return openOutput(file, layouts);
+    return layouts;
+}
+
+std::unique_ptr<OutputReader> openOutput(const std::filesystem::path& file) {
+    return openOutput(file, allLayouts());
 }
 
 std::vector<const Table*> tablesIn(const OutputReader& file) {

@@ -6,8 +6,11 @@
 
 namespace ferretsim {
 
-/// With every table known. Throws InputError.
-std::unique_ptr<OutputReader> openRun(const std::filesystem::path& file);
+/// Of allTables.
+std::vector<const TableLayout*> allLayouts();
+
+/// A run's or a sweep's file, with every table known. Throws InputError.
+std::unique_ptr<OutputReader> openOutput(const std::filesystem::path& file);
 
 /// Those that had to be asked for come first, as they do when a run writes them.
 std::vector<const Table*> tablesIn(const OutputReader& file);

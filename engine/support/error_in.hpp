@@ -9,4 +9,14 @@ inline InputError errorIn(const std::string& origin, const std::string& message,
     return InputError(Diagnostic{Severity::Error, origin, place, {}, message});
 }
 
+/// Does the action, and puts the origin in front of any InputError.
+template <class Action>
+decltype(auto) blaming(const std::string& origin, Action action, Place place = {}) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        throw errorIn(origin, error.first().message, place);
+    }
+}
+
 } // namespace ferretsim

@@ -134,9 +134,7 @@ public:
     void finish(std::int64_t index, const std::string& error, const State* /*state*/) override {
         ++owner_.casesRun_;
         Outcome& outcome = owner_.outcomes_[static_cast<std::size_t>(index)];
-        constexpr std::string_view prefix = "error: ";
-        outcome.failure =
-            error.empty() ? scoreExpectations() : error.substr(error.starts_with(prefix) ? prefix.size() : 0);
+        outcome.failure = error.empty() ? scoreExpectations() : error;
         outcome.samples = samples_;
         outcome.finished = true;
         for (const double residual : residuals_)

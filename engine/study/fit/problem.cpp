@@ -23,20 +23,10 @@ constexpr std::size_t mostFreeValues = 32;
 /// m, for what has no size of its own.
 constexpr double defaultReach = 0.1;
 
-/// Does the action, and puts a flag or a file in front of any InputError.
-template <class Action>
-auto attributedTo(const std::string& origin, Place place, Action action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw errorIn(origin, error.first().message, place);
-    }
-}
-
 FreeValue parseFreeValue(const std::string& text) {
     const std::string flag = "--free " + text;
     std::string_view rest = text;
-    attributedTo(flag, {}, [&] { takePath(rest); });
+    blaming(flag, [&] { takePath(rest); });
     const std::size_t colon = rest.find(':');
     if (!rest.starts_with('=') || colon == std::string_view::npos)
         throw errorIn(flag, "expected PATH=LOW:HIGH, such as friction.scale=0.1:2");
@@ -113,8 +103,8 @@ void singleOutBodies(Measured& measured, Level& level) {
             const Model model = compile(level);
             body.name = model.bodyNames[model.listedBodies[moving.front()]];
         }
-        const std::vector<Index> ranks = attributedTo(
-            measured.file, body.place, [&] { return bodiesNamed(level, std::vector{literally(body.name)}); });
+        const std::vector<Index> ranks = blaming(
+            measured.file, [&] { return bodiesNamed(level, std::vector{literally(body.name)}); }, body.place);
         if (ranks.size() > 1)
             throw errorIn(measured.file, inQuotes(body.name) + " is a repeat; name one of its copies",
                           body.place);

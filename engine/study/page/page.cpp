@@ -1,7 +1,6 @@
 #include "study/page/page.hpp"
 
 #include "files/pending_file.hpp"
-#include "files/text_output.hpp"
 #include "study/diff.hpp"
 #include "study/page/page_parts.hpp"
 #include "study/stored_tables.hpp"
@@ -28,7 +27,7 @@ PageData pageDataOf(std::span<const PageInput> inputs) {
     JsonText runs('[');
     bool isSweep = false;
     for (const PageInput& input : inputs) {
-        const std::unique_ptr<OutputReader> file = openRun(input.file);
+        const std::unique_ptr<OutputReader> file = openOutput(input.file);
         page::Notes notes;
         isSweep = !file->sweepColumns().empty();
         if (isSweep && inputs.size() > 1)
@@ -49,7 +48,7 @@ PageData pageDataOf(std::span<const PageInput> inputs) {
         object.add("runs", runs.finish());
         object.add("partTime", inputs.size() == 2 ? partingTimeOf(inputs[0], inputs[1], data.notes) : "null");
     }
-    object.add("notes", page::listOf(data.notes, jsonQuoted));
+    object.add("notes", jsonListOf(data.notes, jsonQuoted));
     data.json = object.finish();
     return data;
 }
@@ -62,12 +61,7 @@ void writePage(const std::filesystem::path& name, std::string_view pageTemplate,
     for (const char c : data.json)
         text += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
     text += pageTemplate.substr(place + marker.size());
-
-    PendingFile file(name);
-    TextOutput output(file.scratch(), name.string());
-    output.write(text);
-    output.close();
-    file.keep();
+    writeWholeFile(name, text);
 }
 
 } // namespace ferretsim

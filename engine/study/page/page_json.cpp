@@ -8,13 +8,13 @@ std::string number(double value) {
 }
 
 std::string vector(const Vec3& v) {
-    return listOf(std::array{v.x, v.y, v.z}, number);
+    return jsonListOf(std::array{v.x, v.y, v.z}, number);
 }
 
 void addPose(JsonText& object, const Pose& pose) {
     const Quat& q = pose.rotation;
     object.add("position", vector(pose.position));
-    object.add("rotation", listOf(std::array{q.x, q.y, q.z, q.w}, number));
+    object.add("rotation", jsonListOf(std::array{q.x, q.y, q.z, q.w}, number));
 }
 
 std::string packed(std::span<const std::byte> bytes) {

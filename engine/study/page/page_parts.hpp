@@ -1,8 +1,8 @@
 // The pieces of a page's data, whose form viewer/src describes.
 #pragma once
 
+#include "files/json_list.hpp"
 #include "files/output_reader.hpp"
-#include "level/json.hpp"
 #include "model/model.hpp"
 
 #include <unordered_map>
@@ -18,14 +18,6 @@ void addPose(JsonText& object, const Pose& pose);
 
 /// A JSON string of those bytes in base64.
 std::string packed(std::span<const std::byte> bytes);
-
-template <class Items, class TextOf>
-std::string listOf(const Items& items, const TextOf& textOf) {
-    JsonText list('[');
-    for (const auto& item : items)
-        list.add(textOf(item));
-    return list.finish();
-}
 
 /// Keeps every n-th of a stream of items, and the last, doubling n whenever they become too many.
 template <class Item>

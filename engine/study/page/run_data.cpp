@@ -100,7 +100,7 @@ private:
             times_.push_back(kept.time);
             floats.insert(floats.end(), kept.floats.begin(), kept.floats.end());
         }
-        run_.add("times", listOf(times_, number));
+        run_.add("times", jsonListOf(times_, number));
         run_.add("rowCount", std::to_string(places.size()));
         run_.add("frames", packed(std::as_bytes(std::span(floats))));
     }
@@ -139,11 +139,11 @@ private:
         std::vector<StoredRow> rows;
         forKeptRows(energyTable(), [&](const StoredRow& row) { rows.push_back(row); });
         JsonText energy('{');
-        energy.add("times", listOf(rows, [](const StoredRow& row) { return number(row.time); }));
+        energy.add("times", jsonListOf(rows, [](const StoredRow& row) { return number(row.time); }));
         const std::vector<std::string_view> columns = energyTable().layout.numberColumns();
         for (std::size_t i = 0; i < 4; ++i) // kinetic, potential, elastic and total
             energy.add(columns[i],
-                       listOf(rows, [&](const StoredRow& row) { return number(row.numbers[i]); }));
+                       jsonListOf(rows, [&](const StoredRow& row) { return number(row.numbers[i]); }));
         run_.add("energy", energy.finish());
     }
 
@@ -163,7 +163,7 @@ private:
         }
         if (events.stride() > 1)
             notes_.push_back(fmt::format("one event in {} is shown", events.stride()));
-        run_.add("events", listOf(events.finish(), std::identity()));
+        run_.add("events", jsonListOf(events.finish(), std::identity()));
     }
 
     OutputReader& file_;

@@ -37,7 +37,7 @@ public:
     }
 
     [[nodiscard]] bool overflowed() const { return overflowed_; }
-    [[nodiscard]] std::string text() const { return listOf(texts_, std::identity()); }
+    [[nodiscard]] std::string text() const { return jsonListOf(texts_, std::identity()); }
 
 private:
     template <class TrianglesOf>
@@ -198,7 +198,7 @@ private:
     void addSoftBody(const SoftGrid& grid, Index body, Index firstParticle) {
         JsonText object('{');
         object.add("body", indexText(body));
-        object.add("resolution", listOf(grid.counts, indexText));
+        object.add("resolution", jsonListOf(grid.counts, indexText));
         object.add("radius", number(grid.radius));
         object.add("first", indexText(firstParticle));
         softBodies_.add(object.finish());

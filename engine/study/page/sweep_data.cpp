@@ -53,9 +53,9 @@ void addSweep(JsonText& page, OutputReader& file, Notes& notes) {
         notes.push_back(fmt::format("cases that failed: {}", failures));
     if (rows.stride() > 1)
         notes.push_back(fmt::format("one case in {} is shown", rows.stride()));
-    page.add("paths", listOf(shown.first(paths), jsonQuoted));
-    page.add("measures", listOf(shown.subspan(paths), jsonQuoted));
-    page.add("rows", listOf(rows.finish(), std::identity()));
+    page.add("paths", jsonListOf(shown.first(paths), jsonQuoted));
+    page.add("measures", jsonListOf(shown.subspan(paths), jsonQuoted));
+    page.add("rows", jsonListOf(rows.finish(), std::identity()));
 }
 
 } // namespace ferretsim::page

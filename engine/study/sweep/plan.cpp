@@ -23,16 +23,6 @@ namespace {
 /// A case's trajectory is held in memory until those before it are written. This is 32 MiB.
 constexpr double mostNumbersInTrajectory = 1 << 22;
 
-/// Does the action, and puts the flag in front of any InputError.
-template <class Action>
-auto onBehalfOf(const std::string& flag, Action action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw errorIn(flag, error.first().message);
-    }
-}
-
 bool isKey(const PathStep& step, std::string_view key) {
     return equalIgnoringCase(step.text, key);
 }
@@ -70,10 +60,10 @@ public:
     void addVariation(const std::string& text) {
         const std::string flag = "--vary " + text;
         std::string_view rest = text;
-        onBehalfOf(flag, [&] { takePath(rest); });
+        blaming(flag, [&] { takePath(rest); });
         if (!rest.starts_with('='))
             throw errorIn(flag, "expected PATH=VALUES, such as friction.scale=0.1,0.2,0.5");
-        Values values = onBehalfOf(flag, [&] { return Values(rest.substr(1)); });
+        Values values = blaming(flag, [&] { return Values(rest.substr(1)); });
         const std::size_t axis = values.isRandom() ? sampleAxis(flag) : addAxis(values.count());
         addPath(std::string(trimmed(text.substr(0, text.size() - rest.size()))), {flag, {}, axis});
         for (const Values::Item& item : values.items())
@@ -84,7 +74,7 @@ public:
 
     void addMeasure(const std::string& text, const Clock& clock) {
         const std::string flag = "--measure " + text;
-        onBehalfOf(flag, [&] {
+        blaming(flag, [&] {
             Measure measure(plan_.level, text);
             if (!variesTime_)
                 measure.start(clock);
@@ -169,7 +159,7 @@ private:
     void addPath(std::string name, VariedPath path) {
         if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
             throw errorIn(path.flag, inQuotes(name) + " is varied twice");
-        const Path steps = onBehalfOf(path.flag, [&] { return parsePath(name); });
+        const Path steps = blaming(path.flag, [&] { return parsePath(name); });
         slots_.emplace_back(scratch_, name, path.flag);
         lastKeys_.push_back(steps.back().text);
         variesTime_ = variesTime_ || (isKey(steps.front(), "time") && !isKey(steps.back(), "substeps"));

@@ -100,8 +100,7 @@ public:
         if (state != nullptr && state->cappedWind)
             warn("wind: the default maxSpeed caps its force; give the wind a maxSpeed");
         CaseRow& row = block_.rows[place_];
-        constexpr std::string_view prefix = "error: ";
-        row.error.assign(error, error.starts_with(prefix) ? prefix.size() : 0);
+        row.error = error;
         if (row.error.empty() && plan_.request.strict)
             row.error.swap(block_.warnings[place_]);
         const bool failed = !row.error.empty();
