@@ -3,10 +3,12 @@ target_sources(
   PRIVATE case_runner.cpp
           check.cpp
           diff.cpp
+          diff_findings.cpp
+          diff_json.cpp
           diff_levels.cpp
-          diff_report.cpp
           diff_rows.cpp
           diff_table.cpp
+          diff_text.cpp
           expectations.cpp
           explain_body.cpp
           explain_origins.cpp

@@ -131,6 +131,13 @@ void remarkOnRounding(const OutputPair& files, DiffFindings& findings) {
             "--rtol 1e-12 --atol 1e-15, or give read_csv float_precision=\"round_trip\".");
 }
 
+std::optional<double> partingOfBodies(const DiffFindings& findings) {
+    for (const TableFindings& table : findings.tables)
+        if (table.layout == &bodiesTable().layout && table.first)
+            return table.first->time;
+    return std::nullopt;
+}
+
 } // namespace
 
 void DiffTolerances::set(std::string_view name, double tolerance) {
@@ -169,7 +176,8 @@ DiffResult diffFiles(const DiffInput& a, const DiffInput& b, const DiffTolerance
     findCuts(files, {&a, &b}, findings);
     compareProvenance(files, findings);
     remarkOnRounding(files, findings);
-    return reportOf(findings);
+    return {allAgree(findings), textOfFindings(findings), jsonOfFindings(findings),
+            partingOfBodies(findings)};
 }
 
 } // namespace ferretsim

@@ -36,6 +36,7 @@ struct DiffResult {
     bool agree = false;
     std::string text; ///< whole lines; a single one if they agree and there is nothing to remark
     std::string json; ///< one object on one line, with its line end
+    std::optional<double> bodiesPartAt; ///< s; when the bodies table first differs
 };
 
 /// `b` is the reference, such as a golden file. A run that stopped short agrees with nothing. Throws

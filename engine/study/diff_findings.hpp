@@ -87,7 +87,18 @@ struct DiffFindings {
     std::optional<LevelChanges> level; ///< if both files hold one
 };
 
-struct DiffResult;
-DiffResult reportOf(const DiffFindings& findings);
+using RankedSubject = const std::pair<const std::string, SubjectErrors>*;
+
+/// By missing rows, and then by the error of each quantity in turn, so bodies go by position.
+std::vector<RankedSubject> worstSubjects(const TableFindings& table, std::size_t most);
+
+/// Null if none parts. Of several at once, the first table.
+const TableFindings* firstToPart(const DiffFindings& findings);
+
+bool allAgree(const DiffFindings& findings);
+
+/// As in DiffResult.
+std::string textOfFindings(const DiffFindings& findings);
+std::string jsonOfFindings(const DiffFindings& findings);
 
 } // namespace ferretsim

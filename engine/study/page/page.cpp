@@ -11,12 +11,10 @@ namespace ferretsim {
 namespace {
 
 std::string partingTimeOf(const PageInput& a, const PageInput& b, page::Notes& notes) {
-    const DiffResult diff = diffFiles({a.file, a.label}, {b.file, b.label}, {});
-    const Json report = parseJson(diff.json, "the comparison");
-    const Json* first = report.member("tables")->member("bodies")->member("first");
-    if (first == nullptr)
+    const std::optional<double> time = diffFiles({a.file, a.label}, {b.file, b.label}, {}).bodiesPartAt;
+    if (!time)
         notes.emplace_back("The bodies move alike wherever both runs record them.");
-    return first == nullptr ? "null" : page::number(first->member("time")->number);
+    return time ? page::number(*time) : "null";
 }
 
 } // namespace

@@ -1,54 +1,15 @@
-// The findings of a comparison, as text and as JSON.
-#include "files/json_list.hpp"
-#include "study/diff.hpp"
+// The findings of a comparison, for people.
 #include "study/diff_findings.hpp"
-#include "support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace ferretsim {
 namespace {
 
 constexpr std::size_t subjectsInText = 10;
-constexpr std::size_t subjectsInJson = 1000;
-
-using RankedSubject = const std::pair<const std::string, SubjectErrors>*;
-
-/// By missing rows, and then by the error of each quantity in turn, so bodies go by position.
-std::vector<RankedSubject> worstSubjects(const TableFindings& table, std::size_t most) {
-    std::vector<RankedSubject> ranked;
-    ranked.reserve(table.subjects.size());
-    for (const auto& subject : table.subjects)
-        ranked.push_back(&subject);
-    std::ranges::stable_sort(ranked, [](RankedSubject a, RankedSubject b) {
-        if (a->second.unmatched != b->second.unmatched)
-            return a->second.unmatched > b->second.unmatched;
-        return std::ranges::lexicographical_compare(b->second.worst, a->second.worst, {}, &WorstError::error,
-                                                    &WorstError::error);
-    });
-    ranked.resize(std::min(ranked.size(), most));
-    return ranked;
-}
-
-/// Null if none parts. Of several at once, the first table.
-const TableFindings* firstToPart(const DiffFindings& findings) {
-    const TableFindings* first = nullptr;
-    double time = 0;
-    for (const TableFindings& table : findings.tables)
-        if (table.first && (first == nullptr || table.first->time < time)) {
-            first = &table;
-            time = table.first->time;
-        }
-    return first;
-}
-
-bool allAgree(const DiffFindings& findings) {
-    return findings.faults.empty() && std::ranges::all_of(findings.tables, &TableFindings::agree);
-}
 
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -169,99 +130,10 @@ private:
     std::string text_;
 };
 
-/// With the members "a" and "b".
-template <class T, class ToJson>
-std::string jsonOfBoth(const Both<T>& both, ToJson toJson) {
-    JsonText object('{');
-    object.add("a", toJson(both[0]));
-    object.add("b", toJson(both[1]));
-    return object.finish();
-}
-
-std::string jsonOfParting(const TableFindings* table) {
-    if (table == nullptr || !table->first)
-        return "null";
-    const Parting& parting = *table->first;
-    JsonText object('{');
-    object.add("table", jsonQuoted(table->layout->name));
-    object.add("time", numberText(parting.time));
-    object.add("name", jsonQuoted(parting.subject));
-    if (parting.column.empty()) {
-        object.add("onlyIn", parting.onlyIn == 0 ? "\"a\"" : "\"b\"");
-    } else {
-        object.add("column", jsonQuoted(parting.column));
-        object.add("values", jsonOfBoth(parting.values, [](const std::string& value) {
-                       return value.starts_with('"') || parseNumber(value) ? value : jsonQuoted(value);
-                   }));
-    }
-    return object.finish();
-}
-
-void addErrorsToJson(JsonText& object, const TableFindings& table, const SubjectErrors& errors) {
-    JsonText worst('{');
-    for (std::size_t i = 0; i < errors.worst.size(); ++i) {
-        const auto [error, time] = errors.worst[i];
-        if (error > 0)
-            worst.add(table.quantities[i], fmt::format(R"({{"error": {}, "time": {}}})",
-                                                       std::isinf(error) ? "null" : numberText(error), time));
-    }
-    object.add("worst", worst.finish());
-    object.add("rowsOnlyIn",
-               jsonOfBoth(errors.unmatched, [](std::size_t rows) { return std::to_string(rows); }));
-}
-
-std::string jsonOfTable(const TableFindings& table) {
-    JsonText object('{');
-    object.add("agree", fmt::to_string(table.agree()));
-    object.add("rows", std::to_string(table.rows));
-    object.add("differingRows", std::to_string(table.differingRows));
-    object.add("first", jsonOfParting(&table));
-    addErrorsToJson(object, table, table.overall);
-    object.add("timesOnlyIn", jsonOfBoth(table.unmatchedTimes, [](const UnmatchedTimes& times) {
-                   return std::to_string(times.count);
-               }));
-    object.add("columnsOnlyIn", jsonOfBoth(table.unmatchedColumns, [](const auto& columns) {
-                   return jsonListOf(columns, jsonQuoted);
-               }));
-    JsonText byName('{');
-    for (const RankedSubject subject :
-         worstSubjects(table, table.layout->keys.empty() ? 0 : subjectsInJson)) {
-        JsonText errors('{');
-        addErrorsToJson(errors, table, subject->second);
-        byName.add(subject->first, errors.finish());
-    }
-    object.add("byName", byName.finish());
-    return object.finish();
-}
-
-std::string jsonOfLevel(const LevelChanges& changes) {
-    JsonText object('{');
-    for (const LevelChange& change : changes.listed)
-        object.add(change.path, jsonOfBoth(change.values, [](const std::optional<std::string>& value) {
-                       return value ? jsonQuoted(*value) : "null";
-                   }));
-    return object.finish();
-}
-
-std::string jsonOfFindings(const DiffFindings& findings) {
-    JsonText object('{');
-    object.add("agree", fmt::to_string(allAgree(findings)));
-    object.add("files", jsonOfBoth(findings.labels, jsonQuoted));
-    object.add("faults", jsonListOf(findings.faults, jsonQuoted));
-    object.add("first", jsonOfParting(firstToPart(findings)));
-    JsonText tables('{');
-    for (const TableFindings& table : findings.tables)
-        tables.add(table.layout->name, jsonOfTable(table));
-    object.add("tables", tables.finish());
-    object.add("level", findings.level ? jsonOfLevel(*findings.level) : "null");
-    object.add("remarks", jsonListOf(findings.remarks, jsonQuoted));
-    return object.finish() + "\n";
-}
-
 } // namespace
 
-DiffResult reportOf(const DiffFindings& findings) {
-    return {allAgree(findings), DiffText(findings).text(), jsonOfFindings(findings)};
+std::string textOfFindings(const DiffFindings& findings) {
+    return DiffText(findings).text();
 }
 
 } // namespace ferretsim
