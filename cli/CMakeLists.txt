@@ -20,11 +20,13 @@ add_executable(
   recording_options.cpp
   replay.cpp
   run.cpp
+  run_outputs.cpp
   run_warnings.cpp
   schema.cpp
   slurm.cpp
   slurm_client.cpp
   slurm_folder.cpp
+  slurm_submit.cpp
   stats.cpp
   sweep.cpp
   sweep_options.cpp

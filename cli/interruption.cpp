@@ -10,20 +10,20 @@ std::atomic<int> caughtSignal = 0; // a handler can reach nothing but a global
 
 } // namespace
 
-void deferInterruptions() {
+DeferredInterruption::DeferredInterruption() {
     for (const int number : {SIGINT, SIGTERM})
         std::signal(number, [](int caught) { caughtSignal = caught; });
 }
 
-bool interrupted() {
-    return caughtSignal != 0;
+DeferredInterruption::~DeferredInterruption() {
+    for (const int number : {SIGINT, SIGTERM})
+        std::signal(number, SIG_DFL);
+    if (interrupted())
+        std::raise(caughtSignal);
 }
 
-void resumeInterruption() {
-    if (const int number = caughtSignal) {
-        std::signal(number, SIG_DFL);
-        std::raise(number);
-    }
+bool interrupted() {
+    return caughtSignal != 0;
 }
 
 } // namespace ferretsim::cli

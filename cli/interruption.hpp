@@ -2,12 +2,17 @@
 
 namespace ferretsim::cli {
 
-/// From now on SIGINT and SIGTERM only make interrupted() true, so that files can be closed.
-void deferInterruptions();
+/// While it lives, SIGINT and SIGTERM only make interrupted() true, so that files can be closed. If one came,
+/// the program dies of it when this goes, which is how a shell or a batch system knows to stop too. So it is
+/// declared before whatever has files to remove.
+class DeferredInterruption {
+public:
+    DeferredInterruption();
+    DeferredInterruption(const DeferredInterruption&) = delete;
+    DeferredInterruption& operator=(const DeferredInterruption&) = delete;
+    ~DeferredInterruption();
+};
 
 bool interrupted();
-
-/// If one of those signals came, dies of it, which is how a shell or a batch system knows to stop too.
-void resumeInterruption();
 
 } // namespace ferretsim::cli

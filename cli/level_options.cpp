@@ -52,4 +52,11 @@ void LevelOptions::reportWarnings(const std::string& file, const Diagnostics& di
         throw errorIn(file, "--strict allows no warnings");
 }
 
+std::vector<std::filesystem::path> inputsOf(const std::string& levelFile, std::span<const NamedFile> files) {
+    std::vector<std::filesystem::path> inputs{levelFile == "-" ? "/dev/stdin" : levelFile};
+    for (const NamedFile& file : files)
+        inputs.push_back(std::filesystem::path(levelFile).parent_path() / file.name);
+    return inputs;
+}
+
 } // namespace ferretsim::cli

@@ -3,6 +3,8 @@
 #include "arguments.hpp"
 #include "level/level.hpp"
 
+#include <filesystem>
+
 namespace ferretsim::cli {
 
 /// The flags that change a level, or how strictly it is read.
@@ -24,6 +26,7 @@ public:
     void reportWarnings(const std::string& file, const Diagnostics& diagnostics) const;
 
     [[nodiscard]] bool strict() const { return strict_; }
+    [[nodiscard]] bool setsSeconds() const { return seconds_.has_value(); }
     [[nodiscard]] bool changesLevel() const {
         return !assignments_.empty() || seconds_ || rate_ || substeps_;
     }
@@ -41,5 +44,8 @@ private:
     bool strict_ = false;
     bool keepGoing_ = false;
 };
+
+/// What no output may replace: the level's file, as it was typed, and then the files that it names.
+std::vector<std::filesystem::path> inputsOf(const std::string& levelFile, std::span<const NamedFile> files);
 
 } // namespace ferretsim::cli

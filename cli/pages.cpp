@@ -1,11 +1,22 @@
 #include "pages.hpp"
 
 #include "command.hpp"
-#include "files/output_files.hpp"
+#include "files/sweep_files.hpp"
+#include "observe/body_selection.hpp"
 #include "page_template.hpp"
 #include "support/text.hpp"
 
 namespace ferretsim::cli {
+namespace {
+
+std::vector<const Table*> tablesForPage(const Level& level) {
+    std::vector<const Table*> tables = standardTables();
+    if (!level.softBodies.empty())
+        tables.push_back(&particlesTable());
+    return tables;
+}
+
+} // namespace
 
 bool isPage(const std::filesystem::path& name) {
     return lowercase(name.extension().string()) == ".html";
@@ -19,18 +30,35 @@ void writePages(std::span<const std::filesystem::path> names, std::span<const Pa
         report("note: " + note + "\n");
 }
 
-Pages::Pages(std::vector<std::filesystem::path> names, std::span<const std::filesystem::path> inputs,
-             std::string_view ending)
-    : names_(std::move(names)) {
-    refuseClashes(names_, inputs);
+RunPages::RunPages(std::vector<std::filesystem::path> names, const Level& level, const Run& run,
+                   const Selection& selection, Sampling sampling)
+    : names_(std::move(names)),
+      recording_(level, run, {tablesForPage(level), selection, sampling}, {&scratch_, 1}) {
     refuseUnwritable(names_);
-    if (!names_.empty())
-        scratch_.push_back(folder_.emplace() / ("page" + std::string(ending)));
+    if (selectedBodies(level, selection).empty() && selectedMarkers(level, selection).empty())
+        throw errorIn(level.file, "it records no body, so there is nothing to play");
 }
 
-void Pages::write(const std::string& label) const {
-    if (!names_.empty())
-        writePages(names_, std::array{PageInput{scratch_.front(), std::filesystem::path(label).filename()}});
+Sampling RunPages::defaultSampling(const Clock& clock) {
+    constexpr double mostSamples = 10'000; // more would only be thinned away
+    return Sampling::every(clock.seconds / mostSamples, clock);
+}
+
+void RunPages::write(const std::filesystem::path& source) {
+    recording_.finish(Completeness::Whole);
+    writePages(names_, std::array{PageInput{scratch_, source.filename()}});
+}
+
+// By way of HDF5, which unlike CSV says which of the columns are measures.
+void writeSweepPages(std::span<const std::filesystem::path> names, const std::filesystem::path& source,
+                     SweepLayout layout, SweepJournal& journal) {
+    layout.trajectories.reset();
+    const ScratchFolder folder;
+    const std::filesystem::path scratch = folder / "sweep.h5";
+    SweepFiles file({&scratch, 1}, layout, {journal.range(), std::nullopt});
+    journal.replay([&](std::span<const CaseRow> rows) { file.write(rows); });
+    file.finish();
+    writePages(names, std::array{PageInput{scratch, source.filename()}});
 }
 
 } // namespace ferretsim::cli

@@ -34,33 +34,18 @@ std::vector<std::filesystem::path> RecordingOptions::pages() const {
     return names;
 }
 
-RecordingPlan RecordingOptions::pagePlan(const Level& level, const Clock& clock) const {
-    constexpr double mostSamples = 10'000; // more would only be thinned away
-    RecordingPlan plan{standardTables(), selection(level),
-                       sampling(clock).value_or(Sampling::every(clock.seconds / mostSamples, clock))};
-    if (!level.softBodies.empty())
-        plan.tables = joined(plan.tables, std::array{&particlesTable()});
-    return plan;
-}
-
 std::vector<const Table*> RecordingOptions::tables() const {
     std::vector<const Table*> tables;
-    const auto add = [&](const Table* table) {
-        if (std::ranges::find(tables, table) == tables.end())
-            tables.push_back(table);
-    };
     for (const std::string& name : tables_)
-        add(&blaming("--table " + name, [&]() -> const Table& { return tableNamed(name); }));
+        tables = joined(tables, std::array{blaming("--table " + name, [&] { return &tableNamed(name); })});
     if (tables.empty())
-        add(&bodiesTable());
+        tables.push_back(&bodiesTable());
 
     const std::vector<std::filesystem::path> names = files();
     const auto hdf5Files = std::ranges::count(names, FileFormat::Hdf5, formatOf);
     if (tables.size() > 1 && (names.empty() || hdf5Files < std::ssize(names)))
         throw InputError("a CSV holds one table; give --table once, or write only .h5 files");
-    if (hdf5Files > 0)
-        std::ranges::for_each(standardTables(), add);
-    return tables;
+    return hdf5Files > 0 ? joined(tables, standardTables()) : tables;
 }
 
 Selection RecordingOptions::selection(const Level& level) const {

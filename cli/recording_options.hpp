@@ -16,9 +16,7 @@ public:
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
     [[nodiscard]] std::vector<std::filesystem::path> pages() const;
 
-    /// What a page is made from, for a level with these flags.
-    [[nodiscard]] RecordingPlan pagePlan(const Level& level, const Clock& clock) const;
-
+    [[nodiscard]] bool namesOutput() const { return !files_.empty(); }
     [[nodiscard]] bool namesTable() const { return !tables_.empty(); }
 
     void setFiles(std::vector<std::string> files) { files_ = std::move(files); }

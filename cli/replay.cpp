@@ -1,19 +1,14 @@
 // ferretsim replay RUN.h5
 #include "study/replay.hpp"
 
-#include "files/csv_writer.hpp"
 #include "files/scratch_folder.hpp"
 #include "interruption.hpp"
 #include "machine_options.hpp"
 #include "model/compile.hpp"
-#include "pages.hpp"
 #include "recording_options.hpp"
-#include "run_progress.hpp"
+#include "run_outputs.hpp"
 #include "study/diff.hpp"
-#include "study/run.hpp"
 #include "study/stored_tables.hpp"
-#include "terminal.hpp"
-#include "terminal_table.hpp"
 
 #include <algorithm>
 
@@ -32,8 +27,6 @@ struct ReplayOptions {
     std::string file;
     RecordingOptions recording;
     MachineOptions machine;
-
-    [[nodiscard]] bool printsTable() const { return recording.files().empty() && recording.namesTable(); }
 };
 
 ReplayOptions parseReplayOptions(Words words) {
@@ -50,88 +43,34 @@ ReplayOptions parseReplayOptions(Words words) {
     return options;
 }
 
-/// As the stored run was recorded, but for what the flags say.
-RecordingPlan outputPlan(const ReplayOptions& options, const Level& level, const Clock& clock,
-                         RecordingPlan plan) {
-    const RecordingOptions& flags = options.recording;
+/// The stored run's and those that the flags ask for, starting with the one that a CSV is to hold.
+std::vector<const Table*> tablesToWrite(const RecordingOptions& flags,
+                                        const std::vector<const Table*>& stored) {
     const std::vector<std::filesystem::path> files = flags.files();
     const auto hdf5Files = std::ranges::count(files, FileFormat::Hdf5, formatOf);
     if (hdf5Files == 0)
-        plan.tables = flags.tables();
-    else if (flags.namesTable() || hdf5Files < std::ssize(files))
-        plan.tables = joined(flags.tables(), plan.tables);
-    else
-        plan.tables = joined(plan.tables, flags.tables());
-
-    const Selection selection = flags.selection(level);
-    const std::optional<Sampling> sampling = flags.sampling(clock);
-    if (files.empty() && flags.pages().empty() && !flags.namesTable() &&
-        (sampling || !selection.bodies.empty()))
-        throw InputError("--every, --final and --bodies apply to what is written; give -o or --table too");
-    if (!selection.bodies.empty())
-        plan.selection = selection;
-    plan.sampling = sampling.value_or(plan.sampling);
-    return plan;
+        return flags.tables();
+    const bool flagsLead = flags.namesTable() || hdf5Files < std::ssize(files);
+    return flagsLead ? joined(flags.tables(), stored) : joined(stored, flags.tables());
 }
 
-/// Empty if it was interrupted.
-std::optional<DiffResult> runAndCompare(const ReplayOptions& options, const Replay& replay) {
-    const Model model = compile(replay.level);
-    const RecordingPlan stored = replay.plan(model.clock);
-    const RecordingPlan wanted = outputPlan(options, replay.level, model.clock, stored);
-    const std::vector<std::filesystem::path> files = options.recording.files();
-    refuseClashes(files, std::array{std::filesystem::path(options.file)});
-    Run run(model, options.machine.execution());
-
-    deferInterruptions();
-    const ScratchFolder scratch;
-    const std::array again{scratch / "run.h5"};
-    std::mutex fileLock;
-    Recording comparison(replay.level, model, run.state(), stored, again, fileLock);
-    std::vector<Observer*> observers{comparison.observer()};
-    const Pages pages(options.recording.pages(), std::array{std::filesystem::path(options.file)}, ".h5");
-    std::optional<Recording> forPages;
-    if (!pages.scratch().empty()) {
-        const RecordingPlan plan{options.recording.pagePlan(replay.level, model.clock).tables,
-                                 wanted.selection, wanted.sampling};
-        observers.push_back(
-            forPages.emplace(replay.level, model, run.state(), plan, pages.scratch(), fileLock).observer());
-    }
-    std::optional<Recording> output;
-    std::optional<Recorder> printer;
-    std::unique_ptr<SampleWriter> table;
-    if (!files.empty()) {
-        observers.push_back(
-            output.emplace(replay.level, model, run.state(), wanted, files, fileLock).observer());
-    } else if (options.printsTable()) {
-        table = isTerminal(STDOUT_FILENO)
-                    ? terminalTable()
-                    : csvWriter(TextOutput::standardOutput(), wanted.tables.front()->layout);
-        printer.emplace(replay.level, wanted.tables, wanted.selection, wanted.sampling).writeTo(table.get());
-        observers.push_back(&*printer);
-    }
-
-    const auto finish = [&](Completeness completeness) {
-        if (output)
-            output->finish(completeness);
-        if (table)
-            table->finish(completeness);
-    };
-    bool ended = false;
-    try {
-        ended = runWithProgress(run, observers, !(table && isTerminal(STDOUT_FILENO)));
-    } catch (const NonFiniteState&) {
-        finish(Completeness::Partial);
-        throw;
-    }
-    finish(ended ? Completeness::Whole : Completeness::Partial);
-    if (!ended)
-        return std::nullopt;
-    comparison.finish(Completeness::Whole);
-    if (forPages)
-        forPages->finish(Completeness::Whole);
-    pages.write(options.file);
-    return diffFiles({again.front(), "the replay"}, {options.file}, {});
+/// As the stored run was recorded, but for what the flags say.
+OutputRequest outputRequestOf(const ReplayOptions& options, const Level& level, const Clock& clock,
+                              const RecordingPlan& stored) {
+    const RecordingOptions& flags = options.recording;
+    const Selection selection = flags.selection(level);
+    const std::optional<Sampling> sampling = flags.sampling(clock);
+    if (!flags.namesOutput() && !flags.namesTable() && (sampling || !selection.bodies.empty()))
+        throw InputError("--every, --final and --bodies apply to what is written; give -o or --table too");
+    const RecordingPlan plan{tablesToWrite(flags, stored.tables),
+                             selection.bodies.empty() ? stored.selection : selection,
+                             sampling.value_or(stored.sampling)};
+    return {.plan = plan,
+            .files = flags.files(),
+            .prints = flags.files().empty() && flags.namesTable(),
+            .pages = flags.pages(),
+            .pageSampling = plan.sampling,
+            .inputs = {options.file}};
 }
 
 } // namespace
@@ -141,13 +80,21 @@ int replayCommand(Words words) {
     Diagnostics warnings;
     const Replay replay = loadReplay(options.file, warnings);
     report(warnings.text());
+    const Model model = compile(replay.level);
+    const RecordingPlan stored = replay.plan(model.clock);
+    const OutputRequest request = outputRequestOf(options, replay.level, model.clock, stored);
 
-    const std::optional<DiffResult> diff = runAndCompare(options, replay);
-    resumeInterruption();
-    if (!diff)
-        return exitRunFailed;
-    (options.printsTable() ? report : print)(diff->text);
-    return diff->agree ? exitDone : exitDiffers;
+    Run run(model, options.machine.execution());
+    const DeferredInterruption interruption;
+    const ScratchFolder scratch;
+    const std::filesystem::path again = scratch / "run.h5";
+    Recording comparison(replay.level, run, stored, {&again, 1});
+    RunOutputs(replay.level, run, request).runAndWrite(std::array{comparison.observer()});
+    comparison.finish(Completeness::Whole);
+
+    const DiffResult diff = diffFiles({again, "the replay"}, {options.file}, {});
+    (request.prints ? report : print)(diff.text);
+    return diff.agree ? exitDone : exitDiffers;
 }
 
 } // namespace ferretsim::cli

@@ -1,13 +1,22 @@
 // ferretsim sweep --slurm N. Its jobs run the same command again, with --slurm-task.
 #pragma once
 
+#include "slurm_folder.hpp"
 #include "sweep_options.hpp"
 
 namespace ferretsim::cli {
 
-using RunSweep = int (*)(const SweepOptions&);
+/// Checks the flags, and touches no file. Throws InputError.
+SlurmFolder slurmFolderOf(const SweepOptions& options);
 
-/// Submits the sweep or, within one of its jobs, does that job's part. Returns the exit code.
-int sweepOnSlurm(const SweepOptions& options, Words words, RunSweep runHere);
+/// Makes the folder or takes it up again, and submits the jobs that are still needed. `words` are the
+/// sweep's.
+void submitSweep(const SweepOptions& options, Words words, const SlurmFolder& folder);
+
+/// Within a shard's job: the sweep's own options, turned to the snapshot and to that shard's files.
+SweepOptions slurmShardOptions(SweepOptions options, const SlurmFolder& folder);
+
+/// Within the last job.
+void mergeSlurmShards(const SlurmFolder& folder, std::span<const std::filesystem::path> outputs);
 
 } // namespace ferretsim::cli

@@ -16,7 +16,8 @@ long peakMemoryBytes() {
 
 } // namespace
 
-std::string statsLine(const Model& model, const Execution& execution, const Run& run) {
+std::string statsLine(const Execution& execution, const Run& run) {
+    const Model& model = run.model();
     const long memory = peakMemoryBytes(); // before counting the contacts adds to it
     std::vector<std::string> stages;
     for (const StageTime& stage : run.stageTimes())

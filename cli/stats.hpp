@@ -7,7 +7,7 @@
 namespace ferretsim::cli {
 
 /// The line of JSON that --stats prints.
-std::string statsLine(const Model& model, const Execution& execution, const Run& run);
+std::string statsLine(const Execution& execution, const Run& run);
 
 /// The same for the cases that a sweep ran, in that wall time.
 std::string sweepStatsLine(std::int64_t cases, std::int64_t failed, const Execution& execution,

@@ -34,6 +34,7 @@ public:
         if (const std::optional<Failures> failures = finishedEarlier())
             return conclude(*failures);
         refuseClashes(pageNames_, options_.inputs(plan_));
+        const DeferredInterruption interruption;
         if (toStandardOutput())
             writeToStandardOutput();
         else
@@ -86,6 +87,8 @@ private:
             copyToFiles(journal, whole ? Completeness::Whole : Completeness::Partial);
             if (!whole)
                 endInterrupted(journal.range().size());
+            if (!pageNames_.empty())
+                writeSweepPages(pageNames_, options_.levelFile, plan_.layout, journal);
         } catch (const WriteError& error) {
             throw std::runtime_error(
                 fmt::format("{}\n{} cases are kept in {}; the same command with --resume goes on from there",
@@ -99,17 +102,12 @@ private:
     }
 
     void copyToFiles(SweepJournal& journal, Completeness completeness) {
-        const bool whole = completeness == Completeness::Whole;
-        const Pages pages(whole ? pageNames_ : decltype(pageNames_)(), {}, ".csv");
-        std::vector<std::filesystem::path> names = files_;
-        names.insert(names.end(), pages.scratch().begin(), pages.scratch().end());
-        SweepFiles files(names, plan_.layout, {journal.range(), shard_, completeness});
+        SweepFiles files(files_, plan_.layout, {journal.range(), shard_, completeness});
         journal.replay([&](std::span<const CaseRow> rows) {
             tally_.add(rows);
             files.write(rows);
         });
         files.finish();
-        pages.write(options_.levelFile);
     }
 
     /// False if it was interrupted.
@@ -128,7 +126,6 @@ private:
         listener.progress = [&](double done) { bar.update(rowsScroll ? 0 : done); };
         listener.stopped = interrupted;
         listener.wantsLines = toStandardOutput();
-        deferInterruptions();
         bool whole = false;
         running_.time([&] { whole = runCases(plan_, {first, range_.end}, execution_, listener); });
         return whole;
@@ -140,7 +137,6 @@ private:
             report("They are in " + partialNameOf(file).string() + "\n");
         if (!toStandardOutput())
             report("The same command with --resume goes on from there.\n");
-        resumeInterruption();
         throw Exit{exitRunFailed};
     }
 
@@ -155,7 +151,6 @@ private:
             report("error: " + failures.text() + "\n");
         if (options_.stats)
             report(sweepStatsLine(casesRun_, failures.count, execution_, running_.seconds()));
-        resumeInterruption();
         return failures.count > 0 || tooStrict ? exitRunFailed : exitDone;
     }
 
@@ -178,8 +173,16 @@ private:
 
 int sweepCommand(Words words) {
     const SweepOptions options = SweepOptions::parse(words);
-    const auto runHere = [](const SweepOptions& part) { return SweepJob(part).run(); };
-    return options.slurm.given() ? sweepOnSlurm(options, words, runHere) : runHere(options);
+    if (!options.slurm.given())
+        return SweepJob(options).run();
+    const SlurmFolder folder = slurmFolderOf(options);
+    if (options.slurm.task == "merge")
+        mergeSlurmShards(folder, options.recording.files());
+    else if (options.slurm.task)
+        return SweepJob(slurmShardOptions(options, folder)).run();
+    else
+        submitSweep(options, words, folder);
+    return exitDone;
 }
 
 } // namespace ferretsim::cli

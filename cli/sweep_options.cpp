@@ -1,7 +1,6 @@
 #include "sweep_options.hpp"
 
 #include "files/output_files.hpp"
-#include "level/named_files.hpp"
 #include "model/compile.hpp"
 #include "parse_count.hpp"
 
@@ -116,9 +115,7 @@ SweepPlan SweepOptions::plan() const {
 }
 
 std::vector<std::filesystem::path> SweepOptions::inputs(const SweepPlan& plan) const {
-    std::vector<std::filesystem::path> files{levelFile == "-" ? "/dev/stdin" : levelFile};
-    for (const NamedFile& file : plan.layout.levelFiles)
-        files.emplace_back(pathOfNamedFile(plan.level, file.name));
+    std::vector<std::filesystem::path> files = inputsOf(levelFile, plan.layout.levelFiles);
     if (caseFile)
         files.emplace_back(*caseFile);
     return files;

@@ -1,5 +1,5 @@
 // ferretsim test PATH...
-#include "files/output_files.hpp"
+#include "files/pending_file.hpp"
 #include "interruption.hpp"
 #include "level_options.hpp"
 #include "machine_options.hpp"
@@ -11,11 +11,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <future>
-#include <set>
-#include <thread>
+#include <array>
+#include <sstream>
 
 namespace ferretsim::cli {
 namespace {
@@ -89,117 +86,51 @@ std::unique_ptr<PendingFile> openJunitFile(const fs::path& file) {
     return std::make_unique<PendingFile>(file);
 }
 
-/// DIR/NAME.h5, with a number added where levels in different folders share a name.
-std::vector<fs::path> keptNames(std::span<const fs::path> levels, const fs::path& folder) {
-    std::vector<fs::path> names;
-    std::set<std::string> taken;
-    for (const fs::path& level : levels) {
-        std::string name = level.stem().string();
-        for (int number = 2; !taken.insert(name).second; ++number)
-            name = fmt::format("{}-{}", level.stem().string(), number);
-        names.push_back(folder / (name + ".h5"));
+/// The commands that follow up a failure.
+std::string adviceOn(const TestReport& report, const LevelOptions& options) {
+    const TestResult& result = report.result;
+    std::string level = shellQuoted(report.level.starts_with('-') ? "./" + report.level : report.level);
+    for (const std::string& word : options.words())
+        level += ' ' + shellQuoted(word);
+    std::string text = "To repeat: ferretsim test " + level + "\n";
+    if (!result.measures.empty()) {
+        text += "To measure: ferretsim run " + level;
+        for (const std::string& measure : result.measures)
+            text += " --measure " + shellQuoted(measure);
+        text += '\n';
     }
-    return names;
+    if (result.goldenDiffers && result.measures.empty() && !options.changesLevel())
+        text += "To accept this run: ferretsim test " + level + " --update\n";
+    return text;
 }
 
-class TestSuite {
-public:
-    TestSuite(const TestOptions& options, std::vector<fs::path> levels)
-        : options_(options), levels_(std::move(levels)), execution_(options.machine.execution()),
-          keptNames_(options.keep ? keptNames(levels_, *options.keep)
-                                  : std::vector<fs::path>(levels_.size())) {}
+std::string entryOf(const TestReport& report) {
+    const TestResult& result = report.result;
+    std::string entry = fmt::format("{} {}: {}\n", result.verdict == Verdict::Passed ? "ok  " : "FAIL",
+                                    report.level, result.summary);
+    std::istringstream log(result.log);
+    for (std::string line; std::getline(log, line);)
+        entry += "     " + line + '\n';
+    return entry;
+}
 
-    /// Prints each level's entry as soon as it and all before it are done.
-    std::vector<TestReport> run() {
-        const int workerCount = static_cast<int>(std::min<std::size_t>(execution_.threads, levels_.size()));
-        execution_.threads /= workerCount;
-        std::vector<std::promise<TestReport>> promises(levels_.size());
-        std::atomic<std::size_t> next = 0;
-        std::vector<std::jthread> workers(workerCount);
-        for (std::jthread& worker : workers)
-            worker = std::jthread([&](const std::stop_token& stop) {
-                for (std::size_t i = next++; i < levels_.size(); i = next++)
-                    promises[i].set_value(stop.stop_requested() || interrupted() ? TestReport{}
-                                                                                 : reportOn(i, stop));
-            });
-
-        std::vector<TestReport> reports;
-        for (std::promise<TestReport>& promise : promises) {
-            reports.push_back(promise.get_future().get());
-            if (interrupted())
-                break;
-            print(entryOf(reports.back()));
-        }
-        return reports;
-    }
-
-private:
-    static std::string entryOf(const TestReport& report) {
-        const TestResult& result = report.result;
-        std::string entry = fmt::format("{} {}: {}\n", result.verdict == Verdict::Passed ? "ok  " : "FAIL",
-                                        report.level, result.summary);
-        for (std::size_t start = 0; start < result.log.size();) {
-            const std::size_t end = result.log.find('\n', start) + 1;
-            entry.append("     ").append(result.log, start, end - start);
-            start = end;
-        }
-        return entry;
-    }
-
-    TestReport reportOn(std::size_t index, const std::stop_token& stop) {
-        const auto start = std::chrono::steady_clock::now();
-        const TestSettings settings{
-            options_.update, options_.level.strict(), keptNames_[index], execution_,
-            [&](double /*done*/) { return !stop.stop_requested() && !interrupted(); }};
-        TestReport report{levels_[index].string(), {}};
-        report.result = resultOf(report.level, settings);
+SuiteSettings suiteSettingsOf(const TestOptions& options) {
+    SuiteSettings suite;
+    suite.update = options.update;
+    suite.strict = options.level.strict();
+    suite.keepIn = options.keep;
+    suite.execution = options.machine.execution();
+    suite.load = [&](const std::string& file, Diagnostics& warnings) {
+        return options.level.load(file, warnings);
+    };
+    suite.stopped = interrupted;
+    suite.finished = [&](TestReport& report) {
         if (report.result.verdict != Verdict::Passed)
-            report.result.log += advice(report.level, report.result);
-        report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        return report;
-    }
-
-    /// Whatever goes wrong with one level, the others are still tested.
-    TestResult resultOf(const std::string& file, const TestSettings& settings) {
-        TestResult result;
-        try {
-            Diagnostics warnings;
-            const Level level = options_.level.load(file, warnings);
-            if (settings.strict && warnings.warningCount() > 0)
-                result.fail(Verdict::BadInput, "--strict allows no warnings", "");
-            else
-                result = testLevel(level, settings, fileLock_);
-            result.log.insert(0, warnings.text());
-        } catch (const InputError& error) {
-            result.fail(Verdict::BadInput, "bad input", std::string(error.what()) + "\n");
-        } catch (const std::exception& error) {
-            result.fail(Verdict::RunBroke, "the run broke off", fmt::format("error: {}\n", error.what()));
-        }
-        return result;
-    }
-
-    [[nodiscard]] std::string advice(const std::string& file, const TestResult& result) const {
-        std::string level = shellQuoted(file.starts_with('-') ? "./" + file : file);
-        for (const std::string& word : options_.level.words())
-            level += ' ' + shellQuoted(word);
-        std::string text = "To repeat: ferretsim test " + level + "\n";
-        if (!result.measures.empty()) {
-            text += "To measure: ferretsim run " + level;
-            for (const std::string& measure : result.measures)
-                text += " --measure " + shellQuoted(measure);
-            text += '\n';
-        }
-        if (result.goldenDiffers && result.measures.empty() && !options_.level.changesLevel())
-            text += "To accept this run: ferretsim test " + level + " --update\n";
-        return text;
-    }
-
-    const TestOptions& options_;
-    std::vector<fs::path> levels_;
-    Execution execution_;
-    std::vector<fs::path> keptNames_; ///< empty paths without --keep
-    std::mutex fileLock_;
-};
+            report.result.log += adviceOn(report, options.level);
+        print(entryOf(report));
+    };
+    return suite;
+}
 
 int exitCodeOf(Verdict verdict) {
     constexpr std::array codes{exitDone, exitDiffers, exitRunFailed, exitBadInput};
@@ -211,21 +142,17 @@ int exitCodeOf(Verdict verdict) {
 int testCommand(Words words) {
     const TestOptions options = parseTestOptions(words);
     const std::vector<fs::path> levels = findLevels(options.paths);
-    TestSuite suite(options, levels);
+    const SuiteSettings suite = suiteSettingsOf(options);
     if (options.update)
         refuseBadLevels(levels, options.level);
-    deferInterruptions();
-    std::unique_ptr<PendingFile> junit = options.junit ? openJunitFile(*options.junit) : nullptr;
+    const DeferredInterruption interruption;
+    const std::unique_ptr<PendingFile> junit = options.junit ? openJunitFile(*options.junit) : nullptr;
 
-    const std::vector<TestReport> reports = suite.run();
-    if (interrupted()) {
-        junit.reset();
-        resumeInterruption();
-    }
+    const std::vector<TestReport> reports = testLevels(levels, suite);
+    if (interrupted())
+        return exitRunFailed;
     if (junit) {
-        TextOutput output(junit->scratch(), options.junit.value_or(""));
-        output.write(junitXml(reports));
-        output.close();
+        junit->write(junitXml(reports));
         junit->keep();
     }
     const auto verdictOf = [](const TestReport& report) { return report.result.verdict; };

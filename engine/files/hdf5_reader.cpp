@@ -300,6 +300,13 @@ public:
 
     [[nodiscard]] std::vector<std::string> sweepColumns() const override { return sweepColumns_; }
 
+    [[nodiscard]] std::optional<std::size_t> sweepPathCount() const override {
+        const auto description = hdf5::reading(file_, [&] { return hdf5::textAttribute(root_, "sweep"); });
+        const Json columns = parseJson(description.value_or("{}"), "the attribute sweep");
+        const Json* paths = columns.member("paths");
+        return paths != nullptr ? paths->items.size() : 0;
+    }
+
     [[nodiscard]] std::optional<Provenance> provenance() const override {
         return hdf5::reading(file_, [&] { return provenanceIn(root_); });
     }

@@ -66,6 +66,9 @@ public:
     /// A sweep's paths, measures and `error`, for casesLayout. None for a run.
     [[nodiscard]] virtual std::vector<std::string> sweepColumns() const = 0;
 
+    /// How many of those are paths, if the file says. CSV does not.
+    [[nodiscard]] virtual std::optional<std::size_t> sweepPathCount() const { return std::nullopt; }
+
     /// In a sweep's `bodies` too the time is the case's number, and the sample's time is one more key.
     /// Once for each table. The result must not outlive this reader or the layout.
     virtual std::unique_ptr<TableReader> read(const TableLayout& layout) = 0;

@@ -14,13 +14,13 @@ target_sources(
           explain_origins.cpp
           explain_pair.cpp
           junit.cpp
-          level_search.cpp
           level_test.cpp
           recorder.cpp
           recording.cpp
           replay.cpp
           run.cpp
-          stored_tables.cpp)
+          stored_tables.cpp
+          test_suite.cpp)
 find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(ferretsim_study PRIVATE nlohmann_json::nlohmann_json)
 

@@ -1,14 +1,8 @@
 #pragma once
 
-#include "study/level_test.hpp"
+#include "study/test_suite.hpp"
 
 namespace ferretsim {
-
-struct TestReport {
-    std::string level;
-    TestResult result;
-    double seconds = 0; ///< of wall time
-};
 
 /// One suite, with a test case for each level. Whatever XML cannot hold, such as a control character or a
 /// byte that is not UTF-8, becomes U+FFFD.

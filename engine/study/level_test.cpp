@@ -16,6 +16,16 @@ namespace ferretsim {
 namespace fs = std::filesystem;
 namespace {
 
+/// NAME.golden.h5 and NAME.golden.csv, whichever are there.
+std::vector<fs::path> goldenFilesOf(const fs::path& level) {
+    std::vector<fs::path> files;
+    for (const char* ending : {".golden.h5", ".golden.csv"})
+        if (const fs::path file = fs::path(level).replace_extension(ending);
+            fs::exists(fs::symlink_status(file)))
+            files.push_back(file);
+    return files;
+}
+
 /// Puts a copy in place of `target` in one step.
 void replaceWithCopy(const fs::path& target, const fs::path& source) {
     PendingFile pending(target);
@@ -115,8 +125,7 @@ private:
         for (const fs::path& golden : goldens_) {
             const RecordingPlan plan{tablesFor(golden), rules_.selection, rules_.sampling};
             const std::array files{recordFor(golden)};
-            observers.push_back(
-                recordings.emplace_back(level_, model_, run.state(), plan, files, fileLock_).observer());
+            observers.push_back(recordings.emplace_back(level_, run, plan, files, &fileLock_).observer());
         }
         for (Expectation& expectation : expectations_)
             observers.push_back(&expectation.measure);
@@ -202,7 +211,7 @@ private:
             joined(goldens_.empty() ? standardTables() : tablesFor(goldens_.front()), standardTables()),
             rules_.selection, rules_.sampling};
         Run run(model_, settings_.execution);
-        Recording recording(level_, model_, run.state(), plan, {&settings_.keepAs, 1}, fileLock_);
+        Recording recording(level_, run, plan, {&settings_.keepAs, 1}, &fileLock_);
         fs::path kept = settings_.keepAs;
         try {
             if (!run.toEnd(std::array{recording.observer()}, settings_.proceed))

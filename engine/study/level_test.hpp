@@ -31,13 +31,6 @@ struct TestSettings {
     Proceed proceed;
 };
 
-/// The named files, and in order of their names the .json files in and below the named folders, except hidden
-/// ones. None is there twice. Throws InputError for a path that leads to no level.
-std::vector<std::filesystem::path> findLevels(std::span<const std::string> paths);
-
-/// NAME.golden.h5 and NAME.golden.csv, whichever are there.
-std::vector<std::filesystem::path> goldenFilesOf(const std::filesystem::path& level);
-
 /// Tests that run side by side share `fileLock`. Throws InputError for a fault in `expect` or `golden`, and
 /// WriteError.
 TestResult testLevel(const Level& level, const TestSettings& settings, std::mutex& fileLock);

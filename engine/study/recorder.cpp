@@ -34,12 +34,10 @@ const Sample& Recorder::sampleOf(const Model& model, const State& state) {
 }
 
 bool Recorder::needsHistory() const {
-    return writer_ != nullptr && std::ranges::any_of(sample_.tables, &Rows::timed);
+    return std::ranges::any_of(sample_.tables, &Rows::timed);
 }
 
 void Recorder::observe(const Instant& instant) {
-    if (writer_ == nullptr)
-        return;
     const bool sampled = sampling_.takes(instant);
     if (read(instant.model, instant.state, !sampled) > 0 || sampled)
         writer_->write(sample_);

@@ -41,7 +41,7 @@ public:
     /// Valid until the next sample.
     const Sample& sampleOf(const Model& model, const State& state);
 
-    /// To be called before the run. With null, nothing is read.
+    /// To be called before the run.
     void writeTo(SampleWriter* writer) { writer_ = writer; }
 
     [[nodiscard]] bool needsHistory() const override;

@@ -30,6 +30,8 @@ public:
     std::span<const Island> beginStep();
     void endStep();
 
+    [[nodiscard]] const Model& model() const { return model_; }
+
     /// As far as it has come.
     [[nodiscard]] const State& state() const { return shortStep_ ? *shortStep_ : simulation_.state(); }
 

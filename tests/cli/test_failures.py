@@ -1,5 +1,7 @@
 """Runs that do not reach their end."""
 
+import json
+import os
 import resource
 import signal
 import subprocess
@@ -43,6 +45,28 @@ def test_interruption(sim, number):
     assert process.returncode == -number
     times = partial_times()
     assert times == [k / 60 for k in range(len(times))] != []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "level.json --seconds 1e7 -o page.html",
+        "replay long.h5 -o page.html",
+        "test level.json --seconds 1e7 --junit report.xml",
+    ],
+)
+def test_an_interruption_leaves_no_scratch_folder(sim, words):
+    sim.output("level.json", "-o", "level.golden.h5", "-o", "long.h5")
+    with h5py.File("long.h5", "r+") as run:
+        run["level"][()] = json.dumps({**json.loads(run["level"][()]), "time": {"seconds": 1e7}})
+    scratch = Path("scratch").resolve()
+    scratch.mkdir()
+    with subprocess.Popen(sim.command(*words.split()), env={**os.environ, "TMPDIR": str(scratch)}) as process:
+        while process.poll() is None and not any(scratch.iterdir()):
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM
+    assert not list(scratch.iterdir())
 
 
 def test_a_state_that_stops_being_finite(sim):

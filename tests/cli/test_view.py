@@ -99,6 +99,29 @@ def test_a_sweep_tells_its_paths_from_its_measures(sim):
         assert np.array(data["rows"]) == pytest.approx(np.array(wanted), abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("path", "measure"),
+    [("bodies.puck.mass", "bodies.puck.velocity.x"), ("sound.emitters.bell.level", "sound.bell.ear.level")],
+)
+def test_names_that_could_be_paths_or_measures(sim, path, measure):
+    sound = {"emitters": [{"name": "bell"}], "listeners": [{"name": "ear", "position": [5, 1, 0]}]}
+    level = sim.write("loud.json", {"name": "puck"}, sound=sound)
+    outputs = ["-o", "direct.html", "-o", "sweep.h5", "-o", "sweep.csv"]
+    sim.output("sweep", level, "--vary", f"{path}=1,2", "--measure", measure, *outputs)
+    sim.output("view", "sweep.h5", "-o", "h5.html")
+    sim.output("view", "sweep.csv", "-o", "csv.html")
+    for page in "direct.html", "h5.html", "csv.html":
+        data = data_of(page)
+        assert (data["paths"], data["measures"]) == ([path], [measure])
+
+
+def test_a_level_with_nothing_to_play_is_refused_before_any_file_is_written(sim):
+    done = sim.call(sim.write("bare.json"), "-o", "out.h5", "-o", "out.html")
+    assert done.returncode == 2
+    assert "nothing to play" in done.stderr
+    assert not list(Path().glob("out.*"))
+
+
 def test_no_name_can_end_the_script_element(sim):
     name = "</script><!--<script>alert(1)</script>@DATA@"
     sim.output(sim.write("odd.json", {"name": name}), "-o", "odd.html")

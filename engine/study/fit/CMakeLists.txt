@@ -1,6 +1,7 @@
 target_sources(
   ferretsim_study
-  PRIVATE fitted_text.cpp
+  PRIVATE fit.cpp
+          fitted_text.cpp
           level_objective.cpp
           linear_model.cpp
           measured.cpp

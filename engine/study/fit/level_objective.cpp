@@ -1,9 +1,7 @@
 #include "study/fit/level_objective.hpp"
 
 #include "level/check.hpp"
-#include "model/compile.hpp"
 #include "study/expectations.hpp"
-#include "study/run.hpp"
 
 #include <algorithm>
 
@@ -215,21 +213,6 @@ Candidate LevelObjective::gather(const Shares& shares, std::span<const Outcome> 
         for (const double residual : outcome.residuals)
             candidate.residuals.push_back(residual * weight);
     return candidate;
-}
-
-void reportMisses(const Level& level, const Execution& execution, Diagnostics& diagnostics) {
-    const Model model = compile(level);
-    std::vector<Expectation> expectations = expectationsOf(level, model.clock, diagnostics);
-    std::vector<Observer*> observers(expectations.size());
-    std::ranges::transform(expectations, observers.begin(), [](Expectation& one) { return &one.measure; });
-    Run(model, execution).toEnd(observers);
-    for (const Expectation& expectation : expectations) {
-        const ExpectSpec& spec = expectation.spec;
-        const Severity severity = spec.near && spec.tolerance > 0 ? Severity::Error : Severity::Warning;
-        if (!expectation.met())
-            diagnostics.add(diagnosticAt(level, severity, spec.source.place, spec.of,
-                                         "after the fit, " + expectation.wantedAndGot()));
-    }
 }
 
 } // namespace ferretsim

@@ -56,8 +56,4 @@ private:
     CaseRunner runner_;
 };
 
-/// Runs the level, and adds a line for each expectation that it misses: an error if that has `near` and a
-/// tolerance, and so is what a fit must meet, and otherwise a warning.
-void reportMisses(const Level& level, const Execution& execution, Diagnostics& diagnostics);
-
 } // namespace ferretsim

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t mostSweepCells = 500'000;
 
-/// A sweep's file does not say which columns are measures, but each of those names a column of a table.
+/// Whether it names a column of a table, as a measure does.
 bool namesMeasure(std::string_view column) {
     const Path path = takePath(column);
     if (!column.empty()) // a time, or the bracket of a function
@@ -28,13 +28,34 @@ bool namesMeasure(std::string_view column) {
     });
 }
 
+/// As bodies.puck.velocity.x does, which can be a path or a measure.
+bool namesComponent(std::string_view column) {
+    const Path path = takePath(column);
+    return std::ranges::any_of(allTables(), [&](const Table* table) {
+        const TableLayout& layout = table->layout;
+        const std::size_t place = 1 + layout.keys.size();
+        const auto isNamed = [&](std::string_view name) { return equalIgnoringCase(name, path[place].text); };
+        return equalIgnoringCase(path.front().text, layout.name) && path.size() == place + 2 &&
+               std::ranges::any_of(layout.quantities, isNamed, &Quantity::name);
+    });
+}
+
+/// For a CSV file. The first column is always a path.
+std::size_t guessedPathCount(std::span<const std::string> columns) {
+    for (std::size_t i = 1; i < columns.size(); ++i)
+        if (namesMeasure(columns[i]) || (i + 1 == columns.size() && namesComponent(columns[i])))
+            return i;
+    return columns.size();
+}
+
 } // namespace
 
 void addSweep(JsonText& page, OutputReader& file, Notes& notes) {
     const std::vector<std::string> columns = file.sweepColumns();
     const std::span shown(columns.begin(), std::ranges::find(columns, "error"));
-    const auto paths = static_cast<std::size_t>(std::ranges::find_if(shown, namesMeasure) - shown.begin());
-    if (paths == shown.size())
+    const std::optional<std::size_t> stated = file.sweepPathCount();
+    const std::size_t paths = stated ? *stated : guessedPathCount(shown);
+    if (paths >= shown.size())
         throw InputError("this sweep has no --measure, so there is nothing to plot");
 
     const TableLayout layout = casesLayout(columns);
