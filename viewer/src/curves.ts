@@ -3,7 +3,7 @@ import { axis, fitLabels } from "./axis";
 import type { Cell } from "./data";
 import { format } from "./dom";
 import { palette } from "./look";
-import { type Levels, type Measure, extent, ramp } from "./sweep_table";
+import { type Measure, type PathColumn, extent, ramp } from "./sweep_table";
 
 const legendHeight = 60;
 const bandCount = 6;
@@ -15,7 +15,7 @@ export interface Group {
 }
 
 /** A group for each value of a path. */
-export function groupByValue(rows: Cell[][], path: Levels): Group[] {
+export function groupByValue(rows: Cell[][], path: PathColumn): Group[] {
   const groups = path.values.map(
     (value, index): Group => ({
       label: `${path.name} = ${format(value)}`,
@@ -28,7 +28,7 @@ export function groupByValue(rows: Cell[][], path: Levels): Group[] {
 }
 
 /** A group for each of a few equal ranges of a numeric path. */
-export function groupByBand(rows: Cell[][], path: Levels): Group[] {
+export function groupByBand(rows: Cell[][], path: PathColumn): Group[] {
   const [low, high] = extent(rows.map((row) => path.place(row)));
   const width = (high - low) / bandCount;
   const groups = Array.from(
@@ -44,7 +44,13 @@ export function groupByBand(rows: Cell[][], path: Levels): Group[] {
 }
 
 /** Plots a measure against a path, as lines if `joined` and otherwise as points. */
-export function curves(host: HTMLElement, groups: Group[], across: Levels, measure: Measure, joined: boolean): uPlot {
+export function curves(
+  host: HTMLElement,
+  groups: Group[],
+  across: PathColumn,
+  measure: Measure,
+  joined: boolean,
+): uPlot {
   // Rows at the same place share a column of the plot's table, unless they are in the same group.
   const points = groups.flatMap(({ rows }, group) =>
     rows.map((row) => ({ x: across.place(row), y: measure.of(row), group })),

@@ -1,16 +1,16 @@
 import type { Cell } from "./data";
 import { element, format } from "./dom";
-import { type Levels, type Measure, extent, ramp } from "./sweep_table";
+import { type Measure, type PathColumn, extent, ramp } from "./sweep_table";
 
 const mostTicks = 12;
 
-function ticks(path: Levels) {
+function ticks(path: PathColumn) {
   const every = Math.ceil(path.count / mostTicks);
   return path.values.map((value, index) => element("span", "", index % every === 0 ? format(value) : ""));
 }
 
 /** One cell for each pair of values. A run with no result leaves its cell empty. */
-export function heatMap(rows: Cell[][], across: Levels, up: Levels, measure: Measure): HTMLElement {
+export function heatMap(rows: Cell[][], across: PathColumn, up: PathColumn, measure: Measure): HTMLElement {
   const [low, high] = extent(rows.map(measure.of));
   const canvas = Object.assign(element("canvas"), { width: across.count, height: up.count });
   const pen = canvas.getContext("2d");

@@ -4,14 +4,14 @@ import type { Cell, Sweep } from "./data";
 import { element, format, menu, notes, report } from "./dom";
 import { heatMap } from "./heat_map";
 import { palette } from "./look";
-import { Levels, type Measure, isGrid } from "./sweep_table";
+import { type Measure, PathColumn, isGrid } from "./sweep_table";
 
 const mostLines = 24;
 /** With this few values of the second path, lines read better than a heat map. */
 const fewLines = 3;
 
 class SweepPage {
-  private readonly paths: Levels[];
+  private readonly paths: PathColumn[];
   private readonly grid: boolean;
   private readonly chart = element("div", "chart");
   private readonly controls = element("nav");
@@ -25,7 +25,7 @@ class SweepPage {
 
   constructor(private readonly sweep: Sweep) {
     const draw = () => this.draw();
-    this.paths = sweep.paths.map((name, column) => new Levels(sweep.rows, column, name));
+    this.paths = sweep.paths.map((name, column) => new PathColumn(sweep.rows, column, name));
     this.grid = isGrid(sweep.rows, this.paths);
     const [first, second] = this.paths.filter((path) => path.count > 1);
     this.measure = menu("measure", sweep.measures, 0, draw);
@@ -65,13 +65,13 @@ class SweepPage {
     report({ points: rows.filter((row) => measure.of(row) !== null).length });
   }
 
-  private groups(rows: Cell[][], second: Levels | undefined, measure: Measure): Group[] {
+  private groups(rows: Cell[][], second: PathColumn | undefined, measure: Measure): Group[] {
     if (!second) return [{ label: measure.name, colour: palette[0], rows }];
     const many = second.count > (this.grid ? mostLines : palette.length);
     return second.numeric && many ? groupByBand(rows, second) : groupByValue(rows, second);
   }
 
-  private showControls(withStyle: boolean, others: Levels[]) {
+  private showControls(withStyle: boolean, others: PathColumn[]) {
     const focused = document.activeElement;
     this.controls.replaceChildren(
       element("label", "", "Show", this.measure),

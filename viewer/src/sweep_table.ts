@@ -1,7 +1,7 @@
 import type { Cell } from "./data";
 
-/** A column's distinct values: numbers in order, anything else as it first appears. */
-export class Levels {
+/** A varied path's distinct values: numbers in order, anything else as it first appears. */
+export class PathColumn {
   readonly values: Cell[];
   readonly numeric: boolean;
   private readonly indices: Map<Cell, number>;
@@ -32,7 +32,7 @@ export class Levels {
 }
 
 /** Whether the rows hold most combinations of the paths' values. A sweep that was cut short lacks some. */
-export function isGrid(rows: Cell[][], paths: Levels[]): boolean {
+export function isGrid(rows: Cell[][], paths: PathColumn[]): boolean {
   return paths.reduce((cells, path) => cells * path.count, 1) < 2 * rows.length;
 }
 
