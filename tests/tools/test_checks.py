@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 import arithmetic
+import determinism
 import layers
 
 
@@ -38,3 +39,14 @@ def test_inexact_arithmetic_is_found(tmp_path, formula, contract, fault):
     )
     found = arithmetic.faults(str(compiled))
     assert [fault in line for line in found] == ([True] if fault else [])
+
+
+def test_a_build_with_other_bits_or_a_missing_level_is_reported():
+    expected = {"puck": "1a", "door": "2b"}
+    same = {"scalar": dict(expected)}
+    assert determinism.report({"release": same}, expected)[1]
+
+    other = {"scalar": {"puck": "1a", "door": "2c"}, "neon": {"door": "2b"}}
+    lines, agree = determinism.report({"release": same, "arm64": other}, expected)
+    assert not agree
+    assert [line.split("  ")[-1] for line in lines] == ["agrees", "DIFFERS in door", "DIFFERS in puck"]

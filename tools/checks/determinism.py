@@ -2,8 +2,10 @@
 
 import argparse
 import hashlib
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,8 +57,12 @@ def compiled(name: str, targets: list[str]) -> list[str]:
 
 
 def runs_of(command: list[str]) -> Runs:
-    levels = [str(level) for folder in LEVEL_FOLDERS for level in sorted((ROOT / folder).glob("*.json"))]
-    printed = subprocess.run([*command, *levels], stdout=subprocess.PIPE, text=True, check=True).stdout
+    def printed_for(level: Path) -> str:
+        return subprocess.run([*command, str(level)], stdout=subprocess.PIPE, text=True, check=True).stdout
+
+    levels = [level for folder in LEVEL_FOLDERS for level in sorted((ROOT / folder).glob("*.json"))]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        printed = "".join(pool.map(printed_for, levels))
     runs: Runs = {}
     for line in printed.splitlines():
         target, level, checksum = line.split()
@@ -64,7 +70,7 @@ def runs_of(command: list[str]) -> Runs:
     return runs
 
 
-def rows(builds: dict[str, Runs], expected: Checksums) -> tuple[list[str], bool]:
+def report(builds: dict[str, Runs], expected: Checksums) -> tuple[list[str], bool]:
     """A line for each build and target, and whether all of them agree."""
     lines = []
     agree = True
@@ -90,7 +96,7 @@ def main() -> int:
     builds = {"release": reference}
     for name in arguments.builds:
         builds[name] = runs_of(compiled(name, list(reference)))
-    lines, agree = rows(builds, reference["scalar"])
+    lines, agree = report(builds, reference["scalar"])
     print(*lines, sep="\n")
     return 0 if agree else 1
 
