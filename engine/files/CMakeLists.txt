@@ -1,6 +1,7 @@
 target_sources(
   ferretsim_study
   PRIVATE csv_cells.cpp
+          csv_output_reader.cpp
           csv_reader.cpp
           csv_writer.cpp
           hdf5.cpp

@@ -1,15 +1,19 @@
 #include "files/csv_reader.hpp"
 
 #include "files/csv_cells.hpp"
+#include "support/error_in.hpp"
+#include "support/saved_text.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <limits>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace ferretsim {
@@ -51,7 +55,7 @@ private:
 
     void scanCell(std::string& cell) {
         cell.clear();
-        while (skip(' ')) {
+        while (skip(' ') || (separator_ != '\t' && skip('\t'))) {
         }
         if (skip('"'))
             scanQuoted(cell);
@@ -93,6 +97,20 @@ std::optional<double> anyDouble(std::string_view text) {
     return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+/// Such as 1,250 or -12,000.
+bool mayBeThousands(std::string_view cell) {
+    const std::string_view digits = cell.substr(cell.starts_with('-') || cell.starts_with('+') ? 1 : 0);
+    const std::size_t comma = digits.find(',');
+    return comma >= 1 && comma <= 3 && digits.size() == comma + 4 && !digits.starts_with('0');
+}
+
+/// A first line such as sep=; tells a spreadsheet which it is.
+std::string_view possibleSeparators(std::string_view text) {
+    constexpr std::string_view all = ",;\t";
+    const std::size_t named = text.starts_with("sep=") && text.size() > 4 ? all.find(text[4]) : all.size();
+    return named < all.size() ? all.substr(named, 1) : all;
+}
+
 } // namespace
 
 CsvReader::CsvReader(const std::filesystem::path& file, const ColumnTest& isColumn)
@@ -100,19 +118,16 @@ CsvReader::CsvReader(const std::filesystem::path& file, const ColumnTest& isColu
     if (!file_)
         throw error("cannot read it: " + std::generic_category().message(errno));
     fill();
-    if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF"))
-        throw error("it is UTF-16 text; save it as CSV in UTF-8");
     if (buffer_.find('\0') != std::string::npos)
-        throw error("it is a binary file or UTF-16 text; save it as CSV in UTF-8");
-    if (buffer_.starts_with("\xEF\xBB\xBF"))
-        taken_ = 3;
+        throw error(zeroByteFault);
+    taken_ = buffer_.size() - withoutByteOrderMark(buffer_).size();
 
     findHeader(isColumn);
     if (!takeRow())
-        throw InputError(Diagnostic{Severity::Error, fileName_, {}, {}, "it is empty"});
+        throw errorIn(fileName_, "it is empty");
     for (std::size_t column = 0; column < cells_.size(); ++column) {
         // What pandas calls its index column once it has read it back.
-        header_.emplace_back(text(column).starts_with("Unnamed: ") ? "" : name(column));
+        header_.emplace_back(text(column).starts_with("Unnamed: ") ? "" : unguardedName(text(column)));
         if (!header_.back().empty())
             namedWidth_ = header_.size();
     }
@@ -121,17 +136,24 @@ CsvReader::CsvReader(const std::filesystem::path& file, const ColumnTest& isColu
 /// Chooses the separator, and passes over what is above the header.
 void CsvReader::findHeader(const ColumnTest& isColumn) {
     const std::size_t start = taken_;
-    std::pair<std::ptrdiff_t, std::size_t> best; // known columns, then cells
-    for (const char separator : {',', ';', '\t'}) {
+    // Known columns; their letters, since a title such as Friction may be a path too; cells.
+    std::tuple<std::size_t, std::size_t, std::size_t> best;
+    for (const char separator : possibleSeparators(std::string_view(buffer_).substr(start))) {
         std::size_t at = start;
         std::uint32_t line = 1;
         bool first = true;
         for (int row = 0; row < rowsSearchedForHeader && at < buffer_.size(); ++row) {
             RowScanner scanner(std::string_view(buffer_).substr(at), separator);
             scanner.scan(cells_);
-            const std::ptrdiff_t known = std::ranges::count_if(
-                cells_, [&](const std::string& cell) { return !cell.empty() && isColumn(cell); });
-            const std::pair score(known, first && !allEmpty(cells_) ? cells_.size() : 0);
+            std::size_t known = 0;
+            std::size_t letters = 0;
+            for (const std::string& cell : cells_) {
+                if (!cell.empty() && isColumn(cell)) {
+                    ++known;
+                    letters += cell.size();
+                }
+            }
+            const std::tuple score(known, letters, first && !allEmpty(cells_) ? cells_.size() : 0);
             if (score > best) {
                 best = score;
                 separator_ = separator;
@@ -185,10 +207,12 @@ bool CsvReader::next() {
         return false;
     if (cells_.size() < namedWidth_ && !lineEnded_)
         throw error("the file was cut short in the middle of this row");
-    if (cells_.size() < namedWidth_ ||
-        (cells_.size() > header_.size() && !allEmpty(std::span(cells_).subspan(header_.size()))))
-        throw error(
-            fmt::format("this row has {} cells, but the header has {}", cells_.size(), header_.size()));
+    const bool tooWide =
+        cells_.size() > header_.size() && !allEmpty(std::span(cells_).subspan(header_.size()));
+    if (cells_.size() < namedWidth_ || tooWide)
+        throw formError(
+            fmt::format("this row has {} cells, but the header has {}{}", cells_.size(), header_.size(),
+                        tooWide && separator_ == ',' ? "; a list or a decimal comma needs quotes" : ""));
     cells_.resize(header_.size());
     return true;
 }
@@ -204,6 +228,8 @@ std::optional<std::size_t> CsvReader::findColumn(std::string_view name) const {
 }
 
 std::string_view CsvReader::name(std::size_t column) const {
+    if (!isUtf8(text(column)))
+        throw error(encodingFault);
     return unguardedName(text(column));
 }
 
@@ -222,24 +248,36 @@ std::optional<double> numberInCell(std::string_view cell) {
 
 std::optional<double> CsvReader::tryNumber(std::size_t column) const {
     const std::optional<double> value = numberInCell(text(column));
-    if (value || separator_ == ',') // "1,250" could as well be thousands
+    if (value || (separator_ == ',' && mayBeThousands(text(column))))
         return value;
-    std::string pointed(text(column));
-    std::ranges::replace(pointed, ',', '.');
-    return anyDouble(pointed);
+    return anyDouble(withDecimalPoint(text(column)));
 }
 
 double CsvReader::number(std::size_t column) const {
     if (const std::optional<double> value = tryNumber(column))
         return *value;
-    const bool hasComma = text(column).find(',') != std::string_view::npos;
-    throw error(fmt::format("expected a number in the column {}, not {}{}", inQuotes(header_[column]),
-                            inQuotes(text(column)),
-                            hasComma ? "; write it with a decimal point and no thousands separator" : ""));
+    const std::string_view cell = name(column);
+    const bool hasComma = cell.find(',') != std::string_view::npos;
+    throw error(fmt::format(
+        "expected a number in the column {}, not {}{}", inQuotes(header_[column]), inQuotes(cell),
+        hasComma && lookalikeHint(cell).empty() ? "; write it with a decimal point and no thousands separator"
+                                                : lookalikeHint(cell)));
+}
+
+std::string CsvReader::value(std::size_t column) const {
+    const std::string_view cell = text(column);
+    const bool hasDecimalComma = std::ranges::count(cell, ',') == 1 &&
+                                 cell.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
+    return hasDecimalComma ? numberCell(number(column)) : std::string(name(column));
 }
 
 InputError CsvReader::error(const std::string& message) const {
-    return InputError(Diagnostic{Severity::Error, fileName_, {line_, 0}, {}, message});
+    return errorIn(fileName_, message, {line_, 0});
+}
+
+InputError CsvReader::formError(const std::string& message) const {
+    const std::string row = fmt::to_string(fmt::join(cells_, ","));
+    return error(message + (isUtf8(row) ? lookalikeHint(row) : std::string("; ") + encodingFault));
 }
 
 } // namespace ferretsim

@@ -35,14 +35,18 @@ public:
 
     [[nodiscard]] std::string_view text(std::size_t column) const { return cells_[column]; }
 
-    /// The text without the apostrophe that writeName may have put in front.
+    /// The text without the apostrophe that writeName may have put in front. It must be UTF-8, unlike cells
+    /// that nobody asks for. Until the first call of `next`, the row is the header.
     [[nodiscard]] std::string_view name(std::size_t column) const;
 
-    /// As numberInCell. Where cells are not parted by commas, 0,5 is a half too.
+    /// As numberInCell. 0,5 is a half too, but between commas "1,250" is too doubtful to be a number.
     [[nodiscard]] std::optional<double> tryNumber(std::size_t column) const;
 
     /// The same, but what is no number is an error.
     [[nodiscard]] double number(std::size_t column) const;
+
+    /// For a cell that may hold anything: its name, or its number with a point for a decimal comma.
+    [[nodiscard]] std::string value(std::size_t column) const;
 
     /// On which the row starts, from 1.
     [[nodiscard]] std::uint32_t line() const { return line_; }
@@ -52,6 +56,9 @@ public:
 
     /// One that names the file and the row's line.
     [[nodiscard]] InputError error(const std::string& message) const;
+
+    /// The same, for a row whose cells are not those expected. It names any characters that may be why.
+    [[nodiscard]] InputError formError(const std::string& message) const;
 
 private:
     struct CloseFile {

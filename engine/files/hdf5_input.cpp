@@ -1,10 +1,14 @@
 #include "files/hdf5_input.hpp"
 
 #include "files/hdf5_writer.hpp"
+#include "level/json.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <numeric>
 
 namespace ferretsim::hdf5 {
@@ -70,6 +74,46 @@ Handle openAnyFile(const std::filesystem::path& file) {
     }
 }
 
+std::string pathOfMember(const Handle& group, const std::string& name) {
+    std::array<char, 64> path{};
+    const auto length = check(H5Iget_name(group.id(), path.data(), path.size()));
+    return fmt::format("{}/{}", length > 1 ? path.data() : "", name);
+}
+
+/// HDF5 reads cells that were never written as zeros, so a tiny file can claim to have any number.
+bool isStoredWhole(const Handle& dataset) {
+    const Shape shape = shapeOf(dataset);
+    const Handle properties(H5Dget_create_plist(dataset.id()));
+    Shape chunk(shape.size(), 1);
+    hsize_t stored = 0; // chunks, or else bytes, of which a cell has at least one
+    if (H5Pget_layout(properties.id()) == H5D_CHUNKED) {
+        check(H5Pget_chunk(properties.id(), static_cast<int>(chunk.size()), chunk.data()));
+        check(H5Dget_num_chunks(dataset.id(), Handle(H5Dget_space(dataset.id())).id(), &stored));
+    } else {
+        stored = H5Dget_storage_size(dataset.id());
+    }
+    double needed = 1;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        needed *= std::ceil(static_cast<double>(shape[axis]) / static_cast<double>(chunk[axis]));
+    return needed <= static_cast<double>(stored);
+}
+
+std::string readBytes(const Handle& dataset) {
+    std::string bytes(spacesOf(dataset, {}).cells, '\0');
+    check(H5Dread(dataset.id(), H5T_NATIVE_UCHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
+    return bytes;
+}
+
+template <class Value>
+std::vector<Value> valuesIn(const Json& object, std::string_view key, Value Json::*member) {
+    const Json* list = object.member(key);
+    if (list == nullptr)
+        throw Error(damagedSweep);
+    std::vector<Value> values(list->items.size());
+    std::ranges::transform(list->items, values.begin(), member);
+    return values;
+}
+
 } // namespace
 
 Handle openOwnFile(const std::filesystem::path& file) {
@@ -88,7 +132,13 @@ bool hasMember(const Handle& group, const std::string& name) {
 }
 
 Handle openMember(const Handle& group, const std::string& name) {
-    return Handle(H5Oopen(group.id(), name.c_str(), H5P_DEFAULT));
+    if (!hasMember(group, name))
+        throw Error(pathOfMember(group, name) + " is missing");
+    Handle member(H5Oopen(group.id(), name.c_str(), H5P_DEFAULT));
+    if (H5Iget_type(member.id()) == H5I_DATASET && !isStoredWhole(member))
+        throw Error(fmt::format("it is damaged: {} claims the shape {}, but holds less",
+                                pathOfMember(group, name), shapeOf(member)));
+    return member;
 }
 
 std::optional<std::string> textAttribute(const Handle& object, const char* name) {
@@ -132,14 +182,28 @@ void readCells(const Handle& dataset, const Box& box, std::vector<std::string>& 
     std::ranges::transform(texts, cells.begin(), takeText);
 }
 
-std::string readBytes(const Handle& dataset) {
-    std::string bytes(spacesOf(dataset, {}).cells, '\0');
-    check(H5Dread(dataset.id(), H5T_NATIVE_UCHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
-    return bytes;
-}
-
 hsize_t cellsIn(std::span<const hsize_t> shape) {
     return std::accumulate(shape.begin(), shape.end(), hsize_t{1}, std::multiplies());
+}
+
+std::optional<SweepColumns> readSweepColumns(const Handle& root) {
+    const std::optional<std::string> text = textAttribute(root, "sweep");
+    if (!text)
+        return std::nullopt;
+    try {
+        const Json columns = parseJson(*text, "");
+        SweepColumns sweep;
+        sweep.paths = valuesIn(columns, "paths", &Json::text);
+        sweep.measures = valuesIn(columns, "measures", &Json::text);
+        sweep.grid = valuesIn(columns, "grid", &Json::number);
+        return sweep;
+    } catch (const InputError&) {
+        throw Error(damagedSweep);
+    }
+}
+
+std::string readLevelText(const Handle& root) {
+    return CellStream<std::string>(openMember(root, "level")).next();
 }
 
 std::vector<NamedFile> readLevelFiles(const Handle& root) {

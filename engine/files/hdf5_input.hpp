@@ -3,7 +3,7 @@
 
 #include "files/hdf5.hpp"
 #include "level/shape_spec.hpp"
-#include "support/diagnostics.hpp"
+#include "support/error_in.hpp"
 
 #include <optional>
 #include <vector>
@@ -17,7 +17,7 @@ Handle openOwnFile(const std::filesystem::path& file);
 
 bool hasMember(const Handle& group, const std::string& name);
 
-/// A group or a dataset.
+/// A group, or a dataset whose cells are all in the file. Checking that takes a pass over its chunks' index.
 Handle openMember(const Handle& group, const std::string& name);
 
 std::optional<std::string> textAttribute(const Handle& object, const char* name);
@@ -33,7 +33,21 @@ struct Box {
 
 void readCells(const Handle& dataset, const Box& box, std::vector<double>& cells);
 void readCells(const Handle& dataset, const Box& box, std::vector<std::string>& cells);
-std::string readBytes(const Handle& dataset);
+
+/// What the attribute `sweep` holds.
+struct SweepColumns {
+    std::vector<std::string> paths;
+    std::vector<std::string> measures;
+    std::vector<double> grid;
+};
+
+inline constexpr const char* damagedSweep = "its attribute `sweep` is damaged";
+
+/// Nothing for a run.
+std::optional<SweepColumns> readSweepColumns(const Handle& root);
+
+/// The embedded level, as JSON.
+std::string readLevelText(const Handle& root);
 
 /// The files that the embedded level names.
 std::vector<NamedFile> readLevelFiles(const Handle& root);
@@ -71,8 +85,7 @@ auto reading(const std::string& file, Action action) {
     try {
         return action();
     } catch (const Error& error) {
-        throw InputError(
-            Diagnostic{Severity::Error, file, {}, {}, std::string("cannot read it: ") + error.what()});
+        throw errorIn(file, std::string("cannot read it: ") + error.what());
     }
 }
 

@@ -2,7 +2,6 @@
 #include "files/hdf5_input.hpp"
 #include "files/output_reader.hpp"
 #include "files/sweep_hdf5.hpp"
-#include "level/json.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -107,8 +106,6 @@ public:
 
 private:
     [[nodiscard]] hdf5::Handle open(std::string_view name) const {
-        if (!hdf5::hasMember(group_, std::string(name)))
-            throw hdf5::Error(fmt::format("/{}/{} is missing", layout_->name, name));
         return hdf5::openMember(group_, std::string(name));
     }
 
@@ -166,15 +163,11 @@ private:
 
 /// None for a run.
 std::vector<std::string> sweepColumnsIn(const hdf5::Handle& root) {
-    const std::optional<std::string> description = hdf5::textAttribute(root, "sweep");
-    if (!description)
+    const std::optional<hdf5::SweepColumns> columns = hdf5::readSweepColumns(root);
+    if (!columns)
         return {};
-    std::vector<std::string> names;
-    const Json columns = parseJson(*description, "the attribute sweep");
-    for (const std::string_view key : {"paths", "measures"})
-        if (const Json* list = columns.member(key))
-            for (const Json& column : list->items)
-                names.push_back(column.text);
+    std::vector<std::string> names = columns->paths;
+    names.insert(names.end(), columns->measures.begin(), columns->measures.end());
     names.emplace_back("error");
     return names;
 }
@@ -186,7 +179,6 @@ public:
         : file_(std::move(file)), errors_(hdf5::openMember(root, "error")), shape_(hdf5::shapeOf(errors_)),
           count_(hdf5::cellsIn(shape_)), present_(sweepColumnsIn(root)),
           numbers_(hdf5::openMember(root, "case")) {
-
         for (const std::string_view name : layout.notes)
             columns_.push_back(has(name) ? std::optional(open(root, datasetNameOf(name))) : std::nullopt);
     }
@@ -270,8 +262,9 @@ private:
 };
 
 Provenance provenanceIn(const hdf5::Handle& root) {
-    hdf5::CellStream<std::string> level(hdf5::openMember(root, "level"));
-    Provenance provenance{hdf5::textAttribute(root, "programVersion").value_or(""), level.next(), {}};
+    Provenance provenance;
+    provenance.programVersion = hdf5::textAttribute(root, "programVersion").value_or("");
+    provenance.level = hdf5::readLevelText(root);
     provenance.levelFiles = hdf5::readLevelFiles(root);
     return provenance;
 }

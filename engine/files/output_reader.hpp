@@ -89,7 +89,10 @@ public:
 
 using KnownTables = std::span<const TableLayout* const>;
 
-/// As HDF5 if its name or its first bytes say so, and otherwise as CSV, which may come from a pipe.
+/// Whether its name or its first bytes say so.
+bool isHdf5File(const std::filesystem::path& file);
+
+/// What is not HDF5 is read as CSV, which may come from a pipe.
 std::unique_ptr<OutputReader> openOutput(const std::filesystem::path& file, KnownTables known);
 
 std::unique_ptr<OutputReader> openCsvOutput(const std::filesystem::path& file, KnownTables known);

@@ -53,12 +53,18 @@ private:
 
 class ShardCsvReader final : public ShardReader {
 public:
-    /// The columns are `case`, those of the layout, `error` and the mark.
-    ShardCsvReader(CsvReader reader, const ShardMark& mark)
-        : ShardReader(mark), reader_(std::move(reader)), left_(mark.shard.of(mark.cases)) {
+    /// Its columns are `case`, `error`, the mark, and those of the layout.
+    ShardCsvReader(CsvReader reader, const ShardMark& mark, std::size_t caseColumn, std::size_t errorColumn)
+        : ShardReader(mark), reader_(std::move(reader)), left_(mark.shard.of(mark.cases)), case_(caseColumn),
+          error_(errorColumn) {
         layout_.cases = mark.cases;
-        for (std::size_t column = 1; column + 2 < reader_.header().size(); ++column)
-            layout_.paths.push_back({reader_.header()[column], true});
+        for (std::size_t column = 0; column < reader_.header().size(); ++column) {
+            const std::string& name = reader_.header()[column];
+            if (column == case_ || column == error_ || name.empty() || ShardMark::parse(name))
+                continue;
+            layout_.paths.push_back({std::string(reader_.name(column)), true});
+            columns_.push_back(column);
+        }
     }
 
     [[nodiscard]] const SweepLayout& layout() const override { return layout_; }
@@ -78,29 +84,35 @@ private:
         row.index = left_.begin++;
         if (!reader_.next())
             throw reader_.error(fmt::format("the shard was cut short: it ends before case {}", row.index));
-        if (reader_.tryNumber(0) != static_cast<double>(row.index))
+        if (reader_.tryNumber(case_) != static_cast<double>(row.index))
             throw reader_.error(
-                fmt::format("expected case {}, found {}", row.index, inQuotes(reader_.text(0))));
+                fmt::format("expected case {}, found {}", row.index, inQuotes(reader_.text(case_))));
         row.fit(layout_);
         for (std::size_t i = 0; i < layout_.paths.size(); ++i)
-            row.texts[i] = reader_.name(i + 1);
-        row.error = reader_.name(layout_.paths.size() + 1);
+            row.texts[i] = reader_.value(columns_[i]);
+        row.error = reader_.name(error_);
     }
 
     CsvReader reader_;
     CaseRange left_;
+    std::size_t case_;
+    std::size_t error_;
+    std::vector<std::size_t> columns_; ///< of the layout
     SweepLayout layout_;
 };
 
 } // namespace
 
 std::unique_ptr<ShardReader> shardCsvReader(const std::filesystem::path& file) {
-    CsvReader reader(file, [](std::string_view cell) { return cell == "case" || cell == "error"; });
-    const std::vector<std::string>& header = reader.header();
-    const std::optional<ShardMark> mark = ShardMark::parse(header.back());
-    if (!mark || header.size() < 4 || header.front() != "case" || header[header.size() - 2] != "error")
-        return nullptr;
-    return std::make_unique<ShardCsvReader>(std::move(reader), *mark);
+    CsvReader reader(file, [](std::string_view cell) {
+        return equalIgnoringCase(cell, "case") || equalIgnoringCase(cell, "error");
+    });
+    const std::optional<std::size_t> caseColumn = reader.findColumn("case");
+    const std::optional<std::size_t> errorColumn = reader.findColumn("error");
+    for (const std::string& name : reader.header())
+        if (const std::optional<ShardMark> mark = ShardMark::parse(name); mark && caseColumn && errorColumn)
+            return std::make_unique<ShardCsvReader>(std::move(reader), *mark, *caseColumn, *errorColumn);
+    return nullptr;
 }
 
 void appendCsvRow(std::string& text, const SweepLayout& layout, const CaseRow& row) {

@@ -2,16 +2,10 @@
 #include "files/sweep_hdf5.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace ferretsim {
 namespace {
-
-const std::vector<Json>& listIn(const Json& columns, std::string_view key) {
-    const Json* list = columns.member(key);
-    if (list == nullptr)
-        throw hdf5::Error("its attribute `sweep` is damaged");
-    return list->items;
-}
 
 class ShardHdf5Reader final : public ShardReader {
 public:
@@ -19,12 +13,13 @@ public:
         : ShardReader(mark), name_(std::move(name)), file_(std::move(file)),
           range_(mark.shard.of(mark.cases)) {
         readColumnNames();
-        layout_.level = cellsOf<std::string>(file_, "level").at(0);
+        layout_.level = hdf5::readLevelText(file_);
         layout_.levelFiles = hdf5::readLevelFiles(file_);
         if (hdf5::hasMember(file_, "bodies") &&
-            std::ranges::count(layout_.paths, "bodies", &PathColumn::name) == 0)
-            layout_.trajectories = {cellsOf<double>(file_, "time"),
-                                    cellsOf<std::string>(file_, "bodies/name"), &bodies};
+            std::ranges::count(layout_.paths, "bodies", &PathColumn::name) == 0) {
+            std::vector<double> times = cellsOf<double>("time");
+            layout_.trajectories = {std::move(times), cellsOf<std::string>("bodies/name"), &bodies};
+        }
     }
 
     [[nodiscard]] const SweepLayout& layout() const override { return layout_; }
@@ -50,44 +45,48 @@ public:
     }
 
 private:
+    const hdf5::Handle& dataset(const std::string& name) {
+        if (!datasets_.contains(name))
+            datasets_.emplace(name, hdf5::openMember(file_, name));
+        return datasets_.at(name);
+    }
+
     template <class Cell>
-    static std::vector<Cell> cellsOf(const hdf5::Handle& group, const std::string& name,
-                                     const hdf5::Box& box = {}) {
+    std::vector<Cell> cellsOf(const std::string& name, const hdf5::Box& box = {}) {
         std::vector<Cell> cells;
-        hdf5::readCells(hdf5::openMember(group, name), box, cells);
+        hdf5::readCells(dataset(name), box, cells);
         return cells;
     }
 
     /// For the rows in hand.
     template <class Cell>
-    [[nodiscard]] std::vector<Cell> blockOf(const std::string& name, std::size_t cellsInRow = 1) const {
-        std::vector<Cell> cells = cellsOf<Cell>(file_, name, box_);
+    std::vector<Cell> blockOf(const std::string& name, std::size_t cellsInRow = 1) {
+        std::vector<Cell> cells = cellsOf<Cell>(name, box_);
         if (cells.size() != box_.size.front() * cellsInRow)
             throw hdf5::Error(name + " has the wrong shape");
         return cells;
     }
 
     void readColumnNames() {
-        const Json columns = parseJson(hdf5::textAttribute(file_, "sweep").value_or("{}"), name_);
-        for (const Json& path : listIn(columns, "paths")) {
-            const hdf5::Handle dataset = hdf5::openMember(file_, datasetNameOf(path.text));
-            layout_.paths.push_back({path.text, hdf5::holdsText(dataset)});
-        }
-        for (const Json& measure : listIn(columns, "measures"))
-            layout_.measures.push_back(measure.text);
+        const std::optional<hdf5::SweepColumns> columns = hdf5::readSweepColumns(file_);
+        if (!columns)
+            throw hdf5::Error(hdf5::damagedSweep);
+        for (const std::string& path : columns->paths)
+            layout_.paths.push_back({path, hdf5::holdsText(dataset(datasetNameOf(path)))});
+        layout_.measures = columns->measures;
         layout_.cases = mark().cases;
         layout_.fingerprint = mark().fingerprint;
         double cases = 1;
-        for (const Json& count : listIn(columns, "grid")) {
-            layout_.grid.push_back(static_cast<std::int64_t>(std::clamp<double>(count.number, 1, mostCases)));
+        for (const double count : columns->grid) {
+            layout_.grid.push_back(static_cast<std::int64_t>(std::clamp<double>(count, 1, mostCases)));
             cases *= static_cast<double>(layout_.grid.back());
         }
         if (!layout_.grid.empty() &&
             (layout_.grid.size() != layout_.paths.size() || cases != static_cast<double>(layout_.cases)))
-            throw hdf5::Error("its attribute `sweep` is damaged");
+            throw hdf5::Error(hdf5::damagedSweep);
     }
 
-    void readColumns(std::vector<CaseRow>& rows) const {
+    void readColumns(std::vector<CaseRow>& rows) {
         const auto spread = [&](auto cells, auto place) {
             for (std::size_t i = 0; i < rows.size(); ++i)
                 place(rows[i]) = std::move(cells[i]);
@@ -107,7 +106,7 @@ private:
             blockOf<std::string>("error"), [](CaseRow & row) -> auto& { return row.error; });
     }
 
-    void readTrajectories(const TrajectoryLayout& layout, std::vector<CaseRow>& rows) const {
+    void readTrajectories(const TrajectoryLayout& layout, std::vector<CaseRow>& rows) {
         const std::size_t poses = layout.times.size() * layout.bodies.size();
         const std::size_t columns = layout.table->numberColumns().size();
         std::size_t firstColumn = 0;
@@ -127,6 +126,7 @@ private:
 
     std::string name_;
     hdf5::Handle file_;
+    std::map<std::string, hdf5::Handle> datasets_; ///< kept open, since opening one checks all of it
     CaseRange range_;
     SweepLayout layout_;
     std::int64_t taken_ = 0; ///< rows

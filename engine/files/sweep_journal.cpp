@@ -2,6 +2,7 @@
 
 #include "files/write_error.hpp"
 #include "support/digest.hpp"
+#include "support/error_in.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -210,7 +211,7 @@ void SweepJournal::remove() {
 }
 
 InputError SweepJournal::refusal(const std::string& message) const {
-    return InputError(Diagnostic{Severity::Error, file_.string(), {}, {}, message});
+    return errorIn(file_.string(), message);
 }
 
 bool SweepJournal::readBytes(std::uint64_t offset, std::uint64_t count) {

@@ -18,6 +18,7 @@ target_sources(
     basic_types.cpp
     body_names.cpp
     body_types.cpp
+    census.cpp
     check.cpp
     check_bodies.cpp
     check_joints.cpp
@@ -26,6 +27,7 @@ target_sources(
     check_shapes.cpp
     check_soft_bodies.cpp
     check_sound.cpp
+    check_winds.cpp
     check_zones.cpp
     fields.cpp
     golden_types.cpp

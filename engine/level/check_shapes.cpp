@@ -84,6 +84,16 @@ void checkShapeChoice(const BodySpec& body, const ObjectCheck& check) {
     }
 }
 
+/// Calls visit(ShapeSpec&, const ObjectCheck&) for the body's own shape and those of its parts.
+template <class Visit>
+void visitShapesOf(BodySpec& body, const ObjectCheck& check, const Visit& visit) {
+    visit(body.shape, check);
+    for (Index i = 0; i < countOf(body.shapes); ++i) {
+        const std::string path = pathOfPart(body, i);
+        visit(body.shapes[i].shape, check.inner(body.shapes[i].source, path, ""));
+    }
+}
+
 } // namespace
 
 bool checkDimensions(const ShapeSpec& shape, const ObjectCheck& check) {
@@ -112,18 +122,21 @@ void checkShapes(Level& level, const std::vector<NamedFile>& files, Diagnostics&
         for (const PartSpec& part : body.shapes)
             builder.offer(part.shape.built);
     }
-    const auto checkAndBuild = [&](ShapeSpec& shape, const ObjectCheck& check) {
-        shape.built = shape.type && checkDimensions(shape, check) ? builder.build(shape, check) : nullptr;
-    };
     for (BodySpec& body : level.bodies) {
-        const ObjectCheck check(level, diagnostics, body.source, "bodies", body.name);
-        checkShapeChoice(body, check);
-        checkAndBuild(body.shape, check);
-        for (Index i = 0; i < countOf(body.shapes); ++i) {
-            const std::string path = pathOfPart(body, i);
-            checkAndBuild(body.shapes[i].shape, check.inner(body.shapes[i].source, path, ""));
-        }
+        const ObjectCheck owner(level, diagnostics, body.source, "bodies", body.name);
+        checkShapeChoice(body, owner);
+        visitShapesOf(body, owner, [&](ShapeSpec& shape, const ObjectCheck& check) {
+            shape.built = nullptr;
+            if (shape.type && checkDimensions(shape, check))
+                builder.request(shape, check);
+        });
     }
+    if (!builder.hasWork())
+        return;
+    for (BodySpec& body : level.bodies)
+        visitShapesOf(
+            body, ObjectCheck(level, diagnostics, body.source, "bodies", body.name),
+            [&](ShapeSpec& shape, const ObjectCheck& check) { shape.built = builder.build(shape, check); });
 }
 
 } // namespace ferretsim

@@ -45,13 +45,11 @@ JointEnd JointEnds::find(const std::string& name) const {
             end.problem = "the marker " + inQuotes(name) + " has no body above it";
     } else if (const Index soft = bodies_.findSoft(name); soft != noIndex) {
         end.body = soft;
-    } else if (const std::vector<BodyRange> found = bodies_.find(name); found.empty()) {
-        end.problem = "no body or marker is named " + inQuotes(name);
-    } else if (found.size() > 1 || found.front().count > 1) {
-        end.problem = inQuotes(name) + " stands for several copies; name one, such as " +
-                      inQuotes(copyName(level_.bodies[found.front().entry], 0));
     } else {
-        end.body = found.front().first;
+        const std::vector<BodyRange> found = bodies_.find(name);
+        end.problem = explainNotOneBody(level_, name, found);
+        if (end.problem.empty())
+            end.body = found.front().first;
     }
     return end;
 }
@@ -92,11 +90,7 @@ std::string JointEnds::hintFor(const std::string& name) const {
         return "";
     if (equalIgnoringCase(name, "world"))
         return R"(; for the world, leave "connectedEntityId" out)";
-    NearMiss nearMiss(name);
-    forEachBodyEntry(level_, [&](const auto& body) { nearMiss.offer(body.name); });
-    for (const MarkerSpec& marker : level_.markers)
-        nearMiss.offer(marker.name);
-    return nearMiss.hint();
+    return entityHint(level_, name);
 }
 
 } // namespace ferretsim

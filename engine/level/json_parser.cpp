@@ -1,6 +1,7 @@
 // The only file that includes the JSON library. Its own tree would drop repeated keys and all places.
 #include "level/json.hpp"
 #include "level/json_syntax.hpp"
+#include "support/saved_text.hpp"
 #include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -49,7 +50,7 @@ public:
     Json build() {
         // The library would take a zero byte for the end of the text.
         if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos)
-            fail(zero, std::string(notUtf8));
+            fail(zero, zeroByteFault);
         const char* end = text_.data() + text_.size();
         nlohmann::json::sax_parse(WatchedIterator{&cursor_}, WatchedIterator{&end}, this,
                                   nlohmann::json::input_format_t::json, /*strict=*/true,

@@ -20,12 +20,6 @@ private:
     Place place_{1, 1};
 };
 
-std::string_view withoutByteOrderMark(std::string_view text);
-
-/// What to say of text with a zero byte in it.
-inline constexpr std::string_view notUtf8 =
-    "expected UTF-8 text, found a zero byte; if the file is UTF-16 (\"Unicode\"), save it as UTF-8";
-
 /// The first offset from `offset` that is not in a blank, comma, colon or comment.
 std::size_t nextToken(std::string_view text, std::size_t offset);
 

@@ -1,10 +1,12 @@
 #include "level/load.hpp"
 
+#include "level/census.hpp"
 #include "level/check.hpp"
 #include "level/fields.hpp"
 #include "level/material_file.hpp"
 #include "level/named_files.hpp"
 #include "level/slot.hpp"
+#include "support/error_in.hpp"
 #include "support/read_file.hpp"
 
 #include <algorithm>
@@ -25,14 +27,11 @@ void refuseNewerVersion(const Json& root, const std::string& file) {
 }
 
 void readLevel(std::string_view text, Level& level, Diagnostics& diagnostics) {
+    refuseOverlongLists(text, level.file);
     Reading reading(level, diagnostics);
     const Json root = parseJson(text, level.file, [&](const Json& list, const Json& item) {
         if (!equalIgnoringCase(list.key, "bodies"))
             return false;
-        if (item.position >= mostBodies)
-            throw InputError(
-                Diagnostic{Severity::Error, level.file, item.place, "bodies",
-                           "this is past the limit of " + std::to_string(mostBodies) + " bodies"});
         const Reading::Inside inside(reading, list);
         bodyListType().readItem(item, level.bodies, reading);
         return true;
@@ -85,7 +84,7 @@ void loadMaterialFile(Level& level, const std::vector<NamedFile>& files, Diagnos
     } catch (const std::system_error& error) {
         level.materialFileContents.unreadable = true;
         diagnostics.add(diagnosticAt(level, Severity::Error, level.source.of("materialFile"), "materialFile",
-                                     "cannot read " + jsonQuoted(path) + ": " + causeOf(error.code())));
+                                     explainUnreadable(level, level.materialFile, error.code())));
     }
 }
 
@@ -96,8 +95,7 @@ Assignment parseAssignment(std::string_view text) {
     std::string_view rest = text;
     takePath(rest);
     if (!rest.starts_with('='))
-        throw InputError(
-            Diagnostic{Severity::Error, flag, {}, "", "expected PATH=VALUE, such as friction.scale=0.5"});
+        throw errorIn(flag, "expected PATH=VALUE, such as friction.scale=0.5");
     return {std::string(trimmed(text.substr(0, text.size() - rest.size()))), std::string(rest.substr(1)),
             flag};
 }
@@ -109,8 +107,7 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
     try {
         text = file == "-" ? readStream(stdin, mostLevelBytes) : readFile(file, mostLevelBytes);
     } catch (const std::system_error& error) {
-        throw InputError(Diagnostic{
-            Severity::Error, shownName, {}, "", "cannot read the level: " + causeOf(error.code())});
+        throw errorIn(shownName, "cannot read the level: " + causeOf(error.code()));
     }
     return parseLevel(text, shownName, assignments, diagnostics, {}, keepGoing);
 }

@@ -6,14 +6,6 @@
 namespace ferretsim {
 namespace {
 
-std::string explainMissingParent(const Level& level, const std::string& name) {
-    NearMiss nearMiss(name);
-    forEachBodyEntry(level, [&](const auto& body) { nearMiss.offer(body.name); });
-    for (const MarkerSpec& marker : level.markers)
-        nearMiss.offer(marker.name);
-    return "no body or marker is named " + inQuotes(name) + nearMiss.hint();
-}
-
 class MarkerChains {
 public:
     MarkerChains(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics)
@@ -89,6 +81,24 @@ private:
 
 } // namespace
 
+std::string entityHint(const Level& level, const std::string& name) {
+    NearMiss nearMiss(name);
+    forEachBodyEntry(level, [&](const auto& body) { nearMiss.offer(body.name); });
+    for (const MarkerSpec& marker : level.markers)
+        nearMiss.offer(marker.name);
+    return nearMiss.hint();
+}
+
+std::string explainNotOneBody(const Level& level, const std::string& name,
+                              const std::vector<BodyRange>& found) {
+    if (found.empty())
+        return "no body or marker is named " + inQuotes(name);
+    if (found.size() == 1 && found.front().count <= 1)
+        return "";
+    return inQuotes(name) + " stands for several copies; name one, such as " +
+           inQuotes(copyName(level.bodies[found.front().entry], 0));
+}
+
 Index parentBody(const Level& level, const BodyNames& bodies, const std::string& parent,
                  const ObjectCheck& check) {
     if (parent.empty())
@@ -96,14 +106,10 @@ Index parentBody(const Level& level, const BodyNames& bodies, const std::string&
     if (const Index soft = bodies.findSoft(parent); soft != noIndex)
         return soft;
     const std::vector<BodyRange> found = bodies.find(parent);
-    if (found.empty()) {
-        check.error("parent", check.showsErrors() ? explainMissingParent(level, parent) : "");
-        return noIndex;
-    }
-    if (found.size() > 1 || found.front().count > 1)
-        check.error("parent", inQuotes(parent) + " stands for several copies; name one, such as " +
-                                  inQuotes(copyName(level.bodies[found.front().entry], 0)));
-    return found.front().first;
+    if (const std::string fault = explainNotOneBody(level, parent, found); !fault.empty())
+        check.error("parent",
+                    fault + (found.empty() && check.showsErrors() ? entityHint(level, parent) : ""));
+    return found.empty() ? noIndex : found.front().first;
 }
 
 std::vector<MarkerMount> resolveMarkers(const Level& level, const BodyNames& bodies,

@@ -21,4 +21,11 @@ Index parentBody(const Level& level, const BodyNames& bodies, const std::string&
 std::vector<MarkerMount> resolveMarkers(const Level& level, const BodyNames& bodies,
                                         Diagnostics& diagnostics);
 
+/// NearMiss's hint, from the names of all bodies, soft bodies and markers.
+std::string entityHint(const Level& level, const std::string& name);
+
+/// Empty if what was found under the name is exactly one body.
+std::string explainNotOneBody(const Level& level, const std::string& name,
+                              const std::vector<BodyRange>& found);
+
 } // namespace ferretsim

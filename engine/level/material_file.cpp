@@ -1,6 +1,6 @@
 #include "level/material_file.hpp"
 
-#include "level/json_syntax.hpp"
+#include "support/saved_text.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -19,11 +19,22 @@ constexpr std::array<PairColumn, 4> pairColumns{{{"softness", &PairSpec::softnes
                                                  {"staticFriction", &PairSpec::friction},
                                                  {"dynamicFriction", &PairSpec::kineticFriction}}};
 
+std::string_view withoutQuotes(std::string_view cell) {
+    return cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"') ? cell.substr(1, cell.size() - 2)
+                                                                            : cell;
+}
+
+/// Between semicolons or, in a pair's line that has none, tabs.
 std::vector<std::string_view> cellsOf(std::string_view line) {
+    line = trimmed(line);
+    if (line.starts_with("\"//")) // a spreadsheet quotes a comment that has semicolons
+        return {};
+    line = line.substr(0, line.find("//"));
+    const char separator = line.starts_with('#') || line.find(';') != std::string_view::npos ? ';' : '\t';
     std::vector<std::string_view> cells;
     for (std::size_t start = 0; start <= line.size();) {
-        const std::size_t end = std::min(line.find(';', start), line.size());
-        cells.push_back(trimmed(line.substr(start, end - start)));
+        const std::size_t end = std::min(line.find(separator, start), line.size());
+        cells.push_back(withoutQuotes(trimmed(line.substr(start, end - start))));
         start = end + 1;
     }
     // A spreadsheet pads every line to the longest.
@@ -40,16 +51,12 @@ public:
     void parse() {
         if (text_.find('\0') != std::string_view::npos) {
             file_.unreadable = true;
-            error({1, 1}, std::string(notUtf8));
+            error({1, 1}, zeroByteFault);
             return;
         }
-        LineCounter lines(text_);
-        for (std::size_t start = 0; start < text_.size();) {
-            const std::size_t end = std::min(text_.find_first_of("\r\n", start), text_.size());
-            const std::string_view line = text_.substr(start, end - start);
-            readLine(cellsOf(line.substr(0, line.find("//"))), lines.placeOf(start));
-            start = end + 1;
-        }
+        std::string_view rest = text_;
+        for (std::uint32_t line = 1; !rest.empty(); ++line)
+            readLine(cellsOf(takeLine(rest)), {line, 1});
         // Only now, since a line may name a material that is declared further down.
         for (PairSpec& pair : lines_)
             keep(std::move(pair));
@@ -64,8 +71,12 @@ private:
     }
 
     void readLine(const std::vector<std::string_view>& cells, Place place) {
-        if (cells.empty())
+        if (cells.empty() || (cells.size() == 1 && cells[0] == "sep=") || readHeader(cells))
             return;
+        if (!std::ranges::all_of(cells, isUtf8)) {
+            file_.unreadable = true;
+            error(place, encodingFault);
+        }
         const std::string_view declared = cells[0].starts_with('#') ? trimmed(cells[0].substr(1)) : "";
         if (cells.size() == 1 && !declared.empty()) {
             if (indices_.emplace(declared, countOf(file_.declared)).second) {
@@ -76,27 +87,43 @@ private:
         }
         const bool complete = cells.size() == 2 + pairColumns.size();
         if (!complete)
-            error(place,
-                  "expected #Name, or A;B;softness;elasticity;staticFriction;dynamicFriction, found " +
-                      (cells.size() == 1 ? inQuotes(cells[0]) : std::to_string(cells.size()) + " fields"));
+            error(place, "expected #Name, or A;B;softness;elasticity;staticFriction;dynamicFriction, found " +
+                             (cells.size() == 1 ? inQuotes(cells[0]) + "; a comment starts with //"
+                                                : std::to_string(cells.size()) + " fields"));
         if (cells.size() < 2)
             return;
         PairSpec& pair = lines_.emplace_back();
         pair.source.place = place;
         pair.between = {std::string(cells[0]), std::string(cells[1])};
         for (std::size_t i = 0; complete && i < pairColumns.size(); ++i)
-            pair.*pairColumns[i].member = readNumber(cells[2 + i], pairColumns[i], place);
+            pair.*columns_[i].member = readNumber(cells[2 + i], columns_[i], place);
+    }
+
+    /// A line with the titles in place of the numbers gives the order of the columns below it.
+    bool readHeader(std::span<const std::string_view> cells) {
+        if (cells.size() != 2 + pairColumns.size())
+            return false;
+        const auto titles = cells.subspan(2);
+        auto columns = pairColumns;
+        for (const PairColumn& column : pairColumns) {
+            const auto found = std::ranges::find_if(
+                titles, [&](std::string_view title) { return equalIgnoringCase(title, column.title); });
+            if (found == titles.end())
+                return false;
+            columns.at(static_cast<std::size_t>(found - titles.begin())) = column;
+        }
+        columns_ = columns;
+        return true;
     }
 
     std::optional<double> readNumber(std::string_view cell, const PairColumn& column, Place place) {
-        std::string digits(cell);
-        std::ranges::replace(digits, ',', '.');
-        const std::optional<double> value = parseNumber(digits);
+        const std::optional<double> value = parseDecimal(cell);
         const bool isFraction = column.member == &PairSpec::softness;
         if (value && *value >= 0 && (!isFraction || *value <= 1))
             return value;
         error(place, std::string(column.title) + ": expected a number" +
-                         (isFraction ? " from 0 to 1" : ", 0 or more") + ", found " + inQuotes(cell));
+                         (isFraction ? " from 0 to 1" : ", 0 or more") + ", found " + inQuotes(cell) +
+                         lookalikeHint(cell));
         return std::nullopt;
     }
 
@@ -107,7 +134,7 @@ private:
         if (diagnostics_.errorCount() < Diagnostics::mostKept)
             for (const std::string& declared : file_.declared)
                 nearMiss.offer(declared);
-        const std::string hint = nearMiss.hint();
+        const std::string hint = lookalikeHint(name) + nearMiss.hint();
         error(place, "the material " + inQuotes(name) + " is not declared" +
                          (hint.empty() ? "; add a line " + inQuotes('#' + name) : hint));
         return noIndex;
@@ -155,6 +182,7 @@ private:
     MaterialFile& file_;
     Diagnostics& diagnostics_;
     std::string_view text_;
+    std::array<PairColumn, 4> columns_ = pairColumns;
     std::unordered_map<std::string_view, Index> indices_; ///< into the file's `declared`
     std::vector<Place> declarations_;
     std::vector<PairSpec> lines_;

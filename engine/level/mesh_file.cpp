@@ -1,5 +1,6 @@
 #include "level/mesh_file.hpp"
 
+#include "support/saved_text.hpp"
 #include "support/text.hpp"
 
 namespace ferretsim {
@@ -39,9 +40,9 @@ Vec3 takeVertex(std::string_view& text, std::size_t line) {
         if (word.empty())
             throw MeshFault(line, "a vertex has " + std::to_string(axis) +
                                       " of its 3 coordinates; the file may be truncated");
-        const std::optional<double> number = parseNumber(word);
+        const std::optional<double> number = parseDecimal(word);
         if (!number)
-            throw MeshFault(line, "expected a finite number, found " + inQuotes(word));
+            throw MeshFault(line, "expected a finite number, found " + inQuotes(word) + lookalikeHint(word));
         vertex[axis] = *number;
     }
     return vertex;

@@ -1,6 +1,7 @@
 #include "level/named_files.hpp"
 
 #include "support/read_file.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -20,6 +21,11 @@ std::string causeOf(const std::error_code& code) {
     if (code == std::errc::file_too_large)
         return "it is past the limit of " + std::to_string(mostLevelBytes >> 20) + " MiB";
     return code.message();
+}
+
+std::string explainUnreadable(const Level& level, const std::string& name, const std::error_code& code) {
+    return "cannot read " + jsonQuoted(pathOfNamedFile(level, name)) + ": " + causeOf(code) +
+           (name.find('\\') != std::string::npos ? "; use / between folders" : "");
 }
 
 } // namespace ferretsim

@@ -16,4 +16,7 @@ std::string readNamedFile(const Level& level, const std::string& name, const std
 /// Why a level or one of its files could not be read.
 std::string causeOf(const std::error_code& code);
 
+/// The whole message for a failure of readNamedFile.
+std::string explainUnreadable(const Level& level, const std::string& name, const std::error_code& code);
+
 } // namespace ferretsim

@@ -1,6 +1,6 @@
-#include "level/json_syntax.hpp"
 #include "level/mesh_file.hpp"
 #include "level/polygon.hpp"
+#include "support/saved_text.hpp"
 #include "support/text.hpp"
 
 #include <tiny_obj_loader.h>
@@ -12,7 +12,7 @@ namespace ferretsim {
 namespace {
 
 /// Hands the library one statement at a time, so that we know which line it is on. The library knows neither
-/// comments at the end of a line nor lines continued by a backslash.
+/// comments at the end of a line, nor lines continued by a backslash, nor capitals.
 class ObjStatements : public std::streambuf {
 public:
     explicit ObjStatements(std::string_view text) : rest_(text) {}
@@ -24,21 +24,20 @@ private:
     int_type underflow() override {
         if (rest_.empty())
             return traits_type::eof();
-        statement_ = takeLine();
+        statement_ = nextLine();
         while (statement_.ends_with('\\') && !rest_.empty()) {
             statement_.back() = ' ';
-            statement_ += takeLine();
+            statement_ += nextLine();
         }
+        if (statement_.starts_with('V') || statement_.starts_with('F'))
+            statement_ = lowercase(statement_);
         statement_ += " \n"; // the library would pass over a bare "v" or "f"
         setg(statement_.data(), statement_.data(), statement_.data() + statement_.size());
         return traits_type::to_int_type(statement_.front());
     }
 
-    std::string_view takeLine() {
-        const auto* end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
-        const std::string_view line(rest_.begin(), end);
-        rest_.remove_prefix(line.size());
-        rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+    std::string_view nextLine() {
+        const std::string_view line = takeLine(rest_);
         ++line_;
         return trimmed(line.substr(0, line.find('#')));
     }
@@ -130,7 +129,7 @@ private:
 
 TriangleSoup parseObj(std::string_view text) {
     if (text.find('\0') != std::string_view::npos)
-        throw MeshFault(std::string(notUtf8));
+        throw MeshFault(zeroByteFault);
     return ObjReader(withoutByteOrderMark(text)).read();
 }
 

@@ -2,7 +2,6 @@
 
 #include "geometry/hull.hpp"
 #include "geometry/mesh.hpp"
-#include "level/mesh_file.hpp"
 #include "level/named_files.hpp"
 #include "support/text.hpp"
 
@@ -106,29 +105,50 @@ void ShapeBuilder::offer(const std::shared_ptr<const BuiltShape>& built) {
         files_.try_emplace(built->file->name, built->file);
 }
 
-std::shared_ptr<const BuiltShape> ShapeBuilder::build(const ShapeSpec& shape, const ObjectCheck& check) {
+void ShapeBuilder::request(const ShapeSpec& shape, const ObjectCheck& check) {
     const ShapeType type = shape.type.value_or(ShapeType::Sphere);
     if (type != ShapeType::Hull && type != ShapeType::Mesh && type != ShapeType::Heightfield)
-        return nullptr;
+        return;
     if (triangleCount_ > mostTriangles) // which has been reported
-        return nullptr;
+        return;
     const auto [found, isNew] = outcomes_.try_emplace(recipeOf(shape, type));
-    Outcome& outcome = isNew ? found->second = attempt(found->first) : found->second;
-    if (outcome.built && !std::exchange(outcome.counted, true))
-        triangleCount_ += outcome.built->triangleCount;
-    if (!outcome.built)
+    Outcome& outcome = isNew ? found->second = read(found->first) : found->second;
+    if (!std::exchange(outcome.counted, true) && type != ShapeType::Hull)
+        triangleCount_ += outcome.built ? outcome.built->triangleCount : outcome.soup.triangles.size();
+    if (!outcome.fault.empty())
         check.dimensionError(sourceKeyOf(shape), outcome.fault);
     else if (triangleCount_ > mostTriangles)
         check.dimensionError(sourceKeyOf(shape), "this takes the level past the limit of " +
                                                      std::to_string(mostTriangles) + " triangles");
+    else
+        requests_.emplace(&shape, found);
+}
+
+std::shared_ptr<const BuiltShape> ShapeBuilder::build(const ShapeSpec& shape, const ObjectCheck& check) {
+    const auto requested = requests_.find(&shape);
+    if (requested == requests_.end())
+        return nullptr;
+    auto& [recipe, outcome] = *requested->second;
+    if (!outcome.built && outcome.fault.empty())
+        outcome = make(recipe, std::move(outcome.soup));
+    if (!outcome.built)
+        check.dimensionError(sourceKeyOf(shape), outcome.fault);
     return outcome.built;
 }
 
-ShapeBuilder::Outcome ShapeBuilder::attempt(const ShapeRecipe& recipe) {
-    const auto shownFile = [&] { return jsonQuoted(pathOfNamedFile(level_, recipe.file)); };
+ShapeBuilder::Outcome ShapeBuilder::read(const ShapeRecipe& recipe) {
     try {
-        BuiltShape built{recipe, recipe.file.empty() ? nullptr : fileNamed(recipe.file), {}};
-        TriangleSoup soup = soupOf(recipe, built.file.get());
+        return {nullptr, soupOf(recipe, fileNamed(recipe.file).get())};
+    } catch (const std::system_error& error) {
+        return {nullptr, {}, explainUnreadable(level_, recipe.file, error.code())};
+    } catch (const MeshFault& fault) {
+        return failure(recipe, fault);
+    }
+}
+
+ShapeBuilder::Outcome ShapeBuilder::make(const ShapeRecipe& recipe, TriangleSoup soup) {
+    try {
+        BuiltShape built{recipe, fileNamed(recipe.file), {}};
         if (recipe.type == ShapeType::Hull) {
             built.shape = hullOf(soup);
         } else {
@@ -136,14 +156,21 @@ ShapeBuilder::Outcome ShapeBuilder::attempt(const ShapeRecipe& recipe) {
             built.shape = meshOf(std::move(soup));
         }
         return {std::make_shared<const BuiltShape>(std::move(built))};
-    } catch (const std::system_error& error) {
-        return {nullptr, "cannot read " + shownFile() + ": " + causeOf(error.code())};
     } catch (const MeshFault& fault) {
-        return {nullptr, (recipe.file.empty() ? "" : "cannot use " + shownFile() + ": ") + fault.what()};
+        return failure(recipe, fault);
     }
 }
 
+ShapeBuilder::Outcome ShapeBuilder::failure(const ShapeRecipe& recipe, const MeshFault& fault) const {
+    if (recipe.file.empty())
+        return {nullptr, {}, fault.what()};
+    return {
+        nullptr, {}, "cannot use " + jsonQuoted(pathOfNamedFile(level_, recipe.file)) + ": " + fault.what()};
+}
+
 std::shared_ptr<const NamedFile> ShapeBuilder::fileNamed(const std::string& name) {
+    if (name.empty())
+        return nullptr;
     std::shared_ptr<const NamedFile>& file = files_[name];
     if (!file)
         file = std::make_shared<const NamedFile>(NamedFile{name, readNamedFile(level_, name, given_)});

@@ -1,8 +1,7 @@
-#include "level/json_syntax.hpp"
 #include "level/mesh_file.hpp"
+#include "support/saved_text.hpp"
 #include "support/text.hpp"
 
-#include <algorithm>
 #include <bit>
 
 namespace ferretsim {
@@ -12,6 +11,8 @@ namespace {
 // corners) and two spare bytes. All is little-endian.
 constexpr std::size_t stlHeaderBytes = 84;
 constexpr std::size_t stlFacetBytes = 50;
+
+constexpr std::string_view solidInUtf16("s\0o\0l\0i\0d", 9);
 
 std::uint32_t fourBytesAt(std::string_view bytes, std::size_t offset) {
     std::uint32_t value = 0;
@@ -31,6 +32,8 @@ TriangleSoup parseBinaryStl(std::string_view bytes) {
         throw MeshFault("the file is truncated: it ends inside the header of a binary STL");
     const std::size_t count = fourBytesAt(bytes, stlHeaderBytes - 4);
     const std::size_t held = (bytes.size() - stlHeaderBytes) / stlFacetBytes;
+    if (held != count && bytes.substr(0, stlHeaderBytes).find(solidInUtf16) != std::string_view::npos)
+        throw MeshFault(zeroByteFault);
     if (held != count)
         throw MeshFault(std::string(held < count ? "the file is truncated: " : "") + "its header says " +
                         std::to_string(count) + " triangles, but it holds " + std::to_string(held));
@@ -55,13 +58,8 @@ TriangleSoup parseBinaryStl(std::string_view bytes) {
 class TextStl {
 public:
     TriangleSoup parse(std::string_view text) {
-        const char lineEnd = text.find('\n') != std::string_view::npos ? '\n' : '\r';
-        while (!text.empty()) {
-            const std::string_view line = text.substr(0, text.find(lineEnd));
-            text.remove_prefix(std::min(line.size() + 1, text.size()));
-            ++line_;
-            readLine(line);
-        }
+        for (line_ = 1; !text.empty(); ++line_)
+            readLine(takeLine(text));
         if (inSolid_)
             throw MeshFault(R"(the file is truncated: it ends without "endsolid")");
         return std::move(soup_);
@@ -100,9 +98,9 @@ private:
 } // namespace
 
 TriangleSoup parseStl(std::string_view bytes) {
-    // A binary header may begin with "solid" too, but any count under 2²⁴ has a zero byte, which text has
-    // not.
-    if (bytes.substr(0, stlHeaderBytes).find('\0') != std::string_view::npos)
+    // A binary header may begin with "solid" too, but text has no zero byte. Any count under 2²⁴ has one, as
+    // have the spare bytes of most facets.
+    if (bytes.substr(0, stlHeaderBytes + stlFacetBytes).find('\0') != std::string_view::npos)
         return parseBinaryStl(bytes);
     const std::string_view text = withoutByteOrderMark(bytes);
     if (std::string_view start = text; !equalIgnoringCase(takeWord(start), "solid"))

@@ -1,3 +1,4 @@
+#include "level/census.hpp"
 #include "level/levels.hpp"
 #include "support/read_file.hpp"
 
@@ -116,6 +117,21 @@ TEST_CASE("Only the first hundred errors are listed") {
     const std::string messages = messagesOf(text + "]}");
     CHECK(messages.ends_with("and 4900 more errors\n"));
     CHECK(messages.size() < 20'000);
+}
+
+TEST_CASE("Counting refuses a list one past the limit, and nothing else") {
+    std::string full = "0";
+    for (std::size_t i = 1; i < mostBodies; ++i)
+        full += ",0";
+    const auto count = [&](const std::string& before, const std::string& after) {
+        refuseOverlongLists(before + full + after, "level.json");
+    };
+    CHECK_NOTHROW(count(R"({"bodies": [)", "]}"));
+    CHECK_THROWS_AS(count(R"({"description": "\"}", /* } */ "Bodies": [{"a": [1]},)", "]}"), InputError);
+    CHECK_NOTHROW(count(R"({"golden": {"bodies": [0,)", "]}}"));
+    CHECK_NOTHROW(count(R"({"bodies": [{"points": [0,)", "]}]}"));
+    CHECK_NOTHROW(count(R"({"bodies": [0 /* 0,)", " */]}"));
+    CHECK_NOTHROW(count("]]", "\"\\"));
 }
 
 TEST_CASE("A file that is missing, a folder or too large is refused") {

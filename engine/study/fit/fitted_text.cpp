@@ -2,6 +2,7 @@
 
 #include "level/json_syntax.hpp"
 #include "level/load.hpp"
+#include "support/saved_text.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>

@@ -3,6 +3,7 @@
 #include "files/csv_reader.hpp"
 #include "files/output_reader.hpp"
 #include "observe/table.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -80,7 +81,7 @@ private:
     }
 
     [[noreturn]] void refuse(const std::string& message) const {
-        throw InputError(Diagnostic{Severity::Error, measured_.file, {line_, 0}, {}, message});
+        throw errorIn(measured_.file, message, {line_, 0});
     }
 
     Measured measured_;
@@ -136,13 +137,13 @@ public:
     explicit MeasuredCsv(const std::string& file)
         : file_(file), csv_(file, isMeasuredColumn), time_(find("time", "s")), body_(find("body", "1")) {
         if (!time_.index)
-            throw csv_.error("no column is headed time; expected a header such as time,x,y");
+            throw csv_.formError("no column is headed time; expected a header such as time,x,y");
         for (const Quantity& quantity : bodiesTable().layout.quantities)
             for (const std::string_view name : quantity.columns())
                 numbers_.push_back(find(name, quantity.units));
         if (std::ranges::none_of(numbers_, isThere))
-            throw csv_.error("no column holds a measurement; expected any of " +
-                             alternatives(bodiesTable().layout.numberColumns()));
+            throw csv_.formError("no column holds a measurement; expected any of " +
+                                 alternatives(bodiesTable().layout.numberColumns()));
         const auto rotation = std::span(numbers_).subspan(rotationCell, 4);
         if (std::ranges::any_of(rotation.first(3), isThere) != isThere(rotation.back()))
             throw csv_.error("a rotation needs the column qw, and one or more of qx, qy and qz");
@@ -194,12 +195,12 @@ private:
         for (const Unit& unit : measuredUnits) {
             if (unit.base != base)
                 continue;
-            if (unit.name == heading.unit)
+            if (equalIgnoringCase(unit.name, heading.unit))
                 return unit.perBase;
             known.push_back(unit.name);
         }
-        throw csv_.error(fmt::format("{} is in {}; expected {}", heading.name, inQuotes(heading.unit),
-                                     alternatives(known)));
+        throw csv_.formError(fmt::format("{} is in {}; expected {}", heading.name, inQuotes(heading.unit),
+                                         alternatives(known)));
     }
 
     [[nodiscard]] double number(const Column& column) const {
@@ -222,7 +223,7 @@ Measured readMeasuredHdf5(const std::string& file) {
     const std::array known{&bodiesTable().layout};
     const std::unique_ptr<OutputReader> output = openHdf5Output(file, known);
     if (output->tables().empty() || !output->sweepColumns().empty())
-        throw InputError(Diagnostic{Severity::Error, file, {}, {}, "expected the bodies table of one run"});
+        throw errorIn(file, "expected the bodies table of one run");
     SightingList list(file);
     const std::unique_ptr<TableReader> table = output->read(*known.front());
     for (StoredRow row; table->next(row);)
@@ -233,7 +234,7 @@ Measured readMeasuredHdf5(const std::string& file) {
 } // namespace
 
 Measured readMeasured(const std::string& file) {
-    return lowercase(file).ends_with(".h5") ? readMeasuredHdf5(file) : MeasuredCsv(file).read();
+    return isHdf5File(file) ? readMeasuredHdf5(file) : MeasuredCsv(file).read();
 }
 
 } // namespace ferretsim

@@ -1,37 +1,41 @@
 #include "study/sweep/case_file.hpp"
 
-#include "files/csv_cells.hpp"
 #include "level/slot.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 namespace ferretsim {
 namespace {
 
-CsvReader openCaseFile(const std::string& file, Level level) {
+/// Why the text is not a path into the level; empty if it is one. Looking it up can change the level.
+std::string pathFault(Level& level, std::string_view text) {
+    try {
+        const Slot slot(level, std::string(text), "");
+        return "";
+    } catch (const InputError& error) {
+        return error.first().message;
+    }
+}
+
+CsvReader openCaseFile(const std::string& file, Level& level) {
     std::error_code ignored;
     if (std::filesystem::is_other(file, ignored))
-        throw InputError(Diagnostic{
-            Severity::Error, file, {}, {}, "the cases are read twice, so they must be in a plain file"});
-    return {file, [&](std::string_view cell) {
-                try {
-                    const Slot slot(level, std::string(cell), "");
-                    return true;
-                } catch (const InputError&) {
-                    return false;
-                }
-            }};
+        throw errorIn(file, "the cases are read twice, so they must be in a plain file");
+    return {file, [&](std::string_view cell) { return pathFault(level, cell).empty(); }};
 }
 
 } // namespace
 
-CaseFile::CaseFile(const std::string& file, const Level& level)
-    : name_(file), reader_(openCaseFile(file, level)) {
+CaseFile::CaseFile(const std::string& file, Level level) : name_(file), reader_(openCaseFile(file, level)) {
     for (std::size_t column = 0; column < reader_.header().size(); ++column) {
         const std::string& name = reader_.header()[column];
-        if (!name.empty() && !equalIgnoringCase(name, "case")) {
-            paths_.push_back(name);
-            columns_.push_back(column);
-        }
+        if (name.empty() || equalIgnoringCase(name, "case"))
+            continue;
+        // To pass over it would hide a mistyped path.
+        if (const std::string fault = pathFault(level, reader_.name(column)); !fault.empty())
+            throw reader_.formError("the column " + inQuotes(name) + " is not a path: " + fault);
+        paths_.push_back(name);
+        columns_.push_back(column);
     }
     if (paths_.empty())
         throw error("expected a header of paths, such as friction.scale");
@@ -42,13 +46,10 @@ bool CaseFile::next() {
     return reader_.next();
 }
 
-std::string_view CaseFile::value(std::size_t path) {
-    const std::string_view cell = reader_.name(columns_[path]);
+std::string CaseFile::value(std::size_t path) const {
+    std::string cell = reader_.value(columns_[path]);
     if (cell.empty())
         throw error("there is no value for " + paths_[path] + "; write null for its default");
-    if (cell.find(',') != std::string_view::npos)
-        if (const std::optional<double> number = reader_.tryNumber(columns_[path]))
-            return pointed_ = numberCell(*number);
     return cell;
 }
 

@@ -9,7 +9,7 @@ namespace ferretsim {
 class CaseFile {
 public:
     /// The level tells the header from any lines above it.
-    CaseFile(const std::string& file, const Level& level);
+    CaseFile(const std::string& file, Level level);
 
     /// The header, without `case` and an index column of pandas.
     [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
@@ -17,8 +17,8 @@ public:
     /// False at the end of the file.
     bool next();
 
-    /// For Slot::parse. Valid until the next call.
-    std::string_view value(std::size_t path);
+    /// For Slot::parse.
+    [[nodiscard]] std::string value(std::size_t path) const;
 
     /// Moves on to a row, from 0, and copies its values to the front of the case's.
     void fill(std::int64_t row, const SweepLayout& layout, CaseRow& target);
@@ -35,7 +35,6 @@ private:
     std::vector<std::string> paths_;
     std::vector<std::size_t> columns_; ///< of those
     std::int64_t row_ = -1;
-    std::string pointed_; ///< a number that had a decimal comma
 };
 
 } // namespace ferretsim

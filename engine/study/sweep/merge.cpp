@@ -1,11 +1,11 @@
 #include "study/sweep/merge.hpp"
 
 #include "files/output_files.hpp"
+#include "files/output_reader.hpp"
 #include "files/sweep_csv.hpp"
 #include "files/sweep_files.hpp"
 #include "files/sweep_hdf5.hpp"
 #include "support/error_in.hpp"
-#include "support/text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -17,13 +17,8 @@ namespace {
 
 using ShardFiles = std::map<std::int64_t, std::filesystem::path>;
 
-bool isHdf5Shard(const std::filesystem::path& file) {
-    const std::string ending = lowercase(file.extension().string());
-    return ending == ".h5" || ending == ".hdf5";
-}
-
 std::unique_ptr<ShardReader> openShard(const std::filesystem::path& file) {
-    auto reader = isHdf5Shard(file) ? shardHdf5Reader(file, bodiesTable().layout) : shardCsvReader(file);
+    auto reader = isHdf5File(file) ? shardHdf5Reader(file, bodiesTable().layout) : shardCsvReader(file);
     if (!reader)
         throw errorIn(file, "this is not a finished shard; those are written by ferretsim sweep --shard I/N");
     return reader;
@@ -77,7 +72,7 @@ Failures mergeShards(std::span<const std::filesystem::path> shards,
                      std::span<const std::filesystem::path> outputs) {
     const ShardFiles files = sortShards(shards);
     const bool toHdf5 = std::ranges::count(outputs, FileFormat::Hdf5, formatOf) > 0;
-    if (const auto csv = std::ranges::find_if_not(shards, isHdf5Shard); toHdf5 && csv != shards.end())
+    if (const auto csv = std::ranges::find_if_not(shards, isHdf5File); toHdf5 && csv != shards.end())
         throw errorIn(*csv,
                       "a CSV shard has neither the level nor the grid, so it can be merged only into CSV; "
                       "for HDF5, write the shards as .h5");

@@ -43,7 +43,7 @@ public:
         std::int64_t rows = 0;
         for (; rows <= mostCases && file.next(); ++rows) {
             for (std::size_t path = 0; path < file.paths().size(); ++path) {
-                const std::string_view value = file.value(path);
+                const std::string value = file.value(path);
                 files_.add(value);
                 try {
                     noteValue(path, value);
@@ -199,8 +199,7 @@ private:
         try {
             layout_.levelFiles.push_back({name, readNamedFile(plan_.level, name, plan_.request.files)});
         } catch (const std::system_error& error) {
-            throw errorIn(flag, "cannot read " + jsonQuoted(pathOfNamedFile(plan_.level, name)) + ": " +
-                                    causeOf(error.code()));
+            throw errorIn(flag, explainUnreadable(plan_.level, name, error.code()));
         }
     }
 
