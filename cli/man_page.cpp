@@ -117,7 +117,7 @@ ferretsim levels/door.json \-o door.html
 /// Text that roff prints as it stands, so that it can be copied into a shell.
 std::string roffText(std::string_view text) {
     std::string escaped = text.starts_with('.') ? "\\&" : "";
-    for (const char letter : text) {
+    for (const char letter : text)
         if (letter == '\\')
             escaped += "\\e";
         else if (letter == '-')
@@ -126,7 +126,6 @@ std::string roffText(std::string_view text) {
             escaped += "\\(aq";
         else
             escaped += letter;
-    }
     return escaped;
 }
 
@@ -191,12 +190,11 @@ std::string roffCommand(const Syntax& command, std::span<const Syntax> commands)
     std::string roff = ".SS " + command.name + "\n" + roffParagraphs(command.description);
     roff += roffParameters(command.positionals);
     std::vector<std::string> shared;
-    for (const OptionGroup& group : command.groups) {
+    for (const OptionGroup& group : command.groups)
         if (commandsWith(group, commands).size() > 1)
             shared.push_back("\\fI" + roffText(group.heading) + "\\fR");
         else
             roff += roffParameters(group.options);
-    }
     if (!shared.empty())
         roff += fmt::format(".PP\nIt also takes the shared options under {}.\n", fmt::join(shared, " and "));
     return roff + ".PP\n" + roffParagraphs(footerWithoutCommands(command.footer));

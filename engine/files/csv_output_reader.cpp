@@ -148,12 +148,11 @@ public:
         if (!std::isfinite(row.time) || row.time <= sizes_->time())
             throw csv_->error("expected a higher case than in the row before; sort the rows by case");
         sizes_->add(row.time);
-        for (const std::size_t column : columns_) {
+        for (const std::size_t column : columns_)
             if (column < names_.size())
                 row.addCaseCell(csv_->tryNumber(column), csv_->name(column));
             else
                 row.addCaseCell(std::nullopt, "");
-        }
         return true;
     }
 

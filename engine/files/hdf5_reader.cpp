@@ -73,13 +73,12 @@ public:
           group_(hdf5::openMember(root, std::string(layout.name))), slices_(lengthOf("time")),
           entities_(fixed_ ? lengthOf("name") : 1), rows_(hdf5::cellsIn(cases) * slices_ * entities_),
           times_(open("time", {slices_})) {
-        for (const std::string_view key : layout.keys) {
+        for (const std::string_view key : layout.keys)
             if (fixed_)
                 entityKeys_.emplace_back(open(layout.keys.size() == 1 ? "name" : key, {entities_}),
                                          entities_);
             else
                 rowKeys_.emplace_back(open(key, {slices_}));
-        }
         for (const std::string_view note : layout.notes)
             notes_.emplace_back(open(note, {entities_}), entities_);
         for (const Quantity& quantity : layout.quantities) {

@@ -27,12 +27,11 @@ void SweepFiles::write(std::span<const CaseRow> rows) {
 void SweepFiles::finish() {
     for (const File& file : files_)
         file.writer->finish();
-    for (const File& file : files_) {
+    for (const File& file : files_)
         if (completeness_ == Completeness::Whole)
             file.pending->keep();
         else
             file.pending->keepAsPartial();
-    }
 }
 
 } // namespace ferretsim

@@ -88,9 +88,8 @@ MassProperties massOf(const Shape& shape, const Pose& pose, double density) {
 }
 
 MassProperties joined(const MassProperties& a, const MassProperties& b) {
-    if (a.mass == 0 || b.mass == 0) {
+    if (a.mass == 0 || b.mass == 0)
         return a.mass == 0 ? b : a;
-    }
     const double mass = a.mass + b.mass;
     const double shareOfB = b.mass / mass;
     const Vec3 offset = b.centre - a.centre;
@@ -100,9 +99,8 @@ MassProperties joined(const MassProperties& a, const MassProperties& b) {
 }
 
 PrincipalInertia principalOf(const Sym3& inertia) {
-    if (inertia.xy == 0 && inertia.xz == 0 && inertia.yz == 0) {
+    if (inertia.xy == 0 && inertia.xz == 0 && inertia.yz == 0)
         return {{inertia.xx, inertia.yy, inertia.zz}, {}};
-    }
     const Eigen::Matrix3d tensor{{inertia.xx, inertia.xy, inertia.xz},
                                  {inertia.xy, inertia.yy, inertia.yz},
                                  {inertia.xz, inertia.yz, inertia.zz}};

@@ -19,12 +19,10 @@ struct Airflow {
 
 inline Airflow airflowOf(const Vec3& velocity, double maxSpeed) {
     double speed = length(velocity);
-    if (speed == 0) {
+    if (speed == 0)
         return {};
-    }
-    if (speed == infinity) { // its square overflowed, yet the capped force is finite
+    if (speed == infinity) // its square overflowed, yet the capped force is finite
         speed = length(velocity * 0x1p-600) * 0x1p600;
-    }
     const double perSpeed = 1 / speed;
     const double felt = min(speed, maxSpeed);
     return {velocity, velocity * perSpeed, airDensity / 2 * felt * (felt * perSpeed), speed > maxSpeed};

@@ -13,9 +13,8 @@ void AirLoad::add(const Vec3& point, double drag, const Airflow& flow, const Air
     grossForce_ += gross * largest(abs(flow.velocity));
     grossDrag_ += gross * drag;
     reachSquared_ = max(reachSquared_, max(lengthSquared(point), lengthSquared(lever)));
-    if (!withResistance_) {
+    if (!withResistance_)
         return;
-    }
     for (std::size_t i = 0; i < 3; ++i) {
         Vec3 axis;
         axis[static_cast<int>(i)] = 1;
@@ -30,9 +29,8 @@ Vec6 AirLoad::load() const {
 
 Mat6 AirLoad::resistance() const {
     Mat6 columns{};
-    for (std::size_t i = 0; i < columns.size(); ++i) {
+    for (std::size_t i = 0; i < columns.size(); ++i)
         columns[i] = withoutRounding(resistance_[i], i < 3 ? grossDrag_ : grossDrag_ * sqrt(reachSquared_));
-    }
     return columns;
 }
 
@@ -41,11 +39,9 @@ Mat6 AirLoad::resistance() const {
 Vec6 AirLoad::withoutRounding(Vec6 load, double grossForce) const {
     const double leastForce = 1e-13 * grossForce;
     const double leastTorque = leastForce * sqrt(reachSquared_);
-    for (std::size_t i = 0; i < load.size(); ++i) {
-        if (abs(load[i]) < (i < 3 ? leastForce : leastTorque)) {
+    for (std::size_t i = 0; i < load.size(); ++i)
+        if (abs(load[i]) < (i < 3 ? leastForce : leastTorque))
             load[i] = 0;
-        }
-    }
     return load;
 }
 

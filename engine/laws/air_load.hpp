@@ -26,9 +26,8 @@ constexpr Vec3 angularPart(const Vec6& v) {
 
 /// a + k·b
 constexpr Vec6 plusTimes(Vec6 a, const Vec6& b, double k) {
-    for (std::size_t i = 0; i < a.size(); ++i) {
+    for (std::size_t i = 0; i < a.size(); ++i)
         a[i] += b[i] * k;
-    }
     return a;
 }
 

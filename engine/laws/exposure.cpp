@@ -23,10 +23,9 @@ constexpr std::size_t prismSides = 32;
 /// The corners of the prism that stands for a cylinder, in the plane of its cap, on the unit circle.
 constexpr std::array<Vec3, prismSides> prismCorners = [] {
     std::array<Vec3, prismSides> corners;
-    for (std::size_t i = 0; i < prismSides; ++i) {
+    for (std::size_t i = 0; i < prismSides; ++i)
         corners[i] = i < 8 ? Vec3{prismCosines[i], 0, prismCosines[8 - i]}
                            : Vec3{-corners[i - 8].z, 0, corners[i - 8].x};
-    }
     return corners;
 }();
 
@@ -49,9 +48,8 @@ struct WindOnShape {
     template <class CornerAt>
     void face(const Vec3& ownNormal, std::size_t count, const CornerAt& cornerAt) const {
         Vec3 centre;
-        for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t i = 0; i < count; ++i)
             centre += cornerAt(i);
-        }
         centre = centre / static_cast<double>(count);
         const Vec3 normal = axes * ownNormal;
         Vec3 from = cornerAt(count - 1) - centre;
@@ -136,9 +134,8 @@ void forEachPush(const Exposure& exposure, const Vec3& velocity, const Vec3& spi
             const Wind& place = model.winds[i];
             const WindSettings& wind = exposure.settings->winds[i];
             if (exposure.counts(wind) && place.selects(part) &&
-                (place.zone == noIndex || zoneHolds(model.zones[place.zone], centre))) {
+                (place.zone == noIndex || zoneHolds(model.zones[place.zone], centre)))
                 std::visit(WindOnShape<Take>{wind, velocity, spin, origin, axes, take}, collider.shape);
-            }
         }
     }
 }

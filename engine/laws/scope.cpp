@@ -11,9 +11,8 @@ constexpr double zoneAllowance = 0.005;
 
 /// The scope with its axis in world axes, given the rotation of the frame that carries it.
 FrictionScope inWorld(FrictionScope scope, const Quat& carrier) {
-    if (scope.anisotropy && scope.anisotropy->frame == AnisotropyFrame::Body) {
+    if (scope.anisotropy && scope.anisotropy->frame == AnisotropyFrame::Body)
         scope.anisotropy->axis = rotate(carrier, scope.anisotropy->axis);
-    }
     return scope;
 }
 
@@ -49,9 +48,8 @@ FrictionScope scopeOfZones(const Model& model, const Settings& settings, const C
     FrictionScope scope;
     for (Index i = 0; i < countOf(model.zones); ++i) {
         const Zone& zone = model.zones[i];
-        if (zoneHoldsContact(zone, a, b, point)) {
+        if (zoneHoldsContact(zone, a, b, point))
             scope = overriding(inWorld(settings.zoneFriction[i], zone.pose.rotation), scope);
-        }
     }
     return scope;
 }
@@ -67,9 +65,8 @@ FrictionScope scopeAt(const Model& model, const Settings& settings, const Collid
     const FrictionScope ofA = scopeOfBody(model, settings, a.body, rotationA);
     const FrictionScope ofB = scopeOfBody(model, settings, b.body, rotationB);
     const FrictionScope ofZones = scopeOfZones(model, settings, a, b, point);
-    if (b.body >= model.dynamicCount) {
+    if (b.body >= model.dynamicCount)
         return overriding(ofA, overriding(ofZones, overriding(ofB, settings.friction)));
-    }
     // A tie goes to the earlier body, so that it does not matter which of the two is called a.
     const FrictionScope ofBoth =
         a.body < b.body ? mergeScopes(ofA, ofB, BetweenEquals{}) : mergeScopes(ofB, ofA, BetweenEquals{});

@@ -12,29 +12,24 @@ bool canFeelWind(const Model& model, const Settings& settings, Index body) {
 } // namespace
 
 bool windBlowsOn(const Model& model, const Settings& settings, double time, Index body, Winds which) {
-    if (!canFeelWind(model, settings, body)) {
+    if (!canFeelWind(model, settings, body))
         return false;
-    }
     const Exposure exposure{&model, &settings, time, body, {}, which};
     const Body& whole = model.bodies[body];
     for (Index wind = 0; wind < countOf(model.winds); ++wind) {
-        if (!exposure.counts(settings.winds[wind])) {
+        if (!exposure.counts(settings.winds[wind]))
             continue;
-        }
-        for (Index part = 0; part < whole.colliderCount; ++part) {
-            if (model.winds[wind].selects(whole.firstCollider + part)) {
+        for (Index part = 0; part < whole.colliderCount; ++part)
+            if (model.winds[wind].selects(whole.firstCollider + part))
                 return true;
-            }
-        }
     }
     return false;
 }
 
 WindLoad windLoadOn(const Model& model, const Settings& settings, double time, Index body,
                     const BodyState& now, Winds which) {
-    if (!canFeelWind(model, settings, body)) {
+    if (!canFeelWind(model, settings, body))
         return {};
-    }
     const Exposure exposure{&model, &settings, time, body, poseOf(now), which};
     const Vec6 load = exposure.loadAt(now.velocity, now.angularVelocity, false).load();
     return {linearPart(load), angularPart(load)};

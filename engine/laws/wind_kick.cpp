@@ -17,25 +17,21 @@ constexpr int mostPieces = 400;
 
 Vec6 times(const Mat6& m, const Vec6& v) {
     Vec6 product{};
-    for (std::size_t i = 0; i < v.size(); ++i) {
+    for (std::size_t i = 0; i < v.size(); ++i)
         product = plusTimes(product, m[i], v[i]);
-    }
     return product;
 }
 
 /// Solves (1 + k·m)·x = b by Gauss-Jordan elimination with partial pivoting.
 Vec6 solveShifted(const Mat6& m, double k, Vec6 b) {
     Mat6 rows{};
-    for (std::size_t i = 0; i < b.size(); ++i) {
-        for (std::size_t j = 0; j < b.size(); ++j) {
+    for (std::size_t i = 0; i < b.size(); ++i)
+        for (std::size_t j = 0; j < b.size(); ++j)
             rows[i][j] = (i == j ? 1 : 0) + k * m[j][i];
-        }
-    }
     for (std::size_t j = 0; j < b.size(); ++j) {
         std::size_t pivot = j;
-        for (std::size_t i = j + 1; i < b.size(); ++i) {
+        for (std::size_t i = j + 1; i < b.size(); ++i)
             pivot = abs(rows[i][j]) > abs(rows[pivot][j]) ? i : pivot;
-        }
         std::swap(rows[j], rows[pivot]);
         std::swap(b[j], b[pivot]);
         for (std::size_t i = 0; i < b.size(); ++i) {
@@ -46,9 +42,8 @@ Vec6 solveShifted(const Mat6& m, double k, Vec6 b) {
             }
         }
     }
-    for (std::size_t i = 0; i < b.size(); ++i) {
+    for (std::size_t i = 0; i < b.size(); ++i)
         b[i] /= rows[i][i];
-    }
     return b;
 }
 
@@ -62,9 +57,8 @@ struct Response {
 /// The mean acceleration over `seconds`, with e^Z ≈ 1 + Z + Z²/2 for Z = seconds·decay.
 Vec6 meanAcceleration(const Vec6& initial, const Mat6& decay, double seconds) {
     Mat6 growth{};
-    for (std::size_t i = 0; i < growth.size(); ++i) {
+    for (std::size_t i = 0; i < growth.size(); ++i)
         growth[i] = plusTimes(decay[i], times(decay, decay[i]), seconds / 2);
-    }
     return solveShifted(growth, seconds, plusTimes(initial, times(decay, initial), seconds / 2));
 }
 
@@ -116,9 +110,8 @@ struct WindKick {
             const Vec6 initial = plusTimes(middle.acceleration, times(middle.decay, predicted), piece / 2);
             const Vec6 acceleration = meanAcceleration(initial, middle.decay, piece);
             mean = plusTimes(mean, acceleration, piece / seconds);
-            if (piece == left) {
+            if (piece == left)
                 return mean;
-            }
             velocity = plusTimes(velocity, acceleration, piece);
             start = responseAt(velocity, true);
             left -= piece;
@@ -128,14 +121,12 @@ struct WindKick {
 
     [[nodiscard]] Vec6 mean(const Vec6& velocity, double seconds) const {
         const Response start = responseAt(velocity, false);
-        if (seconds == 0) {
+        if (seconds == 0)
             return start.acceleration;
-        }
         if (start.rate * seconds < gentleStiffness) {
             const Response middle = responseAt(plusTimes(velocity, start.acceleration, seconds / 2), false);
-            if (middle.rate * seconds < gentleStiffness) {
+            if (middle.rate * seconds < gentleStiffness)
                 return middle.acceleration;
-            }
         }
         return stiffMean(velocity, seconds);
     }

@@ -44,9 +44,8 @@ bool holds(const Sheet& /*sheet*/, const Vec3& /*point*/, double /*allowance*/) 
 } // namespace
 
 bool zoneHolds(const Zone& zone, const Vec3& point, double allowance) {
-    if (!overlap(zone.bounds, grown({point, point}, allowance))) {
+    if (!overlap(zone.bounds, grown({point, point}, allowance)))
         return false;
-    }
     const Vec3 local = unrotate(zone.pose.rotation, point - zone.pose.position);
     return std::visit([&](const auto& shape) { return holds(shape, local, allowance); }, zone.shape);
 }

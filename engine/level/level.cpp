@@ -45,9 +45,8 @@ Quat rotationOf(const RotationSpec& rotation) {
 }
 
 FrictionScope withUnitAxis(FrictionScope scope) {
-    if (scope.anisotropy) {
+    if (scope.anisotropy)
         scope.anisotropy->axis = unitVector(scope.anisotropy->axis);
-    }
     return scope;
 }
 

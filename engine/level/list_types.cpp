@@ -58,12 +58,11 @@ void splitPartlyNamedRepeats(std::vector<BodySpec>& bodies, const PathStep& step
     if (std::ranges::none_of(bodies, partlyNamed))
         return;
     std::vector<BodySpec> split;
-    for (BodySpec& body : bodies) {
+    for (BodySpec& body : bodies)
         if (partlyNamed(body))
             appendCopies(body, split);
         else
             split.push_back(std::move(body));
-    }
     bodies = std::move(split);
 }
 

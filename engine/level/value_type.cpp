@@ -31,12 +31,11 @@ std::string anyCasePattern(std::span<const std::string_view> words) {
     std::string pattern;
     for (const std::string_view word : words) {
         pattern += pattern.empty() ? "" : "|";
-        for (const char c : lowercase(word)) {
+        for (const char c : lowercase(word))
             if (c >= 'a' && c <= 'z')
                 pattern += {'[', c, static_cast<char>(c - 'a' + 'A'), ']'};
             else
                 pattern += {'[', c, ']'};
-        }
     }
     return jsonQuoted("^(" + pattern + ")$");
 }

@@ -33,9 +33,8 @@ constexpr std::array<double, Count> inverseFactorials(int first, int stride) {
     double factorial = 1;
     int reached = 1;
     for (int order = first; double& term : terms) {
-        while (reached < order) {
+        while (reached < order)
             factorial *= ++reached;
-        }
         term = 1 / factorial;
         order += stride;
     }
@@ -62,9 +61,8 @@ constexpr auto atanSeries = inverseOdds<16>();
 template <std::size_t Count>
 double polynomial(const std::array<double, Count>& coefficients, double x) {
     double sum = coefficients.back();
-    for (std::size_t i = Count - 1; i-- > 0;) {
+    for (std::size_t i = Count - 1; i-- > 0;)
         sum = sum * x + coefficients[i];
-    }
     return sum;
 }
 
@@ -74,17 +72,15 @@ double nearestWhole(double x) {
 
 /// sin(x + quarterTurns·π/2)
 double shiftedSine(double x, int quarterTurns) {
-    if (!std::isfinite(x)) {
+    if (!std::isfinite(x))
         return notANumber;
-    }
     while (abs(x) > 1e6) {
         const double rest = std::fmod(x, 4 * halfPi.high); // exact
         x = rest - (x - rest) * (halfPi.low / halfPi.high);
     }
     const double count = nearestWhole(x * (1 / halfPi.high));
-    for (const double piece : halfPiPieces) {
+    for (const double piece : halfPiPieces)
         x -= count * piece;
-    }
     const auto quadrant = static_cast<unsigned>(static_cast<int>(count) + quarterTurns) % 4;
     const double z = -x * x;
     const double value =
@@ -117,18 +113,16 @@ double cos(double x) {
 }
 
 double exp(double x) {
-    if (!(abs(x) < 750)) {
+    if (!(abs(x) < 750))
         return x < 0 ? 0 : x * infinity;
-    }
     const double exponent = nearestWhole(x * std::numbers::log2e);
     const double r = (x - exponent * logOfTwo.high) - exponent * logOfTwo.low;
     return std::ldexp(1 + (r + r * r * polynomial(expSeries, r)), static_cast<int>(exponent));
 }
 
 double log(double x) {
-    if (!(x > 0) || x == infinity) {
+    if (!(x > 0) || x == infinity)
         return x == 0 ? -infinity : x < 0 ? notANumber : x;
-    }
     int exponent = 0;
     double mantissa = std::frexp(x, &exponent);
     if (mantissa < std::numbers::sqrt2 / 2) {

@@ -14,9 +14,8 @@ namespace {
 /// What is wrong if the value or its inverse is not an ordinary positive number, and else null.
 const char* excessOf(double value) {
     constexpr double least = std::numeric_limits<double>::min();
-    if (std::isnan(value)) {
+    if (std::isnan(value))
         return "large or small";
-    }
     return value < least ? "small" : value <= 1 / least ? nullptr : "large";
 }
 
@@ -68,9 +67,8 @@ void makeRoom(const Level& level, Model& model) {
     Index colliders = 0;
     for (Index body = 0; body < count; ++body) {
         model.bodies[body].firstCollider = colliders;
-        if (const Index entry = model.bodyEntries[body]; entry != noIndex) {
+        if (const Index entry = model.bodyEntries[body]; entry != noIndex)
             colliders += entry < countOf(level.bodies) ? shapeCount(level.bodies[entry]) : 1;
-        }
     }
     model.colliders.resize(colliders);
     model.partNames.clear();
@@ -92,9 +90,8 @@ void gatherColliders(const BodySpec& entry, UsedMaterials& materials, std::vecto
                              .material = hasMaterial ? materials.use(part.material) : bodyMaterial,
                              .sensor = entry.sensor || part.sensor,
                              .name = part.name.empty() ? noIndex : countOf(partNames)});
-        if (!part.name.empty()) {
+        if (!part.name.empty())
             partNames.push_back(part.name);
-        }
     }
 }
 
@@ -107,9 +104,8 @@ void compileBodies(const Level& level, UsedMaterials& materials, Model& model) {
         gatherColliders(entry, materials, model.partNames, colliders);
         Body body = rigidBodyOf(entry, colliders, materials);
         body.layer = model.layers.filterOf(i);
-        if (body.motion == Motion::Dynamic) {
+        if (body.motion == Motion::Dynamic)
             checkMass(level, entry, body, diagnostics);
-        }
         const Index copies = copyCount(entry);
         placeCopies(entry, body, colliders, unplaced.first(copies), model);
         unplaced = unplaced.subspan(copies);
@@ -119,11 +115,9 @@ void compileBodies(const Level& level, UsedMaterials& materials, Model& model) {
 
 void listPlanes(Model& model) {
     model.planes.clear();
-    for (Index collider = 0; collider < countOf(model.colliders); ++collider) {
-        if (std::holds_alternative<Plane>(model.colliders[collider].shape)) {
+    for (Index collider = 0; collider < countOf(model.colliders); ++collider)
+        if (std::holds_alternative<Plane>(model.colliders[collider].shape))
             model.planes.push_back(collider);
-        }
-    }
 }
 
 } // namespace

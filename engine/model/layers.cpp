@@ -15,13 +15,11 @@ void LayerTable::assign(const Level& level) {
 
     std::unordered_map<std::string_view, Index> numbers;
     forEachBodyEntry(level, [&](const auto& entry) {
-        for (const std::string& layer : entry.ignoreLayers) {
+        for (const std::string& layer : entry.ignoreLayers)
             numbers.try_emplace(layer, countOf(numbers));
-        }
     });
-    if (numbers.empty()) {
+    if (numbers.empty())
         return;
-    }
     forEachBodyEntry(level, [&](const auto& entry) {
         const auto own = numbers.find(entry.layer);
         const Filter filter{own != numbers.end() ? own->second : noIndex, countOf(ignored_),
@@ -30,9 +28,8 @@ void LayerTable::assign(const Level& level) {
             entryFilters_.push_back(open);
             return;
         }
-        for (const std::string& layer : entry.ignoreLayers) {
+        for (const std::string& layer : entry.ignoreLayers)
             ignored_.push_back(numbers.at(layer));
-        }
         std::sort(ignored_.begin() + filter.firstIgnored, ignored_.end());
         entryFilters_.push_back(countOf(filters_));
         filters_.push_back(filter);

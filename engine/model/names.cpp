@@ -4,12 +4,10 @@ namespace ferretsim {
 
 BodyFinder::BodyFinder(const Model& model) {
     bodies_.reserve(model.bodies.size() + model.groups.size());
-    for (const Index& body : model.listedBodies) {
+    for (const Index& body : model.listedBodies)
         bodies_.try_emplace(model.bodyNames[body], &body, 1U);
-    }
-    for (const BodyGroup& group : model.groups) {
+    for (const BodyGroup& group : model.groups)
         bodies_.try_emplace(group.name, std::span(model.listedBodies).subspan(group.first, group.count));
-    }
 }
 
 std::span<const Index> BodyFinder::find(std::string_view name) const {

@@ -45,9 +45,8 @@ void noteGroup(const BodySpec& entry, Index first, std::vector<BodyGroup>& group
     if (entry.repeat) {
         groups.push_back({entry.name, first, copyCount(entry)});
     } else if (entry.copyOf) {
-        if (groups.empty() || groups.back().name != *entry.copyOf) {
+        if (groups.empty() || groups.back().name != *entry.copyOf)
             groups.push_back({*entry.copyOf, first, 0});
-        }
         ++groups.back().count;
     }
 }
@@ -61,9 +60,8 @@ Index addBody(std::string name, Index entry, Model& model) {
 /// For the body just added. Its proxies follow it, under its name, which is what a message should give.
 void numberSoftBody(SoftBody& soft, Model& model) {
     soft.body = countOf(model.bodyEntries) - 1;
-    for (SoftRegion& region : soft.regions) {
+    for (SoftRegion& region : soft.regions)
         region.proxy = addBody(model.bodyNames[soft.body], noIndex, model);
-    }
     model.dynamicCount += 1 + countOf(soft.regions);
 }
 
@@ -116,9 +114,8 @@ void orderBodies(const Level& level, Model& model) {
     model.listedBodies.resize(total);
     for (const RankedBody& body : ranked) {
         model.listedBodies[body.listed] = addBody(std::move(names[body.listed]), body.entry, model);
-        if (body.entry >= countOf(level.bodies)) {
+        if (body.entry >= countOf(level.bodies))
             numberSoftBody(model.softBodies[body.entry - countOf(level.bodies)], model);
-        }
     }
 }
 

@@ -25,9 +25,8 @@ void PairTable::assign(const std::vector<Material>& materials, const CombineRule
     everyPair_.clear();
     listedPairs_.clear();
     const Index count = countOf(materials_);
-    if (count > mostTabulatedMaterials) {
+    if (count > mostTabulatedMaterials)
         return;
-    }
     for (Index a = 0; a < count; ++a) {
         for (Index b = 0; b < count; ++b) {
             everyPair_.push_back(combined(a, b, false));

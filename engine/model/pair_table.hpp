@@ -32,9 +32,8 @@ public:
     [[nodiscard]] PairCoefficients between(Index materialA, Index materialB, bool bothDynamic) const {
         PairCoefficients pair = everyPair_.empty() ? listedOrCombined(materialA, materialB, bothDynamic)
                                                    : everyPair_[slotOf(materialA, materialB, bothDynamic)];
-        if (pair.staticFriction < pair.kineticFriction) {
+        if (pair.staticFriction < pair.kineticFriction)
             pair.staticFriction = pair.kineticFriction;
-        }
         return pair;
     }
 

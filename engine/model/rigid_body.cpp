@@ -60,17 +60,15 @@ Body rigidBodyOf(const BodySpec& entry, std::span<Collider> colliders, const Use
     for (Collider& collider : colliders) {
         collider.pose = body.frame * collider.pose;
         collider.innerRadius = innerRadius(collider.shape);
-        if (body.motion != Motion::Static) {
+        if (body.motion != Motion::Static)
             body.turningRadius = max(body.turningRadius, turningRadius(collider.shape, collider.pose));
-        }
     }
     return body;
 }
 
 BodyState startOf(const BodySpec& entry, const Body& body, const Pose& pose) {
-    if (body.motion == Motion::Static) {
+    if (body.motion == Motion::Static)
         return {pose.position, pose.rotation, {}, {}};
-    }
     const Pose inertial = pose * inverse(body.frame);
     return {inertial.position, inertial.rotation, zeroWhereLocked(entry.velocity, entry.lockTranslation),
             zeroWhereLocked(entry.angularVelocity, entry.lockRotation)};

@@ -14,12 +14,10 @@ Material robloxPreset(const std::string& name) {
 } // namespace
 
 UsedMaterials::UsedMaterials(const Level& level) : level_(level) {
-    for (const MaterialSpec& spec : level.materials) {
+    for (const MaterialSpec& spec : level.materials)
         own_[spec.name].spec = &spec;
-    }
-    for (const std::string& name : level.materialFileContents.declared) {
+    for (const std::string& name : level.materialFileContents.declared)
         own_.try_emplace(name);
-    }
 }
 
 Index UsedMaterials::use(const MaterialChoice& choice) {
@@ -43,20 +41,17 @@ void UsedMaterials::fill(PairTable& table) {
         for (const PairSpec& entry : *entries) {
             const Index a = lookUp(entry.between[0]).index;
             const Index b = lookUp(entry.between[1]).index;
-            if (a != noIndex && b != noIndex) {
+            if (a != noIndex && b != noIndex)
                 table.replace(a, b, entry);
-            }
         }
     }
 }
 
 UsedMaterials::Named& UsedMaterials::lookUp(std::string_view name) {
-    if (name.empty()) {
+    if (name.empty())
         return default_;
-    }
-    if (const auto found = own_.find(name); found != own_.end()) {
+    if (const auto found = own_.find(name); found != own_.end())
         return found->second;
-    }
     return presets_.try_emplace(findRobloxMaterial(name), Named{.roblox = true}).first->second;
 }
 

@@ -15,14 +15,13 @@ namespace {
 class NameMatcher {
 public:
     explicit NameMatcher(std::span<const PathStep> steps) : steps_(steps), used_(steps.size()) {
-        for (std::size_t i = 0; i < steps.size(); ++i) {
+        for (std::size_t i = 0; i < steps.size(); ++i)
             if (steps[i].isPattern())
                 patterns_.push_back(i);
             else if (steps[i].kind == PathStep::Kind::Number)
                 entries_.emplace(steps[i].number, i);
             else
                 literals_.emplace(steps[i].text, i);
-        }
     }
 
     bool matchesName(std::string_view name) {

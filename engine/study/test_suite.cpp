@@ -17,12 +17,11 @@ namespace {
 
 std::vector<fs::path> levelsBelow(const fs::path& folder) {
     std::vector<fs::path> levels;
-    for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry)
         if (entry->path().filename().string().starts_with('.'))
             entry.disable_recursion_pending();
         else if (equalIgnoringCase(entry->path().extension().string(), ".json") && !entry->is_directory())
             levels.push_back(folder == "." ? entry->path().lexically_normal() : entry->path());
-    }
     if (levels.empty())
         throw InputError("there is no .json file in or below " + folder.string());
     std::ranges::sort(levels);

@@ -104,12 +104,11 @@ private:
             seen = status.load(std::memory_order_relaxed);
             return seen == Status::Offered || seen == Status::Closed;
         };
-        while (seen != Status::Closed) {
+        while (seen != Status::Closed)
             if (spinUntil(called))
                 tryToWork(share);
             else
                 status.wait(seen);
-        }
     }
 
     std::vector<Desk> desks_;

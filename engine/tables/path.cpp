@@ -17,14 +17,13 @@ public:
 
     Path parse() {
         Path path{word()};
-        while (true) {
+        while (true)
             if (skip('.'))
                 path.push_back(word());
             else if (skip('['))
                 path.push_back(bracketed());
             else
                 return path;
-        }
     }
 
     [[nodiscard]] std::string_view rest() const { return rest_; }

@@ -58,9 +58,8 @@ TEST_CASE("a diagonal tensor keeps its axes and their order") {
 TEST_CASE("principal axes and moments give the tensor back, at any scale and with equal moments") {
     FOR_SEEDS(30);
     Vec3 moments = pick.vector(1, 2) * std::pow(10, pick(-30, 30));
-    if (seed % 3 == 0) {
+    if (seed % 3 == 0)
         moments.y = moments.x;
-    }
     const Sym3 tensor = fromPrincipal(axesOf(pick.rotation()), moments);
     const PrincipalInertia principal = principalOf(tensor);
     checkSameTensor(fromPrincipal(axesOf(principal.axes), principal.moments), tensor);

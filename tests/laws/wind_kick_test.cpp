@@ -99,9 +99,8 @@ TEST_CASE("a symmetric body in a symmetric flow gets no turn and no sideways pus
     for (const Json& shape : {boxShape(size), hullShape(cornersOfBox(size)), cylinderShape(0.1, 0.001)}) {
         const Json leaf = body("leaf", shape, {0.1, 0.2, 0.3}).with("mass", 1e-6);
         Kicked kicked(level({leaf}).with("wind", wind(up * 8).with("lift", 1)));
-        for (int i = 0; i < 20; ++i) {
+        for (int i = 0; i < 20; ++i)
             kicked.kick(halfKick);
-        }
         CHECK(kicked.now.velocity == up * kicked.now.velocity.y);
         CHECK(kicked.now.velocity.y > 7.9);
         CHECK(kicked.now.angularVelocity == zero);

@@ -124,9 +124,8 @@ TEST_CASE("a wind can pick parts by name or by zone, and turns a body about its 
 
 TEST_CASE("a hull is in a wind's zone if its centre is, wherever its frame lies") {
     std::vector<Vec3> corners = cornersOfBox({1, 1, 1});
-    for (Vec3& corner : corners) {
+    for (Vec3& corner : corners)
         corner.x += 5;
-    }
     const auto forceWithZoneAt = [&](double x) {
         const Json zone = object({{"name", "z"}, {"min", Vec3{x - 1, -1, -1}}, {"max", Vec3{x + 1, 1, 1}}});
         return loadIn(space({body("body", hullShape(corners), zero)})

@@ -17,9 +17,8 @@ double ulpsFrom(long double exact, double value) {
 template <class Error>
 double worstOf(const Error& error) {
     double worst = 0;
-    for (int i = 0; i < 20000 && !std::isnan(worst); ++i) {
+    for (int i = 0; i < 20000 && !std::isnan(worst); ++i)
         worst = max(worst, error());
-    }
     return worst;
 }
 
@@ -47,9 +46,8 @@ TEST_CASE("sin and cos keep their precision beside their roots") {
 }
 
 TEST_CASE("a huge angle still gives a point on the circle") {
-    for (const double x : {1.1e6, -3e9, 7e14}) {
+    for (const double x : {1.1e6, -3e9, 7e14})
         CHECK_THAT(portable::sin(x), WithinAbs(std::sin(x), 1e-15));
-    }
     CHECK_THAT(square(portable::sin(1e308)) + square(portable::cos(1e308)), WithinAbs(1, 1e-15));
 }
 
@@ -107,9 +105,8 @@ TEST_CASE("limits and NaN carry through") {
     CHECK(portable::atan2(infinity, infinity) == pi / 4);
     for (const double value :
          {portable::sin(infinity), portable::cos(nan), portable::exp(nan), portable::log(nan),
-          portable::log(-1), portable::atan2(nan, 0), portable::atan2(0, nan)}) {
+          portable::log(-1), portable::atan2(nan, 0), portable::atan2(0, nan)})
         CHECK(std::isnan(value));
-    }
 }
 
 } // namespace

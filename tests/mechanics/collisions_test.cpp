@@ -32,9 +32,8 @@ TEST_CASE("Newton's cradle sends off its last ball alone") {
     const double speed = pick(0.5, 2);
     const Run run(cradle(speed, 0.101), 1);
     double squaredError = square(run.last("ball_3").velocity.x - speed);
-    for (const char* name : {"striker", "ball_0", "ball_1", "ball_2"}) {
+    for (const char* name : {"striker", "ball_0", "ball_1", "ball_2"})
         squaredError += square(run.last(name).velocity.x);
-    }
     CHECK(sqrt(squaredError) <= 5e-3 * speed);
 }
 

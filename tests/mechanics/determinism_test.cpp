@@ -13,17 +13,15 @@ using BitsByName = std::map<std::string, StateBits>;
 
 BitsByName bitsOf(const Model& model, const State& state) {
     BitsByName bits;
-    for (Index body = 0; body < model.dynamicCount; ++body) {
+    for (Index body = 0; body < model.dynamicCount; ++body)
         bits[model.bodyNames[body]] = std::bit_cast<StateBits>(state.bodies[body]);
-    }
     return bits;
 }
 
 BitsByName bitsAfter(const Model& model, int steps, const Execution& execution = {}) {
     Simulation simulation(model, execution);
-    for (int step = 0; step < steps; ++step) {
+    for (int step = 0; step < steps; ++step)
         simulation.step();
-    }
     return bitsOf(model, simulation.state());
 }
 
@@ -83,9 +81,8 @@ void addUnlikeIslands(Pick& pick, std::vector<Json>& bodies) {
                 part = part.with("friction", anisotropy({1, 0, 1}, 4, "body"))
                            .with("lockRotation", Json::list({"x"}));
             }
-            if (i % 11 == 0) {
+            if (i % 11 == 0)
                 part = part.with("linearDamping", 0.5).with("torque", up * 0.01);
-            }
             bodies.push_back(part.with("material", material));
         }
     }

@@ -31,9 +31,8 @@ TEST_CASE("the marble run example") {
         for (std::size_t i = 1; i < samples.size(); ++i) {
             const Vec3 from = onGround(samples[i - 1].position) - axis;
             const Vec3 to = onGround(samples[i].position) - axis;
-            if (low < samples[i].position.y && samples[i].position.y < high) {
+            if (low < samples[i].position.y && samples[i].position.y < high)
                 angle += std::atan2(cross(to, from).y, dot(from, to));
-            }
         }
         return angle / (2 * pi);
     };

@@ -55,9 +55,8 @@ TEST_CASE("a fast, tumbling solid never passes through a thin sheet, nor gains e
 TEST_CASE("a fast solid is not deflected by what it narrowly misses") {
     FOR_SEEDS(2);
     std::vector<Json> posts{body("post", hollowBox({0.2, 0.2, 0.2}), zero)};
-    for (const char* kind : solidKinds) {
+    for (const char* kind : solidKinds)
         posts.push_back(solid(kind, "post", 0.2, zero).with("type", "static"));
-    }
     for (const Json& post : posts) {
         for (const char* kind : solidKinds) {
             const Vec3 velocity{pick(80, 120), 0, 0};

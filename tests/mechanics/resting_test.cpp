@@ -9,9 +9,8 @@ constexpr Vec3 cube{1, 1, 1};
 TEST_CASE("a crooked tower of ten stands") {
     FOR_SEEDS(2);
     std::vector<Json> bodies{ground()};
-    for (int i = 0; i < 10; ++i) {
+    for (int i = 0; i < 10; ++i)
         bodies.push_back(box(numbered("box", i), cube, {pick(-0.05, 0.05), i + 0.5, pick(-0.05, 0.05)}));
-    }
     const Run run(level(bodies).with("sleep", false), 10);
     CHECK(run.last("box9").position == near(run.at("box9", 0).position, 0.01));
     CHECK(run.last("box9").velocity == near(zero, 1e-3));

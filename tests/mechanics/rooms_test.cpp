@@ -8,9 +8,8 @@ namespace {
 
 /// Thin walls round the cube from −1 to 1.
 std::vector<Json> roomWalls(bool ofMesh) {
-    if (ofMesh) {
+    if (ofMesh)
         return {body("room", hollowBox({2, 2, 2}), zero)};
-    }
     std::vector<Json> walls;
     for (int i = 0; i < 6; ++i) {
         Vec3 size{2.04, 2.04, 2.04};

@@ -76,9 +76,8 @@ TEST_CASE("every solid comes to rest on every shape") {
     FOR_SEEDS(1);
     std::vector<Json> bases{body("", flatMesh(3, 1), zero),
                             body("", heightfield(4, 0.3, [](double, double) { return 0.0; }), zero)};
-    for (const char* kind : solidKinds) {
+    for (const char* kind : solidKinds)
         bases.push_back(solid(kind, "", 0.4, zero).with("type", "static"));
-    }
     for (std::size_t i = 0; i < bases.size(); ++i) {
         for (const char* kind : solidKinds) {
             const Json base = bases[i].with("name", "base").with("position", up * (i < 2 ? 0 : -0.2));

@@ -8,9 +8,8 @@ namespace {
 
 State softStateAfter(const Model& model, int steps, const Execution& execution = {}) {
     Simulation simulation(model, execution);
-    for (int step = 0; step < steps; ++step) {
+    for (int step = 0; step < steps; ++step)
         simulation.step();
-    }
     return simulation.state();
 }
 

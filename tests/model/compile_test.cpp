@@ -134,9 +134,8 @@ TEST_CASE("two bodies collide unless either ignores the other's layer") {
         std::vector<Json> ignored;
         for (int layer = layers - 1; layer > 0; --layer) {
             ignores[i][layer] = pick(0, 1) < 0.25;
-            if (ignores[i][layer]) {
+            if (ignores[i][layer])
                 ignored.emplace_back(numbered("layer", layer));
-            }
         }
         bodies.push_back(ball(numbered("ball", i), 1, pick.vector(-9, 9))
                              .with("layer", numbered("layer", i % layers))

@@ -11,9 +11,8 @@ using Names = std::vector<std::string>;
 
 Names namesOf(const Model& model, std::span<const Index> bodies) {
     Names names;
-    for (const Index index : bodies) {
+    for (const Index index : bodies)
         names.push_back(model.bodyNames[index]);
-    }
     return names;
 }
 
@@ -59,9 +58,8 @@ TEST_CASE("dynamic bodies come first, in an order that ignores the listing") {
     std::vector<Json> bodies = scatteredBalls(pick);
     const Model model = modelOf(level(bodies));
     REQUIRE(model.dynamicCount == 32);
-    for (Index i = 0; i < countOf(model.bodies); ++i) {
+    for (Index i = 0; i < countOf(model.bodies); ++i)
         CHECK((model.bodies[i].motion == Motion::Dynamic) == (i < 32));
-    }
     std::reverse(bodies.begin(), bodies.end());
     CHECK(modelOf(level(bodies)).bodyNames == model.bodyNames);
 }
@@ -79,9 +77,8 @@ TEST_CASE("a far body leaves the order of the others alone") {
 TEST_CASE("bodies that are next in the order are close in space") {
     const Model model =
         modelOf(level({ball("ball", 0.1, {-8, -8, -8}).with("repeat", repeat({16, 16, 16}, {1, 1, 1}))}));
-    for (Index i = 0; i < model.dynamicCount; i += 8) {
+    for (Index i = 0; i < model.dynamicCount; i += 8)
         REQUIRE(model.initialBodies[i + 7].position - model.initialBodies[i].position == Vec3{1, 1, 1});
-    }
 }
 
 } // namespace

@@ -17,12 +17,10 @@ Json ballsOf(const std::vector<std::string>& materials) {
     const int others = GENERATE(0, 30);
     std::vector<Json> bodies;
     bodies.reserve(materials.size() + others);
-    for (int i = 0; i < others; ++i) {
+    for (int i = 0; i < others; ++i)
         bodies.push_back(ball(numbered("other", i), 1, zero).with("material", stuff(i * 1e-4)));
-    }
-    for (const std::string& material : materials) {
+    for (const std::string& material : materials)
         bodies.push_back(ball(material, 1, zero).with("material", material));
-    }
     return object({{"bodies", Json::list(bodies)}});
 }
 

@@ -31,9 +31,8 @@ public:
 
     static Json list(const std::vector<Json>& items) {
         Json json;
-        for (const Json& item : items) {
+        for (const Json& item : items)
             json.literal_ += (json.literal_.empty() ? "" : ", ") + item.text();
-        }
         json.literal_ = '[' + json.literal_ + ']';
         return json;
     }
@@ -50,13 +49,11 @@ public:
     }
 
     [[nodiscard]] std::string text() const {
-        if (!literal_.empty()) {
+        if (!literal_.empty())
             return literal_;
-        }
         std::string inside;
-        for (const auto& [key, value] : members_) {
+        for (const auto& [key, value] : members_)
             inside.append(inside.empty() ? "\"" : ", \"").append(key).append("\": ").append(value);
-        }
         return '{' + inside + '}';
     }
 
@@ -67,9 +64,8 @@ private:
 
 inline Json object(std::initializer_list<std::pair<const char*, Json>> members) {
     Json json;
-    for (const auto& [key, value] : members) {
+    for (const auto& [key, value] : members)
         json = json.with(key, value);
-    }
     return json;
 }
 

@@ -17,9 +17,8 @@ inline Model modelOf(const Json& level, const std::vector<NamedFile>& files = {}
 
 inline Index bodyNamed(const Model& model, const std::string& name) {
     const std::span<const Index> found = BodyFinder(model).find(name);
-    if (found.size() != 1) {
+    if (found.size() != 1)
         throw std::invalid_argument("no single body is called " + name);
-    }
     return found.front();
 }
 

@@ -31,9 +31,8 @@ public:
             simulation.step();
             remember(simulation.state());
         }
-        if (steps - static_cast<double>(simulation.state().steps) > 1e-6) {
+        if (steps - static_cast<double>(simulation.state().steps) > 1e-6)
             remember(simulation.stateAt(seconds));
-        }
     }
 
     [[nodiscard]] const Model& model() const { return model_; }
@@ -60,9 +59,8 @@ public:
     template <class Measure>
     [[nodiscard]] double most(const std::string& name, const Measure& measure) const {
         double found = -infinity;
-        for (const Sample& each : of(name)) {
+        for (const Sample& each : of(name))
             found = max(found, measure(each));
-        }
         return found;
     }
 

@@ -33,11 +33,9 @@ inline Json hullShape(const std::vector<Vec3>& points) {
 inline std::vector<Vec3> cornersOfBox(const Vec3& size) {
     std::vector<Vec3> corners;
     for (const double z : {-0.5, 0.5}) {
-        for (const double y : {-0.5, 0.5}) {
-            for (const double x : {-0.5, 0.5}) {
+        for (const double y : {-0.5, 0.5})
+            for (const double x : {-0.5, 0.5})
                 corners.push_back(scaled(Vec3{x, y, z}, size));
-            }
-        }
     }
     return corners;
 }
@@ -61,9 +59,8 @@ inline Json flatMesh(int cells, double size) {
     std::vector<std::array<int, 4>> quads;
     for (int i = 0; i < side * side; ++i) {
         vertices.push_back((gridPoint(i, side, side) / cells - Vec3{0.5, 0, 0.5}) * size);
-        if (i % side < cells && i / side < cells) {
+        if (i % side < cells && i / side < cells)
             quads.push_back({i, i + side, i + side + 1, i + 1});
-        }
     }
     return meshShape(vertices, quads);
 }
@@ -79,9 +76,8 @@ Json heightfield(int cells, double spacing, const HeightAt& heightAt) {
     std::vector<Json> rows;
     for (int j = 0; j <= cells; ++j) {
         std::vector<Json> row;
-        for (int i = 0; i <= cells; ++i) {
+        for (int i = 0; i <= cells; ++i)
             row.emplace_back(heightAt((i - cells / 2.0) * spacing, (j - cells / 2.0) * spacing));
-        }
         rows.push_back(Json::list(row));
     }
     return object({{"type", "heightfield"},
@@ -108,9 +104,8 @@ inline Json solid(const std::string& kind, const std::string& name, double size,
                         position);
     }
     std::vector<Vec3> frustum = cornersOfBox({size, size, size});
-    for (Vec3& corner : frustum) {
+    for (Vec3& corner : frustum)
         corner = corner.y > 0 ? scaled(corner, {0.6, 1, 0.6}) : corner;
-    }
     const std::map<std::string, Json> shapes{{"sphere", sphereShape(half)},
                                              {"box", boxShape({size, size, size})},
                                              {"capsule", capsuleShape(half / 2, half)},

@@ -41,15 +41,14 @@ public:
         const auto allAre = [&](Json::Kind kind) {
             return before.is(kind) && after.is(kind) && written.is(kind);
         };
-        if (allAre(Json::Kind::Object) && !written.items.empty()) {
+        if (allAre(Json::Kind::Object) && !written.items.empty())
             carryOverMembers(before, after, written);
-        } else if (allAre(Json::Kind::List) && before.items.size() == after.items.size() &&
-                   written.items.size() == after.items.size()) {
+        else if (allAre(Json::Kind::List) && before.items.size() == after.items.size() &&
+                 written.items.size() == after.items.size())
             for (std::size_t i = 0; i < after.items.size(); ++i)
                 carryOver(before.items[i], after.items[i], written.items[i]);
-        } else {
+        else
             edits_.push_back({&written, false, textOf(after)});
-        }
     }
 
     std::string finish() {

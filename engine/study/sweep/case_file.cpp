@@ -58,12 +58,11 @@ void CaseFile::fill(std::int64_t row, const SweepLayout& layout, CaseRow& target
         if (!next())
             throw error("it was changed while the sweep ran");
     target.fit(layout);
-    for (std::size_t i = 0; i < paths_.size(); ++i) {
+    for (std::size_t i = 0; i < paths_.size(); ++i)
         if (layout.paths[i].isText)
             target.texts[i] = value(i);
         else
             target.numbers[i] = withoutSignedZero(parseNumber(value(i)).value_or(0));
-    }
 }
 
 } // namespace ferretsim
