@@ -22,6 +22,17 @@ def test_a_layer_includes_only_itself_and_earlier_ones(tmp_path):
     assert places == ["low/inner/up.cpp:2", "low/inner/up.cpp:3", "stray/c.cpp"]
 
 
+def test_two_headers_do_not_define_the_same_type(tmp_path):
+    files = {
+        "a.hpp": "namespace sim {\nstruct Wall {};\nstruct Door;",
+        "b.hpp": "namespace sim {\nclass Wall {};\nstruct Door {};",
+        "c.hpp": "namespace sim::inner {\nstruct Wall {};",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert list(layers.namesakes(tmp_path)) == [f"{tmp_path}/b.hpp: Wall is also defined in {tmp_path}/a.hpp"]
+
+
 @pytest.mark.parametrize(
     ("formula", "contract", "fault"),
     [

@@ -1,4 +1,5 @@
-"""Checks that each folder of the engine includes only itself and the layers listed before it."""
+"""Checks that each folder of the engine includes only itself and the layers listed before it, and that no two
+headers define a type of the same name."""
 
 import re
 import sys
@@ -27,5 +28,17 @@ def faults(engine: Path) -> Iterator[str]:
                 yield f"{file}:{number}: {include[1]} is not a path into {layer} or a layer before it"
 
 
+def namesakes(engine: Path) -> Iterator[str]:
+    """No compiler sees both of two such types, and the linker silently gives them the same templates."""
+    homes: dict[tuple[str, str], Path] = {}
+    for file in sorted(engine.rglob("*.hpp")):
+        text = file.read_text(encoding="utf-8")
+        scope = "".join(re.findall(r"^namespace (\S+)", text, re.M)[:1])
+        for name in re.findall(r"(?<!>)\n(?:struct|class|enum class) (\w+)(?: final| :| \{)", text):
+            if homes.setdefault((scope, name), file) != file:
+                yield f"{file}: {name} is also defined in {homes[scope, name]}"
+
+
 if __name__ == "__main__":
-    sys.exit("\n".join(faults(Path(sys.argv[1]))) or None)
+    folder = Path(sys.argv[1])
+    sys.exit("\n".join([*faults(folder), *namesakes(folder)]) or None)

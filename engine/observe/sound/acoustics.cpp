@@ -25,11 +25,12 @@ double decibels(double powerRatio) {
 }
 
 /// kg/m² of one body that the ray passes through within `reach`.
-double massCrossed(const Model& model, std::span<const Obstacle* const> parts, const Ray& ray, double reach) {
+double massCrossed(const Model& model, std::span<const SoundObstacle* const> parts, const Ray& ray,
+                   double reach) {
     if (const SoftBody* soft = model.softBodyAt(parts.front()->body))
         return parts.front()->density * lengthInsideSoft(soft->mesh, parts, ray, reach);
     double mass = 0;
-    for (const Obstacle* part : parts)
+    for (const SoundObstacle* part : parts)
         if (const std::optional<Chord> chord = chordOf(part->shape, part->pose, ray))
             mass += part->density * chord->lengthWithin(reach);
     return mass;
@@ -103,13 +104,13 @@ double occlusionBetween(const Model& model, const Obstacles& obstacles, const Ve
         return 0;
     const Ray ray{from, (to - from) / distance};
     // That the line ends inside a soft box shows only beyond its end.
-    const std::vector<const Obstacle*> met =
+    const std::vector<const SoundObstacle*> met =
         obstacles.along(ray, model.softBodies.empty() ? distance : infinity);
     double loss = 0;
     for (auto first = met.begin(); first != met.end();) {
         const Index body = (*first)->body;
         const auto end =
-            std::find_if(first, met.end(), [&](const Obstacle* part) { return part->body != body; });
+            std::find_if(first, met.end(), [&](const SoundObstacle* part) { return part->body != body; });
         if (body != carriers[0] && body != carriers[1]) {
             const double mass = massCrossed(model, {first, end}, ray, distance);
             loss += decibels(1 + square(mass * model.sound.frequency * std::numbers::pi / airImpedance));

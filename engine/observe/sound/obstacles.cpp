@@ -42,14 +42,14 @@ bool sameShape(const Shape& a, const Shape& b) {
     return std::visit(matches, a);
 }
 
-bool sameObstacle(const Obstacle& a, const Obstacle& b) {
+bool sameObstacle(const SoundObstacle& a, const SoundObstacle& b) {
     return a.pose.position == b.pose.position && a.pose.rotation.vector() == b.pose.rotation.vector() &&
            a.pose.rotation.w == b.pose.rotation.w && a.body == b.body && a.absorption == b.absorption &&
            a.density == b.density && a.oneSided == b.oneSided && sameShape(a.shape, b.shape);
 }
 
 void gatherObstacles(const Model& model, const State& state, bool ofStatic,
-                     std::vector<Obstacle>& obstacles) {
+                     std::vector<SoundObstacle>& obstacles) {
     obstacles.clear();
     for (const Collider& collider : model.colliders) {
         const Index body = collider.body;
@@ -69,13 +69,14 @@ void gatherObstacles(const Model& model, const State& state, bool ofStatic,
 
 } // namespace
 
-bool Obstacles::Group::replace(std::vector<Obstacle>& present) {
+bool Obstacles::Group::replace(std::vector<SoundObstacle>& present) {
     if (std::ranges::equal(obstacles, present, sameObstacle))
         return false;
     obstacles.swap(present);
     std::vector<Bounds> bounds(obstacles.size());
-    std::ranges::transform(obstacles, bounds.begin(),
-                           [](const Obstacle& obstacle) { return boundsOf(obstacle.shape, obstacle.pose); });
+    std::ranges::transform(obstacles, bounds.begin(), [](const SoundObstacle& obstacle) {
+        return boundsOf(obstacle.shape, obstacle.pose);
+    });
     tree.build(bounds);
     return true;
 }
@@ -95,7 +96,7 @@ std::optional<Reflection> Obstacles::firstReflection(const Ray& ray) const {
     for (const Group& group : groups_) {
         Index struck = noIndex; // of two that are equally near, the earlier, whichever the tree finds first
         group.tree.cast(ray.origin, ray.direction, reach, [&](Index index) {
-            const Obstacle& obstacle = group.obstacles[index];
+            const SoundObstacle& obstacle = group.obstacles[index];
             const std::optional<RayHit> hit = castRay(obstacle.shape, obstacle.pose, ray, reach);
             if (hit && (hit->distance < reach || index < struck) &&
                 (!obstacle.oneSided || entersThrough(std::get<Triangle>(obstacle.shape), ray))) {
@@ -109,8 +110,8 @@ std::optional<Reflection> Obstacles::firstReflection(const Ray& ray) const {
     return first;
 }
 
-std::vector<const Obstacle*> Obstacles::along(const Ray& ray, double reach) const {
-    std::vector<const Obstacle*> met;
+std::vector<const SoundObstacle*> Obstacles::along(const Ray& ray, double reach) const {
+    std::vector<const SoundObstacle*> met;
     for (const Group& group : groups_) {
         const auto before = std::ssize(met);
         group.tree.cast(ray.origin, ray.direction, reach, [&](Index index) {

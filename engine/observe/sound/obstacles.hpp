@@ -9,7 +9,7 @@ struct Model;
 struct State;
 
 /// Something that sound meets: a collider, or a piece of a soft body.
-struct Obstacle {
+struct SoundObstacle {
     Shape shape;
     Pose pose; ///< in the world
     Index body = 0;
@@ -33,19 +33,19 @@ public:
     [[nodiscard]] std::optional<Reflection> firstReflection(const Ray& ray) const;
 
     /// Those whose bounds the ray meets within `reach`, in the order of their bodies.
-    [[nodiscard]] std::vector<const Obstacle*> along(const Ray& ray, double reach) const;
+    [[nodiscard]] std::vector<const SoundObstacle*> along(const Ray& ray, double reach) const;
 
 private:
     struct Group {
-        std::vector<Obstacle> obstacles;
+        std::vector<SoundObstacle> obstacles;
         BoundsTree tree;
 
         /// Whether they differ from those that it had, which it leaves in `present`.
-        bool replace(std::vector<Obstacle>& present);
+        bool replace(std::vector<SoundObstacle>& present);
     };
 
     std::array<Group, 2> groups_; ///< moving, then static
-    std::vector<Obstacle> scratch_;
+    std::vector<SoundObstacle> scratch_;
 };
 
 } // namespace ferretsim

@@ -18,19 +18,19 @@ Piece capsuleBetween(const Vec3& a, const Vec3& b, double radius) {
     return {Capsule{radius, span / 2}, {(a + b) / 2, turn}};
 }
 
-std::vector<Stretch> stretchesInRope(std::span<const Obstacle* const> links, const Ray& ray) {
+std::vector<Stretch> stretchesInRope(std::span<const SoundObstacle* const> links, const Ray& ray) {
     std::vector<Stretch> stretches;
-    for (const Obstacle* link : links)
+    for (const SoundObstacle* link : links)
         if (const std::optional<Chord> chord = chordOf(link->shape, link->pose, ray))
             stretches.emplace_back(chord->enter, chord->leave);
     return stretches;
 }
 
 /// A slanting ray has farther to go through the sheet, though never farther than the sheet is wide.
-std::vector<Stretch> stretchesInCloth(const SoftGrid& grid, std::span<const Obstacle* const> triangles,
+std::vector<Stretch> stretchesInCloth(const SoftGrid& grid, std::span<const SoundObstacle* const> triangles,
                                       const Ray& ray) {
     std::vector<Stretch> stretches;
-    for (const Obstacle* triangle : triangles) {
+    for (const SoundObstacle* triangle : triangles) {
         if (const std::optional<RayHit> hit = castRay(triangle->shape, {}, ray)) {
             const double half =
                 min(grid.radius / abs(dot(hit->normal, ray.direction)), length(grid.size) / 2);
@@ -42,9 +42,9 @@ std::vector<Stretch> stretchesInCloth(const SoftGrid& grid, std::span<const Obst
 
 /// Each way out ends a stretch from the crossing before it. A crossing on an edge is found twice, which adds
 /// nothing.
-std::vector<Stretch> stretchesInBox(std::span<const Obstacle* const> triangles, const Ray& ray) {
+std::vector<Stretch> stretchesInBox(std::span<const SoundObstacle* const> triangles, const Ray& ray) {
     std::vector<std::pair<double, bool>> crossings; // how far, and whether it is a way out
-    for (const Obstacle* triangle : triangles)
+    for (const SoundObstacle* triangle : triangles)
         if (const std::optional<RayHit> hit = castRay(triangle->shape, {}, ray))
             crossings.emplace_back(hit->distance, !entersThrough(std::get<Triangle>(triangle->shape), ray));
     std::ranges::sort(crossings);
@@ -79,7 +79,7 @@ bool entersThrough(const Triangle& triangle, const Ray& ray) {
     return dot(cross(b - a, c - a), ray.direction) < 0;
 }
 
-double lengthInsideSoft(const SoftMesh& mesh, std::span<const Obstacle* const> pieces, const Ray& ray,
+double lengthInsideSoft(const SoftMesh& mesh, std::span<const SoundObstacle* const> pieces, const Ray& ray,
                         double reach) {
     std::vector<Stretch> stretches = mesh.grid.kind == SoftKind::Rope ? stretchesInRope(pieces, ray)
                                      : mesh.grid.kind == SoftKind::Cloth

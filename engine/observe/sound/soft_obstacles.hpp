@@ -19,7 +19,7 @@ std::vector<Piece> piecesOf(const SoftMesh& mesh, std::span<const Particle> part
 bool entersThrough(const Triangle& triangle, const Ray& ray);
 
 /// m of the ray within `reach` that are inside one soft body, given the pieces that the endless ray may meet.
-double lengthInsideSoft(const SoftMesh& mesh, std::span<const Obstacle* const> pieces, const Ray& ray,
+double lengthInsideSoft(const SoftMesh& mesh, std::span<const SoundObstacle* const> pieces, const Ray& ray,
                         double reach);
 
 } // namespace ferretsim
