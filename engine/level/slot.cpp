@@ -1,6 +1,7 @@
 #include "level/slot.hpp"
 
 #include "level/fields.hpp"
+#include "support/saved_text.hpp"
 
 namespace ferretsim {
 namespace {
@@ -64,10 +65,17 @@ Json bareList(std::string_view text) {
     return list;
 }
 
+/// Otherwise the level would be stored as JSON that cannot be read back.
+void requireUtf8(std::string_view text, const std::string& noun, const std::string& flag) {
+    if (!isUtf8(text))
+        throw InputError(Diagnostic{Severity::Error, flag, {}, "", "the " + noun + " is not UTF-8 text"});
+}
+
 } // namespace
 
 Slot::Slot(Level& level, std::string path, std::string flag)
     : path_(std::move(path)), flag_(std::move(flag)), place_{0, countOf(level.overrides) + 1}, routes_(1) {
+    requireUtf8(path_, "path", flag_);
     level.overrides.push_back(flag_);
     resolve(level, parsePath(path_));
 }
@@ -101,6 +109,7 @@ void Slot::resolve(Level& level, const Path& steps) {
 }
 
 Json Slot::parse(std::string_view text) const {
+    requireUtf8(text, "value", flag_);
     text = trimmed(text);
     const bool preferText = type_->takesBareText();
     const bool isJson = text.starts_with('"') || (text.starts_with('[') && !preferText) ||

@@ -67,6 +67,8 @@ TEST_CASE("A bad assignment is blamed on its flag") {
     says(R"(bodies["b*"].mass=2)", "no body is named");
     says("bodies[1].mass=2", "[0] to [0]");
     says("bodies.ball.mass=nan", "expected a number above 0");
+    says("bodies.ball.name=caf\xE9", "error: the value is not UTF-8 text");
+    says("golden.tol.\xE9=1", "error: the path is not UTF-8 text");
     says("bodies.ball.mass.x=1", "has no part");
     says("bodies.ball.velocity[3]=1", "x, y or z");
     says("bodies.ball.material=Mdu", "--set bodies.ball.material=Mdu: error");
