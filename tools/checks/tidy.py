@@ -31,6 +31,12 @@ class Unit:
     flags: tuple[str, ...]
 
 
+def folder_of(file: Path) -> Path:
+    """A layer of the engine is checked whole, as it is compiled."""
+    parts = file.relative_to(ROOT).parts
+    return ROOT.joinpath(*parts[:2]) if parts[0] == "engine" else file.parent
+
+
 def units_of(builds: list[Path]) -> dict[Unit, list[Path]]:
     units = defaultdict(list)
     for build in builds:
@@ -38,8 +44,8 @@ def units_of(builds: list[Path]) -> dict[Unit, list[Path]]:
             file = Path(entry["file"]).resolve()
             command = shlex.split(entry["command"])
             flags = tuple(command[1 : command.index("-o")])
-            units[Unit(file.parent, flags)].append(file)
-    return units
+            units[Unit(folder_of(file), flags)].append(file)
+    return dict(sorted(units.items(), key=lambda item: -len(item[1])))  # the longest first
 
 
 def check(unit: Unit, files: list[Path], source: Path) -> bool:
@@ -63,7 +69,7 @@ def main() -> int:
     units = {
         unit: files
         for unit, files in units_of(arguments.build).items()
-        if any(unit.folder.is_relative_to(folder.resolve()) for folder in arguments.folders)
+        if any(file.is_relative_to(folder.resolve()) for file in files for folder in arguments.folders)
     }
     if not units:
         sys.exit("no compiled file is in those folders")
