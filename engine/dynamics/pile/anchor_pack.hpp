@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dynamics/joints/breaking.hpp"
-#include "dynamics/pile/joint_ends.hpp"
+#include "dynamics/pile/joint_nodes.hpp"
 #include "support/prefetch.hpp"
 
 namespace ferretsim {
@@ -208,7 +208,7 @@ private:
     MaskOf<F> holding_;
     F breakImpulse_;
 
-    JointEnds<F> ends_;
+    JointNodes<F> ends_;
     JointArms<F> arms_;
     Vector3<F> goal_;
     Symmetric3<F> mass_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dynamics/joints/breaking.hpp"
-#include "dynamics/pile/joint_ends.hpp"
+#include "dynamics/pile/joint_nodes.hpp"
 #include "dynamics/pile/swept_rows.hpp"
 
 namespace ferretsim {
@@ -154,7 +154,7 @@ private:
         driven_ += rows_.motorPart(impulse);
     }
 
-    JointEnds<F> ends_;
+    JointNodes<F> ends_;
     SweptRows<F> rows_;
 
     JointSetup<F> setup_;  ///< with the frames in world axes, as the step began

@@ -9,7 +9,7 @@ namespace ferretsim {
 /// The two nodes of each joint in a pack, and a push that they are still owed. That is given when the pack
 /// is next solved, which saves reading and writing them once more.
 template <class F>
-class JointEnds {
+class JointNodes {
 public:
     using Slots = std::span<const PileLayout::Slot, F::width>;
 
