@@ -9,7 +9,7 @@ file(CONFIGURE OUTPUT tiny_obj_loader.cpp CONTENT
 add_library(ferretsim_tinyobjloader OBJECT ${CMAKE_CURRENT_BINARY_DIR}/tiny_obj_loader.cpp)
 target_include_directories(ferretsim_tinyobjloader SYSTEM PUBLIC ${TINYOBJLOADER_INCLUDE_DIR})
 target_compile_definitions(ferretsim_tinyobjloader PUBLIC TINYOBJLOADER_USE_DOUBLE)
-set_target_properties(ferretsim_tinyobjloader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(ferretsim_tinyobjloader PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:ferretsim_tinyobjloader>)
 
 target_sources(
