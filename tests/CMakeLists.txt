@@ -26,6 +26,7 @@ foreach(source IN LISTS sources)
   target_sources(${folder}_tests PRIVATE ${source})
 endforeach()
 
+find_program(FERRETSIM_PYTEST NAMES pytest-3 pytest REQUIRED)
 add_subdirectory(tools)
 add_subdirectory(level)
 add_subdirectory(cli)

@@ -37,14 +37,13 @@ std::array<double, 4> arrayOf(const Quat& q) {
 struct World::Parts {
     Model model;
     Simulation simulation;
-    double duration;
     std::vector<std::string> warnings;
     std::vector<std::string> names;
     std::unordered_map<std::string_view, std::size_t> places;
     std::optional<std::string> failure;
 
     Parts(const Level& level, const Diagnostics& diagnostics, const Execution& execution)
-        : model(compile(level)), simulation(model, execution), duration(level.time.seconds) {
+        : model(compile(level)), simulation(model, execution) {
         for (const Diagnostic& warning : diagnostics.kept())
             warnings.push_back(describe(warning));
         for (const Index body : model.listedBodies) {
@@ -99,7 +98,7 @@ double World::rate() const {
 }
 
 double World::duration() const {
-    return parts_->duration;
+    return parts_->model.clock.seconds;
 }
 
 void World::step() {

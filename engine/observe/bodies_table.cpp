@@ -17,8 +17,7 @@ void addBody(const Model& model, const State& state, Index index, Rows& rows) {
 void addMarker(const State& state, const Marker& marker, Rows& rows) {
     const BodyState body = marker.body == noIndex ? BodyState{} : state.bodies[marker.body];
     const Pose frame = poseOf(body) * marker.pose;
-    const Vec3 velocity =
-        body.velocity + cross(body.angularVelocity, rotate(body.rotation, marker.pose.position));
+    const Vec3 velocity = velocityAt(body, rotate(body.rotation, marker.pose.position));
     rows.add(marker.name, frame.position, frame.rotation, velocity, body.angularVelocity);
 }
 

@@ -1,4 +1,3 @@
-find_program(FERRETSIM_PYTEST NAMES pytest-3 pytest REQUIRED)
 add_test(NAME "api: FetchContent from a git URL" COMMAND ${FERRETSIM_PYTEST} -q -p no:cacheprovider
                                                          ${CMAKE_CURRENT_SOURCE_DIR})
 # It compiles the library again, so it starts first.

@@ -1,3 +1,2 @@
-find_program(FERRETSIM_PYTEST NAMES pytest-3 pytest REQUIRED)
 add_test(NAME "level: the schema validates levels" COMMAND ${FERRETSIM_PYTEST} -q -p no:cacheprovider
                                                            ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,4 +1,3 @@
-find_program(FERRETSIM_PYTEST NAMES pytest-3 pytest REQUIRED)
 set(name "package: the Debian package and the tarball")
 add_test(NAME ${name} COMMAND ${FERRETSIM_PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 
