@@ -174,7 +174,7 @@ std::optional<Coast> coastOf(const Island& island) {
 
 std::optional<BodyState> afterCoasting(const Model& model, const State& state, const Coast& coast,
                                        double endTime) {
-    if (!model.winds.empty() && windBlowsOn(model, state.settings, state.time, coast.body))
+    if (!state.settings.winds.empty() && windBlowsOn(model, state.settings, state.time, coast.body))
         return std::nullopt;
     const Body& body = model.bodies[coast.body];
     const BodyState& now = state.bodies[coast.body];

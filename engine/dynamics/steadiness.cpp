@@ -27,7 +27,8 @@ bool looksSteady(const Island& island) {
     const auto isSteady = [&](Index index) {
         const Body& body = model.bodies[index];
         const double spin = lengthSquared(state.bodies[index].angularVelocity);
-        return hasPlainLoads(model, state, index) && (model.winds.empty() || !isInWind(island, index)) &&
+        return hasPlainLoads(model, state, index) &&
+               (state.settings.winds.empty() || !isInWind(island, index)) &&
                (spin < square(still) || turnsExactly(body.response)) &&
                (island.pairs.empty() ||
                 (state.activity[index].steady && spin * square(body.turningRadius) < square(still)));

@@ -130,11 +130,10 @@ void forEachPush(const Exposure& exposure, const Vec3& velocity, const Vec3& spi
         const Vec3 origin = rotate(exposure.pose.rotation, collider.pose.position);
         const Mat3 axes = axesOf(exposure.pose.rotation * collider.pose.rotation);
         const Vec3 centre = exposure.pose.position + origin + axes * middleOf(collider.shape);
-        for (Index i = 0; i < countOf(model.winds); ++i) {
-            const Wind& place = model.winds[i];
-            const WindSettings& wind = exposure.settings->winds[i];
-            if (exposure.counts(wind) && place.selects(part) &&
-                (place.zone == noIndex || zoneHolds(model.zones[place.zone], centre)))
+        for (const WindSettings& wind : exposure.settings->winds) {
+            const WindScope& scope = model.windScopes[wind.scope];
+            if (exposure.counts(wind) && scope.selects(collider) &&
+                (scope.zone == noIndex || zoneHolds(model.zones[scope.zone], centre)))
                 std::visit(WindOnShape<Take>{wind, velocity, spin, origin, axes, take}, collider.shape);
         }
     }

@@ -6,7 +6,7 @@ namespace ferretsim {
 namespace {
 
 bool canFeelWind(const Model& model, const Settings& settings, Index body) {
-    return !model.winds.empty() && body < model.dynamicCount && settings.bodies[body].enabled;
+    return !settings.winds.empty() && body < model.dynamicCount && settings.bodies[body].enabled;
 }
 
 } // namespace
@@ -16,11 +16,11 @@ bool windBlowsOn(const Model& model, const Settings& settings, double time, Inde
         return false;
     const Exposure exposure{&model, &settings, time, body, {}, which};
     const Body& whole = model.bodies[body];
-    for (Index wind = 0; wind < countOf(model.winds); ++wind) {
-        if (!exposure.counts(settings.winds[wind]))
+    for (const WindSettings& wind : settings.winds) {
+        if (!exposure.counts(wind))
             continue;
         for (Index part = 0; part < whole.colliderCount; ++part)
-            if (model.winds[wind].selects(whole.firstCollider + part))
+            if (model.windScopes[wind.scope].selects(model.colliders[whole.firstCollider + part]))
                 return true;
     }
     return false;

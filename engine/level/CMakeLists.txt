@@ -65,4 +65,5 @@ target_sources(
     timeline_types.cpp
     value_type.cpp
     wind.cpp
-    wind_list.cpp)
+    wind_list.cpp
+    wind_scope.cpp)

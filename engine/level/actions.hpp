@@ -8,10 +8,13 @@
 
 #include <array>
 #include <limits>
+#include <memory>
 #include <variant>
 #include <vector>
 
 namespace ferretsim {
+
+struct WindSpec;
 
 struct WindSettings {
     Vec3 velocity; ///< m/s, world axes
@@ -22,6 +25,7 @@ struct WindSettings {
     bool wake = true;
     double from = 0;                                        ///< s
     double until = std::numeric_limits<double>::infinity(); ///< s
+    Index scope = 0;                                        ///< in Model::windScopes
 };
 
 struct SetGravity {
@@ -40,6 +44,7 @@ struct SetZoneFriction {
 struct SetWind {
     Index wind = 0;
     WindSettings settings;
+    std::shared_ptr<const WindSpec> rescoped{}; ///< the whole wind, if this changes what it acts on
 };
 
 struct SetJoint {

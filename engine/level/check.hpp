@@ -50,9 +50,7 @@ public:
     [[nodiscard]] Index material(std::string_view key, const NamedMaterials& named,
                                  const std::string& name) const;
 
-    /// Whether another error will be shown. A hint goes through all names, so it is not worth making
-    /// otherwise.
-    [[nodiscard]] bool showsErrors() const { return diagnostics_.errorCount() < Diagnostics::mostKept; }
+    [[nodiscard]] bool showsErrors() const { return diagnostics_.keepsErrors(); }
 
     [[nodiscard]] std::string path() const;
 

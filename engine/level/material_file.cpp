@@ -131,7 +131,7 @@ private:
         if (const auto found = indices_.find(name); found != indices_.end())
             return found->second;
         NearMiss nearMiss(name);
-        if (diagnostics_.errorCount() < Diagnostics::mostKept)
+        if (diagnostics_.keepsErrors())
             for (const std::string& declared : file_.declared)
                 nearMiss.offer(declared);
         const std::string hint = lookalikeHint(name) + nearMiss.hint();

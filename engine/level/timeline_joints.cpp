@@ -81,7 +81,7 @@ std::vector<Index> TimelineSetter::jointsAt(const PathStep& step) const {
         return {positionIn(level_.joints.size(), step)};
     if (const auto found = jointsByName_.find(step.text); found != jointsByName_.end() && !step.isPattern())
         return {found->second};
-    if (!step.isPattern() && diagnostics_.errorCount() >= Diagnostics::mostKept)
+    if (!step.isPattern() && !diagnostics_.keepsErrors())
         throw PathMismatch(""); // it will not be shown, and a hint goes through all names
     return selectByName(level_.joints, step);
 }

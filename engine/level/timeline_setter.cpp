@@ -56,7 +56,7 @@ std::string_view changeableKey(const RecordType& record, const Path& path, std::
 TimelineSetter::TimelineSetter(const Level& level, const BodyNames& bodies, std::vector<Change>& changes,
                                Diagnostics& diagnostics)
     : level_(level), bodies_(bodies), changes_(changes), diagnostics_(diagnostics),
-      reach_(level.wind.empty() ? 1 : largestReach(level)) {
+      reach_(level.wind.empty() ? 1 : largestReach(level)), windScopes_(level, bodies, diagnostics) {
     present_.file = level.file;
     present_.overrides = level.overrides;
     present_.gravity = level.gravity;
@@ -135,14 +135,21 @@ void TimelineSetter::setWinds(const Path& path) {
             R"(the level has no wind to change; add one, with "from" if it should start later)");
     const bool isLone = path.size() > 1 && windListType().leadsToKey(present_.wind, path[1]);
     const std::vector<Index> winds = isLone ? std::vector<Index>{0} : itemsAt(present_.wind, path);
-    changeableKey(*windListType().record(), path, isLone ? 1 : 2,
-                  {"velocity", "drag", "lift", "maxSpeed", "wake", "from", "until"}, present_);
+    const std::string_view key = changeableKey(
+        *windListType().record(), path, isLone ? 1 : 2,
+        {"velocity", "drag", "lift", "maxSpeed", "wake", "bodies", "shapes", "zone", "from", "until"},
+        present_);
     assign(path);
-    for (const Index wind : winds) {
-        const WindSettings settings = settingsOf(present_.wind[wind]);
-        if (const std::string cause = explainOverflow(settings, reach_); !cause.empty())
+    for (const Index index : winds) {
+        const WindSpec& wind = present_.wind[index];
+        SetWind change{index, settingsOf(wind)};
+        if (const std::string cause = explainOverflow(change.settings, reach_); !cause.empty())
             throw PathMismatch(cause);
-        changes_.push_back({time_, SetWind{wind, settings}});
+        if (std::ranges::count(WindScopeCheck::keys, key) > 0) {
+            windScopes_.check(wind, key, [](const std::string& cause) { throw PathMismatch(cause); });
+            change.rescoped = std::make_shared<const WindSpec>(wind);
+        }
+        changes_.push_back({time_, std::move(change)});
     }
 }
 
@@ -150,9 +157,8 @@ void TimelineSetter::setBodies(Path path) {
     const std::vector<BodyRange> ranges = path.size() > 1 ? bodies_.find(path[1]) : std::vector<BodyRange>{};
     if (path.size() > 1 && ranges.empty()) {
         const bool isName = path[1].kind != PathStep::Kind::Number && !path[1].isPattern();
-        const bool isShown = diagnostics_.errorCount() < Diagnostics::mostKept;
-        throw PathMismatch(isName && isShown ? bodies_.explainMissing(path[1].text)
-                                             : "no body fits " + inQuotes(path[1].text));
+        throw PathMismatch(isName && diagnostics_.keepsErrors() ? bodies_.explainMissing(path[1].text)
+                                                                : "no body fits " + inQuotes(path[1].text));
     }
     const std::string_view key = changeableKey(bodyType(), path, 2,
                                                {"position", "rotation", "velocity", "angularVelocity",

@@ -4,6 +4,7 @@
 #include "level/body_names.hpp"
 #include "level/check.hpp"
 #include "level/record_type.hpp"
+#include "level/wind_scope.hpp"
 
 namespace ferretsim {
 
@@ -53,7 +54,8 @@ private:
     const BodyNames& bodies_;
     std::vector<Change>& changes_;
     Diagnostics& diagnostics_;
-    double reach_;  ///< see largestReach
+    double reach_; ///< see largestReach
+    WindScopeCheck windScopes_;
     Level present_; ///< its one body stands for whichever is being set
     std::unordered_map<Index, Written> written_;
     std::unordered_map<std::string_view, Index> jointsByName_;

@@ -44,7 +44,7 @@ struct Settings {
     FrictionScope friction;
     std::vector<FrictionScope> zoneFriction; ///< one for each of Model::zones
     std::vector<BodySettings> bodies;
-    std::vector<WindSettings> winds; ///< one for each of Model::winds
+    std::vector<WindSettings> winds; ///< in the level's order
     std::vector<JointSettings> joints;
 };
 

@@ -9,7 +9,9 @@
 #include "model/soft_body.hpp"
 #include "support/index.hpp"
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,14 +68,17 @@ struct Marker {
     Pose pose;            ///< in that body's inertial frame, or in the world
 };
 
-/// Where a wind blows. How it blows is in Settings::winds.
-struct Wind {
-    std::string name;
-    Index zone = noIndex;       ///< noIndex for everywhere
-    std::vector<bool> selected; ///< for each collider; empty if all are
+/// What a wind acts on. How it blows is in Settings::winds.
+struct WindScope {
+    Index zone = noIndex;                     ///< noIndex for everywhere
+    std::optional<std::vector<Index>> bodies; ///< sorted; nothing for all
+    std::optional<std::vector<Index>> parts;  ///< likewise, in Model::partNames
 
     /// Whether the wind's `bodies` and `shapes` let it act on this collider.
-    [[nodiscard]] bool selects(Index collider) const { return selected.empty() || selected[collider]; }
+    [[nodiscard]] bool selects(const Collider& collider) const {
+        return (!bodies || std::ranges::binary_search(*bodies, collider.body)) &&
+               (!parts || std::ranges::binary_search(*parts, collider.name));
+    }
 };
 
 /// An emitter or a listener.
@@ -129,7 +134,7 @@ struct Model {
     std::vector<Index> listedJoints;        ///< the joints in the level's order
     std::vector<SoftBody> softBodies;       ///< in the level's order
     std::vector<std::string> particleNames; ///< "0", "1" and on, enough for any of them
-    std::vector<Wind> winds;
+    std::vector<WindScope> windScopes;      ///< each wind's first, and then those that the timeline gives
     Sound sound;
     std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;

@@ -4,9 +4,11 @@
 #include "level/timeline.hpp"
 #include "level/wind.hpp"
 #include "model/compile_joints.hpp"
+#include "support/sort_uniquely.hpp"
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace ferretsim {
 namespace {
@@ -20,43 +22,53 @@ void compileMarkers(const Level& level, const std::vector<MarkerMount>& mounts, 
     }
 }
 
-std::vector<bool> collidersOfBodies(const std::vector<std::string>& names, const BodyNames& bodies,
-                                    const Model& model) {
-    std::vector<bool> selected(model.colliders.size());
+std::vector<Index> bodiesListed(const std::vector<std::string>& names, const BodyNames& bodies,
+                                const Model& model) {
+    std::vector<Index> chosen;
     for (const std::string& name : names) {
         if (const Index soft = bodies.findSoft(name); soft != noIndex)
-            selected[model.bodies[model.listedBodies[soft]].firstCollider] = true;
-        for (const BodyRange& range : bodies.find(name)) {
-            for (const Index listed : std::span(model.listedBodies).subspan(range.first, range.count)) {
-                const Body& body = model.bodies[listed];
-                std::fill_n(selected.begin() + body.firstCollider, body.colliderCount, true);
-            }
-        }
+            chosen.push_back(model.listedBodies[soft]);
+        for (const BodyRange& range : bodies.find(name))
+            std::copy_n(model.listedBodies.begin() + range.first, range.count, std::back_inserter(chosen));
     }
-    return selected;
+    sortUniquely(chosen);
+    return chosen;
 }
 
-std::vector<bool> collidersInWind(const WindSpec& wind, const BodyNames& bodies, const Model& model) {
-    std::vector<bool> selected =
-        wind.bodies ? collidersOfBodies(*wind.bodies, bodies, model) : std::vector<bool>{};
-    if (!wind.shapes)
-        return selected;
-    selected.resize(model.colliders.size(), true);
-    const std::set<std::string_view> parts(wind.shapes->begin(), wind.shapes->end());
-    for (std::size_t i = 0; i < selected.size(); ++i)
-        if (const Index name = model.colliders[i].name;
-            name == noIndex || !parts.contains(model.partNames[name]))
-            selected[i] = false;
-    return selected;
+std::vector<Index> partsListed(const std::vector<std::string>& names, const Model& model) {
+    const std::set<std::string_view> wanted(names.begin(), names.end());
+    std::vector<Index> chosen;
+    for (Index part = 0; part < countOf(model.partNames); ++part)
+        if (wanted.contains(model.partNames[part]))
+            chosen.push_back(part);
+    return chosen;
 }
 
+/// Returns its index.
+Index addWindScope(const WindSpec& wind, const BodyNames& bodies, Model& model) {
+    WindScope& scope = model.windScopes.emplace_back();
+    if (const auto zone = std::ranges::find(model.zones, wind.zone, &Zone::name); zone != model.zones.end())
+        scope.zone = static_cast<Index>(zone - model.zones.begin());
+    if (wind.bodies)
+        scope.bodies = bodiesListed(*wind.bodies, bodies, model);
+    if (wind.shapes)
+        scope.parts = partsListed(*wind.shapes, model);
+    return countOf(model.windScopes) - 1;
+}
+
+/// The model's timeline must be in place.
 void compileWinds(const Level& level, const BodyNames& bodies, Model& model) {
+    std::vector<Index> scopes; // of each wind, as the timeline goes on
     for (const WindSpec& wind : level.wind) {
-        const auto zone = std::ranges::find(model.zones, wind.zone, &Zone::name);
-        model.winds.push_back(
-            {wind.name, zone == model.zones.end() ? noIndex : static_cast<Index>(zone - model.zones.begin()),
-             collidersInWind(wind, bodies, model)});
-        model.initialSettings.winds.push_back(settingsOf(wind));
+        scopes.push_back(addWindScope(wind, bodies, model));
+        model.initialSettings.winds.emplace_back(settingsOf(wind)).scope = scopes.back();
+    }
+    for (Change& change : model.timeline) {
+        if (auto* set = std::get_if<SetWind>(&change.action)) {
+            if (const auto wind = std::exchange(set->rescoped, nullptr))
+                scopes[set->wind] = addWindScope(*wind, bodies, model);
+            set->settings.scope = scopes[set->wind];
+        }
     }
 }
 
@@ -84,7 +96,7 @@ void compileSound(const SoundSpec& sound, const BodyNames& bodies, Model& model)
 
 void compileScenario(const Level& level, Model& model) {
     model.markers.clear();
-    model.winds.clear();
+    model.windScopes.clear();
     model.initialSettings.winds.clear();
     model.timeline.clear();
     model.joints.clear();
@@ -101,7 +113,6 @@ void compileScenario(const Level& level, Model& model) {
     const std::vector<MarkerMount> mounts = resolveMarkers(level, bodies, reported);
     compileMarkers(level, mounts, model);
     compileJoints(level, JointEnds(level, bodies, mounts), model);
-    compileWinds(level, bodies, model);
     if (level.sound)
         compileSound(*level.sound, bodies, model);
     model.timeline = resolveTimeline(level, bodies, reported);
@@ -111,6 +122,7 @@ void compileScenario(const Level& level, Model& model) {
         if (auto* set = std::get_if<SetJoint>(&change.action))
             set->joint = model.listedJoints[set->joint];
     }
+    compileWinds(level, bodies, model);
 }
 
 } // namespace ferretsim

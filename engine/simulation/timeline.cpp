@@ -28,7 +28,7 @@ void pinWindTimes(State& state, double slack) {
 
 /// For each dynamic body, the load of the winds that may wake it; zero if it is awake.
 std::vector<WindLoad> wakingLoads(const Model& model, const State& state, double time) {
-    std::vector<WindLoad> loads(model.winds.empty() ? 0 : model.dynamicCount);
+    std::vector<WindLoad> loads(state.settings.winds.empty() ? 0 : model.dynamicCount);
     for (Index body = 0; body < countOf(loads); ++body)
         if (state.activity[body].asleep)
             loads[body] = windLoadOn(model, state.settings, time, body, state.bodies[body], Winds::Waking);
@@ -118,7 +118,7 @@ void makeDueChanges(const Model& model, State& state) {
 }
 
 void makeFirstChanges(const Model& model, State& state) {
-    const std::vector<WindLoad> calm(model.winds.empty() ? 0 : model.dynamicCount);
+    const std::vector<WindLoad> calm(state.settings.winds.empty() ? 0 : model.dynamicCount);
     if (!entryIsDue(model, state) || std::ranges::none_of(state.activity, &Activity::asleep)) {
         changeFrom(model, state, calm);
         return;

@@ -41,6 +41,10 @@ public:
     [[nodiscard]] std::size_t errorCount() const { return errors_; }
     [[nodiscard]] std::size_t warningCount() const { return warnings_; }
 
+    /// Whether another error will be shown. A hint goes through all names, so it is not worth making
+    /// otherwise.
+    [[nodiscard]] bool keepsErrors() const { return errors_ < mostKept; }
+
     /// File by file, in the order of their lines.
     [[nodiscard]] const std::vector<Diagnostic>& kept() const { return kept_; }
 

@@ -90,6 +90,35 @@ TEST_CASE("a gust wakes a body and pushes it for just as long as it blows") {
     CHECK(Run(json.with("wind", wind.with("wake", false)), 1).last("ball").velocity.x == 0);
 }
 
+TEST_CASE("a wind pushes just what the timeline has it act on at each time") {
+    const bool asleep = GENERATE(false, true);
+    const auto sail = [&](const char* name, double z) {
+        const Json part = object({{"name", name}, {"type", "sphere"}, {"radius", 0.5}});
+        return object({{"name", name},
+                       {"shapes", Json::list({part})},
+                       {"position", Vec3{0, 0, z}},
+                       {"mass", 2},
+                       {"asleep", asleep}});
+    };
+    const Json round =
+        object({{"name", "round b"}, {"shape", "sphere"}, {"radius", 3}, {"position", Vec3{0, 0, 9}}});
+    const auto only = [](const char* name) { return Json::list({name}); };
+    const Json json =
+        space({sail("a", 0), sail("b", 9)})
+            .with("zones", Json::list({round}))
+            .with("wind", object({{"velocity", Vec3{5, 0, 0}}, {"drag", 0}, {"bodies", only("a")}}));
+    const Run run(timed(json, {setting(0.107, "wind.bodies", only("b")),     // b
+                               setting(0.2, "wind.lift", 1),                 // still b
+                               setting(0.31, "wind.bodies", Json::null()),   // both
+                               setting(0.4, "wind.shapes", only("a")),       // a
+                               setting(0.603, "wind.zone", "round b"),       // neither
+                               setting(0.75, "wind.shapes", Json::null())}), // b
+                  1);
+    const double acceleration = 1.225 / 2 * std::numbers::pi * 0.25 * 25 / 2;
+    CHECK(run.last("a").velocity.x == near(acceleration * (0.107 + 0.603 - 0.31), 1e-9));
+    CHECK(run.last("b").velocity.x == near(acceleration * (0.4 - 0.107 + 0.25), 1e-9));
+}
+
 TEST_CASE(
     "a stack that starts asleep wakes to the same bits whether or not a distant body kept the run busy") {
     const Json stack =

@@ -106,8 +106,8 @@ TEST_CASE("layers, winds and the timeline reach soft bodies") {
     const auto named = [&](const char* name) { return model.bodies[bodyNamed(model, name)]; };
     CHECK(!model.layersCollide(named("a").layer, named("ground").layer));
     CHECK(model.layersCollide(named("b").layer, named("ground").layer));
-    CHECK(!model.winds[0].selects(named("a").firstCollider));
-    CHECK(model.winds[0].selects(named("b").firstCollider));
+    CHECK(!model.windScopes[0].selects(model.colliders[named("a").firstCollider]));
+    CHECK(model.windScopes[0].selects(model.colliders[named("b").firstCollider]));
     CHECK(model.timeline.at(0).bodies == std::vector{bodyNamed(model, "b")});
 }
 

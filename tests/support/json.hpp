@@ -29,6 +29,12 @@ public:
     Json(const Vec3& v) : Json(list({v.x, v.y, v.z})) {}
     Json(const Quat& q) : Json(list({q.x, q.y, q.z, q.w})) {}
 
+    static Json null() {
+        Json json;
+        json.literal_ = "null";
+        return json;
+    }
+
     static Json list(const std::vector<Json>& items) {
         Json json;
         for (const Json& item : items)

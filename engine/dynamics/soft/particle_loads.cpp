@@ -76,17 +76,16 @@ bool findParticleLoads(const Island& island, const SoftBody& soft, std::span<con
 
     bool capped = false;
     const Exposure exposure{&model, &settings, island.state->time, soft.body, {}, Winds::All};
-    for (Index index = 0; index < countOf(model.winds); ++index) {
-        const Wind& wind = model.winds[index];
-        if (!exposure.counts(settings.winds[index]) || !wind.selects(body.firstCollider))
+    for (const WindSettings& wind : settings.winds) {
+        const WindScope& scope = model.windScopes[wind.scope];
+        if (!exposure.counts(wind) || !scope.selects(model.colliders[body.firstCollider]))
             continue;
-        Gust gust{settings.winds[index], wind.zone == noIndex ? nullptr : &model.zones[wind.zone], particles,
-                  loads};
+        Gust gust{wind, scope.zone == noIndex ? nullptr : &model.zones[scope.zone], particles, loads};
         if (soft.mesh.grid.kind == SoftKind::Rope)
             gust.blowOnRope(soft.mesh.grid.radius);
         else
             gust.blowOnFaces(soft.mesh.grid);
-        capped = capped || (gust.capped && gust.wind.maxSpeedIsDefault);
+        capped = capped || (gust.capped && wind.maxSpeedIsDefault);
     }
     for (ParticleLoad& load : loads) {
         const double share = dampedShare(load.drag * seconds);
