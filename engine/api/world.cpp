@@ -129,7 +129,7 @@ BodyMotion World::body(std::size_t place) const {
             fmt::format("error: there is no body {}; there are {}", place, parts_->names.size()));
     const Index index = parts_->model.listedBodies[place];
     const BodyState& now = parts_->simulation.state().bodies[index];
-    const Pose frame = poseOf(now) * parts_->model.bodies[index].frame;
+    const Pose frame = frameOf(parts_->model, parts_->simulation.state(), index);
     return {arrayOf(frame.position), arrayOf(frame.rotation), arrayOf(now.velocity),
             arrayOf(now.angularVelocity)};
 }

@@ -149,6 +149,22 @@ void addFace(Polyhedron& hull, std::span<const Index> outline) {
     hull.corners.insert(hull.corners.end(), outline.begin(), outline.end());
 }
 
+/// The outline of a facet that is not exact may also cover parts of its neighbours.
+void addTriangles(Polyhedron& hull, const Facet& facet, std::span<const HullTriangle> triangles) {
+    if (facet.isExact) {
+        for (std::size_t i = 2; i < facet.outline.size(); ++i)
+            hull.triangles.push_back({facet.outline[0], facet.outline[i - 1], facet.outline[i]});
+        return;
+    }
+    const std::size_t first = hull.triangles.size();
+    for (const Index triangle : facet.triangles) {
+        const auto [a, b, c] = triangles[triangle].corners;
+        const Vec3 turn = cross(hull.vertices[b] - hull.vertices[a], hull.vertices[c] - hull.vertices[a]);
+        hull.triangles.push_back(dot(turn, facet.normal) < 0 ? std::array{a, c, b} : std::array{a, b, c});
+    }
+    std::sort(hull.triangles.begin() + first, hull.triangles.end()); // and not in Qhull's order
+}
+
 /// A face that is not quite flat keeps its inner edges, so that a climb along the links never gets stuck.
 void addLinks(Polyhedron& hull, std::span<const Facet> facets, std::span<const HullTriangle> triangles) {
     std::vector<std::array<Index, 3>> links; // from, to, face
@@ -224,8 +240,10 @@ std::optional<Hull> makeHull(std::span<const Vec3> points) {
     Polyhedron hull;
     takeVertices(hull, sorted, triangles);
     const std::vector<Facet> facets = facetsOf(hull, triangles);
-    for (const Facet& facet : facets)
+    for (const Facet& facet : facets) {
         addFace(hull, facet.outline);
+        addTriangles(hull, facet, triangles);
+    }
     addLinks(hull, facets, triangles);
     hull.innerRadius = facets.size() < 4 ? 0 : largestBallRadius(hull);
     if (hull.innerRadius <= leastThickness * hull.outerRadius)

@@ -3,6 +3,7 @@
 #include "geometry/shape.hpp"
 #include "support/index.hpp"
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,7 +12,8 @@ namespace ferretsim {
 
 /// What a Hull refers to. All is in the hull's own frame, and in an order that depends on the shape alone.
 struct Polyhedron {
-    /// A convex polygon in the plane normal·p = offset.
+    /// A convex polygon in the plane normal·p = offset. Where the surface is all but flat, neighbours can
+    /// overlap.
     struct Face {
         Vec3 normal; ///< unit, outward
         double offset = 0;
@@ -30,6 +32,7 @@ struct Polyhedron {
         spokes; ///< from `middle` to the vertices, in twos; zeros make them up to eights
     std::vector<Face> faces;
     std::vector<Index> corners;
+    std::vector<std::array<Index, 3>> triangles; ///< cover the surface just once; anticlockwise from outside
     std::vector<Link> links;
     std::vector<Index> firstLinks; ///< of each vertex, and then the end of the last one's
     Vec3 middle;                   ///< the mean of the vertices

@@ -44,24 +44,20 @@ MassProperties uniformSolid(const Capsule& capsule, double density) {
     return {shaft.mass + caps.mass, {}, shaft.inertia + caps.inertia + Sym3{shift, 0, shift}};
 }
 
-/// Sums the tetrahedra between a point inside and the triangles of each face.
+/// Sums the tetrahedra between a point inside and the triangles of the surface.
 MassProperties uniformSolid(const Hull& hull, double density) {
     double mass = 0;
     Vec3 moment;
     Sym3 inertia;
-    for (const Polyhedron::Face& face : hull->faces) {
-        const std::span<const Index> corners = hull->cornersOf(face);
-        const auto corner = [&](std::size_t i) { return hull->vertices[corners[i]] - hull->middle; };
-        for (std::size_t i = 2; i < corners.size(); ++i) {
-            const Vec3 a = corner(0);
-            const Vec3 b = corner(i - 1);
-            const Vec3 c = corner(i);
-            const double part = density * dot(a, cross(b, c)) / 6;
-            mass += part;
-            moment += (a + b + c) * (part / 4);
-            for (const Vec3& point : {a, b, c, a + b + c})
-                inertia = inertia + pointInertia(part / 20, point);
-        }
+    for (const std::array<Index, 3>& corners : hull->triangles) {
+        const Vec3 a = hull->vertices[corners[0]] - hull->middle;
+        const Vec3 b = hull->vertices[corners[1]] - hull->middle;
+        const Vec3 c = hull->vertices[corners[2]] - hull->middle;
+        const double part = density * dot(a, cross(b, c)) / 6;
+        mass += part;
+        moment += (a + b + c) * (part / 4);
+        for (const Vec3& point : {a, b, c, a + b + c})
+            inertia = inertia + pointInertia(part / 20, point);
     }
     const Vec3 offset = mass > 0 ? moment / mass : Vec3{};
     return {mass, hull->middle + offset, inertia + pointInertia(-mass, offset)};

@@ -10,7 +10,7 @@ namespace {
 
 void addBody(const Model& model, const State& state, Index index, Rows& rows) {
     const BodyState& body = state.bodies[index];
-    const Pose frame = poseOf(body) * model.bodies[index].frame;
+    const Pose frame = frameOf(model, state, index);
     rows.add(model.bodyNames[index], frame.position, frame.rotation, body.velocity, body.angularVelocity);
 }
 

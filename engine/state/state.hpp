@@ -74,6 +74,11 @@ inline std::span<const Particle> particlesOf(const SoftBody& soft, const State& 
     return std::span(state.particles).subspan(soft.firstParticle, soft.mesh.places.size());
 }
 
+/// Of the frame that the level speaks of.
+inline Pose frameOf(const Model& model, const State& state, Index body) {
+    return poseOf(state.bodies[body]) * model.bodies[body].frame;
+}
+
 /// Whether the body moves, or its surface does.
 inline bool isMoving(const State& state, Index body) {
     return state.bodies[body].velocity != Vec3{} || state.bodies[body].angularVelocity != Vec3{} ||

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <set>
 
 namespace ferretsim::testing {
 namespace {
@@ -25,6 +26,16 @@ Hull solidHull(const std::vector<Vec3>& points) {
     const std::optional<Hull> hull = makeHull(points);
     REQUIRE(hull.has_value());
     return hull.value_or(Hull{});
+}
+
+/// Whether each edge is gone along once in each direction.
+bool isClosed(const std::vector<std::array<Index, 3>>& triangles) {
+    std::multiset<std::pair<Index, Index>> edges;
+    for (const auto& [a, b, c] : triangles)
+        edges.insert({{a, b}, {b, c}, {c, a}});
+    return std::ranges::all_of(edges, [&](const auto& edge) {
+        return edges.count({edge.second, edge.first}) == 1;
+    });
 }
 
 void checkSameMass(const MassProperties& found, const MassProperties& wanted, double share) {
@@ -74,13 +85,16 @@ TEST_CASE("A pyramid has its closed forms") {
 }
 
 TEST_CASE("A hull is closed, holds its points, and does not depend on their order") {
-    Draws draws(23);
+    Draws draws(GENERATE(23, 24, 25));
     for (const int count : {4, 10, 100, 1000}) {
         std::vector<Vec3> points(count);
-        for (Vec3& point : points)
-            point = normalized(draws.vector(-1, 1)) * draws.between(0.99, 1);
+        for (Vec3& point : points) {
+            const double radius = draws.between(0.99, 1);
+            point = normalized(draws.vector(-1, 1)) * radius;
+        }
         const Hull hull = solidHull(points);
-        CHECK(hull->vertices.size() + hull->faces.size() == hull->corners.size() / 2 + 2);
+        CHECK(hull->triangles.size() == 2 * hull->vertices.size() - 4); // Euler's formula
+        CHECK(isClosed(hull->triangles));
         for (const Polyhedron::Face& face : hull->faces) {
             const auto corner = [&](int i) { return hull->vertices[hull->cornersOf(face)[i]]; };
             REQUIRE(dot(cross(corner(1) - corner(0), corner(2) - corner(0)), face.normal) > 0);
@@ -91,6 +105,25 @@ TEST_CASE("A hull is closed, holds its points, and does not depend on their orde
         std::reverse(points.begin(), points.end());
         CHECK(solidHull(points)->corners == hull->corners);
     }
+}
+
+TEST_CASE("A dome so shallow that its faces overlap has the mass of its volume") {
+    const double drop = GENERATE(2e-4, 2e-5);
+    Draws draws(26);
+    std::vector<Vec3> points = latticeIn({1, 0, 1}, {});
+    const auto addTop = [&](double x, double z) { points.push_back({x, 1 - drop * (x * x + z * z), z}); };
+    for (int i = 0; i <= 20; ++i) {
+        for (const double side : {-1, 1}) {
+            addTop(side, i / 10.0 - 1);
+            addTop(i / 10.0 - 1, side);
+        }
+    }
+    for (int i = 0; i < 1000; ++i) {
+        const Vec3 place = draws.vector(-1, 1);
+        addTop(place.x, place.z);
+    }
+    // Flat triangles cut a little off the dome.
+    CHECK(massOf(solidHull(points), {}, 1).mass == near(4 * (1 - drop * 2 / 3), 0.02 * drop));
 }
 
 TEST_CASE("Points without volume have no hull") {

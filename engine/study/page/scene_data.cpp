@@ -21,32 +21,20 @@ constexpr std::size_t mostFixtures = 20'000;
 class Meshes {
 public:
     /// Empty if there is no room for it.
-    std::optional<std::size_t> indexOf(const Hull& hull) {
-        return indexOf(hull.data.get(), hull->vertices, [&] {
-            std::vector<std::array<Index, 3>> fans;
-            for (const Polyhedron::Face& face : hull->faces)
-                for (Index i = 2; i < face.cornerCount; ++i)
-                    fans.push_back(
-                        {hull->cornersOf(face)[0], hull->cornersOf(face)[i - 1], hull->cornersOf(face)[i]});
-            return fans;
-        });
-    }
-
-    std::optional<std::size_t> indexOf(const Mesh& mesh) {
-        return indexOf(mesh.data.get(), mesh->vertices, [&] { return mesh->triangles; });
+    template <class HullOrMesh>
+    std::optional<std::size_t> indexOf(const HullOrMesh& shape) {
+        return indexOf(shape.data.get(), shape->vertices, shape->triangles);
     }
 
     [[nodiscard]] bool overflowed() const { return overflowed_; }
     [[nodiscard]] std::string text() const { return jsonListOf(texts_, std::identity()); }
 
 private:
-    template <class TrianglesOf>
     std::optional<std::size_t> indexOf(const void* source, std::span<const Vec3> vertices,
-                                       const TrianglesOf& trianglesOf) {
+                                       std::span<const std::array<Index, 3>> triangles) {
         const auto [entry, isNew] = indices_.try_emplace(source);
         if (!isNew)
             return entry->second;
-        const std::vector<std::array<Index, 3>> triangles = trianglesOf();
         if (triangles_ + triangles.size() > mostTriangles) {
             overflowed_ = true;
             return std::nullopt;
@@ -58,7 +46,7 @@ private:
                 floats.push_back(static_cast<float>(vertex[axis]));
         JsonText mesh('{');
         mesh.add("vertices", packed(std::as_bytes(std::span(floats))));
-        mesh.add("triangles", packed(std::as_bytes(std::span(triangles))));
+        mesh.add("triangles", packed(std::as_bytes(triangles)));
         texts_.push_back(mesh.finish());
         return entry->second = texts_.size() - 1;
     }
@@ -144,10 +132,6 @@ public:
 
 private:
     static std::string indexText(Index index) { return index == noIndex ? "-1" : std::to_string(index); }
-
-    static Pose frameOf(const Model& model, const State& state, Index body) {
-        return poseOf(state.bodies[body]) * model.bodies[body].frame;
-    }
 
     std::optional<std::string> shapeOf(const Shape& shape, const Pose& pose, bool sensor) {
         JsonText object('{');
