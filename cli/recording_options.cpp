@@ -11,11 +11,11 @@
 
 namespace ferretsim::cli {
 
-void RecordingOptions::addTo(Arguments& arguments) {
+void RecordingOptions::addTo(Arguments& arguments, const std::vector<const Table*>& offered) {
     arguments.group("Output");
     arguments.option("-o,--output", "FILE", files_, "A .csv, .h5 or .html file to write; may be repeated");
-    arguments.option("--table", "NAME", tables_, tableNames() + "; the default is bodies");
-    for (const Table* table : allTables())
+    arguments.option("--table", "NAME", tables_, namesOf(offered) + "; the default is bodies");
+    for (const Table* table : offered)
         arguments.choice(table->layout.name);
     arguments.option("--bodies", "A,B*", bodies_, "Record only these; static ones and markers too");
     arguments.option("--every", "S", every_, "Seconds between samples; the default is every step");

@@ -10,7 +10,8 @@ namespace ferretsim::cli {
 /// The flags that say what is recorded, and where. For a bad value the functions throw InputError.
 class RecordingOptions {
 public:
-    void addTo(Arguments& arguments);
+    /// The help lists the tables `offered`.
+    void addTo(Arguments& arguments, const std::vector<const Table*>& offered = allTables());
 
     /// The outputs that are not pages, and those that are.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;

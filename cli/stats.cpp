@@ -3,15 +3,20 @@
 #include "state/checksum.hpp"
 
 #include <fmt/ranges.h>
-#include <sys/resource.h>
+
+#include <fstream>
 
 namespace ferretsim::cli {
 namespace {
 
+/// Not from getrusage, whose peak starts at that of the process that launched this one.
 long peakMemoryBytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss * 1024;
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != "VmHWM:";) {
+    }
+    long kibibytes = 0;
+    status >> kibibytes;
+    return kibibytes * 1024;
 }
 
 } // namespace
@@ -31,12 +36,14 @@ std::string statsLine(const Execution& execution, const Run& run) {
         checksumOf(model, run.state()));
 }
 
-std::string sweepStatsLine(std::int64_t cases, std::int64_t failed, const Execution& execution,
-                           double seconds) {
+std::string sweepStatsLine(std::int64_t cases, std::int64_t failed, const SweepTotals& totals,
+                           const Execution& execution, double seconds) {
     return fmt::format(
-        R"({{"cases": {}, "failed": {}, "threads": {}, "simd": "{}", "seconds": {:.6g}, "peakMemoryBytes": {}}})"
+        R"({{"cases": {}, "failed": {}, "steps": {}, "bodies": {}, "contacts": {}, "threads": {}, "simd": "{}", )"
+        R"("seconds": {:.6g}, "stepSeconds": {:.6g}, "peakMemoryBytes": {}, "checksum": "{}"}})"
         "\n",
-        cases, failed, execution.threads, nameOf(execution.target), seconds, peakMemoryBytes());
+        cases, failed, totals.steps.load(), totals.bodies.load(), totals.contacts.load(), execution.threads,
+        nameOf(execution.target), seconds, totals.stepSeconds, peakMemoryBytes(), checksumText(totals.hash));
 }
 
 } // namespace ferretsim::cli

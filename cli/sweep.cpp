@@ -126,6 +126,7 @@ private:
         listener.progress = [&](double done) { bar.update(rowsScroll ? 0 : done); };
         listener.stopped = interrupted;
         listener.wantsLines = toStandardOutput();
+        listener.totals = options_.stats ? &totals_ : nullptr;
         bool whole = false;
         running_.time([&] { whole = runCases(plan_, {first, range_.end}, execution_, listener); });
         return whole;
@@ -150,7 +151,7 @@ private:
         if (failures.count > 0)
             report("error: " + failures.text() + "\n");
         if (options_.stats)
-            report(sweepStatsLine(casesRun_, failures.count, execution_, running_.seconds()));
+            report(sweepStatsLine(casesRun_, failures.count, totals_, execution_, running_.seconds()));
         return failures.count > 0 || tooStrict ? exitRunFailed : exitDone;
     }
 
@@ -166,6 +167,7 @@ private:
     Tally tally_;
     std::set<std::string> warnings_; ///< that have been shown
     std::int64_t casesRun_ = 0;      ///< by this process
+    SweepTotals totals_;             ///< of those
     Stopwatch running_;
 };
 

@@ -69,7 +69,7 @@ SweepOptions SweepOptions::parse(Words words) {
     arguments.option("--shard", "I/N", options.shardText,
                      "Run only part I, from 0, of N; see ferretsim merge");
     options.level.addTo(arguments);
-    options.recording.addTo(arguments);
+    options.recording.addTo(arguments, {&bodiesTable()});
     arguments.option("--measure", "MEASURE", options.measures, "A column of results; may be repeated");
     arguments.flag("--trajectories", options.trajectories, "Put every case's bodies table in the .h5 file");
     arguments.flag("--resume", options.resume, "Go on from where the same command was stopped");

@@ -14,9 +14,9 @@ std::vector<const Table*> standardTables() {
     return {&bodiesTable(), &jointsTable(), &energyTable(), &eventsTable()};
 }
 
-std::string tableNames() {
+std::string namesOf(std::span<const Table* const> tables) {
     std::vector<std::string_view> names;
-    for (const Table* table : allTables())
+    for (const Table* table : tables)
         names.push_back(table->layout.name);
     return alternatives(names);
 }
@@ -25,7 +25,7 @@ const Table& tableNamed(std::string_view name) {
     for (const Table* table : allTables())
         if (equalIgnoringCase(table->layout.name, name))
             return *table;
-    throw InputError("this version has no table " + inQuotes(name) + "; expected " + tableNames());
+    throw InputError("this version has no table " + inQuotes(name) + "; expected " + namesOf(allTables()));
 }
 
 } // namespace ferretsim

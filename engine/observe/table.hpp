@@ -55,6 +55,6 @@ std::vector<const Table*> allTables();
 std::vector<const Table*> standardTables();
 
 /// For help and messages: "bodies, joints, ... or sound".
-std::string tableNames();
+std::string namesOf(std::span<const Table* const> tables);
 
 } // namespace ferretsim

@@ -13,6 +13,8 @@ struct Moment {
     std::int64_t steps = 0;    ///< the whole steps that end by then
     double time = 0;           ///< s
     bool betweenSteps = false; ///< so it takes a short step more
+
+    [[nodiscard]] std::int64_t allSteps() const { return steps + (betweenSteps ? 1 : 0); }
 };
 
 /// A time within a millionth of a step of a step's end is that end. time·rate must fit in 63 bits.

@@ -8,7 +8,7 @@
 
 namespace ferretsim {
 
-std::string checksumOf(const Model& model, const State& state) {
+std::uint64_t hashOf(const Model& model, const State& state) {
     // FNV-1a, over each number's bytes from the least significant.
     std::uint64_t hash = 0xcbf29ce484222325;
     const auto add = [&](std::initializer_list<double> numbers) {
@@ -28,6 +28,10 @@ std::string checksumOf(const Model& model, const State& state) {
             for (const auto& [at, velocity] : particlesOf(model.softBodies[soft], state))
                 add({at.x, at.y, at.z, velocity.x, velocity.y, velocity.z});
     }
+    return hash;
+}
+
+std::string checksumText(std::uint64_t hash) {
     return fmt::format("{:016x}", hash);
 }
 

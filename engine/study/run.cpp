@@ -8,7 +8,7 @@ namespace ferretsim {
 bool Run::toEnd(std::span<Observer* const> observers, const Proceed& proceed) {
     start(observers);
     while (show()) {
-        if (proceed && !proceed(static_cast<double>(steps()) / static_cast<double>(allSteps())))
+        if (proceed && !proceed(static_cast<double>(steps()) / static_cast<double>(end_.allSteps())))
             return false;
         const auto before = std::chrono::steady_clock::now();
         skipUnwatched();
@@ -34,7 +34,7 @@ void Run::start(std::span<Observer* const> observers) {
 }
 
 bool Run::show() {
-    const Instant instant{model_, state(), simulation_, steps() == allSteps()};
+    const Instant instant{model_, state(), simulation_, steps() == end_.allSteps()};
     for (Observer* observer : observers_)
         observer->observe(instant);
     return !instant.last;

@@ -43,7 +43,6 @@ public:
     [[nodiscard]] std::vector<StageTime> stageTimes() const { return simulation_.stageTimes(); }
 
 private:
-    [[nodiscard]] std::int64_t allSteps() const { return end_.steps + (end_.betweenSteps ? 1 : 0); }
     void skipUnwatched();
 
     const Model& model_;

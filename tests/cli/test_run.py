@@ -84,6 +84,11 @@ def test_stats(sim):
     assert stats()["threads"] == len(os.sched_getaffinity(0))
 
 
+def test_the_peak_memory_is_not_that_of_the_caller(sim):
+    ballast = b"x" * 400_000_000
+    assert 1e6 < json.loads(sim.call("level.json", "--stats").stderr)["peakMemoryBytes"] < len(ballast)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

@@ -112,6 +112,20 @@ def test_a_path_that_changes_nothing_is_named(sim):
     assert sim.call("sweep", "level.json", *grid, *X, "--strict").returncode == 3
 
 
+def test_the_statistics_are_the_sums_of_single_runs(sim):
+    def stats(*command):
+        return json.loads(sim.call(*command, "--stats").stderr)
+
+    times = (0.1, 0.105, 0.5, 0.8)
+    singles = [stats("level.json", "--seconds", time) for time in times]
+    sweep = stats("sweep", "level.json", "--vary", f"time.seconds={','.join(map(str, times))}", *X)
+    assert sweep["steps"] == 6 + 7 + 30 + 48
+    for key in ("steps", "bodies", "contacts"):
+        assert sweep[key] == sum(single[key] for single in singles)
+    assert int(sweep["checksum"], 16) == sum(int(single["checksum"], 16) for single in singles) % 2**64
+    assert 0 < sweep["stepSeconds"] <= sweep["seconds"]
+
+
 def test_a_warning_of_one_case(sim):
     sweep = ("sweep", "level.json", "--set", "bodies.puck.asleep=true", "--set", f"{SPEED}=0", *X, "--stats")
     done = sim.call(*sweep, "--vary", f"{SPEED}=0,1")

@@ -6,4 +6,5 @@ target_sources(
           plan.cpp
           seat.cpp
           tally.cpp
+          totals.cpp
           values.cpp)

@@ -54,6 +54,7 @@ bool runCases(const SweepPlan& plan, CaseRange range, const Execution& execution
               const SweepListener& listener) {
     CaseBlock block;
     block.wantsLines = listener.wantsLines;
+    block.totals = listener.totals;
     CaseRunner runner([&] { return sweepSeat(plan, block); }, execution);
     const CaseRunner::KeepGoing keepGoing = [&, home = std::this_thread::get_id()] {
         if (std::this_thread::get_id() == home)
@@ -77,6 +78,8 @@ bool runCases(const SweepPlan& plan, CaseRange range, const Execution& execution
         stopwatch.time([&] {
             whole = keepGoing() && runner.run(block.begin, block.begin + std::ssize(block.rows), keepGoing);
         });
+        if (block.totals != nullptr)
+            block.totals->stepSeconds += stopwatch.seconds();
         if (!whole)
             return false;
         sizer.learn(stopwatch.seconds(), runner.casesAtOnce());

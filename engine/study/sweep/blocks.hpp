@@ -2,6 +2,7 @@
 
 #include "simulation/simulation.hpp"
 #include "study/sweep/plan.hpp"
+#include "study/sweep/totals.hpp"
 
 #include <functional>
 
@@ -13,7 +14,8 @@ struct SweepListener {
     std::function<void(std::int64_t index, const std::string& warning)> warning;
     std::function<void(double done)> progress; ///< from 0 to 1
     std::function<bool()> stopped;
-    bool wantsLines = false; ///< CaseRow::line
+    bool wantsLines = false;       ///< CaseRow::line
+    SweepTotals* totals = nullptr; ///< to add to, if they are wanted
 };
 
 /// Runs the cases in blocks that take a fraction of a second, so that little is lost to a kill and memory

@@ -89,6 +89,7 @@ public:
     [[nodiscard]] bool changedOnlyWorld() const override { return plan_.onlyNumbers && plan_.onlyWorld; }
 
     std::span<Observer* const> start(const Model& model) override {
+        model_ = &model;
         for (std::size_t i = 0; i < measures_.size(); ++i)
             withMeasureNamed(i, [&] { measures_[i].start(model.clock); });
         if (taker_)
@@ -99,6 +100,8 @@ public:
     void finish(std::int64_t /*index*/, const std::string& error, const State* state) override {
         if (state != nullptr && state->cappedWind)
             warn("wind: the default maxSpeed caps its force; give the wind a maxSpeed");
+        if (state != nullptr && block_.totals != nullptr)
+            block_.totals->add(*model_, *state);
         CaseRow& row = block_.rows[place_];
         row.error = error;
         if (row.error.empty() && plan_.request.strict)
@@ -166,8 +169,9 @@ private:
     Diagnostics knownWarnings_;
     std::vector<Slot> slots_;
     Level level_;
-    bool reusable_ = false; ///< whether setting the slots again is all that `level_` needs
-    std::size_t place_ = 0; ///< of the case in hand, in the block
+    bool reusable_ = false;        ///< whether setting the slots again is all that `level_` needs
+    std::size_t place_ = 0;        ///< of the case in hand, in the block
+    const Model* model_ = nullptr; ///< of the case in hand
     std::vector<Measure> measures_;
     std::optional<TrajectoryTaker> taker_;
     std::vector<Observer*> observers_;

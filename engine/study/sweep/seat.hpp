@@ -2,6 +2,7 @@
 
 #include "study/case_runner.hpp"
 #include "study/sweep/plan.hpp"
+#include "study/sweep/totals.hpp"
 
 #include <atomic>
 
@@ -13,6 +14,7 @@ struct CaseBlock {
     std::vector<CaseRow> rows;         ///< kept from block to block, so that they keep their memory
     std::vector<std::string> warnings; ///< for each row, one that the unchanged level does not have
     bool wantsLines = false;           ///< CaseRow::line, which is quicker made on many threads
+    SweepTotals* totals = nullptr;     ///< if they are wanted
     std::atomic<std::int64_t> finished = 0;
 };
 
