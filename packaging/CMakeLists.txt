@@ -25,6 +25,8 @@ endif()
 # The manual, laid out as in the repository so that its links work.
 install(FILES ${PROJECT_SOURCE_DIR}/README.md copyright TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC)
+set(peersFolder tools/benchmark/peers)
+install(FILES ${PROJECT_SOURCE_DIR}/${peersFolder}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/${peersFolder})
 foreach(folder IN ITEMS levels schemas)
   file(RELATIVE_PATH target ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ferretsim/${folder})
   file(CREATE_LINK ${target} ${CMAKE_CURRENT_BINARY_DIR}/${folder} SYMBOLIC)

@@ -25,14 +25,12 @@ def test_the_schema_is_where_levels_look_for_it(installed):
         assert json.loads((installed.levels / reference).read_text()) == schema
 
 
-def test_the_manual_reaches_its_pages_levels_and_schema(installed):
+def test_the_links_of_the_manual_lead_somewhere(installed):
     manual = installed.prefix / "share/doc/ferretsim"
     links = [
         page.parent / target
         for page in [manual / "README.md", *manual.glob("docs/*.md")]
-        for target in re.findall(
-            r"\]\(((?:\.\./)?(?:docs|levels|schemas|examples)\b[^)#]*)", page.read_text()
-        )
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     ]
     assert manual / "docs/../levels" in links
     assert [link for link in links if not link.exists()] == []
