@@ -63,7 +63,7 @@ b3ShapeId Box3dWorld::addShape(b3BodyId id, const Body& body, const Shape& s) {
         return b3CreateHullShape(id, &def, &hull.base);
     };
     std::vector<b3Vec3> points;
-    for (Vec3 point : s.points)
+    for (const Vec3 point : s.points)
         points.push_back(toB3(s.pose * point));
 
     switch (s.type) {
@@ -86,7 +86,7 @@ b3ShapeId Box3dWorld::addShape(b3BodyId id, const Body& body, const Shape& s) {
     case ShapeType::Cylinder:
         for (int i = 0; i < cylinderSides; ++i) {
             const double angle = 2 * pi * i / cylinderSides;
-            for (double y : {-s.halfLength, s.halfLength})
+            for (const double y : {-s.halfLength, s.halfLength})
                 points.push_back(
                     toB3(s.pose * Vec3{s.radius * std::cos(angle), y, s.radius * std::sin(angle)}));
         }

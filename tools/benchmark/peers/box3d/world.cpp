@@ -43,7 +43,7 @@ Box3dWorld::~Box3dWorld() {
 }
 
 void Box3dWorld::step(double time, double dt) {
-    for (size_t i : loaded_) {
+    for (const size_t i : loaded_) {
         b3Body_ApplyForceToCenter(bodies_[i], toB3(level_.bodies[i].force), true);
         b3Body_ApplyTorque(bodies_[i], toB3(level_.bodies[i].torque), true);
     }

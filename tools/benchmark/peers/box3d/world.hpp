@@ -36,7 +36,7 @@ public:
                                        "rollingFriction",
                                        "Spring joints",
                                        "surfaceVelocity",
-                                       "time.restitutionThreshold",
+                                       "restitutionThreshold",
                                        "wind"};
 
     explicit Box3dWorld(const Job& job);

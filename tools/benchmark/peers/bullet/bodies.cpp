@@ -23,7 +23,7 @@ btCollisionShape* BulletWorld::makeShape(const Shape& s) {
                                         dot(s.pose.p, s.pose.q * Vec3{0, 0, 1}));
     case ShapeType::Hull: {
         auto* hull = make<btConvexHullShape>();
-        for (Vec3 point : s.points)
+        for (const Vec3 point : s.points)
             hull->addPoint(toBullet(point), false);
         hull->setMargin(0.001); // a hull's margin lies outside it
         hull->recalcLocalAabb();

@@ -57,12 +57,12 @@ BulletWorld::BulletWorld(const Job& job)
 void BulletWorld::step(double, double dt) {
     const double h = dt / substeps_;
     for (int substep = 0; substep < substeps_; ++substep) {
-        for (size_t i : loaded_) {
+        for (const size_t i : loaded_) {
             parts_[i].body->applyCentralForce(toBullet(level_.bodies[i].force));
             parts_[i].body->applyTorque(toBullet(level_.bodies[i].torque));
         }
         world_.stepSimulation(h, 0);
-        for (size_t i : kinematic_) {
+        for (const size_t i : kinematic_) {
             btTransform next;
             btTransformUtil::integrateTransform(parts_[i].body->getWorldTransform(),
                                                 toBullet(level_.bodies[i].velocity),

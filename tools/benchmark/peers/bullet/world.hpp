@@ -43,7 +43,7 @@ public:
                                        "rollingFriction",
                                        "rollingFriction in materialPairs",
                                        "surfaceVelocity",
-                                       "time.restitutionThreshold",
+                                       "restitutionThreshold",
                                        "zones"};
 
     explicit BulletWorld(const Job& job);

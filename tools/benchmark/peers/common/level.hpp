@@ -58,7 +58,7 @@ struct Coefficients {
     double friction, restitution, rolling, pivot;
 };
 
-enum class BodyType { Dynamic, Static, Kinematic };
+enum class BodyType : std::uint8_t { Dynamic, Static, Kinematic };
 
 struct Body {
     std::string name, group; // group is the name before `repeat`
@@ -78,9 +78,9 @@ struct Body {
     bool matches(const std::string& pattern) const;
 };
 
-enum class JointType { Fixed, Hinge, Ball, Prismatic, Spring };
+enum class JointType : std::uint8_t { Fixed, Hinge, Ball, Prismatic, Spring };
 /// Spring pulls to `target` with `stiffness` and `damping`; Servo goes there as firmly as it can.
-enum class Drive { None, Velocity, Spring, Servo };
+enum class Drive : std::uint8_t { None, Velocity, Spring, Servo };
 
 /// The position is that of end B relative to end A, about or along the frames' z axis.
 struct Joint {
@@ -106,7 +106,7 @@ struct Wind {
     Names bodies, shapes; // empty means all
 };
 
-enum class Combine { Weighted, Geometric, Min, Max, Multiply, Body };
+enum class Combine : std::uint8_t { Weighted, Geometric, Min, Max, Multiply, Body };
 
 struct Level {
     Vec3 gravity;

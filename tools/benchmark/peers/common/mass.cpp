@@ -46,7 +46,7 @@ MassProperties massProperties(const Shape& s) {
             const double volume = dot(a, cross(b, c)) / 6;
             m.mass += volume;
             moment = moment + (a + b + c) * (volume / 4);
-            for (Vec3 v : {a, b, c, a + b + c})
+            for (const Vec3 v : {a, b, c, a + b + c})
                 addPointMass(m.inertia, volume / 20, v);
         }
         addPointMass(m.inertia, -m.mass, moment * (1 / m.mass));

@@ -18,14 +18,14 @@ void writeRow(double time, const std::string& name, const State& s) {
     number(time);
     const bool quoted = name.find_first_of(",\"\r\n") != std::string::npos;
     row += quoted ? ",\"" : ",";
-    for (char c : name)
+    for (const char c : name)
         row.append(c == '"' ? 2 : 1, c);
     if (quoted)
         row += '"';
     const auto& [p, q] = s.pose;
     const Vec3& v = s.velocity;
     const Vec3& w = s.angularVelocity;
-    for (double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z}) {
+    for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z}) {
         if (!std::isfinite(value))
             runFailed(name + " is not finite at time " + std::to_string(time));
         row += ',';

@@ -31,7 +31,7 @@ void simulate(const Job& job) {
                 continue;
             const auto stepped = Clock::now();
             stepping += stepped - mark;
-            for (int body : job.recorded)
+            for (const int body : job.recorded)
                 writeRow(job.timeAt(step), job.level.bodies[body].name, world.state(body));
             mark = Clock::now();
             writing += mark - stepped;

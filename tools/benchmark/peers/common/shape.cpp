@@ -13,7 +13,7 @@ double Shape::innerRadius() const {
     if (type != ShapeType::Hull)
         return radius;
     Vec3 mean;
-    for (Vec3 point : points)
+    for (const Vec3 point : points)
         mean = mean + point * (1.0 / double(points.size()));
     double nearest = HUGE_VAL;
     for (const auto& [a, b, c] : triangles)

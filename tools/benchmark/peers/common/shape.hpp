@@ -9,7 +9,7 @@
 namespace peers {
 
 using Triangle = std::array<int, 3>;
-enum class ShapeType { Sphere, Box, Capsule, Cylinder, Hull, Plane, Mesh };
+enum class ShapeType : std::uint8_t { Sphere, Box, Capsule, Cylinder, Hull, Plane, Mesh };
 
 /// Capsules and cylinders lie along y. A plane is the half-space z <= 0 of its pose.
 struct Shape {

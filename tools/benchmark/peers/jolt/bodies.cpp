@@ -42,7 +42,7 @@ JPH::ShapeRefC JoltWorld::makePart(const Body& body, const Shape& s) const {
                                               float(level_.planeReach(body, s))));
     case ShapeType::Hull: {
         JPH::Array<JPH::Vec3> points;
-        for (Vec3 point : s.points)
+        for (const Vec3 point : s.points)
             points.push_back(toJolt(point));
         return tagged(JPH::ConvexHullShapeSettings(points, rounding));
     }

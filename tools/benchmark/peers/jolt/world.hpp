@@ -38,11 +38,11 @@ struct PairFilter : JPH::GroupFilter {
 class JoltWorld : JPH::ContactListener {
 public:
     static constexpr bool multithreaded = true;
-    static inline const Names features{"breakable joints",          "kinematic",
-                                       "limits on a Ball joint",    "maxForce on a spring motor",
-                                       "mesh or heightfield",       "Spring joints",
-                                       "surfaceVelocity",           "surfaceVelocity on a body that can turn",
-                                       "time.restitutionThreshold", "zones"};
+    static inline const Names features{"breakable joints",       "kinematic",
+                                       "limits on a Ball joint", "maxForce on a spring motor",
+                                       "mesh or heightfield",    "Spring joints",
+                                       "surfaceVelocity",        "surfaceVelocity on a body that can turn",
+                                       "restitutionThreshold",   "zones"};
 
     explicit JoltWorld(const Job& job);
     void step(double time, double dt);

@@ -60,7 +60,7 @@ public:
         return json ? std::optional<T>(json->get<T>()) : std::nullopt;
     }
     template <class T>
-    T get(const std::string& key, T fallback) {
+    T get(const std::string& key, const T& fallback) {
         return maybe<T>(key).value_or(fallback);
     }
     template <class T = double>

@@ -10,6 +10,8 @@ Reader::Reader(const Json& json) {
         unsupported("version");
     level.gravity = top.get("gravity", Vec3{0, -9.81, 0});
     level.sleep = top.get("sleep", true);
+    level.restitutionThreshold = top.get("restitutionThreshold", level.restitutionThreshold);
+    uses("restitutionThreshold", level.restitutionThreshold != 0.1);
     if (const Json* time = top.take("time"))
         readTime(*time);
     if (const Json* combine = top.take("combine"))
@@ -64,8 +66,6 @@ void Reader::readTime(const Json& json) {
     level.seconds = o.get("seconds", level.seconds);
     level.rate = o.get("rate", level.rate);
     level.substeps = o.get("substeps", level.substeps);
-    level.restitutionThreshold = o.get("restitutionThreshold", level.restitutionThreshold);
-    uses("time.restitutionThreshold", level.restitutionThreshold != 0.1);
     o.finish();
 }
 

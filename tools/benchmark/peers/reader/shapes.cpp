@@ -51,7 +51,7 @@ Shape Reader::readDimensions(Object& o, const std::string& word) {
         s.triangles = o.need<std::vector<Triangle>>("triangles");
         s.twoSided = true;
         for (const Triangle& triangle : s.triangles)
-            for (int index : triangle)
+            for (const int index : triangle)
                 if (size_t(index) >= s.points.size())
                     invalid("a triangle names no vertex");
     }
