@@ -37,6 +37,8 @@ std::string askSlurm(std::vector<std::string> words) {
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     std::FILE* stream = fdopen(ends[0], "r");
+    if (stream == nullptr)
+        throw std::system_error(errno, std::generic_category(), "cannot read from " + words.front());
     std::string answer = readStream(stream, longestSlurmAnswer);
     std::fclose(stream);
 

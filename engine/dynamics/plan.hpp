@@ -4,9 +4,11 @@
 
 #include "dynamics/islands.hpp"
 
+#include <cstdint>
+
 namespace ferretsim {
 
-enum class Driver {
+enum class Driver : std::uint8_t {
     Exact, ///< doubles, converged solves, impacts at their time; an island in each lane
     Pile   ///< floats, a few sweeps, geometry frozen for the step; a contact or joint in each lane
 };

@@ -34,7 +34,8 @@ void writeCells(const Handle& dataset, const Handle& from, const Handle& to,
                 const std::vector<std::string>& cells) {
     std::vector<const char*> texts(cells.size());
     std::ranges::transform(cells, texts.begin(), [](const std::string& cell) { return cell.c_str(); });
-    check(H5Dwrite(dataset.id(), textType().id(), from.id(), to.id(), H5P_DEFAULT, texts.data()));
+    check(H5Dwrite(dataset.id(), textType().id(), from.id(), to.id(), H5P_DEFAULT,
+                   static_cast<const void*>(texts.data())));
 }
 
 } // namespace

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <limits>
 
 namespace ferretsim {
@@ -39,7 +40,7 @@ fs::path scratchName(const fs::path& target, int number) {
     return target.string() + ".ferretsim" + std::to_string(number) + ".tmp";
 }
 
-enum class Lock { Taken, Busy, Unsupported };
+enum class Lock : std::uint8_t { Taken, Busy, Unsupported };
 
 /// A writer holds this for as long as it lives, which other hosts can see too. It covers one byte far past
 /// the end, because SMB refuses writes to locked bytes through any other descriptor.

@@ -28,7 +28,7 @@ template <class Word>
 void putWords(std::string& bytes, std::span<const Word> words) {
     static_assert(sizeof(Word) == journalWord);
     if (!words.empty())
-        bytes.append(static_cast<const char*>(static_cast<const void*>(words.data())), words.size_bytes());
+        bytes.append(reinterpret_cast<const char*>(words.data()), words.size_bytes());
 }
 
 void putWord(std::string& bytes, std::uint64_t word) {

@@ -68,7 +68,7 @@ std::size_t BoundsTree::split(std::span<Entry> entries, bool evenly) {
         if (count > 0 && count < entries.size())
             return count;
     }
-    std::sort(entries.begin(), entries.end(), [axis](const Entry& a, const Entry& b) {
+    std::ranges::sort(entries, [axis](const Entry& a, const Entry& b) {
         return std::tie(a.centre[axis], a.item) < std::tie(b.centre[axis], b.item);
     });
     return entries.size() / 2;
@@ -85,8 +85,8 @@ Index BoundsTree::addNode(std::span<Entry> entries, int depth) {
 
     std::array<std::span<Entry>, width> parts{entries};
     for (int count = 1; count < width; ++count) {
-        auto& fullest = *std::max_element(parts.begin(), parts.end(),
-                                          [](const auto& a, const auto& b) { return a.size() < b.size(); });
+        auto& fullest = *std::ranges::max_element(
+            parts, [](const auto& a, const auto& b) { return a.size() < b.size(); });
         const std::size_t first = split(fullest, depth >= unevenDepth);
         parts[count] = fullest.subspan(first);
         fullest = fullest.first(first);

@@ -35,8 +35,8 @@ void takeVertices(Polyhedron& hull, std::span<const Vec3> points, std::span<Hull
     sortUniquely(used);
     for (HullTriangle& triangle : triangles) {
         for (Index& corner : triangle.corners)
-            corner = static_cast<Index>(std::lower_bound(used.begin(), used.end(), corner) - used.begin());
-        std::sort(triangle.corners.begin(), triangle.corners.end());
+            corner = static_cast<Index>(std::ranges::lower_bound(used, corner) - used.begin());
+        std::ranges::sort(triangle.corners);
     }
     for (const Index point : used) {
         hull.vertices.push_back(points[point]);
@@ -60,7 +60,7 @@ std::vector<Index> outlineOf(const Polyhedron& hull, std::vector<Index> vertices
     const auto place = [&](Index i) {
         return std::tuple(dot(hull.vertices[i], u), dot(hull.vertices[i], v), i);
     };
-    std::sort(vertices.begin(), vertices.end(), [&](Index a, Index b) { return place(a) < place(b); });
+    std::ranges::sort(vertices, [&](Index a, Index b) { return place(a) < place(b); });
     const auto turnsLeft = [&](Index a, Index b, Index c) {
         const auto [ax, ay, first] = place(a);
         const auto [bx, by, second] = place(b);
@@ -77,9 +77,9 @@ std::vector<Index> outlineOf(const Polyhedron& hull, std::vector<Index> vertices
             outline.push_back(vertex);
         }
         outline.pop_back();
-        std::reverse(vertices.begin(), vertices.end());
+        std::ranges::reverse(vertices);
     }
-    std::rotate(outline.begin(), std::min_element(outline.begin(), outline.end()), outline.end());
+    std::rotate(outline.begin(), std::ranges::min_element(outline), outline.end());
     return outline;
 }
 
@@ -117,26 +117,25 @@ Facet growFacet(const Polyhedron& hull, std::span<const HullTriangle> triangles,
     }
     sortUniquely(vertices);
     facet.outline = outlineOf(hull, vertices, facet.normal);
-    facet.isExact =
-        facet.outline.size() == vertices.size() &&
-        std::all_of(vertices.begin(), vertices.end(), [&](Index i) { return height(i) <= hullRounding; });
+    facet.isExact = facet.outline.size() == vertices.size() &&
+                    std::ranges::all_of(vertices, [&](Index i) { return height(i) <= hullRounding; });
     return facet;
 }
 
 /// Large triangles are the first seeds, since their planes are the best known.
 std::vector<Facet> facetsOf(const Polyhedron& hull, std::span<const HullTriangle> triangles) {
     std::vector<std::tuple<double, std::array<Index, 3>, Index>> seeds;
+    seeds.reserve(triangles.size());
     for (Index i = 0; i < countOf(triangles); ++i)
         seeds.emplace_back(-length(areaVector(hull, triangles[i].corners)), triangles[i].corners, i);
-    std::sort(seeds.begin(), seeds.end());
+    std::ranges::sort(seeds);
     std::vector<bool> taken(triangles.size());
     std::vector<Facet> facets;
     for (const auto& [minusArea, corners, seed] : seeds)
         if (!taken[seed] && minusArea < 0)
             facets.push_back(growFacet(hull, triangles, seed, taken));
     std::erase_if(facets, [](const Facet& facet) { return facet.outline.size() < 3; });
-    std::stable_sort(facets.begin(), facets.end(),
-                     [](const Facet& a, const Facet& b) { return a.outline < b.outline; });
+    std::ranges::stable_sort(facets, [](const Facet& a, const Facet& b) { return a.outline < b.outline; });
     return facets;
 }
 
@@ -225,7 +224,7 @@ double largestBallRadius(const Polyhedron& hull) {
 } // namespace
 
 std::optional<Hull> makeHull(std::span<const Vec3> points) {
-    if (!std::all_of(points.begin(), points.end(), [](const Vec3& point) { return isFinite(point); }))
+    if (!std::ranges::all_of(points, [](const Vec3& point) { return isFinite(point); }))
         return {};
     std::vector<Vec3> sorted(points.begin(), points.end());
     sortUniquely(sorted, [](const Vec3& a, const Vec3& b) {

@@ -2,11 +2,12 @@
 
 #include "math/vector.hpp"
 
+#include <cstdint>
 #include <optional>
 
 namespace ferretsim {
 
-enum class AnisotropyFrame { World, Body };
+enum class AnisotropyFrame : std::uint8_t { World, Body };
 
 struct Anisotropy {
     Vec3 axis{1, 0, 0};

@@ -103,7 +103,7 @@ void orderBodies(const Level& level, Model& model) {
             {orderKey(Motion::Dynamic, entry.position), countOf(ranked), countOf(level.bodies) + i});
         names.push_back(entry.name);
     }
-    std::sort(ranked.begin(), ranked.end(), [&](const RankedBody& a, const RankedBody& b) {
+    std::ranges::sort(ranked, [&](const RankedBody& a, const RankedBody& b) {
         return a.key != b.key ? a.key < b.key : names[a.listed] < names[b.listed];
     });
 

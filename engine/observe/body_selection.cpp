@@ -36,8 +36,7 @@ public:
 
     /// Null if each step has matched something.
     [[nodiscard]] const PathStep* unused() const {
-        const auto index =
-            static_cast<std::size_t>(std::find(used_.begin(), used_.end(), false) - used_.begin());
+        const auto index = static_cast<std::size_t>(std::ranges::find(used_, false) - used_.begin());
         return index < steps_.size() ? &steps_[index] : nullptr;
     }
 

@@ -38,7 +38,7 @@ std::optional<std::string> shownValue(const Json* value) {
     constexpr std::size_t longestShown = 100;
     if (value == nullptr)
         return std::nullopt;
-    std::string text = textOf(*value);
+    const std::string text = textOf(*value);
     const bool fits = text.size() <= longestShown && !value->packedRows;
     return fits ? text : summaryOf(*value);
 }

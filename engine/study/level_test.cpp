@@ -108,7 +108,7 @@ private:
     [[nodiscard]] std::vector<const Table*> tablesFor(const fs::path& golden) const {
         std::vector<const Table*> tables;
         try {
-            const std::lock_guard lock(fileLock_);
+            const std::scoped_lock lock(fileLock_);
             tables = tablesIn(*openOutput(golden));
         } catch (const InputError&) {
             tables.clear(); // it is yet to be written, or comparing with it will say what is wrong
@@ -172,7 +172,7 @@ private:
     }
 
     [[nodiscard]] DiffResult diffWith(const fs::path& golden, const DiffTolerances& tolerances) const {
-        const std::lock_guard lock(fileLock_);
+        const std::scoped_lock lock(fileLock_);
         return diffFiles({recordFor(golden), "this run"}, {golden}, tolerances);
     }
 

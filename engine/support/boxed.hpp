@@ -14,7 +14,8 @@ public:
     Boxed(const Boxed& other) : value_(other ? std::make_unique<T>(*other) : nullptr) {}
     Boxed(Boxed&&) noexcept = default;
     Boxed& operator=(const Boxed& other) {
-        value_ = Boxed(other).value_;
+        if (this != &other)
+            value_ = Boxed(other).value_;
         return *this;
     }
     Boxed& operator=(Boxed&&) noexcept = default;

@@ -1,5 +1,6 @@
 #include "support/workers.hpp"
 
+#include <cstdint>
 #include <exception>
 #include <thread>
 #include <utility>
@@ -64,7 +65,7 @@ public:
     }
 
 private:
-    enum class Status { Idle, Offered, Taken, Closed };
+    enum class Status : std::uint8_t { Idle, Offered, Taken, Closed };
 
     struct alignas(128) Desk {
         std::atomic<Status> status = Status::Idle;

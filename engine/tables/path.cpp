@@ -76,7 +76,7 @@ private:
         const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), step.number);
         if (error != std::errc{})
             fail("a position from 0, or a name in quotes (which a shell may have removed),");
-        step.text.assign(rest_.data(), end);
+        step.text = rest_.substr(0, end - rest_.data());
         rest_.remove_prefix(step.text.size());
         return step;
     }

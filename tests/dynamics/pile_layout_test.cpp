@@ -70,7 +70,7 @@ TEST_CASE("a large pile's tiles share no dynamic body, and every contact is pack
         if (slot.link != noIndex)
             contacts.insert(slot.link);
     CHECK(contacts.size() == 900 + 2 * 30 * 29);
-    CHECK(std::adjacent_find(contacts.begin(), contacts.end()) == contacts.end());
+    CHECK(std::ranges::adjacent_find(contacts) == contacts.end());
 }
 
 } // namespace

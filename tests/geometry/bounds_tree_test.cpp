@@ -19,7 +19,7 @@ std::vector<Bounds> scatteredBounds(Draws& draws, int count, double origin) {
 std::vector<Index> foundInTree(const BoundsTree& tree, const Bounds& bounds) {
     std::vector<Index> found;
     tree.query(bounds, [&](Index item) { found.push_back(item); });
-    std::sort(found.begin(), found.end());
+    std::ranges::sort(found);
     return found;
 }
 
@@ -84,7 +84,7 @@ TEST_CASE("Huge and non-finite bounds hide no other item") {
     CHECK(foundInTree(tree, items[3]).size() == items.size());
     for (Index item = 0; item < countOf(items); ++item) {
         const std::vector<Index> found = foundInTree(tree, items[item]);
-        CHECK(std::binary_search(found.begin(), found.end(), item));
+        CHECK(std::ranges::binary_search(found, item));
     }
 }
 

@@ -98,11 +98,10 @@ TEST_CASE("A hull is closed, holds its points, and does not depend on their orde
         for (const Polyhedron::Face& face : hull->faces) {
             const auto corner = [&](int i) { return hull->vertices[hull->cornersOf(face)[i]]; };
             REQUIRE(dot(cross(corner(1) - corner(0), corner(2) - corner(0)), face.normal) > 0);
-            REQUIRE(std::all_of(points.begin(), points.end(), [&](const Vec3& point) {
-                return dot(point, face.normal) <= face.offset + 1e-5;
-            }));
+            REQUIRE(std::ranges::all_of(
+                points, [&](const Vec3& point) { return dot(point, face.normal) <= face.offset + 1e-5; }));
         }
-        std::reverse(points.begin(), points.end());
+        std::ranges::reverse(points);
         CHECK(solidHull(points)->corners == hull->corners);
     }
 }

@@ -145,7 +145,7 @@ TEST_CASE("the order in which bodies are listed changes no bit") {
     std::vector<Json> bodies = chaoticHeap(pick, 60);
     const BitsByName wanted = bitsAfter(lively(bodies), 120);
     REQUIRE(wanted.size() == 60);
-    std::reverse(bodies.begin(), bodies.end());
+    std::ranges::reverse(bodies);
     CHECK(differing(wanted, bitsAfter(lively(bodies), 120)) == 0);
 }
 
@@ -225,8 +225,8 @@ TEST_CASE("the order in which joints are listed changes no bit") {
     FOR_SEEDS(1);
     Mechanism chains = unlikeChains(pick);
     const BitsByName wanted = bitsAfter(modelOf(jointed(level(chains.bodies), chains.joints)), 60);
-    std::reverse(chains.bodies.begin(), chains.bodies.end());
-    std::reverse(chains.joints.begin(), chains.joints.end());
+    std::ranges::reverse(chains.bodies);
+    std::ranges::reverse(chains.joints);
     CHECK(differing(wanted, bitsAfter(modelOf(jointed(level(chains.bodies), chains.joints)), 60)) == 0);
 }
 

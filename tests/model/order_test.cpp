@@ -60,7 +60,7 @@ TEST_CASE("dynamic bodies come first, in an order that ignores the listing") {
     REQUIRE(model.dynamicCount == 32);
     for (Index i = 0; i < countOf(model.bodies); ++i)
         CHECK((model.bodies[i].motion == Motion::Dynamic) == (i < 32));
-    std::reverse(bodies.begin(), bodies.end());
+    std::ranges::reverse(bodies);
     CHECK(modelOf(level(bodies)).bodyNames == model.bodyNames);
 }
 

@@ -41,8 +41,8 @@ public:
     [[nodiscard]] std::vector<Sample> of(const std::string& name) const {
         const Index body = bodyNamed(model_, name);
         std::vector<Sample> samples(frames_.size());
-        std::transform(frames_.begin(), frames_.end(), samples.begin(),
-                       [&](const Frame& frame) { return sample(frame, body); });
+        std::ranges::transform(frames_, samples.begin(),
+                               [&](const Frame& frame) { return sample(frame, body); });
         return samples;
     }
 

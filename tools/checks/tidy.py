@@ -1,4 +1,4 @@
-"""Runs clang-tidy on one translation unit for each folder, since most of its time goes on the headers."""
+"""Runs clang-tidy on one translation unit for each folder, so that the headers are parsed seldom."""
 
 import argparse
 import json
@@ -52,7 +52,7 @@ def check(unit: Unit, files: list[Path], source: Path) -> bool:
     includes = (f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n' for file in sorted(files))
     source.write_text("".join(includes), encoding="utf-8")
     options = TEST_OPTIONS if unit.folder.is_relative_to(ROOT / "tests") else []
-    command = ["clang-tidy", "--quiet", *options, str(source), "--", *unit.flags, *EXTRA_FLAGS]
+    command = ["clang-tidy-22", "--quiet", *options, str(source), "--", *unit.flags, *EXTRA_FLAGS]
     start = time.monotonic()
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     findings = done.stdout if done.returncode else ""

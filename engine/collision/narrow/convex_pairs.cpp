@@ -164,8 +164,7 @@ private:
             const auto isNearer = [&](const ManifoldPoint& p, const ManifoldPoint& q) {
                 return lengthSquared(p.position - nearest_.onA) < lengthSquared(q.position - nearest_.onA);
             };
-            *std::min_element(manifold.points.begin(), manifold.points.end(), isNearer) =
-                manifold.points.back();
+            *std::ranges::min_element(manifold.points, isNearer) = manifold.points.back();
             --manifold.count;
         }
         addPointOnA(manifold, nearest_.onA - manifold.normal * a_.shape.rounding, nearest_.gap, id);

@@ -40,8 +40,8 @@ public:
     }
 
     [[nodiscard]] Side nearestSide() const {
-        return *std::min_element(sides_.begin(), sides_.end(),
-                                 [](const Side& a, const Side& b) { return a.distance < b.distance; });
+        return *std::ranges::min_element(
+            sides_, [](const Side& a, const Side& b) { return a.distance < b.distance; });
     }
 
     [[nodiscard]] Witness witnessOf(const Side& side) const {

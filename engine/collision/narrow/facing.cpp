@@ -38,7 +38,7 @@ public:
             return max(reach(p) - radius, 0) * clearlyLarger < reach(q) - radius;
         };
         for (std::size_t i = 0; i < Outline::rimPoints && !patch_.empty(); ++i) {
-            const PatchCorner farthest = *std::max_element(patch_.begin(), patch_.end(), isNearer);
+            const PatchCorner farthest = *std::ranges::max_element(patch_, isNearer);
             if (reach(farthest) <= radius + tolerance_)
                 return;
             const double k = radius / reach(farthest);
@@ -94,7 +94,6 @@ private:
         current_ = 1 - current_;
         patch_ = clip(patch_, side, tolerance_ * sqrt(square(normalX) + square(normalY)), stores_[current_]);
         if (isSegment && patch_.size() == 3) { // it crosses the line there and back
-
             patch_[0].edge = patch_[1].edge = 0;
             patch_ = patch_.first(2);
         }

@@ -62,8 +62,7 @@ std::span<PatchCorner> dropFlattestCorner(std::span<PatchCorner> patch, double t
             flattest = i;
         }
     }
-    const std::span<PatchCorner> tail = patch.subspan(flattest);
-    std::shift_left(tail.begin(), tail.end(), 1);
+    std::ranges::copy(patch.subspan(flattest + 1), &patch[flattest]);
     return patch.first(patch.size() - 1);
 }
 
@@ -106,8 +105,7 @@ void addIncidentOutline(Outline& outline, const Convex& shape, const Vertex& ver
 
 std::span<PatchCorner> chooseCorners(std::span<PatchCorner> patch, const Outline& outline, double tolerance) {
     const auto isUncut = [](const PatchCorner& corner) { return corner.id < Outline::capacity; };
-    if (outline.isRim && patch.size() == Outline::rimPoints &&
-        std::all_of(patch.begin(), patch.end(), isUncut)) {
+    if (outline.isRim && patch.size() == Outline::rimPoints && std::ranges::all_of(patch, isUncut)) {
         for (std::size_t i = 1; i < 4; ++i)
             patch[i] = patch[4 * i];
         return patch.first(4);

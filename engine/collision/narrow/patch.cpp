@@ -61,7 +61,7 @@ std::span<PatchCorner> reduce(std::span<PatchCorner> patch, double tolerance) {
         }
     }
     const std::array corners{patch[kept[0]], patch[kept[1]], patch[kept[2]], patch[kept[3]]};
-    std::copy(corners.begin(), corners.end(), patch.begin());
+    std::ranges::copy(corners, patch.begin());
     return patch.first(corners.size());
 }
 

@@ -4,9 +4,11 @@
 
 #include "dynamics/contacts/contact_goal.hpp"
 
+#include <cstdint>
+
 namespace ferretsim {
 
-enum class Sweep { Forward, Backward };
+enum class Sweep : std::uint8_t { Forward, Backward };
 
 /// Improves `impulse` towards the goal, keeping `velocity` up to date and adding up the change.
 template <class L>

@@ -1,5 +1,7 @@
 #include "dynamics/soft/soft_contact.hpp"
 
+#include <optional>
+
 namespace ferretsim {
 namespace {
 
@@ -15,24 +17,25 @@ double leastParting(const SoftContact& contact, double seconds) {
     return min(-0.2 * contact.gap / seconds, fastest);
 }
 
-/// The size of a friction impulse, counting its part across the grip axis as that much less.
-double gripUsed(const SoftContact& contact, const Vec3& friction) {
+/// The part of a friction impulse along the grip axis, unless the surface has none here.
+std::optional<Vec3> alongGrip(const SoftContact& contact, const Vec3& friction) {
     const Vec3 axis = across(contact.surface.gripAxis, contact.normal);
     const double axisSquared = lengthSquared(axis);
     if (axisSquared < 1e-12)
-        return length(friction);
-    const Vec3 along = axis * (dot(friction, axis) / axisSquared);
-    return length(along + (friction - along) / max(contact.surface.gripAcross, 1e-9));
+        return {};
+    return axis * (dot(friction, axis) / axisSquared);
+}
+
+/// The size of a friction impulse, counting its part across the grip axis as that much less.
+double gripUsed(const SoftContact& contact, const Vec3& friction) {
+    const std::optional<Vec3> along = alongGrip(contact, friction);
+    return length(along ? *along + (friction - *along) / max(contact.surface.gripAcross, 1e-9) : friction);
 }
 
 /// The direction in which sliding friction takes the most energy.
 Vec3 favouredFriction(const SoftContact& contact, const Vec3& wanted) {
-    const Vec3 axis = across(contact.surface.gripAxis, contact.normal);
-    const double axisSquared = lengthSquared(axis);
-    if (axisSquared < 1e-12)
-        return wanted;
-    const Vec3 along = axis * (dot(wanted, axis) / axisSquared);
-    return along + (wanted - along) * square(max(contact.surface.gripAcross, 1e-9));
+    const std::optional<Vec3> along = alongGrip(contact, wanted);
+    return along ? *along + (wanted - *along) * square(max(contact.surface.gripAcross, 1e-9)) : wanted;
 }
 
 int movableCountOf(const SoftContact& contact) {

@@ -39,6 +39,7 @@ LinearModel::LinearModel(Objective& objective, const Shares& centre, double step
         return runs[i].error < infinity ? runs[i] : runs.back();
     };
     std::vector<std::vector<double>> slopes;
+    slopes.reserve(centre.size());
     for (std::size_t i = 0; i < centre.size(); ++i)
         slopes.push_back(slopeBetween(orCentre(2 * i), orCentre(2 * i + 1), i));
     for (const std::vector<double>& slope : slopes) {

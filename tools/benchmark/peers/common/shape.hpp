@@ -3,6 +3,7 @@
 #include "common/vectors.hpp"
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
