@@ -25,7 +25,7 @@ void compileMarkers(const Level& level, const std::vector<MarkerMount>& mounts, 
 std::vector<Index> bodiesListed(const std::vector<std::string>& names, const BodyNames& bodies,
                                 const Model& model) {
     std::vector<Index> chosen;
-    for (const std::string& name : names) {
+    for (const std::string_view name : std::set<std::string_view>(names.begin(), names.end())) {
         if (const Index soft = bodies.findSoft(name); soft != noIndex)
             chosen.push_back(model.listedBodies[soft]);
         for (const BodyRange& range : bodies.find(name))

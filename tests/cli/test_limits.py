@@ -107,6 +107,12 @@ def test_meshes_that_are_too_many_together(sim):
     assert "bodies.body9.file: this takes the level past the limit of 5000000 triangles" in message
 
 
+def test_a_wind_that_names_one_repeat_again_and_again(sim):
+    level = {"bodies": [repeated([100, 100, 1], name="ball", **BALL)], "wind": {"bodies": ["ball"] * 50_000}}
+    Path("level.json").write_text(json.dumps(level))
+    assert sim.call("check", "level.json", preexec_fn=cap_memory).returncode == 0
+
+
 def test_nesting(sim):
     Path("deep.json").write_text("[" * MIB)
     assert "the limit of 64" in refusal(sim, "deep.json")
