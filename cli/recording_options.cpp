@@ -14,7 +14,9 @@ namespace ferretsim::cli {
 void RecordingOptions::addTo(Arguments& arguments, const std::vector<const Table*>& offered) {
     arguments.group("Output");
     arguments.option("-o,--output", "FILE", files_, "A .csv, .h5 or .html file to write; may be repeated");
-    arguments.option("--table", "NAME", tables_, namesOf(offered) + "; the default is bodies");
+    arguments.option("--table", "NAME", tables_,
+                     offered.size() > 1 ? namesOf(offered) + "; the default is bodies"
+                                        : "Only " + namesOf(offered));
     for (const Table* table : offered)
         arguments.choice(table->layout.name);
     arguments.option("--bodies", "A,B*", bodies_, "Record only these; static ones and markers too");
