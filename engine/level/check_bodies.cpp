@@ -9,7 +9,7 @@ namespace ferretsim {
 namespace {
 
 /// Sylvester's criterion, on the tensor scaled to a unit diagonal so that its size does not matter.
-bool isPositiveDefinite(const Sym3& m) {
+bool isClearlyPositiveDefinite(const Sym3& m) {
     if (m.xx <= 0 || m.yy <= 0 || m.zz <= 0)
         return false;
     const Vec3 root{std::sqrt(m.xx), std::sqrt(m.yy), std::sqrt(m.zz)};
@@ -54,7 +54,7 @@ void checkMotion(const BodySpec& body, const ObjectCheck& check) {
 void checkBody(const BodySpec& body, const ObjectCheck& check) {
     checkRotation(body.rotation, check);
     checkMotion(body, check);
-    if (body.inertia && !isPositiveDefinite(*body.inertia))
+    if (body.inertia && !isClearlyPositiveDefinite(*body.inertia))
         check.error("inertia", "expected a positive definite tensor: xx, yy and zz above 0, and the other "
                                "entries small beside them");
     if (body.friction)

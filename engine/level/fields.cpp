@@ -404,7 +404,7 @@ constexpr std::array levelFields{
 };
 constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a level", .writesDefaults = true, .indent = 2}};
 
-constexpr auto records = std::to_array<const RecordType*>({
+constexpr auto everyRecordType = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
     &jointRecord, &axesRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord,
@@ -443,7 +443,7 @@ const WindList& windListType() {
 }
 
 std::span<const RecordType* const> allRecordTypes() {
-    return records;
+    return everyRecordType;
 }
 
 } // namespace ferretsim

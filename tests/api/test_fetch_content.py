@@ -33,7 +33,8 @@ def project(tmp_path_factory):
         lists.write("add_executable(prying EXCLUDE_FROM_ALL prying.cpp)\n")
         lists.write("target_link_libraries(prying PRIVATE ferretsim::engine)\n")
 
-    quickly = ("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=", "-DCMAKE_UNITY_BUILD=ON")
+    one_file = ("-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
+    quickly = ("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=", *one_file)
     unwanted = (f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("HDF5", "CLI11", "Catch2"))
     options = (f"-DFERRETSIM_GIT_URL={origin.as_uri()}", "-DFERRETSIM_VECTOR_TARGETS=", *quickly, *unwanted)
     run("cmake", "-B", "build", "-G", "Ninja", *options, cwd=project)

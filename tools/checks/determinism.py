@@ -32,7 +32,7 @@ BUILDS = {
     "clang-debug": Build("clang++", "Debug"),
     "arm64": Build("aarch64-linux-gnu-g++", "Release", CROSS, ("qemu-aarch64",)),
 }
-USUAL_BUILDS = ["gcc-debug", "clang-release", "arm64"]
+USUAL_BUILDS = ["arm64", "gcc-debug", "clang-release"]  # the slowest to run first
 
 
 def compiled(name: str, targets: list[str]) -> list[str]:
@@ -47,6 +47,7 @@ def compiled(name: str, targets: list[str]) -> list[str]:
         f"-DFERRETSIM_VECTOR_TARGETS={';'.join(wanted)}",
         "-DCMAKE_CXX_FLAGS_DEBUG=-O0",
         "-DCMAKE_UNITY_BUILD=ON",
+        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
         "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON",
         *build.options,
     ]
@@ -93,9 +94,9 @@ def main() -> int:
         parser.error(f"there is no build {min(unknown)}; there are {', '.join(BUILDS)}")
 
     reference = runs_of([arguments.reference])
-    builds = {"release": reference}
-    for name in arguments.builds:
-        builds[name] = runs_of(compiled(name, list(reference)))
+    with ThreadPoolExecutor() as pool:  # each build runs while the next is compiled
+        running = {name: pool.submit(runs_of, compiled(name, list(reference))) for name in arguments.builds}
+    builds = {"release": reference} | {name: runs.result() for name, runs in running.items()}
     lines, agree = report(builds, reference["scalar"])
     print(*lines, sep="\n")
     return 0 if agree else 1

@@ -19,9 +19,9 @@ Sym3 turningStiffness(const Mat3& m, const Mat3& axes) {
 
 // Newton's method. Far from the answer the stiffness is raised until the step leads uphill.
 Quat nearestRotation(const Mat3& m, Quat guess) {
-    constexpr int mostSteps = 24;
+    constexpr int mostIterations = 24;
     constexpr double lastTurn = 1e-5; // radians; the next would be about its square
-    for (int step = 0; step < mostSteps; ++step) {
+    for (int step = 0; step < mostIterations; ++step) {
         const Mat3 axes = axesOf(guess);
         Sym3 stiffness = turningStiffness(m, axes);
         if (!isPositiveDefinite(stiffness)) {

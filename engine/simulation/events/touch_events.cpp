@@ -31,12 +31,12 @@ Impact estimatedImpact(const Interval& interval, const Pair& pair) {
 }
 
 /// When two shapes met, and when they last pushed each other as far as is known.
-struct Meeting {
+struct TouchTimes {
     Impact impact;
     double lastTime = 0; ///< s
 };
 
-Meeting meetingOf(const Interval& interval, const Pair& pair, bool struck) {
+TouchTimes touchTimesOf(const Interval& interval, const Pair& pair, bool struck) {
     const State& state = interval.state;
     if (!pair.soft) {
         const Impact impact = struck ? state.contacts[pair.contact].impact : estimatedImpact(interval, pair);
@@ -124,7 +124,7 @@ void TouchEvents::judge(const Interval& interval, std::span<const Sighting> shap
     for (const Sighting& sighting : shapes) {
         if (!(struck ? sighting.struck : sighting.met))
             continue;
-        auto [impact, pushed] = meetingOf(interval, interval.state.pairs[sighting.pair], struck);
+        auto [impact, pushed] = touchTimesOf(interval, interval.state.pairs[sighting.pair], struck);
         impact.time = min(impact.time, interval.state.time);
         if (std::tuple(impact.time, -impact.speed) < std::tuple(first.time, -first.speed))
             first = impact;
