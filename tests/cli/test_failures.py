@@ -83,7 +83,9 @@ def test_a_file_that_cannot_grow(sim, name, seconds, room):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
-    done = sim.call("level.json", "--seconds", seconds, "-o", name, preexec_fn=limit)
+    # Given a folder for it, the thread sanitizer writes a file of its own before main, and dies of the limit.
+    env = {**os.environ, "TMPDIR": "missing"}
+    done = sim.call("level.json", "--seconds", seconds, "-o", name, preexec_fn=limit, env=env)
     assert (done.returncode, done.stderr) == (3, f"error: cannot write {name}: File too large\n")
     assert sorted(map(str, Path().iterdir())) == ["level.json", "out.csv", "out.h5"]
 
