@@ -196,7 +196,9 @@ double Values::at(std::int64_t position) const {
     if (position == 0 || position == count_ - 1)
         return position == 0 ? first_ : last_;
     const double even = (start_ + static_cast<double>(position) * step_) / divisor_;
-    return kind_ == Kind::Even ? even : nearbyDecimal(portable::exp(even));
+    const double value = kind_ == Kind::Even ? even : nearbyDecimal(portable::exp(even));
+    // Where the ends are close, rounding can take it past one.
+    return std::clamp(value, std::min(first_, last_), std::max(first_, last_));
 }
 
 double Values::draw(std::uint64_t key) const {
