@@ -56,7 +56,8 @@ def test_only_a_long_run_shows_progress(sim):
 def test_a_fit_shows_progress_and_keeps_its_best_when_stopped_in_the_first_stage(sim):
     wanted = [{"of": "bodies.puck.x", "near": 1}]
     level = sim.write("drag.json", {"name": "puck", "linearDamping": 1}, sleep=False, expect=wanted)
-    search = ["--free", "friction.scale=0.1:2", "--effort", 1000, "--seconds", 10, "--threads", 1]
+    # Many short runs, so that some have ended when the bar first shows, even under a sanitizer.
+    search = ["--free", "friction.scale=0.1:2", "--effort", 1000, "--seconds", 0.5, "--threads", 1]
     text = on_terminal(sim, "fit", level, *search, "-o", "out.json", until=b"left")
     assert "%" in text
     best = float(text.split("friction.scale,")[1].split()[0])
