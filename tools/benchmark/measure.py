@@ -66,7 +66,7 @@ def measure(engine: Path, file: Path, scene: Scene, threads: int, limit: float) 
     stats = json.loads(single.log.splitlines()[-1])
     error = scene.error(poses_in(single.output))
     if scene.cases and not is_peer(engine):
-        cases = ["--vary", f"friction.scale=linspace(0.5,1.5,{scene.cases})", "--measure", "bodies.subject.x"]
+        cases = ["--vary", f"friction.scale=linspace(0.5,1.5,{scene.cases})", "--measure", scene.measure]
         sweep = run([str(engine), "sweep", *options, *cases], limit)
         return Result(sweep.seconds, error, sweep.memory, threads)
     return Result(

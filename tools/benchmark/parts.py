@@ -38,6 +38,15 @@ def wall(name: str, base: int, x: float = 0, z: float = 0) -> list[Json]:
     ]
 
 
+def bin_walls(width: float, height: float) -> list[Json]:
+    """Four walls, 1 m thick, round a square that is `width` across inside. They begin 1 m underground."""
+    out, middle = (width + 1) / 2, height / 2 - 1
+    return [
+        *(box(f"wall0{s}", [width + 2, height, 1], [0, middle, out * s], type="static") for s in (-1, 1)),
+        *(box(f"wall1{s}", [1, height, width + 2], [out * s, middle, 0], type="static") for s in (-1, 1)),
+    ]
+
+
 def joint(kind: str, name: str, entity: str, other: str | None, anchor: Vector, **keys: Any) -> Json:
     ends = {"entityId": entity, **({"connectedEntityId": other} if other else {})}
     return {"name": name, "jointType": kind, **ends, "anchorSelf": list(anchor), **keys}

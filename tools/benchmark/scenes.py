@@ -6,8 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from parts import Json, ball, body, box, ground, joint, level, wall
-from vectors import Vector, add, rotate, times, turn
+import mechanisms
+from mechanisms import Machine
+from parts import Json, ball, bin_walls, body, box, ground, level, wall
+from vectors import Vector, add, rotate, times, turn, unrotate
 
 
 class Pose(NamedTuple):
@@ -24,6 +26,7 @@ class Scene:
     seconds: float
     error: Callable[[Poses], float]  # metres, from the bodies' final poses
     cases: int = 0  # if not 0, a sweep of this many runs
+    measure: str = "bodies.subject.x"  # of a sweep
 
 
 def standing(boxes: list[Json], drop: float = 0) -> Scene:
@@ -48,29 +51,30 @@ def islands() -> Scene:
     return standing([b for i in range(196) for b in wall(f"wall{i}", 10, 12 * (i % 14), 3 * (i // 14))])
 
 
-def poured(floor: Json, shapes: list[Json], layers: int) -> Scene:
-    """400 bodies a layer, all 0.25 m or more from centre to surface. Error: the deepest below the floor."""
+def lowest_under(height: float) -> Callable[[Poses], float]:
+    """How far the lowest centre is under the least height that any shape allows."""
+    return lambda end: max(0, height - min(pose.position[1] for pose in end.values()))
+
+
+def poured(floor: Json, shapes: list[Json], count: int, side: int = 20, seconds: float = 4) -> Scene:
+    """Square layers of bodies, all 0.25 m or more from centre to surface, fall into a bin."""
     rng = random.Random(1)
 
     def falling(i: int) -> Json:
         shape = rng.choice(shapes)
-        x = 1.1 * (i % 20 - 9.5) + rng.uniform(-0.05, 0.05)
-        z = 1.1 * (i // 20 % 20 - 9.5) + rng.uniform(-0.05, 0.05)
+        x, z = (1.1 * (k % side - (side - 1) / 2) + rng.uniform(-0.05, 0.05) for k in (i, i // side))
         rotation = turn([rng.random(), 1, rng.random()], rng.uniform(0, 6))
-        return body(f"b{i}", shape, [x, 1.5 + 1.1 * (i // 400), z], rotation=rotation)
+        return body(f"b{i}", shape, [x, 1.5 + 1.1 * (i // side**2), z], rotation=rotation)
 
-    def error(end: Poses) -> float:
-        return max(0, 0.25 - min(pose.position[1] for pose in end.values()))
+    filled = level(floor, *bin_walls(round(1.2 * side, 6), 30), *map(falling, range(count)), sleep=False)
+    return Scene(filled, seconds, lowest_under(0.25))
 
-    walls = [
-        *(box(f"wall0{side}", [26, 30, 1], [0, 14, 12.5 * side], type="static") for side in (-1, 1)),
-        *(box(f"wall1{side}", [1, 30, 26], [12.5 * side, 14, 0], type="static") for side in (-1, 1)),
-    ]
-    return Scene(level(floor, *walls, *map(falling, range(400 * layers)), sleep=False), 4, error)
+
+BALLS_AND_BOXES: list[Json] = [{"type": "sphere", "radius": 0.4}, {"type": "box", "size": [0.7, 0.5, 0.5]}]
 
 
 def heap() -> Scene:
-    return poured(ground(), [{"type": "sphere", "radius": 0.4}, {"type": "box", "size": [0.7, 0.5, 0.5]}], 12)
+    return poured(ground(), BALLS_AND_BOXES, 4800)
 
 
 def rubble() -> Scene:
@@ -83,7 +87,7 @@ def rubble() -> Scene:
     hulls: list[Json] = [{"type": "hull", "points": [*core, *(spike() for _ in range(8))]} for _ in range(6)]
     hills = [[0.25 + 0.25 * math.sin(i / 3) * math.cos(j / 4) for i in range(51)] for j in range(51)]
     terrain = body("terrain", {"type": "heightfield", "heights": hills, "spacing": [0.5, 0.5]}, [0, 0, 0])
-    return poured(terrain, [*hulls, {"type": "capsule", "radius": 0.25, "length": 0.4}], 6)
+    return poured(terrain, [*hulls, mechanisms.capsule(0.25, 0.4)], 2400)
 
 
 def unequal() -> Scene:
@@ -98,74 +102,99 @@ def unequal() -> Scene:
 
     boulders = [ball(f"b{i}", 0.75, [1.6 * (i % 3 - 1), 1.3, 1.6 * (i // 3 - 1)]) for i in range(9)]
     bed = level(ground(), *map(pebble, range(1600)), *boulders, sleep=False)
-    return Scene(bed, 2, lambda end: max(0, 0.05 - min(pose.position[1] for pose in end.values())))
+    return Scene(bed, 2, lowest_under(0.05))
 
 
-def widest_gap(bodies: list[Json], joints: list[Json]) -> Callable[[Poses], float]:
-    """Of joints between bodies that start unturned."""
-    start = {b["name"]: b["position"] for b in bodies}
+def widest_gap(machine: Machine) -> Callable[[Poses], float]:
+    """Between the two anchors of any hinge or ball joint."""
+    start = {b["name"]: Pose(b["position"], b.get("rotation", [0, 0, 0, 1])) for b in machine.bodies}
 
     def gap(end: Poses, link: Json) -> float:
-        anchor = add(start[link["entityId"]], link["anchorSelf"])
+        own = start[link["entityId"]]
+        anchor = add(own.position, rotate(own.rotation, link["anchorSelf"]))
 
         def carried_by(name: str) -> Vector:
             if name not in end:
                 return anchor
-            return add(end[name].position, rotate(end[name].rotation, add(anchor, times(start[name], -1))))
+            arm = unrotate(start[name].rotation, add(anchor, times(start[name].position, -1)))
+            return add(end[name].position, rotate(end[name].rotation, arm))
 
         return math.dist(carried_by(link["entityId"]), carried_by(link.get("connectedEntityId", "")))
 
-    return lambda end: max(gap(end, j) for j in joints)
+    return lambda end: max(gap(end, j) for j in machine.joints if j["jointType"] != "Prismatic")
 
 
-def linked(bodies: list[Json], joints: list[Json]) -> Scene:
-    """The bodies do not collide."""
-    ghosts = ({**b, "ignoreLayers": ["default"]} for b in bodies)
-    return Scene(level(*ghosts, joints=joints, sleep=False), 2, widest_gap(bodies, joints))
-
-
-def vehicles() -> Scene:
-    """100 carts with four driven wheels cross rolling ground."""
-    hills = [[0.3 * math.sin(i / 4) * math.cos(j / 5) for i in range(81)] for j in range(81)]
-    terrain = body("terrain", {"type": "heightfield", "heights": hills, "spacing": [1, 1]}, [0, -0.3, 0])
-    drive = {"axis": [0, 0, 1], "motorMode": "Velocity", "targetVelocity": -8, "maxForce": 150}
-    parts: list[Json] = []
-    axles: list[Json] = []
-    for cart in range(100):
-        x, z = 6 * (cart % 10) - 35, 6 * (cart // 10) - 27
-        parts.append(box(f"cart{cart}", [2, 0.3, 1], [x, 0.6, z], mass=400))
-        for wheel in range(4):
-            name = f"wheel{cart}_{wheel}"
-            parts.append(
-                ball(name, 0.35, [x + 1.6 * (wheel % 2 - 0.5), 0.4, z + 1.8 * (wheel // 2 - 0.5)], mass=15)
-            )
-            axles.append(joint("Hinge", name, name, f"cart{cart}", [0, 0, 0], **drive))
-    return Scene(level(terrain, *parts, joints=axles, friction=0.9, sleep=False), 3, widest_gap(parts, axles))
+def running(scenery: list[Json], machines: list[Machine], seconds: float, cases: int = 0) -> Scene:
+    whole = Machine([b for m in machines for b in m.bodies], [j for m in machines for j in m.joints])
+    made = level(*scenery, *whole.bodies, joints=whole.joints, friction=0.9, sleep=False)
+    return Scene(made, seconds, widest_gap(whole), cases)
 
 
 def net() -> Scene:
-    def knot(i: int, j: int) -> Json:
-        motion: Json = {"velocity": [1, 0, 3 * math.sin(i / 8)]} if j else {"type": "static"}
-        return ball(f"n{i}_{j}", 0.4, [i, -j, 0], **motion)
-
-    cells = [(i, j) for i in range(100) for j in range(100)]
-    down = [joint("Ball", f"d{i}_{j}", f"n{i}_{j}", f"n{i}_{j - 1}", [0, 0.5, 0]) for i, j in cells if j]
-    across = [
-        joint("Ball", f"a{i}_{j}", f"n{i}_{j}", f"n{i - 1}_{j}", [-0.5, 0, 0]) for i, j in cells if i and j
-    ]
-    return linked([knot(i, j) for i, j in cells], down + across)
+    return running([], [mechanisms.net(100, 100)], 2)
 
 
 def chains() -> Scene:
-    cells = [(c, i) for c in range(500) for i in range(12)]
-    links = [box(f"c{c}_{i}", [0.5, 0.1, 0.1], [0.25 + 0.5 * i, 0, c]) for c, i in cells]
-    hinges = [
-        joint(
-            "Hinge", f"h{c}_{i}", f"c{c}_{i}", f"c{c}_{i - 1}" if i else None, [-0.25, 0, 0], axis=[0, 0, 1]
-        )
-        for c, i in cells
-    ]
-    return linked(links, hinges)
+    hung = [mechanisms.chain(f"c{k}", [0, 0, k], 12, hung=True, ignoreLayers=["default"]) for k in range(500)]
+    return running([], hung, 2)
+
+
+def vehicles() -> Scene:
+    hills = [[0.3 * math.sin(i / 4) * math.cos(j / 5) for i in range(81)] for j in range(81)]
+    terrain = body("terrain", {"type": "heightfield", "heights": hills, "spacing": [1, 1]}, [0, -0.3, 0])
+    carts = [mechanisms.cart(f"cart{k}", [6 * (k % 10) - 35, 0, 6 * (k // 10) - 27]) for k in range(100)]
+    return running([terrain], carts, 3)
+
+
+def road(width: float, bumps: int) -> list[Json]:
+    def bump(k: int) -> Json:
+        askew = turn([1, 0, 0.1 * (-1) ** k], math.pi / 2)
+        shape = mechanisms.capsule(0.4, width)
+        return body(f"bump{k}", shape, [4 + 7 * k, -0.34, 0], rotation=askew, type="static")
+
+    return [ground(), *map(bump, range(bumps))]
+
+
+def cars() -> Scene:
+    fleet = [mechanisms.car(f"car{k}", [-8, 0, 3 * (k - 19.5)], 5 + k / 10) for k in range(40)]
+    return running(road(130, 5), fleet, 4)
+
+
+def one_car() -> Scene:
+    return running(road(20, 30), [mechanisms.car("car", [0, 0, 0], 7)], 30)
+
+
+def car_sweep() -> Scene:
+    """The middle car of `cars`."""
+    return running(road(130, 5), [mechanisms.car("subject", [-8, 0, 1.5], 7)], 4, 1000)
+
+
+def dogs() -> Scene:
+    rng = random.Random(5)
+    pack = [mechanisms.dog(f"dog{k}", [3 * (k % 10), 0, 3 * (k // 10)], rng) for k in range(100)]
+    return running([ground()], pack, 2)
+
+
+def dog_sweep() -> Scene:
+    """The first dog of `dogs`."""
+    return running([ground()], [mechanisms.dog("subject", [0, 0, 0], random.Random(5))], 2, 1000)
+
+
+def ragdolls() -> Scene:
+    rng = random.Random(3)
+    dolls = [mechanisms.ragdoll(f"doll{k}", [5 * (k % 10), 1.5, 5 * (k // 10)], rng) for k in range(100)]
+    return running([ground()], dolls, 2)
+
+
+def ragdoll_pile() -> Scene:
+    rng = random.Random(4)
+    spots = ([2.2 * (k % 2 - 0.5), 1.5 + 2.2 * (k // 4), 2.2 * (k // 2 % 2 - 0.5)] for k in range(32))
+    dolls = [mechanisms.ragdoll(f"doll{k}", spot, rng) for k, spot in enumerate(spots)]
+    return running([ground(), *bin_walls(5, 60)], dolls, 3)
+
+
+def loaded_bridge() -> Scene:
+    return running([ground()], [mechanisms.loaded_bridge(random.Random(6))], 4)
 
 
 def puck_sweep() -> Scene:
@@ -195,7 +224,15 @@ SCENES = {
         net,
         chains,
         vehicles,
+        cars,
+        one_car,
+        dogs,
+        ragdolls,
+        ragdoll_pile,
+        loaded_bridge,
         puck_sweep,
         dice_sweep,
+        dog_sweep,
+        car_sweep,
     )
 }

@@ -25,3 +25,7 @@ def turn(axis: Vector, radians: float) -> list[float]:
 def rotate(rotation: Vector, vector: Vector) -> list[float]:
     twice = times(cross(rotation[:3], vector), 2)
     return add(vector, times(twice, rotation[3]), cross(rotation[:3], twice))
+
+
+def unrotate(rotation: Vector, vector: Vector) -> list[float]:
+    return rotate([*times(rotation[:3], -1), rotation[3]], vector)
