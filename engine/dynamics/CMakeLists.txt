@@ -31,6 +31,7 @@ target_sources(ferretsim_engine
           constraints/joint_rows.cpp
           constraints/joint_set.cpp
           constraints/joint_setup.cpp
+          constraints/joint_trees.cpp
           islands/island.cpp
           islands/island_finder.cpp
           islands/seams.cpp

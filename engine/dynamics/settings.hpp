@@ -27,6 +27,10 @@ struct SolverSettings {
         double shareOfLoad = 1e-2;    ///< of the load speed
         double leastEnough = 1e-6;    ///< m/s
 
+        /// Of the speed at which any surface turns. Where things roll or tumble, a kick that is enough by the
+        /// last two and leaves less than this has done better than the drift will.
+        double shareOfTurning = 1e-4;
+
         double harmlessShare = 1e-4; ///< of the load speed; a contact that closes slower needs no rows
         double steady = 1e-7;        ///< m/s; forces are constant if they leave a solve less than this to do
         double still = 1e-9;         ///< m/s; with less to do and less speed, an island is in balance
@@ -40,6 +44,10 @@ struct SolverSettings {
         double frictionShare = 1e-3; ///< of that, for sticking, where rows repeat each other most
         double stiffening = 30;      ///< of that, when the active sets are right and progress is slow
         double mostStiffness = 1e11; ///< κ times the mass ratio, which leaves the factor five digits
+
+        /// The same over a tree's faintest mass (see rows/articulation.hpp), which leaves that three.
+        double mostTreeStiffness = 1e13;
+        double faintestShare = 1e-8; ///< of the island's mass; a body that would be fainter is in no tree
 
         int stepsToRefine = 3; ///< after these, a solve settles for what is enough
         int mostFullSteps = 60;
@@ -123,6 +131,8 @@ struct SolverSettings {
         double longestSwing = 1;       ///< radians of the quickest vibration about a loaded joint
         double longestSpring = 1;      ///< likewise of a spring,
         double mostSpringParts = 8;    ///< which is stable anyway
+        double resolvedSpring = 2;     ///< radians; a part that is longer ends with a half kick of its own,
+        double resolvedDamper = 16;    ///< and so does one of more time constants than this
 
         /// m/s². An unlimited motor may give its whole island this. That is far more than any mechanism
         /// needs, and yet lets a wall or a limit stop it.

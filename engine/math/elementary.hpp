@@ -12,6 +12,6 @@ double exp(double x);
 double log(double x);
 
 /// The angle of the point (x, y), from −π to π. The sign of a zero is ignored, and the origin gives 0.
-double atan2(double y, double x);
+[[gnu::const]] double atan2(double y, double x);
 
 } // namespace ferretsim::portable

@@ -13,6 +13,11 @@ Spatial randomSpatial(Draws& draws) {
     return vector;
 }
 
+Term randomTerm(Draws& draws) {
+    const Spatial jacobian = randomSpatial(draws);
+    return {jacobian, dot(jacobian, jacobian)};
+}
+
 /// Each node of a square grid is coupled to the next along each side.
 std::vector<Coupling> gridCouplings(Index side) {
     std::vector<Coupling> couplings;
@@ -35,7 +40,8 @@ TEST_CASE("a block matrix solves what was added to it, whichever way it is order
         each = randomSpatial(draws);
 
     BlockMatrix matrix;
-    matrix.arrange(side * side, couplings);
+    const Articulations noTrees;
+    matrix.arrange(side * side, couplings, noTrees);
     matrix.reset(symmetric);
     std::vector<Spatial> x = wanted;
     for (const auto [a, b] : couplings) {
@@ -82,10 +88,10 @@ Problem randomProblem(Draws& draws, Index nodes, std::vector<Spatial>& velocitie
         const bool rubs = i % 2 == 0;
         problem.beginConstraint(ends, rubs ? 4 : 1);
         for (int row = 0; row < (rubs ? 4 : 1); ++row) {
-            const std::array terms{randomSpatial(draws), randomSpatial(draws), randomSpatial(draws)};
+            const std::array terms{randomTerm(draws), randomTerm(draws), randomTerm(draws)};
             problem.addRow(std::span(terms).first(ends.size()));
             for (std::size_t end = 0; end < ends.size(); ++end)
-                problem.rows.back().error += dot(terms[end], velocities[ends[end]]);
+                problem.rows.back().error += dot(terms[end].jacobian, velocities[ends[end]]);
             const double most = i % 4 == 1 ? infinity : 0.2;
             problem.rows.back().setBounds(rubs ? 0 : -most, rubs ? infinity : most);
         }

@@ -38,7 +38,8 @@ void aimRows(IslandSystem& system, ContactRows& rows, double seconds) {
 
 // A point that is flying to an impact has the part cut short for it, and is held back only if that was
 // misjudged. A gap that is too small to be collided again for counts as none.
-void aimContactPositions(IslandSystem& system, double tau) {
+void aimContactPositions(IslandSystem& system, const Kick& kick) {
+    const double tau = kick.tau;
     const double rate = 1 / tau;
     const double half = tau / 2;
     for (ContactRows& rows : system.contacts.near) {
@@ -50,10 +51,10 @@ void aimContactPositions(IslandSystem& system, double tau) {
         }
         if (!rows.asksAnything())
             continue;
-        aimFriction(rows, half);
+        aimFriction(rows, kick.seconds());
         rows.goal.slip1 -= rows.curvature.slip1 * half;
         rows.goal.slip2 -= rows.curvature.slip2 * half;
-        aimRows(system, rows, half);
+        aimRows(system, rows, kick.seconds());
     }
 }
 

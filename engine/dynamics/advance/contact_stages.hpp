@@ -3,12 +3,13 @@
 #pragma once
 
 #include "dynamics/advance/island_system.hpp"
+#include "dynamics/constraints/kick.hpp"
 
 namespace ferretsim {
 
-/// After a drift of `tau`, gap + v·τ + κ·τ²/2 must not be negative, and a sticking contact must not have
+/// After the drift, gap + v·τ + κ·τ²/2 must not be negative, and a sticking contact must not have
 /// slipped.
-void aimContactPositions(IslandSystem& system, double tau);
+void aimContactPositions(IslandSystem& system, const Kick& kick);
 
 /// At its end, closed points must not close further, unless they have just arrived and are about to bounce.
 void aimContactVelocities(IslandSystem& system, double tau, double threshold);

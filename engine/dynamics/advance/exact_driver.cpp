@@ -22,7 +22,7 @@ constexpr const SolverSettings::Exact& exact = solverSettings.exact;
 Outcome ExactDriver::advance(const Island& island, double mostIterations) {
     substep_ = substepOf(island);
     threshold_ = max(island.model->restitutionThreshold, solverSettings.impacts.leastThreshold);
-    elapsed_ = surprise_ = 0;
+    elapsed_ = owed_ = surprise_ = 0;
     horizon_ = substep_;
     bendSeconds_ = infinity;
     contradictory_ = false;
@@ -62,11 +62,11 @@ bool ExactDriver::takeFirstInterval() {
     if (!std::ranges::all_of(system_.contacts.near, onlyRests))
         return false;
     system_.nodes.saveVelocities();
-    beginKick(HalfKick::BeforeDrift, tau);
-    aimContactPositions(system_, tau);
+    beginKick(HalfKick::BeforeDrift, {tau, owed_});
+    aimContactPositions(system_, {tau, owed_});
     const SolverSettings::Accuracy& settings = solverSettings.accuracy;
     system_.solve({settings.negligible, 0, settings.steady});
-    keepForces(tau);
+    keepForces({tau});
     system_.nodes.restoreVelocities();
     system_.predict();
     if (driftIfForcesHold())
@@ -79,7 +79,8 @@ bool ExactDriver::takeFirstInterval() {
 void ExactDriver::lookThroughInterval() {
     horizon_ = system_.island().seconds;
     look();
-    predict();
+    system_.predict();
+    findCurvatures();
     horizon_ = substep_;
 }
 
@@ -88,13 +89,13 @@ bool ExactDriver::driftIfForcesHold() {
     // A point that lands just as the step ends would get a kick too slight to fail the proof. It would then
     // count as loaded, and not bounce.
     for (ContactRows& rows : system_.contacts.near) {
-        if (nextArrival(rows, threshold_).seconds <= tau * (1 + 1e-6))
+        if (nextArrival(rows, threshold_, owed_).seconds <= tau * (1 + 1e-6))
             return false;
         rows.flying = {};
     }
     system_.nodes.saveVelocities();
-    beginKick(HalfKick::BeforeDrift, tau);
-    aimContactPositions(system_, tau);
+    beginKick(HalfKick::BeforeDrift, {tau, owed_});
+    aimContactPositions(system_, {tau, owed_});
     if (std::ranges::any_of(system_.contacts.near,
                             [&](const ContactRows& rows) { return stopsSliding(rows, tau); }) ||
         system_.residual() >= solverSettings.accuracy.steady) {
@@ -106,7 +107,6 @@ bool ExactDriver::driftIfForcesHold() {
     planned_ = tau;
     drift(tau);
     kickAfterDrift(tau);
-    elapsed_ = tau;
     return true;
 }
 
@@ -130,15 +130,9 @@ bool ExactDriver::advanceSubstep(double end) {
     inelasticSplitsLeft_ =
         max(std::floor(exact.mostSplits / square(contacts)), system_.nodes.dynamicCount() == 1 ? 2 : 0);
     while (end - elapsed_ > substep_ * sameInstant) {
-        const double early = splitsLeft_ > 0 ? 0 : longestForTurning(system_, min(batchSeconds_, horizon_));
-        const bool struck = resolveImpacts(system_, threshold_, elapsed_, early);
-        if (system_.isSpent() || ((struck || elapsed_ > 0) && outrunsContacts()))
+        if (owed_ == 0 && !strike())
             return false;
-        if (struck && system_.contacts.needsLook(system_.nodes, horizon_))
-            look();
-        else if (struck)
-            system_.contacts.shortenClearance(system_.nodes, horizon_);
-        predict();
+        findCurvatures();
         planned_ = longestPart();
         const double tau = kickBeforeDrift(timeToNextImpact(evenShare(end - elapsed_, planned_)));
         if (system_.isSpent()) {
@@ -146,12 +140,27 @@ bool ExactDriver::advanceSubstep(double end) {
             return false;
         }
         drift(tau);
+        if (putOffKick(tau))
+            continue;
         kickAfterDrift(tau);
-        elapsed_ += tau;
         if (hasSunk(system_.contacts) && soft_.empty() && undoOverlap(system_, 0))
             look();
     }
     elapsed_ = end;
+    return true;
+}
+
+// Resolves the impacts that are due. Returns false if the island cannot go on from there.
+bool ExactDriver::strike() {
+    const double early = splitsLeft_ > 0 ? 0 : longestForTurning(system_, min(batchSeconds_, horizon_));
+    const bool struck = resolveImpacts(system_, threshold_, elapsed_, early);
+    if (system_.isSpent() || ((struck || elapsed_ > 0) && outrunsContacts()))
+        return false;
+    if (struck && system_.contacts.needsLook(system_.nodes, horizon_))
+        look();
+    else if (struck)
+        system_.contacts.shortenClearance(system_.nodes, horizon_);
+    system_.predict();
     return true;
 }
 
@@ -178,7 +187,7 @@ double ExactDriver::timeToNextImpact(double longest) {
     double first = longest;
     bool elastic = false;
     for (ContactRows& rows : system_.contacts.near) {
-        const Arrival arrival = nextArrival(rows, threshold_);
+        const Arrival arrival = nextArrival(rows, threshold_, owed_);
         const bool bounces = rows.contact->surface.restitution > 0;
         const bool violent = arrival.speed * longest > rows.size();
         const bool splits = bounces || inelasticSplitsLeft_ > 0 || (violent && splitsLeft_ > 0);
@@ -200,11 +209,12 @@ double ExactDriver::timeToNextImpact(double longest) {
 double ExactDriver::kickBeforeDrift(double tau) {
     NodeSet& nodes = system_.nodes;
     nodes.saveVelocities();
+    if (owed_ == 0)
     noteStartRates(system_.joints, nodes);
     for (Attempts attempts;; ++attempts.count) {
         const bool shut = solveBeforeDrift(tau);
         if (!system_.joints.empty() && showsForces(tau))
-            bendSeconds_ = max(longestForBends(system_, tau), shortestPart());
+            bendSeconds_ = max(longestForBends(system_, {tau, owed_}), shortestPart());
         // Particles cannot go back.
         if (attempts.count == exact.mostRetries || !soft_.empty() || system_.isSpent())
             return tau;
@@ -212,7 +222,8 @@ double ExactDriver::kickBeforeDrift(double tau) {
         if (!longest)
             return tau;
         nodes.restoreVelocities();
-        predict();
+        system_.predict();
+        findCurvatures();
         if (attempts.isStraight || attempts.count + 1 == exact.mostRetries)
             for (ContactRows& rows : system_.contacts.near)
                 rows.curvature = {};
@@ -239,7 +250,7 @@ std::optional<double> ExactDriver::lengthToRetry(double tau, bool shut, Attempts
     }
     if (system_.contacts.shortenClearance(system_.nodes, tau))
         return tau;
-    const double wanted = longestAfterKick(system_, tau);
+    const double wanted = longestAfterKick(system_, {tau, owed_});
     if (wanted >= tau || (tau <= shortest && std::exchange(attempts.isStraight, true)))
         return std::nullopt;
     return tau <= shortest ? tau : max(max(wanted, shortest) * 0.8, tau / 8);
@@ -257,17 +268,21 @@ bool ExactDriver::showsForces(double tau) const {
 
 // Returns whether the joints will be shut after the drift.
 bool ExactDriver::solveBeforeDrift(double tau) {
-    beginKick(HalfKick::BeforeDrift, tau);
-    aimContactPositions(system_, tau);
+    beginKick(HalfKick::BeforeDrift, {tau, owed_});
+    aimContactPositions(system_, {tau, owed_});
     if (system_.joints.empty()) {
         convergence_ = system_.solve(system_.toleranceFor(tau));
         system_.nodes.lookAhead(tau);
         return true;
     }
-    aimJointPositions(system_.joints, system_.problem(), system_.nodes, tau, max(tau, planned_),
+    aimJointPositions(system_.joints, system_.problem(), system_.nodes, {tau, owed_}, max(tau, planned_),
                       contradictory_);
-    system_.nodes.lookAhead(tau);
-    measureBends(system_.joints, system_.problem(), system_.nodes, tau);
+    if (owed_ > 0) {
+        foretellBends(system_.joints, tau);
+    } else {
+        system_.nodes.lookAhead(tau);
+        measureBends(system_.joints, system_.problem(), system_.nodes, tau);
+    }
     allowForBends(system_.joints, system_.problem(), false);
     return shutJoints(tau);
 }
@@ -275,11 +290,15 @@ bool ExactDriver::solveBeforeDrift(double tau) {
 bool ExactDriver::shutJoints(double tau) {
     const SolverSettings::Joints& settings = solverSettings.joints;
     Tolerance tolerance = system_.toleranceFor(tau);
+    const double mostSettled = system_.joints.hasLockRows() ? settings.shut / tau / 2 : infinity;
+    tolerance.settled = min(tolerance.settled, mostSettled);
     for (int solves = 1;; ++solves) {
         const Convergence convergence = system_.solve(tolerance);
-        convergence_ = {solves == 1 ? convergence.first : convergence_.first, convergence.last,
-                        convergence.worst};
+        if (solves == 1)
+            convergence_ = convergence;
+        convergence_.amend(convergence);
         tolerance.negligible = min(tolerance.enough, settings.shut / tau / 2);
+        tolerance.settled = min(convergence_.enough, mostSettled);
         system_.nodes.lookAhead(tau);
         const double miss = measureBends(system_.joints, system_.problem(), system_.nodes, tau);
         if (miss <= settings.shut || solves == settings.mostSolves)
@@ -294,31 +313,47 @@ void ExactDriver::drift(double tau) {
             shutJoints(tau);
         for (const ContactRows& rows : system_.contacts.near)
             noteAbsorbedImpact(system_, rows, threshold_, elapsed_);
-        for (Index row = 0; row < countOf(system_.joints.freedoms); ++row)
-            system_.joints.freedoms[row].firstImpulse = system_.problem().rows[row].impulse;
+        noteDrift(system_.joints, system_.problem(), {tau, owed_});
     }
     system_.record(convergence_, elapsed_);
     system_.accuracy.finestStep = min(system_.accuracy.finestStep, planned_);
     surprise_ = convergence_.first;
-    keepForces(tau);
+    keepForces({tau, owed_});
     soft_.settle(HalfKick::BeforeDrift, tau);
     system_.nodes.drift(tau);
     soft_.drift(tau);
-    system_.joints.place(system_.nodes, tau);
+    if (soft_.empty())
+        system_.joints.arrive(system_.nodes, tau);
+    else
+        system_.joints.place(system_.nodes, tau);
+    elapsed_ += tau;
     horizon_ = soft_.empty() ? min(substep_, planned_ * exact.leeway) : substep_;
     look();
+    system_.predict();
+}
+
+// The half kick after a drift and the one before the next act at the same pose, and one solve can make both.
+// That leaves out only the velocities in between, so it will do unless something needs those.
+bool ExactDriver::putOffKick(double tau) {
+    const bool isLast = system_.island().seconds - elapsed_ <= substep_ * sameInstant;
+    if (isLast || !soft_.empty() || system_.hasBudget() || system_.joints.mayBreak() || splitsLeft_ <= 0 ||
+        !showsForces(tau) || isImpactDue(system_, threshold_, tau / 2) || hasSunk(system_.contacts) ||
+        outrunsContacts() || (!system_.joints.empty() && !resolvesSprings(system_.joints, system_.problem(), tau)))
+        return false;
+    owed_ = tau / 2;
+    return true;
 }
 
 void ExactDriver::kickAfterDrift(double tau) {
-    system_.predict();
-    beginKick(HalfKick::AfterDrift, tau);
+    const Kick before{tau, std::exchange(owed_, 0)};
+    beginKick(HalfKick::AfterDrift, {tau});
     aimContactVelocities(system_, tau, threshold_);
     if (!system_.joints.empty())
-        aimJointVelocities(system_.joints, system_.problem(), system_.nodes, tau, contradictory_);
-    const Convergence convergence = system_.solveAndBreak(system_.toleranceFor(planned_), elapsed_ + tau);
-    system_.record(convergence, elapsed_ + tau);
+        aimJointVelocities(system_.joints, system_.problem(), system_.nodes, before, contradictory_);
+    const Convergence convergence = system_.solveAndBreak(system_.toleranceFor(planned_), elapsed_);
+    system_.record(convergence, elapsed_);
     surprise_ = max(surprise_, convergence.first);
-    keepForces(tau);
+    keepForces({tau});
     soft_.settle(HalfKick::AfterDrift, tau);
     if (system_.contacts.needsLook(system_.nodes, horizon_))
         look();
@@ -327,19 +362,22 @@ void ExactDriver::kickAfterDrift(double tau) {
 }
 
 // With the stored forces as the first guess.
-void ExactDriver::beginKick(HalfKick half, double tau) {
-    system_.nodes.kick(tau / 2);
-    soft_.kick(half, tau);
+void ExactDriver::beginKick(HalfKick half, const Kick& kick) {
+    if (kick.owed > 0)
+        system_.nodes.kick(kick.owed);
+    system_.nodes.kick(kick.tau / 2);
+    soft_.kick(half, kick.tau);
 }
 
-void ExactDriver::keepForces(double tau) {
+void ExactDriver::keepForces(const Kick& kick) {
     if (!system_.hasProblem())
         return;
     for (const ContactRows& rows : system_.contacts.near)
-        keepContactForces(system_, rows, tau / 2, max(tau, planned_) / 2);
-    system_.joints.account(system_.problem());
-    if (showsForces(tau))
-        system_.joints.keepForces(system_.problem(), tau / 2);
+        keepContactForces(system_, rows, kick.seconds(), max(kick.seconds(), planned_ / 2));
+    if (showsForces(2 * kick.seconds()))
+        system_.joints.keepForces(system_.problem(), kick.seconds());
+    else
+        system_.joints.account(system_.problem());
 }
 
 void ExactDriver::look() {
@@ -347,8 +385,7 @@ void ExactDriver::look() {
     system_.outdateProblem();
 }
 
-void ExactDriver::predict() {
-    system_.predict();
+void ExactDriver::findCurvatures() {
     if (!system_.contacts.near.empty())
         system_.nodes.findWobbles();
     system_.contacts.findCurvatures(system_.nodes);

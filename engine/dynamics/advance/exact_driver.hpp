@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/advance/island_system.hpp"
+#include "dynamics/constraints/kick.hpp"
 #include "dynamics/soft/soft_island.hpp"
 
 #include <optional>
@@ -31,6 +32,7 @@ private:
     bool driftIfForcesHold();
     void takeOverFromPile();
     bool advanceSubstep(double end);
+    bool strike();
     [[nodiscard]] bool outrunsContacts() const;
     double longestPart();
     double timeToNextImpact(double longest);
@@ -41,11 +43,12 @@ private:
     bool solveBeforeDrift(double tau);
     bool shutJoints(double tau);
     void drift(double tau);
+    bool putOffKick(double tau);
     void kickAfterDrift(double tau);
-    void beginKick(HalfKick half, double tau);
-    void keepForces(double tau);
+    void beginKick(HalfKick half, const Kick& kick);
+    void keepForces(const Kick& kick);
     void look();
-    void predict();
+    void findCurvatures();
     void store();
 
     IslandSystem system_;
@@ -53,6 +56,7 @@ private:
     double substep_ = 0;     ///< s
     double threshold_ = 0;   ///< m/s; of an impact
     double elapsed_ = 0;     ///< s into the interval
+    double owed_ = 0;        ///< s; the half kick that has been put off
     double horizon_ = 0;     ///< s; no part is longer. It falls when one fails, and rises as they succeed.
     double planned_ = 0;     ///< s; what the part could be, but for an impact or the end of the substep
     double bendSeconds_ = 0; ///< what the last kick showed the joints to need

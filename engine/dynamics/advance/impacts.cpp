@@ -102,6 +102,7 @@ struct Round {
         aimJointsForImpact(system.joints, system.problem(), system.nodes);
         Tolerance tolerance = system.toleranceFor(0);
         tolerance.reduction = solverSettings.accuracy.impactReduction;
+        tolerance.settled = 0;
         system.record(system.solveAndBreak(tolerance, elapsed), elapsed);
     }
 };
@@ -133,16 +134,19 @@ void guardEnergy(IslandSystem& system, const Round& round) {
 
 // Curvature that would put the impact off is left out, since it may end at an edge. The substep is then split
 // early, and the estimate made again.
-Arrival nextArrival(ContactRows& rows, double threshold) {
+Arrival nextArrival(ContactRows& rows, double threshold, double owed) {
     Arrival first;
     rows.flying = {};
     for (int i = 0; i < rows.pointCount(); ++i) {
+        if (rows.isLoaded(i))
+            continue;
         const double gap = max(rows.gap(i), 0);
-        const double v = rows.speed(i, rows.velocity);
-        const double a = rows.speed(i, rows.acceleration) + min(rows.curvature.gaps[i], 0);
+        const double pressed = rows.speed(i, rows.acceleration);
+        const double v = rows.speed(i, rows.velocity) + pressed * owed;
+        const double a = pressed + min(rows.curvature.gaps[i], 0);
         const double speedSquared = v * v - 2 * a * gap;
         const bool comes = v < 0 ? !rows.isClosed(i) : a < 0;
-        if (rows.isLoaded(i) || !comes || speedSquared <= square(threshold))
+        if (!comes || speedSquared <= square(threshold))
             continue;
         rows.flying[i] = true;
         const double speed = sqrt(speedSquared);
@@ -151,6 +155,15 @@ Arrival nextArrival(ContactRows& rows, double threshold) {
             first = {seconds, speed};
     }
     return first;
+}
+
+bool isImpactDue(const IslandSystem& system, double threshold, double owed) {
+    for (const ContactRows& rows : system.contacts.near)
+        for (int i = 0; i < rows.pointCount(); ++i)
+            if (!rows.isLoaded(i) && rows.isClosed(i) &&
+                rows.speed(i, rows.velocity) + min(rows.speed(i, rows.acceleration), 0) * owed < -threshold)
+                return true;
+    return false;
 }
 
 void noteAbsorbedImpact(IslandSystem& system, const ContactRows& rows, double threshold, double elapsed) {

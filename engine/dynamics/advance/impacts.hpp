@@ -11,8 +11,11 @@ struct Arrival {
 };
 
 /// The first of a contact's points that carries no load and will hit faster than the threshold, from the root
-/// of gap + v·t + a·t²/2. Marks all such points as flying.
-Arrival nextArrival(ContactRows& rows, double threshold);
+/// of gap + v·t + a·t²/2. Marks all such points as flying. The velocities are `owed` seconds behind the poses.
+Arrival nextArrival(ContactRows& rows, double threshold, double owed);
+
+/// Whether a point without a load has closed, and strikes once the velocities have caught up likewise.
+bool isImpactDue(const IslandSystem& system, double threshold, double owed);
 
 /// Notes an impact that a position kick has just absorbed because the substep was not split for it. The two
 /// may have parted again by the end of the step, and then nothing else would tell that they met.

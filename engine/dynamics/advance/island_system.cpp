@@ -11,9 +11,10 @@ void IslandSystem::load(const Island& island, double substep, double mostIterati
     hasProblem_ = false;
     nodes.load(island);
     contacts.load(island, nodes);
-    joints.load(island, nodes);
+    joints.load(island, nodes, problem_.trees);
+    hasBudget_ = mostIterations < infinity;
     solver_.restart(mostIterations);
-    const std::size_t rows = island.pairs.size() * (contactPoints + 3) + joints.freedoms.size();
+    const std::size_t rows = island.pairs.size() * (contactPoints + 3) + joints.rowCount();
     problem_.reserve(island.pairs.size() + island.joints.size(), rows, 2 * rows);
     problem_.masses.clear();
     for (const Index body : island.bodies)
@@ -29,10 +30,7 @@ void IslandSystem::load(const Island& island, double substep, double mostIterati
 
 void IslandSystem::build() {
     hasProblem_ = true;
-    problem_.clear();
-    for (Node& node : nodes.dynamic())
-        node.root = MassRoot::of(node.mass);
-    joints.addTo(problem_, nodes);
+    joints.begin(problem_, nodes);
 }
 
 void IslandSystem::outdateProblem() {
@@ -105,30 +103,32 @@ Tolerance IslandSystem::toleranceFor(double seconds) const {
     const double enough =
         max(min(settings.sizesInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
             settings.leastEnough);
-    return {settings.negligible, settings.reduction, enough};
+    return {settings.negligible, settings.reduction, enough,
+            min(enough, settings.shareOfTurning * nodes.fastestTurning())};
 }
 
-Convergence IslandSystem::solve(const Tolerance& tolerance) {
+Convergence IslandSystem::solve(Tolerance tolerance) {
     const double harmless = min(harmless_, tolerance.enough);
-    admitStrained(harmless, false);
+    admitStrained(max(harmless, tolerance.settled), false);
     if (!hasProblem_)
         return {};
     Convergence convergence = solveRows(tolerance);
+    tolerance.settled = convergence.enough;
     while (convergence.first > tolerance.negligible && !isSpent() &&
-           admitStrained(max(harmless, 2 * convergence.last), true)) {
-        const double first = convergence.first;
-        convergence = solveRows(tolerance);
-        convergence.first = max(first, convergence.first);
-    }
+           admitStrained(max(max(harmless, tolerance.settled), 2 * convergence.last), true))
+        convergence.amend(solveRows(tolerance));
     return convergence;
 }
 
 Convergence IslandSystem::solveRows(const Tolerance& tolerance) {
+    if (!joints.empty())
+        joints.beforeSolve(problem_);
     const Convergence convergence = solver_.solve(problem_, tolerance);
-    if (convergence.first > tolerance.negligible)
-        for (Index index = 0; index < nodes.dynamicCount(); ++index)
-            nodes[index].velocity +=
-                nodes[index].root.velocity(std::exchange(problem_.changes[index], Spatial{}));
+    if (convergence.first <= tolerance.negligible)
+        return convergence;
+    nodes.takeChanges(problem_);
+    if (!joints.empty())
+        joints.afterSolve(problem_);
     return convergence;
 }
 
@@ -148,8 +148,9 @@ void IslandSystem::record(const Convergence& convergence, double elapsed) {
         convergence.last <= convergence.first * solverSettings.accuracy.reduction)
         return;
     const std::span<const Index> ends = problem_.nodesOf(problem_.constraints[convergence.worst]);
+    const Index first = problem_.bodyAt(ends.front());
     accuracy.shortfall = {island_->state->time + island_->start + elapsed, convergence.last,
-                          island_->bodies[ends.front()],
+                          island_->bodies[first],
                           ends.size() > 1 ? island_->bodies[ends[1]] : noIndex};
 }
 

@@ -5,18 +5,17 @@
 namespace ferretsim {
 namespace {
 
-using Link = JointSet::Link;
-
-bool isTravelling(const IslandSystem& system, const Link& link) {
-    return link.setup.seeksPosition > 0 && !isSprungMotor(link.setup) && link.endRow > link.firstRow &&
-           std::isfinite(system.island().state->settings.joints[link.joint].maxForce) &&
-           abs(system.joints.freedoms[link.endRow - 1].value - link.setup.targetPosition) >
-               solverSettings.joints.shut;
+bool isTravelling(const IslandSystem& system, const JointLink& link) {
+    if (link.setup.seeksPosition == 0 || isSprungMotor(link.setup))
+        return false;
+    const Freedom* motor = system.joints.motorOf(link);
+    return motor != nullptr && std::isfinite(system.island().state->settings.joints[link.joint].maxForce) &&
+           abs(motor->value - link.setup.targetPosition) > solverSettings.joints.shut;
 }
 
 /// kg, or kg·m²: more than the motor would move if the whole island were one body.
-double mostInertia(const IslandSystem& system, const Link& link) {
-    const bool turns = system.joints.freedoms[link.endRow - 1].row.kind.isAngular();
+double mostInertia(const IslandSystem& system, const JointLink& link) {
+    const bool turns = system.joints.motorOf(link)->row.kind.isAngular();
     const Vec3 anchor = system.nodes[link.nodeA].pose.position + link.arms.a;
     double sum = 0;
     for (Index node = 0; node < system.nodes.dynamicCount(); ++node) {
@@ -30,7 +29,7 @@ double mostInertia(const IslandSystem& system, const Link& link) {
 
 /// The impulse for each unit of speed that a slight nudge of the motor takes, while the other motors hold and
 /// the contacts keep their loads. A motor that is jammed gives way, and so has about `most`.
-double inertiaOf(IslandSystem& system, const Link& motor, double most) {
+double inertiaOf(IslandSystem& system, const JointLink& motor, double most) {
     constexpr double nudge = 1e-4; // m/s or rad/s
     NodeSet& nodes = system.nodes;
     Problem& problem = system.problem();
@@ -43,26 +42,27 @@ double inertiaOf(IslandSystem& system, const Link& motor, double most) {
         system.aim(rows, 1);
     }
     aimJointsForImpact(system.joints, problem, nodes);
-    for (const Link& link : system.joints.links)
-        if (link.endRow > link.firstRow && !link.broken && !isSprungMotor(link.setup) &&
-            system.joints.freedoms[link.endRow - 1].row.kind.role == Role::Motor && link.setup.motorForce > 0)
-            problem.rows[link.endRow - 1].setBounds(-infinity, infinity);
-    Row& row = problem.rows[motor.endRow - 1];
+    for (const JointLink& link : system.joints.links)
+        if (const Freedom* other = system.joints.motorOf(link);
+            other != nullptr && !link.broken && !isSprungMotor(link.setup) && link.setup.motorForce > 0)
+            problem.rows[other->at].setBounds(-infinity, infinity);
+    const Index at = system.joints.motorOf(motor)->at;
+    Row& row = problem.rows[at];
     row.error = -nudge;
     row.compliance = 1e-2 / most;
     system.solve({0, solverSettings.accuracy.reduction, nudge * solverSettings.accuracy.reduction});
     nodes.restoreVelocities();
-    return row.impulse / nudge;
+    return problem.rows[at].impulse / nudge;
 }
 
 } // namespace
 
 void findMotorBraking(IslandSystem& system) {
     const SolverSettings::Joints& settings = solverSettings.joints;
-    for (Link& link : system.joints.links) {
+    for (JointLink& link : system.joints.links) {
         if (!isTravelling(system, link))
             continue;
-        const JointSet::Freedom& motor = system.joints.freedoms[link.endRow - 1];
+        const Freedom& motor = *system.joints.motorOf(link);
         const double most = mostInertia(system, link);
         const double inertia = inertiaOf(system, link, most);
         if (!(inertia > 0))

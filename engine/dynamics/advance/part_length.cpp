@@ -49,8 +49,9 @@ double longestForTurning(const IslandSystem& system, double longest) {
 
 // The work that the kick does to follow a curved gap is given back at the end of the drift only if the
 // contact is still loaded. It grows with the square of the time, and is large where a light body is wedged.
-double longestAfterKick(IslandSystem& system, double tau) {
-    const double work = workOnCurves(system);
+double longestAfterKick(IslandSystem& system, const Kick& kick) {
+    const double tau = kick.tau;
+    const double work = workOnCurves(system) * kick.ownShare();
     const double allowed = work > 0 ? solverSettings.exact.curvatureWork * system.energyScale() : 0;
     const double forWork = work > allowed ? tau * sqrt(allowed / work) : infinity;
     const double longest =
@@ -66,20 +67,20 @@ double longestAfterKick(IslandSystem& system, double tau) {
     return longest >= tau && system.contacts.wouldSink(system.nodes, tau) ? tau / 3 : longest;
 }
 
-double longestForBends(IslandSystem& system, double tau) {
+double longestForBends(IslandSystem& system, const Kick& kick) {
     const SolverSettings::Joints& settings = solverSettings.joints;
     double bending = 0;
     double turns = 0;
-    for (const JointSet::Link& link : system.joints.links) {
-        double work = 0;
-        for (Index row = link.firstRow; row < link.endRow; ++row)
-            work += system.problem().rows[row].impulse * system.joints.freedoms[row].bend.allowed;
+    for (const JointLink& link : system.joints.links) {
+        double work = dot(link.locks.impulse, link.locks.bend.allowed);
+        for (const Freedom& freedom : system.joints.freedomsOf(link))
+            work += system.problem().rows[freedom.at].impulse * freedom.bend.allowed;
         bending += abs(work);
         for (const Index node : {link.nodeA, link.nodeB})
             turns = max(turns, lengthSquared(system.nodes[node].velocity.angular));
     }
     const double angle = system.joints.hasLoop() ? settings.longestLoopBend : settings.longestBend;
-    return longestForBend(tau, angle, bending, system.energyScale(), turns);
+    return longestForBend(kick.tau, angle, bending * kick.ownShare(), system.energyScale(), turns);
 }
 
 // A joint under a force F makes its body swing at √(F·r/I), r being the anchor's distance from the axis of
@@ -91,12 +92,11 @@ double longestForJoints(IslandSystem& system, double substep) {
         node.swingStiffness = {};
     double springs = 0;
     double swings = 0;
-    for (const JointSet::Link& link : system.joints.links) {
+    for (const JointLink& link : system.joints.links) {
         nodes[link.nodeA].swingStiffness += link.leversA * link.tension;
         nodes[link.nodeB].swingStiffness += link.leversB * link.tension;
-        for (Index index = link.firstRow; index < link.endRow; ++index) {
-            const JointSet::Freedom& freedom = system.joints.freedoms[index];
-            const double mobility = system.problem().rows[index].mobility;
+        for (const Freedom& freedom : system.joints.freedomsOf(link)) {
+            const double mobility = system.problem().rows[freedom.at].mobility;
             if (freedom.row.kind.role == Role::Spring)
                 springs =
                     max(springs, max(link.setup.stiffness * mobility, square(link.setup.damping * mobility)));

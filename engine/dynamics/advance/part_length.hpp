@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dynamics/advance/island_system.hpp"
+#include "dynamics/constraints/kick.hpp"
 
 namespace ferretsim {
 
@@ -10,10 +11,10 @@ double longestForTurning(const IslandSystem& system, double longest);
 
 /// The same for a part whose kick has been solved, with the velocities before it saved. The kick must not
 /// have changed a spin so much that the contacts' curvatures are wrong.
-double longestAfterKick(IslandSystem& system, double tau);
+double longestAfterKick(IslandSystem& system, const Kick& kick);
 
 /// The same for the joints. Their kick must not have spun a body up, nor bent the island's path, too much.
-double longestForBends(IslandSystem& system, double tau);
+double longestForBends(IslandSystem& system, const Kick& kick);
 
 /// Joints must follow their bodies' turning, their springs, and the swinging that their loads cause.
 double longestForJoints(IslandSystem& system, double substep);

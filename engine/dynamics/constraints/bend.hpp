@@ -3,8 +3,8 @@
 // again.
 #pragma once
 
+#include "dynamics/rows/spatial.hpp"
 #include "dynamics/settings.hpp"
-#include "math/lane.hpp"
 
 #include <utility>
 
@@ -18,13 +18,31 @@ struct Bend {
     L lastMiss{};
 
     /// Allows for the bend that was measured, with that share of the one before. Returns the change.
-    FERRETSIM_INLINE L mend(L share) {
+    template <class Share>
+    FERRETSIM_INLINE L mend(Share share) {
         const L measured = allowed + miss;
         const L mixed = measured + (lastMeasured - measured) * share;
         const L change = mixed - allowed;
-        *this = {mixed, miss, measured, miss};
+        allowed = mixed;
+        lastMeasured = measured;
+        lastMiss = miss;
         return change;
     }
+};
+
+/// A bend grows with the length of the drift. Over that length it changes smoothly from one drift to the next,
+/// and so can be foretold without a trial.
+template <class L>
+struct BendTrend {
+    L curve{};
+    L change{}; ///< from the drift before
+
+    FERRETSIM_INLINE void note(const Bend<L>& bend, double perSecond, bool follows) {
+        const L measured = (bend.allowed + bend.miss) * perSecond;
+        change = follows ? measured - curve : L{};
+        curve = measured;
+    }
+    [[nodiscard]] FERRETSIM_INLINE L next(double tau) const { return (curve + change) * tau; }
 };
 
 /// Anderson's acceleration: the share of the trial before that would have made the misses least.
@@ -35,6 +53,11 @@ public:
         const L change = bend.miss - bend.lastMiss;
         along_ += bend.miss * change;
         squared_ += change * change;
+    }
+    FERRETSIM_INLINE void include(const Bend<Spatial>& bends) {
+        const Spatial change = bends.miss - bends.lastMiss;
+        along_ += dot(bends.miss, change);
+        squared_ += dot(change, change);
     }
     [[nodiscard]] FERRETSIM_INLINE L share() const { return along_ * inverseOrZero(squared_); }
 

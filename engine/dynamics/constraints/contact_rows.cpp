@@ -3,28 +3,6 @@
 #include "collision/tolerances.hpp"
 
 namespace ferretsim {
-namespace {
-
-/// One node's Jacobians of the contact's own six coordinates.
-struct ContactBasis {
-    Spatial normal, rolling1, rolling2;
-    Spatial slide1, slide2, twist;
-};
-
-/// `sign` is 1 for a and −1 for b.
-ContactBasis basisOf(const ContactFrame<double>& frame, const MassRoot& root, const Vec3& arm, double sign) {
-    const Vec3 n = frame.n * sign;
-    const Vec3 t1 = frame.t1 * sign;
-    const Vec3 t2 = frame.t2 * sign;
-    return {root.jacobian(n, cross(arm, n)),
-            root.jacobian(t1),
-            root.jacobian(t2),
-            root.jacobian(t1, cross(arm, t1)),
-            root.jacobian(t2, cross(arm, t2)),
-            root.jacobian(n)};
-}
-
-} // namespace
 
 bool ContactRows::isClosed(int point) const {
     return gap(point) <= size() * tolerance::exactSlop;
@@ -58,33 +36,30 @@ void ContactRows::addTo(Problem& problem, const NodeSet& nodes) {
     const int friction = frictionRows();
     constraint = problem.beginConstraint(std::span(ends).first(count),
                                          pointCount() + friction + (geometry.resists ? 3 : 0));
-    const ContactBasis a = basisOf(geometry.frame, nodes[nodeA].root, geometry.frame.armA, 1);
-    const ContactBasis b =
-        count == 2 ? basisOf(geometry.frame, nodes[nodeB].root, geometry.frame.armB, -1) : a;
-    const auto addRow = [&](const auto& jacobianOf) {
+    const ContactFrame<double>& frame = geometry.frame;
+    const Node& a = nodes[nodeA];
+    const Node& b = nodes[nodeB];
+    const auto addRow = [&](const Vec3& force, const Vec3& torque) {
+        const Term ofA = a.termOf({force, torque + cross(frame.armA, force)});
         if (count == 2)
-            problem.addRow(std::array{jacobianOf(a), jacobianOf(b)});
+            problem.addRow(std::array{ofA, b.termOf({-force, cross(force, frame.armB) - torque})});
         else
-            problem.addRow(std::array{jacobianOf(a)});
+            problem.addRow(std::array{ofA});
     };
     for (const ContactPoint<double>& point : std::span(geometry.points).first(pointCount()))
-        addRow([&](const ContactBasis& end) {
-            return end.normal + end.rolling1 * point.lever1 + end.rolling2 * point.lever2;
-        });
+        addRow(frame.n, frame.t1 * point.lever1 + frame.t2 * point.lever2);
     if (friction > 0) {
-        addRow([&](const ContactBasis& end) { return end.slide1 + end.twist * geometry.shift1; });
-        addRow([&](const ContactBasis& end) {
-            return (end.slide2 + end.twist * geometry.shift2) * geometry.across;
-        });
+        addRow(frame.t1, frame.n * geometry.shift1);
+        addRow(frame.t2 * geometry.across, frame.n * (geometry.shift2 * geometry.across));
         if (friction == 3)
-            addRow([&](const ContactBasis& end) { return end.twist * geometry.patchRadius; });
+            addRow({}, frame.n * geometry.patchRadius);
         problem.closeCone(friction);
     }
     if (geometry.resists) {
-        addRow([&](const ContactBasis& end) { return end.rolling1 * size(); });
-        addRow([&](const ContactBasis& end) { return end.rolling2 * size(); });
+        addRow({}, frame.t1 * size());
+        addRow({}, frame.t2 * size());
         problem.closeCone(2);
-        addRow([&](const ContactBasis& end) { return end.twist * size(); });
+        addRow({}, frame.n * size());
         problem.closeCone(1);
     }
 }

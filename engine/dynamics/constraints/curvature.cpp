@@ -7,7 +7,8 @@ namespace {
 
 /// The lowest point of a cylinder's rim does not turn with it, but runs along the rim. At the angle φ from
 /// there, the rim is at the height −A·cos φ + B·t·sin φ after a time t, whose least is −√(A² + B²·t²).
-/// Returns what that takes from the gap's second derivative, or 0 if the point is not the rim's lowest.
+/// Returns what that takes from the gap's second derivative, or 0 if the point is not the rim's lowest. Spin
+/// about the axis changes nothing however long it lasts, so its part in B is taken at t = 0.
 double rimSag(const ContactEnd& end, const Vec3& arm, const Vec3& up, const Vec3& spin, double seconds) {
     constexpr double nearlyAll = 0.98;
     const Pose pose = Pose{{}, end.node.pose.rotation} * end.cylinder->pose;
@@ -17,8 +18,10 @@ double rimSag(const ContactEnd& end, const Vec3& arm, const Vec3& up, const Vec3
     const double depth = -dot(spoke, up);
     if (!(depth > nearlyAll * radius * length(across(up, axis))))
         return 0;
-    const double tilting = dot(cross(spin, cross(axis, spoke)), up);
-    return 2 * square(tilting) / (sqrt(square(depth) + square(tilting * seconds)) + depth);
+    const double axial = dot(spin, axis);
+    const double tilting = dot(cross(spin, cross(axis, spoke)), up) - axial * depth;
+    return axial * (axial * depth + 2 * tilting) +
+           2 * square(tilting) / (sqrt(square(depth) + square(tilting * seconds)) + depth);
 }
 
 /// The relative velocity at a point p is u = va + ωa×(p − xa) − vb − ωb×(p − xb), so in a drift

@@ -51,6 +51,8 @@ struct JointArms {
 template <class L>
 class JointGeometry {
 public:
+    JointGeometry() = default;
+
     /// The bodies' inertial frames, and the joint's frames in those.
     FERRETSIM_INLINE JointGeometry(const Frame<L>& bodyA, const Frame<L>& bodyB, const Frame<L>& a,
                                    const Frame<L>& b)
@@ -77,6 +79,13 @@ public:
                : coordinate == Coordinate::SwingY ? -axisOfA().z
                                                   : axisOfA().y;
     }
+
+    /// The last three of those, where the swing is locked. The twist is then about x, and not against it.
+    [[nodiscard]] FERRETSIM_INLINE Vector3<L> slightTurn() const {
+        const Vector3<L> u = axisOfA();
+        return {2.0 * turn_.x * twistSign(), -u.z, u.y};
+    }
+    [[nodiscard]] FERRETSIM_INLINE L twistSign() const { return select(turn_.w < 0.0, -1.0, 1.0); }
 
     [[nodiscard]] FERRETSIM_INLINE Vector3<L> lockDirection(Coordinate coordinate) const {
         if (coordinate == Coordinate::Twist)
@@ -188,7 +197,7 @@ private:
     [[nodiscard]] FERRETSIM_INLINE Vector3<L> turningAxis(RowKind row, L expectedTwist) const {
         if (row.role == Role::Lock)
             return lockDirection(row.coordinate);
-        if (row.coordinate >= Coordinate::TurnX)
+        if (row.isWholeTurn())
             return axes_[turnAxisOf(row)];
         if (row.coordinate == Coordinate::Twist)
             return twistAxis();

@@ -7,10 +7,15 @@ namespace {
 
 constexpr const SolverSettings::Joints& jointSettings = solverSettings.joints;
 
+bool isSpring(const Freedom& freedom, const JointSetup<double>& setup) {
+    return freedom.row.kind.role == Role::Spring ||
+           (freedom.row.kind.role == Role::Motor && isSprungMotor(setup));
+}
+
 /// One row with all that its goal depends on. Its error begins as its rate.
 struct RowAim {
     Row& row;
-    JointSet::Freedom& freedom;
+    Freedom& freedom;
     const JointSetup<double>& setup;
     double give; ///< the compliance of a lock, over its mobility
 
@@ -28,17 +33,13 @@ struct RowAim {
 
     void letGo() const { row.setBounds(0, 0); }
 
-    void drive(double target, double compliance, double tau) const {
-        const double most = freedom.row.kind.role == Role::Motor ? setup.motorForce * tau / 2 : infinity;
-        row.error -= target;
+    /// It pushes for `seconds`, on top of an impulse that it `owes`.
+    void drive(double target, double compliance, double seconds, double owes = 0) const {
+        const double most = freedom.row.kind.role == Role::Motor ? setup.motorForce * seconds : infinity;
+        row.error -= target + compliance * owes;
         row.compliance = compliance;
-        row.setBounds(-most, most);
-        row.holds = abs(row.impulse) < most * (1 - 1e-9);
-    }
-
-    [[nodiscard]] bool isSpring() const {
-        return freedom.row.kind.role == Role::Spring ||
-               (freedom.row.kind.role == Role::Motor && isSprungMotor(setup));
+        row.setBounds(owes - most, owes + most);
+        row.holds = abs(row.impulse - owes) < most * (1 - 1e-9);
     }
 
     /// Of the half kick before a drift, by the implicit midpoint rule.
@@ -50,28 +51,31 @@ struct RowAim {
     [[nodiscard]] bool isLock() const { return freedom.row.kind.role <= Role::Limit && freedom.side == 0; }
 
     /// A joint that has been pushed past a limit goes no farther, and is moved back without gaining speed.
-    void forDrift(double tau, double closingSeconds) const {
+    void forDrift(const Kick& kick, double closingSeconds) const {
         if (isLock()) {
             hold(drawingRate((freedom.row.low - freedom.value) / closingSeconds));
         } else if (freedom.side != 0) {
-            stop(max(freedom.room() / tau, -jointSettings.limitReturnSpeed));
-        } else if (isSpring()) {
-            const SpringLaw<double> law = spring(tau);
-            drive(law.target, law.compliance, tau);
+            stop(max(freedom.room() / kick.tau, -jointSettings.limitReturnSpeed));
+        } else if (isSpring(freedom, setup)) {
+            const SpringLaw<double> law = spring(kick.tau);
+            drive(law.target, law.compliance, kick.tau / 2, kick.owed > 0 ? freedom.firstImpulse : 0);
         } else {
-            drive(motorRate(setup, freedom.value, tau), 0, tau);
+            drive(motorRate(setup, freedom.value, kick.tau), 0, kick.seconds());
         }
     }
 
     /// A spring's rate ends as far from the mean as it began, and it pushes equally in both halves. That
-    /// keeps its energy at any stiffness.
-    void forEnd(double tau) const {
-        if (isSpring()) {
+    /// keeps its energy at any stiffness. Where it began is not known if two half kicks were one.
+    void forEnd(const Kick& before) const {
+        const double tau = before.tau;
+        if (isSpring(freedom, setup) && before.owed > 0) {
+            row.setBounds(freedom.firstImpulse, freedom.firstImpulse);
+        } else if (isSpring(freedom, setup)) {
             const double compliance = spring(tau).compliance;
             drive(2 * freedom.meanRate - freedom.startRate + compliance * freedom.firstImpulse, compliance,
-                  tau);
+                  tau / 2);
         } else if (freedom.row.kind.role == Role::Motor) {
-            drive(motorRate(setup, freedom.value, tau), 0, tau);
+            drive(motorRate(setup, freedom.value, tau), 0, tau / 2);
         } else {
             forImpact();
         }
@@ -100,33 +104,56 @@ struct RowAim {
 
 /// Joints in a loop may repeat each other, and can then press against each other with any force. If they all
 /// give a little, they find the least forces that carry the load.
-double giveOf(JointSet& joints, const JointSet::Link& link, double massRatio, bool contradictory) {
-    const double least = joints.hasLoop() ? jointSettings.loopGive / massRatio : 0;
+double giveOf(const JointSet& joints, const JointLink& link, const Problem& problem, bool contradictory) {
+    if (!joints.hasLoop() || link.constraint == noIndex)
+        return 0;
+    const double least = jointSettings.loopGive / problem.constraints[link.constraint].massRatio;
     if (!link.closesLoop)
         return least;
     if (contradictory)
         return jointSettings.mostGive;
-    double strain = 0;
-    for (const JointSet::Freedom& freedom : joints.freedomsOf(link))
+    double strain = largestMagnitude(link.locks.gaps);
+    for (const Freedom& freedom : joints.freedomsOf(link))
         if (freedom.row.kind.role == Role::Lock)
             strain = max(strain, abs(freedom.value));
     return max(giveUnderStrain(strain), least);
 }
 
-/// Each row starts from its stored force over `seconds`.
+/// What all joints have in common in one solve.
+struct Stage {
+    double seconds = 0;     ///< each row starts from its stored force over that long
+    double closingRate = 0; ///< 1/s at which the locks close their gaps
+    bool contradictory = false;
+};
+
+FERRETSIM_INLINE void aimLocks(JointLink& link, Problem& problem, const Twist<double>& relative,
+                               const Stage& stage, double give) {
+    AxisLocks& locks = link.locks;
+    const auto drawing = [](Spatial::Two wanted) { return drawingRate(Lane<double, 2>::of(wanted)).values; };
+    const Spatial wanted = locks.gaps * stage.closingRate;
+    locks.error = link.alongLocks(relative) +
+                  Spatial{drawing(wanted.first), drawing(wanted.second), drawing(wanted.third)};
+    locks.impulse = locks.force * stage.seconds;
+    JointSet::forLockRows(link, problem, [&](Row& row, int coordinate) {
+        row.error = 0;
+        row.impulse = locks.impulse[coordinate];
+        row.compliance = give * row.mobility;
+        row.setBounds(link.broken ? 0 : -infinity, link.broken ? 0 : infinity);
+    });
+}
+
 template <class Aim>
-void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, double seconds, bool contradictory,
-             const Aim& aim) {
-    for (Index index = 0; index < countOf(joints.links); ++index) {
-        const JointSet::Link& link = joints.links[index];
-        const double give = giveOf(joints, link, problem.constraints[index].massRatio, contradictory);
+void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, const Stage& stage, const Aim& aim) {
+    for (JointLink& link : joints.links) {
+        const double give = giveOf(joints, link, problem, stage.contradictory);
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
-        for (Index i = link.firstRow; i < link.endRow; ++i) {
-            Row& row = problem.rows[i];
-            row.error = joints.freedoms[i].rate(relative);
-            row.impulse = joints.freedoms[i].force * seconds;
+        aimLocks(link, problem, relative, stage, give);
+        for (Freedom& freedom : joints.freedomsOf(link)) {
+            Row& row = problem.rows[freedom.at];
+            row.error = freedom.rate(relative);
+            row.impulse = freedom.force * stage.seconds;
             row.compliance = 0;
-            const RowAim rowAim{row, joints.freedoms[i], link.setup, give};
+            const RowAim rowAim{row, freedom, link.setup, give};
             if (link.broken)
                 rowAim.letGo();
             else
@@ -135,90 +162,128 @@ void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, double se
     }
 }
 
+/// Returns how far out its allowance was, if that matters.
+FERRETSIM_INLINE double measureBend(Freedom& freedom, const Row& row, const JointGeometry<double>& trial,
+                                    const Twist<double>& relative, double tau) {
+    const RowKind kind = freedom.row.kind;
+    const double linear = freedom.meanRate = freedom.rate(relative);
+    // A limit that is far away needs no such care, and a turn has no rate but that.
+    const double spare = freedom.room() - abs(linear) * tau * 2;
+    const bool isFar = freedom.side != 0 && !row.holds && kind.isAngular() && spare > 0 &&
+                       square(spare) > square(jointSettings.farFromLimit * tau) * lengthSquared(relative.angular);
+    if (!isFar && !kind.isWholeTurn())
+        freedom.meanRate =
+            (trial.value(kind, freedom.row.expectedTwist(freedom.value + linear * tau)) - freedom.value) / tau;
+    const double miss = freedom.bend.miss = freedom.meanRate - linear - freedom.bend.allowed;
+    return row.holds || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;
+}
+
 } // namespace
 
 void noteStartRates(JointSet& joints, const NodeSet& nodes) {
-    for (const JointSet::Link& link : joints.links) {
+    for (const JointLink& link : joints.links) {
         if (link.setup.stiffness == 0 && link.setup.damping == 0)
             continue;
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
-        for (JointSet::Freedom& freedom : joints.freedomsOf(link))
+        for (Freedom& freedom : joints.freedomsOf(link))
             freedom.startRate = freedom.rate(relative);
     }
 }
 
-void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes, double tau,
+void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& kick,
                        double closingSeconds, bool contradictory) {
-    aimRows(joints, problem, nodes, tau / 2, contradictory, [&](const RowAim& aim) {
-        aim.freedom.bend = {};
-        aim.forDrift(tau, closingSeconds);
-    });
+    for (JointLink& link : joints.links)
+        link.locks.bend.allowed = Spatial{};
+    aimRows(joints, problem, nodes, {kick.seconds(), 1 / closingSeconds, contradictory},
+            [&](const RowAim& aim) {
+                aim.freedom.bend = {};
+                aim.forDrift(kick, closingSeconds);
+            });
 }
 
-void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, double tau,
+void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
+    const bool follows = kick.owed > 0;
+    const double perSecond = 1 / kick.tau;
+    for (JointLink& link : joints.links)
+        link.locks.trend.note(link.locks.bend, perSecond, follows);
+    for (Freedom& freedom : joints.freedoms) {
+        freedom.trend.note(freedom.bend, perSecond, follows);
+        freedom.firstImpulse = problem.rows[freedom.at].impulse - (follows ? freedom.firstImpulse : 0);
+    }
+}
+
+void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before,
                         bool contradictory) {
-    aimRows(joints, problem, nodes, tau / 2, contradictory, [&](const RowAim& aim) { aim.forEnd(tau); });
+    aimRows(joints, problem, nodes, {before.tau / 2, 0, contradictory},
+            [&](const RowAim& aim) { aim.forEnd(before); });
+}
+
+bool resolvesSprings(const JointSet& joints, const Problem& problem, double tau) {
+    for (const JointLink& link : joints.links) {
+        const double stiffest = max(link.setup.stiffness * square(tau / jointSettings.resolvedSpring),
+                                    link.setup.damping * tau / jointSettings.resolvedDamper);
+        for (const Freedom& freedom : joints.freedomsOf(link))
+            if (stiffest * problem.rows[freedom.at].mobility > 1 && isSpring(freedom, link.setup))
+                return false;
+    }
+    return true;
 }
 
 void aimJointsForImpact(JointSet& joints, Problem& problem, const NodeSet& nodes) {
-    aimRows(joints, problem, nodes, 0, false, [](const RowAim& aim) { aim.forImpact(); });
+    aimRows(joints, problem, nodes, {}, [](const RowAim& aim) { aim.forImpact(); });
 }
 
 bool isPastLimit(const JointSet& joints) {
-    return std::ranges::any_of(joints.links, [&](const JointSet::Link& link) {
-        return !link.broken &&
-               std::any_of(joints.freedoms.begin() + link.firstRow, joints.freedoms.begin() + link.endRow,
-                           [](const JointSet::Freedom& each) {
-                               return each.side != 0 && each.room() < -jointSettings.nearlyShut;
-                           });
+    return std::ranges::any_of(joints.links, [&](const JointLink& link) {
+        return !link.broken && std::ranges::any_of(joints.freedomsOf(link), [](const Freedom& each) {
+            return each.side != 0 && each.room() < -jointSettings.nearlyShut;
+        });
     });
 }
 
 void aimJointDisplacements(JointSet& joints, Problem& problem, const NodeSet& nodes, double seconds,
                            bool shutsGaps) {
-    aimRows(joints, problem, nodes, 0, false,
+    aimRows(joints, problem, nodes, {.closingRate = shutsGaps ? 1.0 : 0.0},
             [&](const RowAim& aim) { aim.forDisplacement(seconds, shutsGaps); });
 }
 
 double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nodes, double tau) {
     const double perSecond = 1 / tau;
     double worst = 0;
-    for (const JointSet::Link& link : joints.links) {
-        const JointGeometry<double> geometry = link.geometry(nodes, &Node::next);
+    for (JointLink& link : joints.links) {
+        link.trial = link.geometry(nodes, &Node::next);
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
-        for (Index index = link.firstRow; index < link.endRow; ++index) {
-            JointSet::Freedom& freedom = joints.freedoms[index];
-            const Row& row = problem.rows[index];
-            const RowKind kind = freedom.row.kind;
-            const double linear = freedom.rate(relative);
-            // A limit that is far away needs no such care, and a turn has no rate but that.
-            const bool isFar = freedom.side != 0 && !row.holds &&
-                               freedom.room() > jointSettings.farFromLimit * tau * length(relative.angular) +
-                                                    abs(linear) * tau * 2 &&
-                               kind.isAngular();
-            if (isFar || (kind.coordinate >= Coordinate::TurnX && kind.isAngular()))
-                freedom.meanRate = linear;
-            else
-                freedom.meanRate =
-                    (geometry.value(kind, freedom.row.expectedTwist(freedom.value + linear * tau)) -
-                     freedom.value) *
-                    perSecond;
-            const double miss = freedom.bend.miss = freedom.meanRate - linear - freedom.bend.allowed;
-            if (row.holds || freedom.side * (row.error + miss) < 0)
-                worst = max(abs(miss), worst);
-        }
+        Bend<Spatial>& bend = link.locks.bend;
+        bend.miss =
+            (link.gapsAt(link.trial) - link.locks.gaps) * perSecond - link.alongLocks(relative) - bend.allowed;
+        worst = max(link.broken ? 0 : largestMagnitude(bend.miss), worst);
+        for (Freedom& freedom : joints.freedomsOf(link))
+            worst = max(measureBend(freedom, problem.rows[freedom.at], link.trial, relative, tau), worst);
     }
     return worst * tau;
 }
 
+void foretellBends(JointSet& joints, double tau) {
+    for (JointLink& link : joints.links)
+        link.locks.bend.miss = link.locks.trend.next(tau);
+    for (Freedom& freedom : joints.freedoms)
+        freedom.bend.miss = freedom.trend.next(tau);
+}
+
 void allowForBends(JointSet& joints, Problem& problem, bool remembered) {
     BendMixing<double> mixing;
-    for (Index index = 0; remembered && index < countOf(joints.freedoms); ++index)
-        if (problem.rows[index].holds)
-            mixing.include(joints.freedoms[index].bend);
+    for (const JointLink& link : std::span(joints.links).first(remembered ? joints.links.size() : 0)) {
+        if (!link.broken)
+            mixing.include(link.locks.bend);
+        for (const Freedom& freedom : joints.freedomsOf(link))
+            if (problem.rows[freedom.at].holds)
+                mixing.include(freedom.bend);
+    }
     const double share = mixing.share();
-    for (Index index = 0; index < countOf(joints.freedoms); ++index)
-        problem.rows[index].error += joints.freedoms[index].bend.mend(share);
+    for (JointLink& link : joints.links)
+        link.locks.error += link.locks.bend.mend(share);
+    for (Freedom& freedom : joints.freedoms)
+        problem.rows[freedom.at].error += freedom.bend.mend(share);
 }
 
 } // namespace ferretsim

@@ -2,21 +2,27 @@
 #pragma once
 
 #include "dynamics/constraints/joint_set.hpp"
+#include "dynamics/constraints/kick.hpp"
 
 namespace ferretsim {
 
 /// Notes each row's rate before the half kick that begins a drift.
 void noteStartRates(JointSet& joints, const NodeSet& nodes);
 
-/// For the mean rates over a drift of `tau`. This and the next start each row from its stored force over half
-/// of that time, which the nodes' velocities must include already. A lock closes its gap in `closingSeconds`.
-/// If the joints are `contradictory`, those that close a loop give way freely.
-void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes, double tau,
+/// For the mean rates over the drift. A lock closes its gap in `closingSeconds`. If the joints are
+/// `contradictory`, those that close a loop give way freely.
+void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& kick,
                        double closingSeconds, bool contradictory);
 
-/// For the rates at the end of that drift.
-void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, double tau,
+/// Once that kick holds, notes what the next will need of it.
+void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick);
+
+/// For the rates at the end of the drift that followed that kick.
+void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before,
                         bool contradictory);
+
+/// Whether a drift of `tau` is short for every spring and damper, so that no half kick need be solved for them.
+bool resolvesSprings(const JointSet& joints, const Problem& problem, double tau);
 
 /// For an impact, in which only locks and the limits that have been reached can push.
 void aimJointsForImpact(JointSet& joints, Problem& problem, const NodeSet& nodes);
@@ -31,6 +37,9 @@ void aimJointDisplacements(JointSet& joints, Problem& problem, const NodeSet& no
 
 /// Looks at a trial drift (see bend.hpp), and returns how far out the allowance was, in metres or radians.
 double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nodes, double tau);
+
+/// Stands in for the first trial, if nothing has struck since the last drift.
+void foretellBends(JointSet& joints, double tau);
 
 /// Mends the allowance by what that found, with Anderson's acceleration if the last time is `remembered`.
 void allowForBends(JointSet& joints, Problem& problem, bool remembered);

@@ -40,6 +40,8 @@ struct RowKind {
         return coordinate >= Coordinate::Twist && coordinate <= Coordinate::TurnZ;
     }
 
+    [[nodiscard]] constexpr bool isWholeTurn() const { return coordinate >= Coordinate::TurnX && isAngular(); }
+
     /// For JointState::rowCodes. It is never 0.
     [[nodiscard]] constexpr std::uint8_t code() const {
         return static_cast<std::uint8_t>(1 + 4 * static_cast<int>(coordinate) + static_cast<int>(role));

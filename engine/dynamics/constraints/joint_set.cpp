@@ -3,12 +3,35 @@
 #include <algorithm>
 
 namespace ferretsim {
+namespace {
 
-void JointSet::load(const Island& island, const NodeSet& nodes) {
+/// What a unit impulse in that direction is on a and on b, about their centres of mass.
+FERRETSIM_INLINE std::array<Wrench<double>, 2> unitWrenches(const JointLink& link, const Vec3& d, bool turns) {
+    if (turns)
+        return {{{{}, d}, {{}, -d}}};
+    return {{{d, cross(link.arms.a, d)}, {-d, cross(d, link.arms.b)}}};
+}
+
+/// A stored force has the sign of its row, which for a twist follows the quaternion's.
+double storedSign(const JointLink& link, int coordinate) {
+    return coordinate == static_cast<int>(Coordinate::Twist) ? link.trial.twistSign() : 1;
+}
+
+int lockForceIndex(int coordinate) {
+    return RowKind{static_cast<Coordinate>(coordinate), Role::Lock}.forceIndex();
+}
+
+} // namespace
+
+void JointSet::load(const Island& island, NodeSet& nodes, Articulations& trees) {
     island_ = &island;
     links.clear();
     freedoms.clear();
+    trees.joints.clear();
+    trees.faintestMass = infinity;
+    trees.widestError = 0;
     mayBreak_ = hasLoop_ = false;
+    lockRows_ = 0;
     if (island.joints.empty())
         return;
     const double mass = massOf(island);
@@ -16,15 +39,22 @@ void JointSet::load(const Island& island, const NodeSet& nodes) {
         prefetchJoint(*island.state, joint);
     for (const Index joint : island.joints)
         add(joint, nodes, mass);
-    findLoops(nodes);
+    trees_.find(island, links, nodes, trees);
+    if (trees.joints.size() < links.size())
+        findLoops(nodes);
     place(nodes, 0);
+    for (JointLink& link : links) {
+        constexpr int twist = static_cast<int>(Coordinate::Twist);
+        link.locks.force.set(twist, link.locks.force[twist] * storedSign(link, twist));
+        lockRows_ += link.isInTree() ? 0 : link.locks.count;
+    }
 }
 
 void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
     const Model& model = *island_->model;
     const JointState& state = island_->state->joints[joint];
     const JointRows rows = rowsOf(model, *island_->state, joint);
-    Link& link = links.emplace_back();
+    JointLink& link = links.emplace_back();
     link.joint = joint;
     link.nodeA = nodes.nodeOf(model.joints[joint].bodyA);
     link.nodeB = nodes.nodeOf(model.joints[joint].bodyB);
@@ -37,35 +67,49 @@ void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
         link.held = {state.carried.impulse, state.carried.moment};
         link.driven = state.carried.motor;
     }
-    mayBreak_ = mayBreak_ || min(link.setup.breakImpulse, link.setup.breakMoment) < infinity;
+    mayBreak_ = mayBreak_ || link.mayBreak();
 
-    link.firstRow = countOf(freedoms);
+    link.firstFreedom = countOf(freedoms);
     for (const JointRow& row : std::span(rows.rows).first(rows.count)) {
         const double force = state.forces[row.kind.forceIndex()];
-        const auto addFreedom = [&](int side) {
-            Freedom& freedom = freedoms.emplace_back();
-            freedom.row = row;
-            freedom.side = side;
-            freedom.force = side * force >= 0 ? force : 0;
-        };
-        const bool hasEnds = row.kind.role == Role::Limit && row.low < row.high;
-        if (!hasEnds)
-            addFreedom(0);
-        if (hasEnds && row.low > -infinity)
-            addFreedom(1);
-        if (hasEnds && row.high < infinity)
-            addFreedom(-1);
+        // Where the axis may swing, a twist is about none of frame B's axes. The swings' rows come first.
+        const bool isAxial = row.kind.coordinate != Coordinate::Twist ||
+                             link.locks.mask[static_cast<int>(Coordinate::SwingY)] != 0;
+        if (row.kind.role == Role::Lock && isAxial) {
+            link.locks.mask.set(static_cast<int>(row.kind.coordinate), 1);
+            link.locks.force.set(static_cast<int>(row.kind.coordinate), force);
+            ++link.locks.count;
+        } else {
+            addFreedoms(row, force);
+        }
     }
-    link.endRow = countOf(freedoms);
+    link.endFreedom = countOf(freedoms);
+}
+
+void JointSet::addFreedoms(const JointRow& row, double force) {
+    const auto addSide = [&](int side) {
+        Freedom& freedom = freedoms.emplace_back();
+        freedom.row = row;
+        freedom.side = side;
+        freedom.force = side * force >= 0 ? force : 0;
+    };
+    const bool hasEnds = row.kind.role == Role::Limit && row.low < row.high;
+    if (!hasEnds)
+        addSide(0);
+    if (hasEnds && row.low > -infinity)
+        addSide(1);
+    if (hasEnds && row.high < infinity)
+        addSide(-1);
 }
 
 // No joint of a forest can repeat or contradict another. All that does not give way counts as one node.
 void JointSet::findLoops(const NodeSet& nodes) {
     const Index scenery = nodes.dynamicCount();
     sets_.reset(scenery + 1);
-    for (Link& link : links) {
-        if (std::ranges::none_of(freedomsOf(link),
-                                 [](const Freedom& each) { return each.row.kind.role == Role::Lock; }))
+    for (JointLink& link : links) {
+        if (link.locks.count == 0 && std::ranges::none_of(freedomsOf(link), [](const Freedom& each) {
+                return each.row.kind.role == Role::Lock;
+            }))
             continue;
         link.closesLoop = !sets_.join(std::min(link.nodeA, scenery), std::min(link.nodeB, scenery));
         hasLoop_ = hasLoop_ || link.closesLoop;
@@ -73,8 +117,12 @@ void JointSet::findLoops(const NodeSet& nodes) {
 }
 
 void JointSet::store(const NodeSet& nodes, double seconds) {
-    for (const Link& link : links) {
+    for (const JointLink& link : links) {
         JointState& state = island_->state->joints[link.joint];
+        for (int coordinate = 0; coordinate < 6; ++coordinate)
+            if (link.locks.mask[coordinate] != 0)
+                state.forces[lockForceIndex(coordinate)] =
+                    link.locks.force[coordinate] * storedSign(link, coordinate);
         double expected = link.twist;
         for (const Freedom& freedom : freedomsOf(link)) {
             state.forces[freedom.row.kind.forceIndex()] = 0;
@@ -88,65 +136,142 @@ void JointSet::store(const NodeSet& nodes, double seconds) {
     }
 }
 
+// All but the values of its freedoms.
+FERRETSIM_INLINE void JointSet::follow(JointLink& link, const NodeSet& nodes, double tau) {
+    const JointGeometry<double>& geometry = link.trial;
+    link.arms = geometry.arms();
+    link.axes = geometry.axes();
+    link.locks.gaps = link.gapsAt(geometry);
+    const Vec3 turning = nodes[link.nodeA].velocity.angular - nodes[link.nodeB].velocity.angular;
+    link.twist += dot(geometry.twistAxis(), turning) * tau;
+    for (Freedom& freedom : freedomsOf(link))
+        freedom.direction = freedom.side < 0 && freedom.row.low > -infinity
+                                ? (&freedom - 1)->direction
+                                : geometry.direction(freedom.row.kind, freedom.row.expectedTwist(link.twist));
+}
+
 void JointSet::place(const NodeSet& nodes, double tau) {
-    for (Link& link : links) {
-        const JointGeometry<double> geometry = link.geometry(nodes, &Node::pose);
-        link.arms = geometry.arms();
-        const Vec3 turning = nodes[link.nodeA].velocity.angular - nodes[link.nodeB].velocity.angular;
-        link.twist += dot(geometry.twistAxis(), turning) * tau;
-        for (Freedom& freedom : freedomsOf(link)) {
-            if (freedom.side < 0 && freedom.row.low > -infinity) {
-                freedom.value = (&freedom - 1)->value;
-                freedom.direction = (&freedom - 1)->direction;
-                continue;
-            }
-            const double expected = freedom.row.expectedTwist(link.twist);
-            freedom.value = geometry.value(freedom.row.kind, expected);
-            freedom.direction = geometry.direction(freedom.row.kind, expected);
-        }
+    for (JointLink& link : links) {
+        link.trial = link.geometry(nodes, &Node::pose);
+        follow(link, nodes, tau);
+        for (Freedom& freedom : freedomsOf(link))
+            freedom.value = freedom.side < 0 && freedom.row.low > -infinity
+                                ? (&freedom - 1)->value
+                                : link.trial.value(freedom.row.kind, freedom.row.expectedTwist(link.twist));
     }
 }
 
-void JointSet::addTo(Problem& problem, const NodeSet& nodes) {
-    for (const Link& link : links) {
-        const bool movesA = nodes.isDynamic(link.nodeA);
-        const std::array ends{link.nodeA, link.nodeB};
-        const std::span moving =
-            std::span(ends).subspan(movesA ? 0 : 1, movesA && nodes.isDynamic(link.nodeB) ? 2 : 1);
-        problem.beginConstraint(moving, static_cast<int>(link.endRow - link.firstRow));
-        const MassRoot& a = nodes[link.nodeA].root;
-        const MassRoot& b = nodes[link.nodeB].root;
-        for (const Freedom& freedom : freedomsOf(link)) {
-            const Vec3& d = freedom.direction;
-            const std::array terms =
-                freedom.row.kind.isAngular()
-                    ? std::array{a.jacobian(d), b.jacobian(-d)}
-                    : std::array{a.jacobian(d, cross(link.arms.a, d)), b.jacobian(-d, cross(d, link.arms.b))};
-            if (moving.size() == 2)
-                problem.addRow(terms);
-            else
-                problem.addRow(std::array{terms[movesA ? 0 : 1]});
-        }
+void JointSet::arrive(const NodeSet& nodes, double tau) {
+    for (JointLink& link : links) {
+        follow(link, nodes, tau);
+        for (Freedom& freedom : freedomsOf(link))
+            freedom.value = freedom.row.kind.isWholeTurn() ? link.trial.value(freedom.row.kind, 0)
+                                                           : freedom.value + freedom.meanRate * tau;
     }
 }
 
-// What the impulses of its rows add up to on a, about its anchor.
-template <class ImpulseOf>
-FERRETSIM_INLINE Wrench<double> JointSet::resultant(const Link& link, const ImpulseOf& impulseOf) const {
-    Wrench<double> sum;
-    for (Index row = link.firstRow; row < link.endRow; ++row) {
-        const Vec3 part = freedoms[row].direction * impulseOf(row);
-        if (freedoms[row].row.kind.isAngular())
-            sum.angular += part;
+void JointSet::begin(Problem& problem, NodeSet& nodes) {
+    trees_.place(links, nodes, problem.trees);
+    nodes.describeTo(problem);
+    problem.clear();
+    for (JointLink& link : links) {
+        if (link.isInTree())
+            addTreeRows(link, problem, nodes);
         else
-            sum.linear += part;
+            addRows(link, problem, nodes);
+    }
+}
+
+void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes) {
+    const std::span<Freedom> own = freedomsOf(link);
+    if (own.empty())
+        return;
+    link.constraint = problem.beginConstraint(std::array{problem.nodeOfTreeJoint(link.treeJoint)},
+                                              static_cast<int>(own.size()));
+    const Node& a = nodes[link.nodeA];
+    const Node& b = nodes[link.nodeB];
+    const Sym3 turning = a.mass.angular + b.mass.angular;
+    for (Freedom& freedom : own) {
+        const Vec3& d = freedom.direction;
+        const auto sliding = [&] {
+            const auto [onA, onB] = unitWrenches(link, d, false);
+            return a.mobilityFor(onA) + b.mobilityFor(onB);
+        };
+        freedom.at = countOf(problem.rows);
+        problem.addRow(std::array{Term{trees_.jacobianOf(link, freedom),
+                                       freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()}});
+    }
+}
+
+void JointSet::addRows(JointLink& link, Problem& problem, const NodeSet& nodes) {
+    const int count = link.locks.count + static_cast<int>(freedomsOf(link).size());
+    if (count == 0)
+        return;
+    const bool movesA = nodes.isDynamic(link.nodeA);
+    const std::array ends{link.nodeA, link.nodeB};
+    const std::span moving =
+        std::span(ends).subspan(movesA ? 0 : 1, movesA && nodes.isDynamic(link.nodeB) ? 2 : 1);
+    link.constraint = problem.beginConstraint(moving, count);
+    const auto addRow = [&](const Vec3& direction, bool turns) {
+        const std::array<Wrench<double>, 2> units = unitWrenches(link, direction, turns);
+        const Term first = nodes[moving.front()].termOf(units[movesA ? 0 : 1]);
+        if (moving.size() == 2)
+            problem.addRow(std::array{first, nodes[link.nodeB].termOf(units[1])});
+        else
+            problem.addRow(std::array{first});
+    };
+    for (int coordinate = 0; coordinate < 6; ++coordinate)
+        if (link.locks.mask[coordinate] != 0)
+            addRow(link.axes[coordinate % 3], coordinate >= 3);
+    for (Freedom& freedom : freedomsOf(link)) {
+        freedom.at = countOf(problem.rows);
+        addRow(freedom.direction, freedom.row.kind.isAngular());
+    }
+}
+
+void JointSet::beforeSolve(Problem& problem) {
+    trees_.giveErrors(links, problem.trees);
+    if (!hasLockRows())
+        return;
+    for (JointLink& link : links) {
+        forLockRows(link, problem, [&](Row& row, int coordinate) { row.error += link.locks.error[coordinate]; });
+        if (!link.isInTree())
+            link.locks.error = Spatial{};
+    }
+}
+
+void JointSet::afterSolve(Problem& problem) {
+    trees_.takeImpulses(links, problem.trees);
+    if (!hasLockRows())
+        return;
+    for (JointLink& link : links)
+        forLockRows(link, problem,
+                    [&](const Row& row, int coordinate) { link.locks.impulse.set(coordinate, row.impulse); });
+}
+
+// What the impulses of its locks and its other rows add up to on a, about its anchor.
+template <class ImpulseOf>
+FERRETSIM_INLINE Wrench<double> JointSet::resultant(const JointLink& link, const Spatial& ofLocks,
+                                                    const ImpulseOf& impulseOf) const {
+    Wrench<double> sum = link.inWorld(ofLocks);
+    for (const Freedom& freedom : freedomsOf(link)) {
+        const double impulse = impulseOf(freedom);
+        if (impulse != 0 && freedom.row.kind.isAngular())
+            sum.angular += freedom.direction * impulse;
+        else if (impulse != 0)
+            sum.linear += freedom.direction * impulse;
     }
     return sum;
 }
 
+FERRETSIM_INLINE Wrench<double> JointSet::impulseOf(const JointLink& link, const Problem& problem) const {
+    return resultant(link, link.locks.impulse, [&](const Freedom& each) { return problem.rows[each.at].impulse; });
+}
+
 void JointSet::react(NodeSet& nodes) const {
-    for (const Link& link : links) {
-        const auto [force, torque] = resultant(link, [&](Index row) { return freedoms[row].force; });
+    for (const JointLink& link : links) {
+        const auto [force, torque] =
+            resultant(link, link.locks.force, [](const Freedom& each) { return each.force; });
         Node& a = nodes[link.nodeA];
         Node& b = nodes[link.nodeB];
         a.reaction += a.mass * Wrench<double>{force, torque + cross(link.arms.a, force)};
@@ -154,20 +279,27 @@ void JointSet::react(NodeSet& nodes) const {
     }
 }
 
+FERRETSIM_INLINE Wrench<double> JointSet::account(JointLink& link, const Problem& problem) {
+    const Wrench<double> impulse = impulseOf(link, problem);
+    link.held += impulse;
+    if (const Freedom* motor = motorOf(link))
+        link.driven += problem.rows[motor->at].impulse;
+    return impulse;
+}
+
 void JointSet::account(const Problem& problem) {
-    for (Link& link : links) {
-        link.held += resultant(link, [&](Index row) { return problem.rows[row].impulse; });
-        if (link.endRow > link.firstRow && freedoms[link.endRow - 1].row.kind.role == Role::Motor)
-            link.driven += problem.rows[link.endRow - 1].impulse;
-    }
+    for (JointLink& link : links)
+        account(link, problem);
 }
 
 void JointSet::keepForces(const Problem& problem, double seconds) {
-    const double rate = 1 / seconds;
-    for (Link& link : links) {
-        for (Index row = link.firstRow; row < link.endRow; ++row)
-            freedoms[row].force = link.broken ? 0 : problem.rows[row].impulse * rate;
-        const double pull = length(resultant(link, [&](Index row) { return freedoms[row].force; }).linear);
+    const double perSecond = 1 / seconds;
+    for (JointLink& link : links) {
+        const double rate = link.broken ? 0 : perSecond;
+        const double pull = length(account(link, problem).linear) * rate;
+        link.locks.force = link.locks.impulse * rate;
+        for (Freedom& freedom : freedomsOf(link))
+            freedom.force = problem.rows[freedom.at].impulse * rate;
         link.tension = min(pull, std::exchange(link.lastForce, pull));
     }
 }
@@ -175,13 +307,10 @@ void JointSet::keepForces(const Problem& problem, double seconds) {
 bool JointSet::breakWeakest(Problem& problem, double elapsed) {
     if (!mayBreak_)
         return false;
-    const auto impulseOf = [&](const Link& link) {
-        return resultant(link, [&](Index row) { return problem.rows[row].impulse; });
-    };
-    Link* weakest = nullptr;
+    JointLink* weakest = nullptr;
     double least = 1;
-    for (Link& link : links) {
-        const Wrench<double> added = impulseOf(link);
+    for (JointLink& link : links) {
+        const Wrench<double> added = impulseOf(link, problem);
         const double share = min(shareWithinCap(link.held.linear, added.linear, link.setup.breakImpulse),
                                  shareWithinCap(link.held.angular, added.angular, link.setup.breakMoment));
         if (!link.broken && share < least) {
@@ -192,23 +321,20 @@ bool JointSet::breakWeakest(Problem& problem, double elapsed) {
     if (weakest == nullptr)
         return false;
     weakest->broken = true;
-    const Wrench<double> passed = weakest->held + impulseOf(*weakest);
+    const Wrench<double> passed = weakest->held + impulseOf(*weakest, problem);
     const double force = length(passed.linear);
     noteBreak(*island_, weakest->joint, elapsed,
               force > weakest->setup.breakImpulse ? force : length(passed.angular));
-    for (Index index = weakest->firstRow; index < weakest->endRow; ++index) {
-        Row& row = problem.rows[index];
+    for (Row& row : problem.rowsOf(problem.constraints[weakest->constraint]))
         row.setBounds(row.impulse * least, row.impulse * least);
-    }
     return true;
 }
 
 double JointSet::widestGap() const {
     double widest = 0;
-    for (const Link& link : links)
-        for (Index row = link.firstRow; row < link.endRow && !link.broken; ++row)
-            if (const RowKind kind = freedoms[row].row.kind; kind.role == Role::Lock && !kind.isAngular())
-                widest = max(widest, abs(freedoms[row].value));
+    for (const JointLink& link : links)
+        if (!link.broken)
+            widest = max(widest, largest(abs(link.locks.gaps.linear())));
     return widest;
 }
 

@@ -69,32 +69,20 @@ std::strong_ordering comparePatterns(const Island& a, const Island& b) {
 }
 
 std::span<const Branch> Tree::branchesOf(const Island& island) {
-    const Index world = countOf(island.bodies);
-    degrees_.assign(world + 1, 0);
-    jointSums_.assign(world + 1, 0);
-    for (Index place = 0; place < countOf(island.joints); ++place) {
-        const JointPattern pattern = patternOf(island, island.joints[place]);
-        for (const Index node : {pattern.nodeA, pattern.nodeB}) {
-            ++degrees_[node];
-            jointSums_[node] += place;
-        }
+    edges_.clear();
+    for (const Index joint : island.joints) {
+        const JointPattern pattern = patternOf(island, joint);
+        edges_.push_back({pattern.nodeA, pattern.nodeB});
     }
     branches_.clear();
-    for (Index start = 0; start < world; ++start) {
-        for (Index leaf = start; leaf != world && degrees_[leaf] == 1;) {
-            const Index place = jointSums_[leaf];
-            const JointPattern pattern = patternOf(island, island.joints[place]);
-            Branch branch{place, pattern.nodeA, pattern.nodeB, leaf == pattern.nodeA, 0, 0, {}};
-            for (; pattern.rows[branch.lockCount] != 0; ++branch.lockCount) {
-                branch.locks[branch.lockCount] = RowKind::of(pattern.rows[branch.lockCount]);
-                branch.linearCount += branch.locks[branch.lockCount].isAngular() ? 0 : 1;
-            }
-            branches_.push_back(branch);
-            degrees_[leaf] = 0;
-            leaf = branch.leafIsA ? branch.nodeB : branch.nodeA;
-            --degrees_[leaf];
-            jointSums_[leaf] -= place;
+    for (const auto [place, leaf, stem] : peeling_.peel(countOf(island.bodies), edges_)) {
+        const JointPattern pattern = patternOf(island, island.joints[place]);
+        Branch branch{place, pattern.nodeA, pattern.nodeB, leaf == pattern.nodeA, 0, 0, {}};
+        for (; pattern.rows[branch.lockCount] != 0; ++branch.lockCount) {
+            branch.locks[branch.lockCount] = RowKind::of(pattern.rows[branch.lockCount]);
+            branch.linearCount += branch.locks[branch.lockCount].isAngular() ? 0 : 1;
         }
+        branches_.push_back(branch);
     }
     return branches_;
 }

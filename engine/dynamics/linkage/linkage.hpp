@@ -6,6 +6,7 @@
 #include "dynamics/constraints/joint_geometry.hpp"
 #include "dynamics/islands/leash.hpp"
 #include "dynamics/nodes/loads.hpp"
+#include "support/peeling.hpp"
 
 #include <compare>
 
@@ -37,8 +38,8 @@ public:
 
 private:
     std::vector<Branch> branches_;
-    std::vector<Index> degrees_;
-    std::vector<Index> jointSums_; ///< of the places of a node's joints, which for a leaf names its only one
+    std::vector<Peeling::Edge> edges_;
+    Peeling peeling_;
 };
 
 template <class T>

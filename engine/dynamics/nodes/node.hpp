@@ -2,7 +2,7 @@
 
 #include "dynamics/islands/leash.hpp"
 #include "dynamics/nodes/loads.hpp"
-#include "dynamics/rows/spatial.hpp"
+#include "dynamics/rows/problem.hpp"
 
 namespace ferretsim {
 
@@ -13,10 +13,7 @@ struct MassRoot {
 
     static MassRoot of(const InverseMass<double>& mass);
 
-    /// The Jacobian of a row whose unit impulse is that torque, or that force and torque.
-    [[nodiscard]] FERRETSIM_INLINE Spatial jacobian(const Vec3& torque) const {
-        return Spatial::of({}, turning(torque));
-    }
+    /// The Jacobian of a row whose unit impulse is that force and torque.
     [[nodiscard]] FERRETSIM_INLINE Spatial jacobian(const Vec3& force, const Vec3& torque) const {
         return Spatial::of(scaled(linear, force), turning(torque));
     }
@@ -39,7 +36,8 @@ struct Node {
     Twist<double> velocity;
     InverseMass<double> mass;
 
-    MassRoot root{};
+    MassRoot root{};              ///< unless it is in a tree,
+    Vec3 offset{};                ///< and then this is its centre of mass from the tree's origin
     Twist<double> reaction{};     ///< the acceleration that the constraints' stored forces give
     Twist<double> acceleration{}; ///< that and the loads' together
     Vec3 wobble{};                ///< rad/s²; of its free rotation, by Euler's equations
@@ -55,9 +53,22 @@ struct Node {
     double turningRadius = 0; ///< m
     double odometer = 0;      ///< m; these two are as in Activity
     double turned = 0;
+    bool inTree = false;
     bool inWind = false;
     bool isDamped = false;
     bool supported = false; ///< whether any contact of it has a stored force
+
+    /// Of a row whose unit impulse is that, about its centre of mass.
+    [[nodiscard]] FERRETSIM_INLINE Term termOf(const Wrench<double>& unit) const {
+        if (inTree)
+            return {Spatial::of(unit.linear, unit.angular + cross(offset, unit.linear)), mobilityFor(unit)};
+        const Spatial jacobian = root.jacobian(unit.linear, unit.angular);
+        return {jacobian, dot(jacobian, jacobian)};
+    }
+
+    [[nodiscard]] FERRETSIM_INLINE double mobilityFor(const Wrench<double>& unit) const {
+        return dot(unit.linear, scaled(mass.linear, unit.linear)) + dot(unit.angular, mass.angular * unit.angular);
+    }
 
     [[nodiscard]] BodyState kinematics() const {
         return {pose.position, pose.rotation, velocity.linear, velocity.angular};

@@ -38,6 +38,7 @@ void NodeSet::load(const Island& island) {
     nodes_.reserve(island.bodies.size() + 1);
     kinematicBodies_.clear();
     leastSize_ = infinity;
+    fastestTurning_ = 0;
     for (const Index body : island.bodies)
         add(body);
     nodes_.emplace_back();
@@ -75,6 +76,7 @@ void NodeSet::add(Index index) {
     node.leash = leashOf(*island_, index);
     node.size = sizeOf(model, index);
     leastSize_ = min(leastSize_, node.size);
+    noteTurning(node, length(node.velocity.angular));
     // A soft body's particles feel the loads, so the nodes that stand for them must not.
     if (body.soft != noIndex)
         return;
@@ -137,6 +139,50 @@ void NodeSet::findWobbles() {
     }
 }
 
+// For a body at c, the momentum is p = m·(v + ω×c), and its moment about the origin is I·ω + c×p.
+void NodeSet::describeTo(Problem& problem) {
+    problem.trees.nodes.resize(problem.trees.empty() ? 0 : dynamicCount());
+    for (Index index = 0; index < dynamicCount(); ++index) {
+        Node& node = nodes_[index];
+        if (!node.inTree) {
+            node.root = MassRoot::of(node.mass);
+            if (!problem.trees.empty())
+                problem.trees.nodes[index].leastInertia = 0;
+            continue;
+        }
+        const Body& body = island_->model->bodies[island_->bodies[index]];
+        const Sym3 own = fromPrincipal(axesOf(node.pose.rotation), body.inertia);
+        const double m = body.mass;
+        const Vec3& c = node.offset;
+        const Vec3 h = c * m;
+        const Vec3 d = scaled(c, h);
+        const Sym3 k = own + Sym3{d.y + d.z, d.x + d.z, d.x + d.y, -c.x * h.y, -c.x * h.z, -c.y * h.z};
+        problem.trees.nodes[index] = {
+            {Spatial::of({m, 0, 0}, {0, h.z, -h.y}), Spatial::of({0, m, 0}, {-h.z, 0, h.x}),
+             Spatial::of({0, 0, m}, {h.y, -h.x, 0}), Spatial::of({0, -h.z, h.y}, {k.xx, k.xy, k.xz}),
+             Spatial::of({h.z, 0, -h.x}, {k.xy, k.yy, k.yz}), Spatial::of({-h.y, h.x, 0}, {k.xz, k.yz, k.zz})},
+            min(m, smallest(body.inertia))};
+    }
+}
+
+// In a tree only the root, which is at the origin, has an imbalance left. With that, momentum is kept whatever
+// the rounding of the solve.
+void NodeSet::takeChanges(Problem& problem) {
+    for (Index index = 0; index < dynamicCount(); ++index) {
+        Node& node = nodes_[index];
+        const Spatial change = std::exchange(problem.changes[index], Spatial{});
+        const Spatial imbalance = std::exchange(problem.imbalances[index], Spatial{});
+        if (!node.inTree) {
+            node.velocity += node.root.velocity(change + imbalance);
+            continue;
+        }
+        node.velocity += {change.linear() + cross(change.angular(), node.offset), change.angular()};
+        if (node.offset == Vec3{})
+            node.velocity += node.mass * Wrench<double>{imbalance.linear(), imbalance.angular()};
+    }
+    std::fill(problem.imbalances.begin() + dynamicCount(), problem.imbalances.end(), Spatial{});
+}
+
 void NodeSet::kick(double seconds) {
     for (Index index = 0; index < dynamicCount(); ++index)
         nodes_[index].velocity += (loadAcceleration(index, seconds) + nodes_[index].reaction) * seconds;
@@ -158,15 +204,22 @@ void NodeSet::lookAhead(double seconds) {
     });
 }
 
+void NodeSet::noteTurning(const Node& node, double spin) {
+    if (node.size < infinity)
+        fastestTurning_ = max(fastestTurning_, spin * node.size);
+}
+
 void NodeSet::drift(double seconds) {
+    fastestTurning_ = 0;
     forMoving([&](Node& node) {
         const double spin = length(node.velocity.angular);
+        noteTurning(node, spin);
         const double turned = spin * node.turningRadius * seconds;
         node.odometer += length(node.velocity.linear) * seconds + turned;
         node.turned += turned;
         node.pose = node.next;
         node.velocity.angular = node.nextSpin;
-        if (spin > 0)
+        if (spin > 0 && smallest(node.response->inverseInertia) < largest(node.response->inverseInertia))
             node.mass = inverseMassOf(*node.response, node.pose.rotation);
     });
 }

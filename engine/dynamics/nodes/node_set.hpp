@@ -19,6 +19,8 @@ public:
     [[nodiscard]] bool isAtRest(Index node) const { return node == dynamicCount(); }
     /// m; the least inner radius of any of the island's shapes.
     [[nodiscard]] double leastSize() const { return leastSize_; }
+    /// m/s; the largest of a body's angular speed times its size, in the last drift.
+    [[nodiscard]] double fastestTurning() const { return fastestTurning_; }
 
     Node& operator[](Index node) { return nodes_[node]; }
     const Node& operator[](Index node) const { return nodes_[node]; }
@@ -35,6 +37,11 @@ public:
 
     void findWobbles();
 
+    /// Gives each body its coordinates in the problem, and those that are in a tree their inertias.
+    void describeTo(Problem& problem);
+    /// Takes the problem's changes and imbalances out of it, and into the velocities.
+    void takeChanges(Problem& problem);
+
     /// Applies the loads and the reactions for that long.
     void kick(double seconds);
     /// Works out where each would be after a drift of that long.
@@ -50,6 +57,7 @@ public:
 
 private:
     void add(Index index);
+    void noteTurning(const Node& node, double spin);
     template <class Visit>
     void forMoving(const Visit& visit);
 
@@ -57,6 +65,7 @@ private:
     std::vector<Node> nodes_;
     std::vector<Index> kinematicBodies_;
     double leastSize_ = 0;
+    double fastestTurning_ = 0;
 };
 
 } // namespace ferretsim

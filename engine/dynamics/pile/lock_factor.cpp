@@ -41,7 +41,7 @@ bool LockFactor::arrange(const Island& island) {
     }
     masses_.resize(places_.size());
     roots_.resize(places_.size());
-    matrix_.arrange(countOf(places_), couplings_);
+    matrix_.arrange(countOf(places_), couplings_, trees_);
     return matrix_.work() <= solverSettings.plan.mostNetWork + static_cast<double>(links_.size());
 }
 

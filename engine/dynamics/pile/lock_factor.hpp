@@ -66,6 +66,7 @@ private:
     std::vector<Coupling> couplings_;
     std::vector<Spatial> changes_;
     DisjointSets sets_;
+    Articulations trees_;
     BlockMatrix matrix_;
 };
 

@@ -1,5 +1,7 @@
 #include "dynamics/rows/problem.hpp"
 
+#include "dynamics/settings.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -11,7 +13,8 @@ void Problem::clear() {
     cones.clear();
     nodes.clear();
     jacobianCount_ = 0;
-    changes.assign(masses.size(), Spatial{});
+    changes.assign(masses.size() + trees.joints.size(), Spatial{});
+    imbalances.assign(changes.size(), Spatial{});
     totalMass_ = std::accumulate(masses.begin(), masses.end(), 0.0);
     ++edition_;
 }
@@ -23,12 +26,22 @@ void Problem::reserve(std::size_t constraintCount, std::size_t rowCount, std::si
     jacobians.reserve(termCount);
 }
 
+// A joint's own node counts as its lighter end.
+double Problem::massAt(Index node) const {
+    if (node < bodyCount())
+        return masses[node];
+    const TreeJoint& joint = trees.joints[node - bodyCount()];
+    return joint.parent == noIndex ? masses[joint.node] : min(masses[joint.node], masses[joint.parent]);
+}
+
 Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount) {
     // A row along a locked axis is left with rounding error, which must not be taken for a way to move.
     constexpr double roundingShare = 1e-18;
     double lightest = totalMass_;
     for (const Index node : constrained)
-        lightest = min(lightest, masses[node]);
+        lightest = min(lightest, massAt(node));
+    const SolverSettings::Newton& settings = solverSettings.newton;
+    const double stiffest = min(settings.mostStiffness, settings.mostTreeStiffness * trees.faintestMass / lightest);
     leastMobility_ = roundingShare / lightest;
     constraints.push_back({.firstRow = countOf(rows),
                            .firstNode = countOf(nodes),
@@ -37,13 +50,36 @@ Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount)
                            .boundedCount = static_cast<std::uint8_t>(rowCount),
                            .rowCount = static_cast<std::uint8_t>(rowCount),
                            .nodeCount = static_cast<std::uint8_t>(constrained.size()),
-                           .massRatio = totalMass_ / lightest});
+                           .massRatio = static_cast<float>(totalMass_ / lightest),
+.mostStiffness = static_cast<float>(stiffest)});
     for (const Index node : constrained)
         nodes.push_back(node);
+    mostNodes_ = std::max(mostNodes_, countOf(constrained));
     jacobianCount_ += countOf(constrained) * rowCount;
     if (jacobians.size() < jacobianCount_)
         jacobians.resize(jacobianCount_);
     return countOf(constraints) - 1;
+}
+
+double Problem::settle() {
+    double worst = 0;
+    const auto include = [&](const Spatial& imbalance, Index node) {
+        const double inertia = trees.has(node) ? trees.nodes[node].leastInertia : 1;
+        if (const double squared = dot(imbalance, imbalance); !(squared <= worst * inertia * masses[node]))
+            worst = squared / (inertia * masses[node]);
+    };
+    for (Index index = 0; index < countOf(trees.joints); ++index) {
+        TreeJoint& joint = trees.joints[index];
+        const Spatial passed = std::exchange(imbalances[joint.node], Spatial{});
+        joint.impulse -= passed;
+        if (joint.parent != noIndex)
+            imbalances[joint.parent] += passed;
+        const auto along = [&](int axis) { return axis < joint.axisCount ? dot(joint.axes[axis], passed) : 0; };
+        include(imbalances[nodeOfTreeJoint(index)] += Spatial::of({along(0), along(1), along(2)}, {}), joint.node);
+    }
+    for (Index node = 0; node < bodyCount(); ++node)
+        include(imbalances[node], node);
+    return sqrt(worst);
 }
 
 // Friction is the same in every direction, so its rows share one mobility.

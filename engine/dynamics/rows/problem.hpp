@@ -2,11 +2,11 @@
 //
 // A node's velocity is v + S·z, where S·Sᵀ is its inverse mass. In the coordinates z every node has unit
 // mass, and a locked axis needs no case of its own. A row has a Jacobian J in those coordinates for each node
-// of its constraint. Its impulse λ adds Jᵀ·λ to z, which adds J·z to its rate.
+// of its constraint. Its impulse λ adds Jᵀ·λ to z, which adds J·z to its rate. The nodes of a tree of joints
+// have other coordinates and masses: see articulation.hpp.
 #pragma once
 
-#include "dynamics/rows/spatial.hpp"
-#include "support/index.hpp"
+#include "dynamics/rows/articulation.hpp"
 
 #include <span>
 #include <vector>
@@ -20,7 +20,8 @@ struct Row {
     double compliance = 0;
     double lower = 0;
     double upper = 0;
-    /// J·Jᵀ: the rate that a unit impulse gives it. A row with none takes no part. It only ever sets a scale.
+    /// The rate that a unit impulse would give it if its bodies were free. A row with none takes no part. It
+    /// only ever sets a scale.
     float mobility = 0;
     bool holds = false; ///< whether its equation is expected to hold, with the impulse off its bounds
 
@@ -32,6 +33,12 @@ struct Row {
         upper = high;
         holds = impulse > low && impulse < high;
     }
+};
+
+/// One node's part in a row.
+struct Term {
+    Spatial jacobian;
+    double mobility;
 };
 
 /// Up to three rows of friction. The length of their impulses is at most the coefficient times the load,
@@ -50,6 +57,16 @@ FERRETSIM_INLINE Vec3 acrossCone(const Cone& cone, const Get& get) {
             cone.size > 2 ? get(cone.firstRow + 2) : 0};
 }
 
+/// The reverse: calls visit(row, its number) for each.
+template <class Visit>
+FERRETSIM_INLINE void forRowsOf(const Cone& cone, const Vec3& numbers, const Visit& visit) {
+    visit(cone.firstRow, numbers.x);
+    if (cone.size > 1)
+        visit(cone.firstRow + 1, numbers.y);
+    if (cone.size > 2)
+        visit(cone.firstRow + 2, numbers.z);
+}
+
 /// Rows that act on the same nodes: first those with bounds, and then those of its cones.
 struct Constraint {
     Index firstRow = 0;
@@ -60,7 +77,8 @@ struct Constraint {
     std::uint8_t rowCount = 0;
     std::uint8_t nodeCount = 0;
     std::uint8_t coneCount = 0;
-    double massRatio = 1; ///< the mass of all the problem's nodes over that of its lightest
+    float massRatio = 1;     ///< the mass of all the problem's nodes over that of its lightest
+    float mostStiffness = 0; ///< κ times that, which leaves the factor enough digits
 
     [[nodiscard]] Index endBounded() const { return firstRow + boundedCount; }
     [[nodiscard]] Index endCone() const { return firstCone + coneCount; }
@@ -75,10 +93,13 @@ public:
     std::vector<Cone> cones;
     std::vector<Index> nodes;
     std::vector<Spatial> jacobians;
-    std::vector<double> masses;   ///< kg, for each node
-    std::vector<Spatial> changes; ///< z, for each node: what solves have added
+    std::vector<double> masses; ///< kg, for each body's node
+    Articulations trees;        ///< the node of each of their joints follows those of the bodies
 
-    /// Starts again with no constraints, for the nodes that `masses` has.
+    std::vector<Spatial> changes;    ///< z, for each node: what solves have added
+    std::vector<Spatial> imbalances; ///< the impulses that they have added, less the momentum of that
+
+    /// Starts again with no constraints, for the nodes that `masses` and `trees` have.
     void clear();
 
     /// For a large problem, which would otherwise need twice its memory as it grows.
@@ -88,20 +109,38 @@ public:
     Index beginConstraint(std::span<const Index> constrained, int rowCount);
 
     /// Adds a row to the latest constraint, with a Jacobian for each of its nodes.
-    FERRETSIM_INLINE void addRow(std::span<const Spatial> terms) {
+    FERRETSIM_INLINE void addRow(std::span<const Term> terms) {
         const Constraint& constraint = constraints.back();
         Spatial* jacobian = &jacobians[constraint.firstJacobian + (rows.size() - constraint.firstRow)];
         double mobility = 0;
-        for (const Spatial& term : terms) {
-            *jacobian = term;
+        for (const Term& term : terms) {
+            *jacobian = term.jacobian;
             jacobian += constraint.rowCount;
-            mobility += dot(term, term);
+            mobility += term.mobility;
         }
         rows.push_back({.mobility = mobility > leastMobility_ ? static_cast<float>(mobility) : 0});
     }
 
     /// Makes a cone of the latest rows.
     void closeCone(int size);
+
+    /// Of a body's node. The momentum that this takes is left as an imbalance.
+    FERRETSIM_INLINE void changeVelocity(Index node, const Spatial& change) {
+        changes[node] += change;
+        imbalances[node] -= trees.has(node) ? change * trees.nodes[node].inertia : change;
+    }
+
+    /// The trees' locks take up all of the imbalances that they can, which gives their impulses. Returns the
+    /// most that is left on any node, as the speed in m/s that has the same energy.
+    double settle();
+
+    [[nodiscard]] Index mostNodesInConstraint() const { return mostNodes_; }
+    [[nodiscard]] Index bodyCount() const { return countOf(masses); }
+    [[nodiscard]] Index nodeOfTreeJoint(Index joint) const { return bodyCount() + joint; }
+    /// The node itself, or the one that hangs by the joint whose node it is.
+    [[nodiscard]] Index bodyAt(Index node) const {
+        return node < bodyCount() ? node : trees.joints[node - bodyCount()].node;
+    }
 
     [[nodiscard]] std::span<const Index> nodesOf(const Constraint& constraint) const {
         return {nodes.data() + constraint.firstNode, constraint.nodeCount};
@@ -133,9 +172,12 @@ public:
     [[nodiscard]] std::uint64_t edition() const { return edition_; }
 
 private:
+    [[nodiscard]] double massAt(Index node) const;
+
     double totalMass_ = 0;
     double leastMobility_ = 0;
     Index jacobianCount_ = 0;
+    Index mostNodes_ = 0;
     std::uint64_t edition_ = 0;
 };
 

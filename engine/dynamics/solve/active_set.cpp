@@ -37,7 +37,7 @@ Residual ActiveSet::solve(Residual residual, double wanted, double enough) {
             return residual;
     }
     step_.moveTo(problem_, best_.impulses);
-    return best_.residual;
+    return best_.residual = residualOf(problem_);
 }
 
 void ActiveSet::setGain(Index row, double gain) {
@@ -76,6 +76,13 @@ double ActiveSet::chooseBounded(const Constraint& constraint, bool keep) {
     for (Index index = constraint.firstRow; index < constraint.endBounded(); ++index) {
         Row& row = problem_.rows[index];
         const double error = row.error + row.compliance * row.impulse;
+        // Most points and limits are clear, and stay so.
+        if (!row.holds && row.impulse == 0 &&
+            ((row.lower == 0 && error >= -harmless_) || (row.upper == 0 && error <= harmless_))) {
+            setGain(index, 0);
+            step_.rows[index].shift = 0;
+            continue;
+        }
         const auto [holds, wanted] = guessOf(row, error, keep);
         sameSets_ = std::exchange(row.holds, holds) == holds && sameSets_;
         double gain = holds ? gainOf(row, constraint, stiffness_) : 0;
@@ -129,10 +136,10 @@ void ActiveSet::chooseFriction(const Constraint& constraint, Index index, double
     }
     sameSets_ = std::exchange(cone.sticks, sticks) == sticks && sameSets_;
     sameGains_ = std::exchange(step_.cones[index], law) == law && sameGains_;
-    for (int i = 0; i < cone.size; ++i) {
-        setGain(cone.firstRow + i, gain);
-        step_.rows[cone.firstRow + i].shift = shift[i];
-    }
+    forRowsOf(cone, shift, [&](Index each, double part) {
+        setGain(each, gain);
+        step_.rows[each].shift = part;
+    });
 }
 
 } // namespace ferretsim

@@ -13,10 +13,19 @@ FERRETSIM_INLINE void forEachOf(const Step& step) {
     (std::make_integer_sequence<int, Count>{});
 }
 
+/// Calls the step with the joint's number of axes as a constant.
+template <class Step>
+FERRETSIM_INLINE void withAxisCount(const TreeJoint& joint, const Step& step) {
+    forEachOf<TreeJoint::mostAxes + 1>([&](auto count) __attribute__((always_inline)) {
+        if (joint.axisCount == count)
+            step(count);
+    });
+}
+
 /// Divides a unit lower triangle, whose entries are given, out of a block's rows or a vector's numbers.
-template <class Rows, class Entry>
+template <int Count, class Rows, class Entry>
 FERRETSIM_INLINE void substituteForward(Rows& rows, const Entry& entry) {
-    forEachOf<6>([&](auto i) __attribute__((always_inline)) {
+    forEachOf<Count>([&](auto i) __attribute__((always_inline)) {
         forEachOf<i>([&](auto j) __attribute__((always_inline)) { rows[i] -= rows[j] * entry(i, j); });
     });
 }
@@ -31,14 +40,63 @@ FERRETSIM_INLINE Spatial spatialOf(const Numbers& v) {
     return Spatial::of({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
 }
 
+// Whole rows are subtracted, which spoils the entries before the pivot's column. Those are L's, so they are
+// kept aside until the end.
+template <int Count>
+FERRETSIM_INLINE void factorDiagonal(Block& block, double leastMass) {
+    constexpr double leastShare = 1e-6; // without friction, no pivot is under the least mass
+    Block rows = block;
+    std::array<Numbers, 6> kept; // NOLINT(*-member-init): its lower triangle is filled
+    forEachOf<Count>([&](auto k) __attribute__((always_inline)) {
+        const double pivot = rows[k][k];
+        kept[k][k] = 1 / (abs(pivot) > leastMass * leastShare ? pivot : leastMass);
+        forEachOf<Count - 1 - k>([&](auto below) __attribute__((always_inline)) {
+            constexpr int i = decltype(k)::value + 1 + decltype(below)::value;
+            kept[i][k] = rows[i][k] * kept[k][k];
+            rows[i] -= rows[k] * kept[i][k];
+        });
+        forEachOf<k + 1>([&](auto j) __attribute__((always_inline)) { rows[k].set(j, kept[k][j]); });
+        block[k] = rows[k];
+    });
+}
+
+/// Replaces its first rows by their sums along the joint's axes.
+template <int Axes>
+FERRETSIM_INLINE void takeAlongAxes(Block& block, const TreeJoint& joint) {
+    std::array<Spatial, Axes> rows; // NOLINT(*-member-init): filled at once
+    forEachOf<Axes>([&](auto axis) { rows[axis] = joint.axes[axis] * block; });
+    forEachOf<Axes>([&](auto axis) { block[axis] = rows[axis]; });
+}
+
+void growForOverwriting(std::vector<Block>& blocks, std::size_t count) {
+    if (blocks.capacity() < count)
+        blocks = std::vector<Block>(); // freed first, so that the old and the new never coexist
+    if (blocks.size() < count)
+        blocks.resize(count);
+}
+
 } // namespace
 
-void BlockMatrix::arrange(Index nodes, std::span<const Coupling> couplings) {
-    if (nodes == nodes_ && std::ranges::equal(couplings, couplings_))
+void BlockMatrix::arrange(Index nodes, std::span<const Coupling> couplings, const Articulations& trees) {
+    trees_ = &trees;
+    const auto tieOf = [](const TreeJoint& joint) { return Coupling{joint.node, joint.parent}; };
+    if (nodes == nodes_ && std::ranges::equal(couplings, couplings_) &&
+        std::ranges::equal(trees.joints, ties_, {}, tieOf))
         return;
     nodes_ = nodes;
     couplings_.assign(couplings.begin(), couplings.end());
-    elimination_.find(nodes, couplings, infinity);
+    ties_.resize(trees.joints.size());
+    std::ranges::transform(trees.joints, ties_.begin(), tieOf);
+    elimination_.find(nodes, couplings, infinity, ties_);
+    hangings_.assign(nodes, {});
+    for (Index joint = 0; joint < countOf(ties_); ++joint) {
+        const Index place = elimination_.placeOf(ties_[joint].a);
+        Hanging& hanging = hangings_[place] = {.joint = joint};
+        if (ties_[joint].b != noIndex) {
+            hanging.parentPlace = elimination_.placeOf(ties_[joint].b);
+            hanging.parentBlock = elimination_.blockBetween(place, hanging.parentPlace);
+        }
+    }
 }
 
 bool BlockMatrix::hasRoomFor(Coupling coupling) const {
@@ -49,33 +107,51 @@ bool BlockMatrix::hasRoomFor(Coupling coupling) const {
 
 void BlockMatrix::reset(bool symmetric) {
     symmetric_ = symmetric;
-    used_.assign(nodes_, 0);
-    if (diagonal_.size() < nodes_)
-        diagonal_.resize(nodes_);
-    const auto clear = [&](std::vector<Block>& blocks) {
-        if (blocks.capacity() < elimination_.blockCount())
-            blocks = std::vector<Block>(); // freed first, so that the old and the new never coexist
-        blocks.assign(elimination_.blockCount(), {});
-    };
-    clear(upper_);
+    used_.resize(nodes_);
+    filled_.assign(elimination_.blockCount(), 0);
+    growForOverwriting(diagonal_, nodes_ + ties_.size());
+    growForOverwriting(upper_, elimination_.blockCount());
     if (!symmetric)
-        clear(lower_);
+        growForOverwriting(lower_, elimination_.blockCount());
+    for (Index place = 0; place < nodes_; ++place) {
+        const Index node = elimination_.nodeAt(place);
+        used_[place] = trees_->has(node) ? 1 : 0;
+        if (used_[place] != 0)
+            diagonal_[place] = trees_->nodes[node].inertia;
+    }
+    for (Index joint = 0; joint < countOf(ties_); ++joint)
+        forEachOf<TreeJoint::mostAxes>([&](auto axis) { diagonal_[nodes_ + joint][axis] = Spatial{}; });
+}
+
+FERRETSIM_INLINE Block& BlockMatrix::diagonalAt(Index place) {
+    if (std::exchange(used_[place], 1) == 0)
+        diagonal_[place] = identityBlock;
+    return diagonal_[place];
+}
+
+FERRETSIM_INLINE void BlockMatrix::fill(Index block) {
+    if (std::exchange(filled_[block], 1) != 0)
+        return;
+    clear(upper_[block]);
+    if (!symmetric_)
+        clear(lower_[block]);
 }
 
 void BlockMatrix::add(std::span<const Index> nodes, const Spatial* left, const Spatial* right, int stride,
                       int count) {
+    if (nodes.front() >= nodes_) {
+        addToHalf<1, 0>(diagonal_[nodes.front()], left, right, count);
+        return;
+    }
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const Index place = elimination_.placeOf(nodes[i]);
-        if (std::exchange(used_[place], 1) == 0) {
-            diagonal_[place] = {};
-            forEachOf<6>([&](auto k) { diagonal_[place][k].set(k, 1); });
-        }
-        addOuterProducts(diagonal_[place], left + i * stride, right + i * stride, count);
+        addOuterProducts(diagonalAt(place), left + i * stride, right + i * stride, count);
         for (std::size_t j = 0; j < nodes.size(); ++j) {
             const Index later = elimination_.placeOf(nodes[j]);
             if (later <= place)
                 continue;
             const Index block = elimination_.blockBetween(place, later);
+            fill(block);
             addOuterProducts(upper_[block], left + i * stride, right + j * stride, count);
             if (!symmetric_)
                 addOuterProducts(lower_[block], right + i * stride, left + j * stride, count);
@@ -85,101 +161,180 @@ void BlockMatrix::add(std::span<const Index> nodes, const Spatial* left, const S
 
 void BlockMatrix::factor() {
     for (Index place = 0; place < nodes_; ++place) {
-        if (used_[place] != 0) {
-            factorDiagonal(place);
-            eliminate(place);
+        if (used_[place] == 0)
+            continue;
+        const Index joint = hangings_[place].joint;
+        if (joint == noIndex) {
+            eliminate<6>(place, diagonal_[place]);
+            continue;
         }
+        withAxisCount(trees_->joints[joint], [&](auto axes) {
+            takeJointCoordinates<axes>(place);
+            eliminate<axes>(place, diagonal_[nodes_ + joint]);
+        });
     }
 }
 
-// Whole rows are subtracted, which spoils the entries before the pivot's column. Those are L's, so they are
-// kept aside until the end.
-void BlockMatrix::factorDiagonal(Index place) {
-    constexpr double leastPivot = 1e-6; // without friction, none is under 1
-    Block rows = diagonal_[place];
-    std::array<Numbers, 6> kept; // NOLINT(*-member-init): its lower triangle is filled
-    forEachOf<6>([&](auto k) __attribute__((always_inline)) {
-        const double pivot = rows[k][k];
-        kept[k][k] = 1 / (abs(pivot) > leastPivot ? pivot : 1);
-        forEachOf<5 - k>([&](auto below) __attribute__((always_inline)) {
-            constexpr int i = decltype(k)::value + 1 + decltype(below)::value;
-            kept[i][k] = rows[i][k] * kept[k][k];
-            rows[i] -= rows[k] * kept[i][k];
-        });
-        forEachOf<k + 1>([&](auto j) __attribute__((always_inline)) { rows[k].set(j, kept[k][j]); });
-    });
-    diagonal_[place] = rows;
+// What coupled a node to another now couples its parent to that one as well.
+void BlockMatrix::handOn(Index block, Index parentPlace) {
+    const Index other = elimination_.placeAfter(block);
+    const Index target = elimination_.blockBetween(std::min(other, parentPlace), std::max(other, parentPlace));
+    fill(target);
+    const Block& lower = symmetric_ ? upper_[block] : lower_[block];
+    upper_[target] += parentPlace < other ? upper_[block] : transposed(lower);
+    if (!symmetric_)
+        lower_[target] += parentPlace < other ? lower : transposed(upper_[block]);
 }
 
-void BlockMatrix::eliminate(Index place) {
-    const Block& pivot = diagonal_[place];
+// The node's velocity is its parent's plus S·q, with S for the axes. This puts that into its rows and
+// columns, and leaves those of q in their place.
+template <int Axes>
+void BlockMatrix::takeJointCoordinates(Index place) {
+    const auto [index, parentPlace, parentBlock] = hangings_[place];
+    const TreeJoint& joint = trees_->joints[index];
+    const Block& own = diagonal_[place];
+    std::array<Spatial, Axes> rows; // NOLINT(*-member-init): filled at once
+    forEachOf<Axes>([&](auto i) __attribute__((always_inline)) {
+        rows[i] = joint.axes[i] * own;
+        Numbers entries{};
+        forEachOf<Axes>([&](auto j) { entries[j] = dot(rows[i], joint.axes[j]); });
+        diagonal_[nodes_ + index][i] += spatialOf(entries);
+    });
+    for (Index block = elimination_.firstBlock(place); block < elimination_.firstBlock(place + 1); ++block) {
+        if (filled_[block] == 0)
+            continue;
+        if (block == parentBlock) {
+            diagonal_[parentPlace] += upper_[block];
+            diagonal_[parentPlace] += transposed(symmetric_ ? upper_[block] : lower_[block]);
+        } else if (parentPlace != noIndex) {
+            handOn(block, parentPlace);
+        }
+        takeAlongAxes<Axes>(upper_[block], joint);
+        if (!symmetric_)
+            takeAlongAxes<Axes>(lower_[block], joint);
+    }
+    if (parentPlace == noIndex)
+        return;
+    diagonal_[parentPlace] += own;
+    const bool touchesParent = std::exchange(filled_[parentBlock], 1) != 0;
+    const auto include = [&](Spatial& sum, const Spatial& row) { sum = touchesParent ? sum + row : row; };
+    forEachOf<Axes>([&](auto i) __attribute__((always_inline)) {
+        include(upper_[parentBlock][i], rows[i]);
+        if (!symmetric_)
+            include(lower_[parentBlock][i], own * joint.axes[i]);
+    });
+}
+
+// Only the first `Count` rows of the pivot and of the place's blocks count.
+template <int Count>
+void BlockMatrix::eliminate(Index place, Block& pivot) {
+    const Index node = elimination_.nodeAt(place);
+    factorDiagonal<Count>(pivot, trees_->has(node) ? trees_->nodes[node].leastInertia : 1);
     const Index begin = elimination_.firstBlock(place);
     const Index end = elimination_.firstBlock(place + 1);
     for (Index block = begin; block < end; ++block) {
-        substituteForward(upper_[block], [&](int i, int j) { return pivot[i][j]; });
+        if (filled_[block] == 0)
+            continue;
+        substituteForward<Count>(upper_[block], [&](int i, int j) { return pivot[i][j]; });
         if (!symmetric_)
-            substituteForward(lower_[block], [&](int i, int j) { return pivot[j][i] * pivot[j][j]; });
+            substituteForward<Count>(lower_[block], [&](int i, int j) { return pivot[j][i] * pivot[j][j]; });
     }
-    const auto overPivots = [&](Block rows) {
-        forEachOf<6>([&](auto k) { rows[k] = rows[k] * pivot[k][k]; });
+    const auto overPivots = [&](const Block& block) {
+        std::array<Spatial, Count> rows; // NOLINT(*-member-init): filled at once
+        forEachOf<Count>([&](auto k) { rows[k] = block[k] * pivot[k][k]; });
         return rows;
     };
-    for (Index block = begin; block < end; ++block) {
-        const Index next = elimination_.placeAfter(block);
-        if (used_[next] == 0)
+    for (Index block = begin; Count > 0 && block < end; ++block) {
+        if (filled_[block] == 0)
             continue;
-        const Block column = overPivots(symmetric_ ? upper_[block] : lower_[block]);
-        addOuterProducts<-1>(diagonal_[next], column.data(), upper_[block].data(), 6);
+        const Index next = elimination_.placeAfter(block);
+        const auto column = overPivots(symmetric_ ? upper_[block] : lower_[block]);
+        addOuterProducts<-1>(diagonal_[next], column.data(), upper_[block].data(), Count);
         if (block + 1 == end)
             break;
-        const Block row = symmetric_ ? column : overPivots(upper_[block]);
+        const auto row = symmetric_ ? column : overPivots(upper_[block]);
         Index target = elimination_.firstBlock(next);
         for (Index other = block + 1; other < end; ++other) {
+            if (filled_[other] == 0)
+                continue;
             while (elimination_.placeAfter(target) != elimination_.placeAfter(other))
                 ++target;
-            addOuterProducts<-1>(upper_[target], column.data(), upper_[other].data(), 6);
+            fill(target);
+            addOuterProducts<-1>(upper_[target], column.data(), upper_[other].data(), Count);
             if (!symmetric_)
-                addOuterProducts<-1>(lower_[target], row.data(), lower_[other].data(), 6);
+                addOuterProducts<-1>(lower_[target], row.data(), lower_[other].data(), Count);
         }
     }
 }
 
-void BlockMatrix::solveInPlace(std::span<Spatial> x) const {
+template <int Count>
+FERRETSIM_INLINE void BlockMatrix::passForward(Index place, const Block& pivot, Spatial& own,
+                                               std::span<Spatial> x) const {
+    Numbers known = numbersOf(own);
+    substituteForward<Count>(known, [&](int i, int j) { return pivot[i][j]; });
+    own = spatialOf(known);
+    forEachOf<Count>([&](auto k) { known[k] *= pivot[k][k]; });
     const std::vector<Block>& lower = symmetric_ ? upper_ : lower_;
-    const auto entryAfter = [&](Index block) -> Spatial& {
-        return x[elimination_.nodeAt(elimination_.placeAfter(block))];
-    };
-    for (Index place = 0; place < nodes_; ++place) {
-        if (used_[place] == 0)
+    for (Index block = elimination_.firstBlock(place); block < elimination_.firstBlock(place + 1); ++block) {
+        if (filled_[block] == 0)
             continue;
-        const Block& pivot = diagonal_[place];
-        Spatial& own = x[elimination_.nodeAt(place)];
-        Numbers known = numbersOf(own);
-        substituteForward(known, [&](int i, int j) { return pivot[i][j]; });
-        own = spatialOf(known);
-        forEachOf<6>([&](auto k) { known[k] *= pivot[k][k]; });
-        for (Index block = elimination_.firstBlock(place); block < elimination_.firstBlock(place + 1);
-             ++block) {
-            const Block& rows = lower[block];
-            entryAfter(block) -= (rows[0] * known[0] + rows[1] * known[1] + rows[2] * known[2]) +
-                                 (rows[3] * known[3] + rows[4] * known[4] + rows[5] * known[5]);
+        Spatial& later = x[elimination_.nodeAt(elimination_.placeAfter(block))];
+        Spatial rest = later;
+        forEachOf<Count>([&](auto k) { rest -= lower[block][k] * known[k]; });
+        later = rest;
+    }
+}
+
+template <int Count>
+FERRETSIM_INLINE void BlockMatrix::passBack(Index place, const Block& pivot, Spatial& own,
+                                            std::span<Spatial> x) const {
+    Numbers sums = numbersOf(own);
+    for (Index block = elimination_.firstBlock(place); block < elimination_.firstBlock(place + 1); ++block) {
+        const Spatial& later = x[elimination_.nodeAt(elimination_.placeAfter(block))];
+        if (filled_[block] != 0)
+            forEachOf<Count>([&](auto k) { sums[k] -= dot(upper_[block][k], later); });
+    }
+    forEachOf<Count>([&](auto fromEnd) __attribute__((always_inline)) {
+        constexpr int k = Count - 1 - decltype(fromEnd)::value;
+        sums[k] *= pivot[k][k];
+        forEachOf<k>([&](auto i) __attribute__((always_inline)) { sums[i] -= pivot[i][k] * sums[k]; });
+    });
+    own = spatialOf(sums);
+}
+
+void BlockMatrix::solveInPlace(std::span<Spatial> x) const {
+    for (Index place = 0; place < nodes_; ++place) {
+        const Index index = hangings_[place].joint;
+        if (index == noIndex) {
+            if (used_[place] != 0)
+                passForward<6>(place, diagonal_[place], x[elimination_.nodeAt(place)], x);
+            continue;
         }
+        const TreeJoint& joint = trees_->joints[index];
+        const Spatial push = x[joint.node];
+        if (joint.parent != noIndex)
+            x[joint.parent] += push;
+        withAxisCount(joint, [&](auto axes) __attribute__((always_inline)) {
+            Numbers along{};
+            forEachOf<axes>([&](auto i) { along[i] = dot(joint.axes[i], push); });
+            passForward<axes>(place, diagonal_[nodes_ + index], x[nodes_ + index] += spatialOf(along), x);
+        });
     }
     for (Index place = nodes_; place-- > 0;) {
-        if (used_[place] == 0)
+        const Index index = hangings_[place].joint;
+        if (index == noIndex) {
+            if (used_[place] != 0)
+                passBack<6>(place, diagonal_[place], x[elimination_.nodeAt(place)], x);
             continue;
-        const Block& pivot = diagonal_[place];
-        Spatial& own = x[elimination_.nodeAt(place)];
-        Numbers sums = numbersOf(own);
-        for (Index block = elimination_.firstBlock(place); block < elimination_.firstBlock(place + 1);
-             ++block)
-            forEachOf<6>([&](auto k) { sums[k] -= dot(upper_[block][k], entryAfter(block)); });
-        forEachOf<6>([&](auto fromEnd) __attribute__((always_inline)) {
-            constexpr int k = 5 - decltype(fromEnd)::value;
-            sums[k] *= pivot[k][k];
-            forEachOf<k>([&](auto i) __attribute__((always_inline)) { sums[i] -= pivot[i][k] * sums[k]; });
+        }
+        const TreeJoint& joint = trees_->joints[index];
+        Spatial velocity = joint.parent == noIndex ? Spatial{} : x[joint.parent];
+        withAxisCount(joint, [&](auto axes) __attribute__((always_inline)) {
+            Spatial& rates = x[nodes_ + index];
+            passBack<axes>(place, diagonal_[nodes_ + index], rates, x);
+            forEachOf<axes>([&](auto i) { velocity += joint.axes[i] * rates[i]; });
         });
-        own = spatialOf(sums);
+        x[joint.node] = velocity;
     }
 }
 

@@ -8,19 +8,20 @@
 
 namespace ferretsim {
 
-bool Elimination::find(Index nodes, std::span<const Coupling> couplings, double mostWork) {
+bool Elimination::find(Index nodes, std::span<const Coupling> couplings, double mostWork,
+ std::span<const Coupling> ties) {
     constexpr double sparseWork = 100;      // for each node
     constexpr std::size_t manyLoops = 2000; // a mesh with more is seldom that sparse
     const double cheap = sparseWork * nodes;
     const bool mayDissect = mostWork > cheap;
-    if (!mayDissect || couplings.size() < nodes + manyLoops) {
-        listNeighbours(nodes, couplings);
+    if (!mayDissect || couplings.size() + ties.size() < nodes + manyLoops) {
+        listNeighbours(nodes, couplings, ties);
         if (takeLeastDegrees(nodes, std::min(cheap, mostWork)))
             return true;
     }
     if (!mayDissect)
         return false;
-    listNeighbours(nodes, couplings);
+    listNeighbours(nodes, couplings, ties);
     return dissect(nodes, mostWork);
 }
 
@@ -28,6 +29,7 @@ bool Elimination::find(Index nodes, std::span<const Coupling> couplings, double 
 // it.
 bool Elimination::dissect(Index nodes, double mostWork) {
     dissection_.find(std::span(neighbours_).first(nodes), order_);
+    putParentsLater();
     places_.resize(nodes);
     for (Index place = 0; place < nodes; ++place)
         places_[order_[place]] = place;
@@ -58,7 +60,22 @@ bool Elimination::dissect(Index nodes, double mostWork) {
     return work_ <= mostWork;
 }
 
-// With ties to the lowest node.
+// A node that comes before any of its children waits, and follows the last of them.
+void Elimination::putParentsLater() {
+    Index placed = 0;
+    merged_.assign(order_.size(), 0); // whether it has had its turn
+    for (Index node : order_) {
+        merged_[node] = 1;
+        while (node != noIndex && merged_[node] != 0 && childrenLeft_[node] == 0) {
+            order_[placed++] = node;
+            node = parents_[node];
+            if (node != noIndex)
+                --childrenLeft_[node];
+        }
+    }
+}
+
+// Of two with the same degree, the lower.
 bool Elimination::takeLeastDegrees(Index nodes, double mostWork) {
     order_.clear();
     later_.clear();
@@ -90,6 +107,8 @@ bool Elimination::takeLeastDegrees(Index nodes, double mostWork) {
             return false;
         take(node);
         remove(node);
+        if (const Index parent = parents_[node]; parent != noIndex && --childrenLeft_[parent] == 0)
+            enqueue(parent);
     }
     for (Index& node : later_)
         node = places_[node];
@@ -104,20 +123,32 @@ Index Elimination::blockBetween(Index place, Index laterPlace) const {
     return found != end && *found == laterPlace ? static_cast<Index>(found - later_.begin()) : noIndex;
 }
 
-void Elimination::listNeighbours(Index nodes, std::span<const Coupling> couplings) {
+void Elimination::listNeighbours(Index nodes, std::span<const Coupling> couplings, std::span<const Coupling> ties) {
     if (neighbours_.size() < nodes)
         neighbours_.resize(nodes);
     for (Index node = 0; node < nodes; ++node)
         neighbours_[node].clear();
-    for (const auto [a, b] : couplings) {
-        neighbours_[a].push_back(b);
-        neighbours_[b].push_back(a);
+    const auto join = [&](Coupling coupling) {
+        neighbours_[coupling.a].push_back(coupling.b);
+        neighbours_[coupling.b].push_back(coupling.a);
+    };
+    std::ranges::for_each(couplings, join);
+    parents_.assign(nodes, noIndex);
+    childrenLeft_.assign(nodes, 0);
+    for (const Coupling tie : ties) {
+        if (tie.b == noIndex)
+            continue;
+        join(tie);
+        parents_[tie.a] = tie.b;
+        ++childrenLeft_[tie.b];
     }
     for (Index node = 0; node < nodes; ++node)
         sortUniquely(neighbours_[node]);
 }
 
 void Elimination::enqueue(Index node) {
+    if (childrenLeft_[node] > 0)
+        return;
     queue_.push_back(std::uint64_t{neighbours_[node].size()} << 32U | node);
     std::ranges::push_heap(queue_, std::greater());
 }

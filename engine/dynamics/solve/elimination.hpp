@@ -21,7 +21,9 @@ class Elimination {
 public:
     /// By least degree, which is best for chains, trees and whatever is small, or else by nested dissection.
     /// Gives up, and returns false, once the work would be more than `mostWork`.
-    bool find(Index nodes, std::span<const Coupling> couplings, double mostWork);
+    /// The `ties` are couplings too, whose first node must come before the second, if there is one.
+    bool find(Index nodes, std::span<const Coupling> couplings, double mostWork,
+              std::span<const Coupling> ties = {});
 
     /// The number of products of two blocks in a symmetric factorisation.
     [[nodiscard]] double work() const { return work_; }
@@ -38,14 +40,17 @@ public:
     [[nodiscard]] Index blockBetween(Index place, Index laterPlace) const;
 
 private:
-    void listNeighbours(Index nodes, std::span<const Coupling> couplings);
+    void listNeighbours(Index nodes, std::span<const Coupling> couplings, std::span<const Coupling> ties);
     bool takeLeastDegrees(Index nodes, double mostWork);
     bool dissect(Index nodes, double mostWork);
+    void putParentsLater();
     void enqueue(Index node);
     void remove(Index node);
 
     std::vector<std::vector<Index>> neighbours_; ///< ascending, among the nodes that are left
     std::vector<std::uint64_t> queue_;           ///< a heap of degrees with their nodes, some out of date
+    std::vector<Index> parents_;                 ///< by node, from the ties
+    std::vector<Index> childrenLeft_;            ///< likewise
     std::vector<Index> merged_;
     std::vector<Index> order_;
     std::vector<Index> places_;

@@ -95,7 +95,7 @@ Residual InteriorPoint::follow(BestImpulses& best, double enough) {
         best.consider(*problem_, residual);
     }
     step_->moveTo(*problem_, best.impulses);
-    return best.residual;
+    return best.residual = residualOf(*problem_, frozenLimits_);
 }
 
 // Every pair starts with the same product, as near to the guess as that allows. The product is about the work
@@ -116,7 +116,7 @@ void InteriorPoint::start(double residual) {
         for (Index cone = constraint.firstCone; cone < constraint.endCone(); ++cone)
             startFriction(index, cone, product);
     }
-    step_->take(problem, 1);
+    step_->push(problem);
 }
 
 void InteriorPoint::startBounds(const Constraint& constraint, double product) {

@@ -14,41 +14,16 @@ FERRETSIM_INLINE void forCouplings(std::span<const Index> nodes, const Visit& vi
             visit(Coupling{nodes[j], nodes[i]});
 }
 
-/// Adds Jᵀ·impulseOf(row) to the velocities, for the rows of one constraint.
-template <class ImpulseOf>
-FERRETSIM_INLINE void pushNodes(const Problem& problem, const Constraint& constraint,
-                                std::span<Spatial> velocities, const ImpulseOf& impulseOf) {
+/// Adds that share of Jᵀ·shifts to the sums, for the rows of one constraint.
+FERRETSIM_INLINE void pushNodes(const Problem& problem, const Constraint& constraint, const LinearRow* laws,
+                                double share, Spatial* sums) {
     const Spatial* jacobian = problem.jacobiansOf(constraint, 0);
     for (const Index node : problem.nodesOf(constraint)) {
-        Spatial sum = velocities[node];
-        for (int row = 0; row < constraint.rowCount; ++row, ++jacobian)
-            if (const double impulse = impulseOf(row); impulse != 0)
-                sum += *jacobian * impulse;
-        velocities[node] = sum;
+        Spatial sum = *jacobian++ * laws[0].shift;
+        for (int row = 1; row < constraint.rowCount; ++row)
+            sum += *jacobian++ * laws[row].shift;
+        sums[node] += sum * share;
     }
-}
-
-/// Calls visit(row, rateOf) for the rows of one constraint, where rateOf() is J·velocities.
-template <class Visit>
-FERRETSIM_INLINE void forRates(const Problem& problem, const Constraint& constraint,
-                               std::span<const Spatial> velocities, const Visit& visit) {
-    const Spatial* jacobians = problem.jacobiansOf(constraint, 0);
-    const std::span<const Index> nodes = problem.nodesOf(constraint);
-    const int count = constraint.rowCount;
-    const Spatial a = velocities[nodes[0]];
-    if (nodes.size() == 1) {
-        for (int row = 0; row < count; ++row)
-            visit(row, [&] { return dot(jacobians[row], a); });
-        return;
-    }
-    const Spatial b = velocities[nodes[1]];
-    for (int row = 0; row < count; ++row)
-        visit(row, [&] {
-            double rate = dot(jacobians[row], a) + dot(jacobians[count + row], b);
-            for (std::size_t i = 2; i < nodes.size(); ++i)
-                rate += dot(jacobians[i * count + row], velocities[nodes[i]]);
-            return rate;
-        });
 }
 
 } // namespace
@@ -61,11 +36,13 @@ void LinearStep::restart(double budget) {
 void LinearStep::prepare(const Problem& problem) {
     if (std::exchange(edition_, problem.edition()) != problem.edition())
         factored_ = false;
-    nodeCount_ = countOf(problem.masses);
+    nodeCount_ = problem.bodyCount();
     // Contacts join a problem as they are needed, and growing with it would leave a large one's copies
     // behind.
     rows.reserve(problem.rows.capacity());
     cones.reserve(problem.cones.capacity());
+    left_.resize(std::size_t{problem.mostNodesInConstraint()} * Problem::mostRowsInConstraint);
+    right_.resize(left_.size());
     rows.resize(problem.rows.size());
     cones.resize(problem.cones.size());
 }
@@ -75,46 +52,107 @@ bool LinearStep::affordsDrag() const {
     return arranged_ ? matrix_.work() <= most : square(static_cast<double>(nodeCount_)) <= most;
 }
 
+FERRETSIM_INLINE void LinearStep::findRates(const Problem& problem, const Constraint& constraint) {
+    LinearRow* laws = &rows[constraint.firstRow];
+    const Spatial* jacobian = problem.jacobiansOf(constraint, 0);
+    const std::span<const Index> nodes = problem.nodesOf(constraint);
+    const Spatial first = velocities_[nodes.front()];
+    for (int row = 0; row < constraint.rowCount; ++row)
+        laws[row].rate = dot(*jacobian++, first);
+    for (const Index node : nodes.subspan(1)) {
+        const Spatial velocity = velocities_[node];
+        for (int row = 0; row < constraint.rowCount; ++row)
+            laws[row].rate += dot(*jacobian++, velocity);
+    }
+}
+
+FERRETSIM_INLINE void LinearStep::findImpulses(const Problem& problem, const Constraint& constraint) {
+    double loadChange = 0;
+    for (LinearRow& row : std::span(rows).subspan(constraint.firstRow, constraint.boundedCount)) {
+        row.shift -= row.gain * row.rate;
+        loadChange -= row.gain * row.rate;
+    }
+    for (Index index = constraint.firstCone; index < constraint.endCone(); ++index) {
+        const Cone& cone = problem.cones[index];
+        const LinearCone& law = cones[index];
+        const Vec3 answer = acrossCone(cone, [&](Index row) { return rows[row].rate; }) * rows[cone.firstRow].gain;
+        const Vec3 change =
+            law.direction * (law.drag * loadChange + law.relief * dot(answer, law.direction)) - answer;
+        forRowsOf(cone, change, [&](Index row, double part) { rows[row].shift += part; });
+    }
+}
+
+void LinearStep::gatherShifts(const Problem& problem) {
+    velocities_ = problem.imbalances;
+    for (const Constraint& constraint : problem.constraints)
+        pushNodes(problem, constraint, &rows[constraint.firstRow], 1, velocities_.data());
+}
+
 void LinearStep::solve(Problem& problem, bool sameGains) {
     if (!factored_ || !sameGains)
         factor(problem);
-    velocities_.assign(problem.masses.size(), Spatial{});
-    for (const Constraint& constraint : problem.constraints)
-        pushNodes(problem, constraint, velocities_,
-                  [&](int row) { return rows[constraint.firstRow + row].shift; });
+    gatherShifts(problem);
     matrix_.solveInPlace(velocities_);
-    for (const Constraint& constraint : problem.constraints)
-        if (hasGain(constraint))
-            findImpulses(problem, constraint);
+    for (const Constraint& constraint : problem.constraints) {
+        findRates(problem, constraint);
+        findImpulses(problem, constraint);
+    }
 }
 
-// From the impulses, and not from the linear solve, so that momentum is kept whatever its rounding.
+// What the linear solve has lost to rounding stays in the imbalances, and the next step takes it up.
 void LinearStep::take(Problem& problem, double share) {
-    velocities_.assign(problem.masses.size(), Spatial{});
     for (const Constraint& constraint : problem.constraints)
-        pushNodes(problem, constraint, velocities_,
-                  [&](int row) { return rows[constraint.firstRow + row].shift * share; });
-    for (Index node = 0; node < nodeCount_; ++node)
-        problem.changes[node] += velocities_[node];
-    for (const Constraint& constraint : problem.constraints) {
-        const std::span<Row> own = problem.rowsOf(constraint);
-        forRates(problem, constraint, velocities_, [&](int row, const auto& rateOf) {
-            own[row].impulse += rows[constraint.firstRow + row].shift * share;
-            own[row].error += rateOf();
-        });
+        pushNodes(problem, constraint, &rows[constraint.firstRow], share, problem.imbalances.data());
+    for (Index index = 0; index < countOf(rows); ++index) {
+        problem.rows[index].impulse += rows[index].shift * share;
+        problem.rows[index].error += rows[index].rate * share;
     }
+    for (Index node = 0; node < nodeCount_; ++node)
+        problem.changeVelocity(node, velocities_[node] * share);
+}
+
+void LinearStep::push(Problem& problem) {
+    gatherShifts(problem);
+    if (!problem.trees.empty()) {
+        masses_.arrange(nodeCount_, {}, problem.trees);
+        masses_.reset(true);
+        masses_.factor();
+        masses_.solveInPlace(velocities_);
+    }
+    for (const Constraint& constraint : problem.constraints)
+        findRates(problem, constraint);
+    take(problem, 1);
 }
 
 void LinearStep::moveTo(Problem& problem, std::span<const double> impulses) {
     for (Index row = 0; row < countOf(rows); ++row)
         rows[row].shift = impulses[row] - problem.rows[row].impulse;
-    take(problem, 1);
+    push(problem);
+}
+
+void LinearStep::shutTrees(Problem& problem) {
+    velocities_.assign(problem.changes.size(), Spatial{});
+    for (auto joint = problem.trees.joints.rbegin(); joint != problem.trees.joints.rend(); ++joint) {
+        const Spatial carried = joint->parent == noIndex ? Spatial{} : velocities_[joint->parent];
+        velocities_[joint->node] = carried - std::exchange(joint->error, Spatial{});
+        problem.changeVelocity(joint->node, velocities_[joint->node]);
+    }
+    problem.trees.widestError = 0;
+    for (const Constraint& constraint : problem.constraints) {
+        if (problem.nodesOf(constraint).front() >= nodeCount_)
+            continue;
+        findRates(problem, constraint);
+        for (Index row = constraint.firstRow; row < constraint.firstRow + constraint.rowCount; ++row)
+            problem.rows[row].error += rows[row].rate;
+    }
 }
 
 // Friction has a gain only under a load.
-bool LinearStep::hasGain(const Constraint& constraint) const {
-    const auto begin = rows.begin() + constraint.firstRow;
-    return std::any_of(begin, begin + constraint.rowCount, [](const LinearRow& row) { return row.gain > 0; });
+FERRETSIM_INLINE bool LinearStep::hasGain(const Constraint& constraint) const {
+    for (const LinearRow& row : std::span(rows).subspan(constraint.firstRow, constraint.rowCount))
+        if (row.gain > 0)
+            return true;
+    return false;
 }
 
 // Most contacts of a moving body are not loaded, and leaving them out keeps the factor sparse. The pattern is
@@ -126,7 +164,7 @@ void LinearStep::arrange(Problem& problem) {
             forCouplings(problem.nodesOf(constraint), [&](Coupling each) { couplings_.push_back(each); });
     if (!arranged_ ||
         !std::ranges::all_of(couplings_, [&](Coupling each) { return matrix_.hasRoomFor(each); }))
-        matrix_.arrange(countOf(problem.masses), couplings_);
+        matrix_.arrange(nodeCount_, couplings_, problem.trees);
     arranged_ = true;
 }
 
@@ -134,7 +172,8 @@ void LinearStep::factor(Problem& problem) {
     arrange(problem);
     matrix_.reset(std::ranges::all_of(cones, [](const LinearCone& cone) { return cone.drag == 0; }));
     for (const Constraint& constraint : problem.constraints)
-        addToMatrix(problem, constraint);
+        if (hasGain(constraint))
+            addToMatrix(problem, constraint);
     matrix_.factor();
     budget_ -= 1;
     factored_ = true;
@@ -144,10 +183,6 @@ void LinearStep::factor(Problem& problem) {
 // A loaded point of a sliding contact pushes along its normal and along the friction that it drags with it.
 void LinearStep::addToMatrix(Problem& problem, const Constraint& constraint) {
     constexpr int stride = Problem::mostRowsInConstraint;
-    if (left_.size() < std::size_t{constraint.nodeCount} * stride) {
-        left_.resize(std::size_t{constraint.nodeCount} * stride);
-        right_.resize(left_.size());
-    }
     const LinearRow* laws = &rows[constraint.firstRow];
     int count = 0;
     for (int node = 0; node < constraint.nodeCount; ++node) {
@@ -157,17 +192,20 @@ void LinearStep::addToMatrix(Problem& problem, const Constraint& constraint) {
         Spatial dragged{};
         count = 0;
         for (Index index = constraint.firstCone; index < constraint.endCone(); ++index) {
+            const Cone& cone = problem.cones[index];
             const LinearCone& law = cones[index];
-            const int first = static_cast<int>(problem.cones[index].firstRow - constraint.firstRow);
-            const int size = problem.cones[index].size;
+            const Spatial* own = jacobians + (cone.firstRow - constraint.firstRow);
+            const double gain = rows[cone.firstRow].gain;
             Spatial along{};
-            for (int i = 0; i < size; ++i)
-                along += jacobians[first + i] * law.direction[i];
+            forRowsOf(cone, law.direction, [&](Index row, double part) { along += own[row - cone.firstRow] * part; });
             dragged += along * law.drag;
-            for (int i = 0; i < size && laws[first].gain > 0; ++i, ++count) {
-                left[count] = jacobians[first + i];
-                right[count] = (left[count] - along * (law.direction[i] * law.relief)) * laws[first].gain;
-            }
+            if (gain == 0)
+                continue;
+            forRowsOf(cone, law.direction * law.relief, [&](Index row, double relief) {
+                left[count] = own[row - cone.firstRow];
+                right[count] = (left[count] - along * relief) * gain;
+                ++count;
+            });
         }
         for (int row = 0; row < constraint.boundedCount; ++row) {
             if (laws[row].gain > 0) {
@@ -176,30 +214,7 @@ void LinearStep::addToMatrix(Problem& problem, const Constraint& constraint) {
             }
         }
     }
-    if (count > 0)
-        matrix_.add(problem.nodesOf(constraint), left_.data(), right_.data(), stride, count);
-}
-
-void LinearStep::findImpulses(Problem& problem, const Constraint& constraint) {
-    std::array<double, Problem::mostRowsInConstraint> answers; // NOLINT(*-member-init): filled as far as read
-    LinearRow* laws = &rows[constraint.firstRow];
-    forRates(problem, constraint, velocities_, [&](int row, const auto& rateOf) {
-        answers[row] = laws[row].gain > 0 ? laws[row].gain * rateOf() : 0;
-    });
-    double loadChange = 0;
-    for (int row = 0; row < constraint.boundedCount; ++row) {
-        laws[row].shift -= answers[row];
-        loadChange -= answers[row];
-    }
-    for (Index index = constraint.firstCone; index < constraint.endCone(); ++index) {
-        const Cone& cone = problem.cones[index];
-        const LinearCone& law = cones[index];
-        const Vec3 answer = acrossCone(cone, [&](Index row) { return answers[row - constraint.firstRow]; });
-        const Vec3 change =
-            law.direction * (law.drag * loadChange + law.relief * dot(answer, law.direction)) - answer;
-        for (int i = 0; i < cone.size; ++i)
-            rows[cone.firstRow + i].shift += change[i];
-    }
+    matrix_.add(problem.nodesOf(constraint), left_.data(), right_.data(), stride, count);
 }
 
 } // namespace ferretsim

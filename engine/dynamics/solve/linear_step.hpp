@@ -11,6 +11,7 @@ namespace ferretsim {
 struct LinearRow {
     double shift = 0;
     double gain = 0;
+    double rate = 0; ///< Δu, once it has been solved
 };
 
 /// A cone's gain may be less along one direction, as that of a slip is. Its impulse also changes along there
@@ -25,9 +26,8 @@ struct LinearCone {
 
 /// κ times the mass ratio. `stiffness` is κ, if the row has a bound.
 inline double stiffnessOf(const Row& row, const Constraint& constraint, double stiffness) {
-    const SolverSettings::Newton& settings = solverSettings.newton;
-    return min((row.isUnbounded() ? settings.lockStiffness : stiffness) * constraint.massRatio,
-               settings.mostStiffness);
+    return min((row.isUnbounded() ? solverSettings.newton.lockStiffness : stiffness) * constraint.massRatio,
+               constraint.mostStiffness);
 }
 
 /// 1/ρ. A step may miss a row's equation by this much for each unit that it changes the impulse. That makes
@@ -42,7 +42,7 @@ inline double gainOf(const Row& row, const Constraint& constraint, double stiffn
     return kappa / (row.compliance * kappa + row.mobility);
 }
 
-/// With G for the gains, the nodes' change of velocity solves (I + Jᵀ·G·J)·Δz = Jᵀ·shifts.
+/// With G for the gains, the nodes' change of velocity solves (M + Jᵀ·G·J)·Δz = Jᵀ·shifts + imbalances.
 class LinearStep {
 public:
     /// The caller sets these, for each of the problem's rows and cones.
@@ -64,11 +64,18 @@ public:
     /// shifts has changed since the last call.
     void solve(Problem& problem, bool sameGains);
 
-    /// Adds that share of the shifts to the problem's impulses, and brings its errors and changes up to date.
+    /// Adds that share of the step to the problem's impulses, errors and changes.
     void take(Problem& problem, double share);
+
+    /// Adds the shifts to the impulses, whatever the gains, and gives the nodes just the momentum of those.
+    void push(Problem& problem);
 
     /// The same for the shifts that lead to these impulses.
     void moveTo(Problem& problem, std::span<const double> impulses);
+
+    /// Takes the errors out of the trees' locks by moving each node with its parent. That takes momentum,
+    /// which the next step has to find.
+    void shutTrees(Problem& problem);
 
     /// Whether a factorisation is small enough to be made without symmetry, which `drag` takes away.
     [[nodiscard]] bool affordsDrag() const;
@@ -78,9 +85,12 @@ private:
     void factor(Problem& problem);
     void addToMatrix(Problem& problem, const Constraint& constraint);
     [[nodiscard]] bool hasGain(const Constraint& constraint) const;
-    void findImpulses(Problem& problem, const Constraint& constraint);
+    void gatherShifts(const Problem& problem);
+    void findRates(const Problem& problem, const Constraint& constraint);
+    void findImpulses(const Problem& problem, const Constraint& constraint);
 
     BlockMatrix matrix_;
+    BlockMatrix masses_; ///< the same with no gains
     std::vector<Coupling> couplings_;
     std::vector<Spatial> velocities_;
     std::vector<Spatial> left_;

@@ -3,21 +3,40 @@
 namespace ferretsim {
 
 Convergence NewtonSolver::solve(Problem& problem, const Tolerance& tolerance) {
+    const double opened = problem.trees.widestError > tolerance.negligible ? problem.trees.widestError : 0;
+    if (opened > 0) {
+        step_.prepare(problem);
+        step_.shutTrees(problem);
+    }
     Residual residual = residualOf(problem);
+    residual.largest = max(opened, residual.largest);
+    residual.squares += square(opened);
     const double first = residual.largest;
     if (first <= tolerance.negligible || first == infinity)
         return {first, first, residual.worst};
     const SolverSettings::Accuracy& settings = solverSettings.accuracy;
     const double enough =
         max(min(tolerance.enough, max(first * settings.leastReduction, min(first, settings.leastEnough))),
-            first * settings.impactReduction);
-    const double wanted = min(max(first * tolerance.reduction, tolerance.negligible), enough);
+            max(first * settings.impactReduction, tolerance.settled));
+    const double wanted =
+        max(min(max(first * tolerance.reduction, tolerance.negligible), enough), tolerance.settled);
     step_.prepare(problem);
     best_.forget();
-    residual = ActiveSet(problem, step_, best_).solve(residual, wanted, enough);
+    residual = balanced(problem, ActiveSet(problem, step_, best_).solve(residual, wanted, enough), enough);
     if (residual.largest > enough && !isSpent())
-        residual = interiorPoint_.solve(problem, step_, best_, enough);
-    return {first, residual.largest, residual.worst};
+        residual = balanced(problem, interiorPoint_.solve(problem, step_, best_, enough), enough);
+    return {first, residual.largest, residual.worst, enough};
+}
+
+// A poor factor may leave velocities that meet every row, but that the impulses would not give.
+Residual NewtonSolver::balanced(Problem& problem, const Residual& residual, double enough) {
+    if (problem.settle() <= enough)
+        return residual;
+    best_.forget();
+    best_.consider(problem, residual);
+    step_.moveTo(problem, best_.impulses);
+    problem.settle();
+    return best_.residual = residualOf(problem);
 }
 
 } // namespace ferretsim

@@ -11,12 +11,17 @@ struct Tolerance {
     double negligible = 0; ///< a guess that is this good is left as it is
     double reduction = 0;  ///< otherwise a solve aims at this share of the guess's residual,
     double enough = 0;     ///< and at this much at most, which is also what it settles for
+    double settled = 0;    ///< one that only amends a solve aims at no less than that one settled for
 };
 
 struct Convergence {
     double first = 0; ///< the residual of the guess
     double last = 0;
     Index worst = noIndex; ///< the constraint that has the last
+    double enough = 0;     ///< what it would have settled for
+
+    /// With that of a solve that has carried on from this one.
+    void amend(const Convergence& later) { *this = {max(first, later.first), later.last, later.worst, enough}; }
 };
 
 /// The active-set method is quick when the guess nearly knows which rows hold, as the last kick mostly does.
@@ -29,10 +34,12 @@ public:
     [[nodiscard]] bool isSpent() const { return step_.isSpent(); }
 
     /// Starts from the rows' impulses, which their errors must already allow for. Brings the impulses, the
-    /// errors and the problem's changes up to date, and leaves the active sets as a guess for the next solve.
+    /// errors, the changes and the imbalances up to date, and leaves the active sets as a guess for the next solve.
     Convergence solve(Problem& problem, const Tolerance& tolerance);
 
 private:
+    Residual balanced(Problem& problem, const Residual& residual, double enough);
+
     LinearStep step_;
     BestImpulses best_;
     InteriorPoint interiorPoint_;
