@@ -47,10 +47,12 @@ bool isRecyclable(const Pair& pair, const Contact& contact, const PairBodies& bo
 
 /// Whether a joint between the two bodies keeps them from colliding.
 bool areJoined(const Model& model, const State& state, Index a, Index b) {
-    const auto bodiesOf = [](const Joint& joint) { return std::pair(firstBodyOf(joint), lastBodyOf(joint)); };
-    const std::pair<Index, Index> both = std::minmax(a, b);
-    for (auto joint = std::ranges::lower_bound(model.joints, both, {}, bodiesOf);
-         joint != model.joints.end() && bodiesOf(*joint) == both; ++joint)
+    if (model.joints.empty())
+        return false;
+    const auto [first, last] = std::minmax(a, b);
+    const auto end = model.joints.begin() + model.firstJoints[first + 1];
+    for (auto joint = std::ranges::lower_bound(model.joints.begin() + model.firstJoints[first], end, last, {}, lastBodyOf);
+         joint != end && lastBodyOf(*joint) == last; ++joint)
         if (!joint->collide && state.joints[joint - model.joints.begin()].built)
             return true;
     return false;

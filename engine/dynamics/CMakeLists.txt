@@ -15,6 +15,7 @@ target_sources(ferretsim_engine
   PRIVATE advance/coast.cpp
           advance/contact_stages.cpp
           advance/exact_driver.cpp
+          advance/impact_timer.cpp
           advance/impacts.cpp
           advance/island_scheduler.cpp
           advance/island_system.cpp
@@ -40,6 +41,7 @@ target_sources(ferretsim_engine
           nodes/loads.cpp
           nodes/node_set.cpp
           pile/lock_factor.cpp
+          pile/pile_clock.cpp
           pile/pile_layout.cpp
           rows/problem.cpp
           soft/box.cpp

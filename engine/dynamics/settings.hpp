@@ -41,7 +41,8 @@ struct SolverSettings {
     struct Newton {
         double lockStiffness = 1e7;  ///< κ of a row without bounds
         double firstStiffness = 1e4; ///< κ of the others. Stiffer, rows that repeat each other would fight.
-        double frictionShare = 1e-3; ///< of that, for sticking, where rows repeat each other most
+        double softStiffness = 20;   ///< instead, in a jumble
+        double stickingStiffness = 10; ///< of friction, where rows repeat each other most
         double stiffening = 30;      ///< of that, when the active sets are right and progress is slow
         double mostStiffness = 1e11; ///< κ times the mass ratio, which leaves the factor five digits
 
@@ -52,6 +53,9 @@ struct SolverSettings {
         int stepsToRefine = 3; ///< after these, a solve settles for what is enough
         int mostFullSteps = 60;
         int patience = 2;            ///< full steps without progress, before the interior-point method
+        int patienceInJumble = 6;
+        std::size_t jumbleContacts = 12; ///< an island with more is a jumble,
+        double jumbleSpin = 1;           ///< if any body of it turns at more rad/s than this
         double progress = 0.5;       ///< of the least squared residual so far, which a step must get under
         double slowRate = 0.1;       ///< a step that leaves more than this share of the residual is slow
         double harmlessShare = 1e-2; ///< of the residual; a smaller error changes no set
@@ -148,14 +152,17 @@ struct SolverSettings {
         double mostTolerances = 50;
         double strictTolerances = 0.01; ///< instead, once a blow has gone through a calm pile
         double fineTolerances = 0.2;    ///< it goes on until no contact is above this,
-        std::size_t spareVisits = 8192; ///< or a kick has made this many visits; a joint counts four
+        double spareVisits = 8192; ///< or it has made this many in a level's substep; a joint counts four
         int sweepsWithoutMomentum = 4;
         int mostSweeps = 256;
         int mostBounceSweeps = 4;
         double longestTumble =
             0.25; ///< radians; coarser than the exact driver's, as a pile turns once a step
 
-        std::size_t manyJoints = 1024; ///< with more, it takes twice the substeps, and with fewer four times
+        /// Swept locks are springs, which are the stiffer the shorter a substep is. This many take twice the
+        /// level's substeps. Fewer can afford more, by the root of their number, up to the next.
+        double manyJoints = 16384;
+        double mostSubstepFactor = 48;
         std::size_t mostLoops = 1024;  ///< with more, its joints' locks are swept and not factored
         double lockGive = 1e-4;        ///< of factored locks, whose Jacobians are floats
         double springStiffness = 1.5;  ///< of swept ones, over mobility·substep²; two sweeps can follow 2
@@ -176,7 +183,8 @@ struct SolverSettings {
         double stillSizes = 0.002;   ///< a pile that moves less in a step may go back
         double mostCalmWork = 4e6;   ///< of a factorisation, in an island that moves as one
         double mostWork = 3e5;       ///< in a pile whose sweeps have failed, or that is tried again
-        double mostNetWork = 5e4;    ///< in an island that is mostly joints
+        double mostJointedWork = 5e4; ///< in an island that is mostly joints
+        double netWorkForJoint = 15; ///< in a net; with more, the factor would cost more than the rows
         int mostIterations = 64;     ///< of Newton's method in one interval of a crowd
         int stepsBetweenTries = 16;
         double pileSag = 0.02; ///< sizes; a·t² over a pile's interval

@@ -66,6 +66,21 @@ double polynomial(const std::array<double, Count>& coefficients, double x) {
     return sum;
 }
 
+/// The same as four sums in x⁴, which the processor can work on at once.
+template <std::size_t Count>
+double polynomialInFours(const std::array<double, Count>& coefficients, double x) {
+    static_assert(Count % 4 == 0);
+    const double squared = x * x;
+    const double fourth = squared * squared;
+    const auto sumFrom = [&](std::size_t first) {
+        double sum = coefficients[Count - 4 + first];
+        for (std::size_t i = Count - 4; i > 0; i -= 4)
+            sum = sum * fourth + coefficients[i - 4 + first];
+        return sum;
+    };
+    return sumFrom(0) + (sumFrom(1) * x + (sumFrom(2) + sumFrom(3) * x) * squared);
+}
+
 double nearestWhole(double x) {
     return std::floor(x + 0.5);
 }
@@ -99,7 +114,7 @@ double atanUpToOne(double t) {
         t = (2 * t - 1) / (2 + t);
     }
     const double z = -t * t;
-    return base.high + (t + (t * z * polynomial(atanSeries, z) + base.low));
+    return base.high + (t + (t * z * polynomialInFours(atanSeries, z) + base.low));
 }
 
 } // namespace

@@ -66,6 +66,12 @@ void compileJoints(const Level& level, const JointEnds& ends, Model& model) {
         model.joints.push_back(joint);
         model.jointDesigns.push_back(std::move(design));
     }
+    model.firstJoints.clear();
+    for (Index body = 0, joint = 0; !model.joints.empty() && body <= countOf(model.bodies); ++body) {
+        while (joint < countOf(model.joints) && firstBodyOf(model.joints[joint]) < body)
+            ++joint;
+        model.firstJoints.push_back(joint);
+    }
 }
 
 } // namespace ferretsim

@@ -31,6 +31,7 @@ struct Activity {
     bool inPile = false;   ///< whether the pile driver advanced it last
     bool coasts = false;   ///< whether its entry in State::coasts holds. Whatever would wake it ends that.
 
+
     void wake() {
         asleep = balanced = coasts = false;
         stillSeconds = stillSpeed = 0;

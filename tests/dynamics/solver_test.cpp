@@ -81,6 +81,7 @@ Problem randomProblem(Draws& draws, Index nodes, std::vector<Spatial>& velocitie
         problem.masses.push_back(1);
         velocities.push_back(randomSpatial(draws));
     }
+    problem.weigh();
     problem.clear();
     for (Index i = 0; i < 3 * nodes; ++i) {
         const std::array all{i % nodes, (i + 1) % nodes, (i + 3) % nodes};
@@ -89,7 +90,12 @@ Problem randomProblem(Draws& draws, Index nodes, std::vector<Spatial>& velocitie
         problem.beginConstraint(ends, rubs ? 4 : 1);
         for (int row = 0; row < (rubs ? 4 : 1); ++row) {
             const std::array terms{randomTerm(draws), randomTerm(draws), randomTerm(draws)};
-            problem.addRow(std::span(terms).first(ends.size()));
+            if (ends.size() == 1)
+                problem.addRow(terms[0]);
+            else if (ends.size() == 2)
+                problem.addRow(terms[0], terms[1]);
+            else
+                problem.addRow(terms[0], terms[1], terms[2]);
             for (std::size_t end = 0; end < ends.size(); ++end)
                 problem.rows.back().error += dot(terms[end].jacobian, velocities[ends[end]]);
             const double most = i % 4 == 1 ? infinity : 0.2;

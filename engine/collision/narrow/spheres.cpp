@@ -2,6 +2,8 @@
 #include "collision/narrow/convex.hpp"
 #include "collision/narrow/pairs.hpp"
 
+#include <optional>
+
 namespace ferretsim {
 namespace {
 
@@ -22,26 +24,24 @@ bool staysOutside(const Vec3& point, const Vec3& sweep, const Vec3& halfSize) {
     return largest(max(min(point, end), -max(point, end)) - halfSize) >= 0;
 }
 
-/// From the nearest point of a triangle's rim to a point.
-Vec3 offsetFromRim(const Triangle& triangle, const Vec3& point) {
-    const auto fromEdge = [&](const Vec3& from, const Vec3& to) {
+/// From the nearest point of a triangle's rim to a point, or nothing if that is over or under the triangle,
+/// which is anticlockwise about `up`. The nearest point is on an edge that has the point outside it.
+std::optional<Vec3> offsetFromRim(const Triangle& triangle, const Vec3& up, const Vec3& point) {
+    std::optional<Vec3> shortest;
+    const auto tryEdge = [&](const Vec3& from, const Vec3& to) {
         const Vec3 edge = to - from;
-        return point - from - edge * max(min(dot(point - from, edge) / lengthSquared(edge), 1), 0);
-    };
-    const auto shorter = [](const Vec3& u, const Vec3& v) {
-        return lengthSquared(v) < lengthSquared(u) ? v : u;
-    };
-    const auto& [p, q, r] = triangle.vertices;
-    return shorter(shorter(fromEdge(p, q), fromEdge(q, r)), fromEdge(r, p));
-}
-
-/// Whether a point is over or under a triangle that is anticlockwise about `up`.
-bool isOver(const Triangle& triangle, const Vec3& up, const Vec3& point) {
-    const auto inside = [&](const Vec3& from, const Vec3& to) {
-        return dot(cross(to - from, point - from), up);
+        const Vec3 out = point - from;
+        if (dot(cross(edge, out), up) >= 0)
+            return;
+        const Vec3 offset = out - edge * max(min(dot(out, edge) / lengthSquared(edge), 1), 0);
+        if (!shortest || lengthSquared(offset) < lengthSquared(*shortest))
+            shortest = offset;
     };
     const auto& [p, q, r] = triangle.vertices;
-    return smallest(Vec3{inside(p, q), inside(q, r), inside(r, p)}) >= 0;
+    tryEdge(p, q);
+    tryEdge(q, r);
+    tryEdge(r, p);
+    return shortest;
 }
 
 } // namespace
@@ -98,20 +98,23 @@ Manifold collidePair(const Sphere& a, const Pose& poseA, const Box& b, const Pos
 
 Manifold collidePair(const Sphere& a, const Pose& poseA, const Triangle& b, const Pose& poseB,
                      const CollisionQuery& query) {
-    const Vec3 centre = unrotate(poseB.rotation, poseA.position - poseB.position);
+    const bool isTurned = poseB.rotation.vector() != Vec3{}; // as terrain seldom is
+    const Vec3 spacing = poseA.position - poseB.position;
+    const Vec3 centre = isTurned ? unrotate(poseB.rotation, spacing) : spacing;
     const auto& [p, q, r] = b.vertices;
-    const Vec3 up = normalized(cross(q - p, r - p));
+    const Vec3 area = cross(q - p, r - p);
+    const Vec3 up = normalized(area);
     const double height = dot(centre - p, up);
-    const bool overFace = isOver(b, up, centre);
-    const Vec3 offset = overFace ? up * height : offsetFromRim(b, centre);
-    const double distance = overFace ? abs(height) : length(offset);
+    const std::optional<Vec3> offset = offsetFromRim(b, area, centre);
+    const double distance = offset ? length(*offset) : abs(height);
     Manifold manifold = apart(distance - a.radius);
     if (manifold.separation > query.margin)
         return manifold;
 
     // With room for rounding, so that a ball on the seam of two triangles is over a face.
-    const bool facesUp = distance - abs(height) <= 1e-14 * a.radius;
-    manifold.normal = rotate(poseB.rotation, facesUp ? up * signOf(height) : offset / distance);
+    const bool facesUp = !offset || distance - abs(height) <= 1e-14 * a.radius;
+    const Vec3 normal = facesUp ? up * signOf(height) : *offset * (1 / distance);
+    manifold.normal = isTurned ? rotate(poseB.rotation, normal) : normal;
     manifold.source = facesUp ? NormalSource::FaceOfB : NormalSource::Centres;
     manifold.radiusA = a.radius;
     // Whether it hits or passes, or only slides along the plane, is a question for the general routine.

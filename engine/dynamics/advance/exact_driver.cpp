@@ -23,6 +23,7 @@ Outcome ExactDriver::advance(const Island& island, double mostIterations) {
     substep_ = substepOf(island);
     threshold_ = max(island.model->restitutionThreshold, solverSettings.impacts.leastThreshold);
     elapsed_ = owed_ = surprise_ = 0;
+    timer_.start(substep_, threshold_);
     horizon_ = substep_;
     bendSeconds_ = infinity;
     contradictory_ = false;
@@ -33,10 +34,8 @@ Outcome ExactDriver::advance(const Island& island, double mostIterations) {
         look();
         takeOverFromPile();
         findMotorBraking(system_);
-        const int substeps = substepsOf(island);
-        for (int substep = 1; substep <= substeps &&
-                              advanceSubstep(substep == substeps ? island.seconds : substep * substep_);)
-            ++substep;
+        while (!isFinished() && advancePart()) {
+        }
     }
     store();
     return {elapsed_, system_.accuracy};
@@ -121,38 +120,36 @@ void ExactDriver::takeOverFromPile() {
     look();
 }
 
-// Returns false if it has stopped short of `end`.
-bool ExactDriver::advanceSubstep(double end) {
-    const double contacts = max(static_cast<double>(system_.contacts.near.size()), 1);
-    splitsLeft_ =
-        std::clamp(std::floor(exact.splitsTimesContacts / contacts), exact.leastSplits, exact.mostSplits);
-    batchSeconds_ = substep_ / splitsLeft_;
-    inelasticSplitsLeft_ =
-        max(std::floor(exact.mostSplits / square(contacts)), system_.nodes.dynamicCount() == 1 ? 2 : 0);
-    while (end - elapsed_ > substep_ * sameInstant) {
-        if (owed_ == 0 && !strike())
-            return false;
-        findCurvatures();
-        planned_ = longestPart();
-        const double tau = kickBeforeDrift(timeToNextImpact(evenShare(end - elapsed_, planned_)));
-        if (system_.isSpent()) {
-            system_.nodes.restoreVelocities();
-            return false;
-        }
-        drift(tau);
-        if (putOffKick(tau))
-            continue;
-        kickAfterDrift(tau);
-        if (hasSunk(system_.contacts) && soft_.empty() && undoOverlap(system_, 0))
-            look();
+bool ExactDriver::isFinished() const {
+    return elapsed_ == system_.island().seconds;
+}
+
+// Returns false if the island must stop where it is.
+bool ExactDriver::advancePart() {
+    timer_.catchUp(system_, elapsed_);
+    if (owed_ == 0 && !strike())
+        return false;
+    findCurvatures();
+    planned_ = longestPart();
+    const double remaining = system_.island().seconds - elapsed_;
+    const double tau = kickBeforeDrift(timer_.timeToNext(system_, evenShare(remaining, planned_), owed_));
+    if (system_.isSpent()) {
+        system_.nodes.restoreVelocities();
+        system_.nodes.kick(owed_);
+        return false;
     }
-    elapsed_ = end;
+    drift(tau);
+    if (putOffKick(tau))
+        return true;
+    kickAfterDrift(tau);
+    if (hasSunk(system_.contacts) && soft_.empty() && undoOverlap(system_, 0))
+        look();
     return true;
 }
 
 // Resolves the impacts that are due. Returns false if the island cannot go on from there.
 bool ExactDriver::strike() {
-    const double early = splitsLeft_ > 0 ? 0 : longestForTurning(system_, min(batchSeconds_, horizon_));
+    const double early = timer_.batches() ? longestForTurning(system_, min(timer_.batchSeconds(), horizon_)) : 0;
     const bool struck = resolveImpacts(system_, threshold_, elapsed_, early);
     if (system_.isSpent() || ((struck || elapsed_ > 0) && outrunsContacts()))
         return false;
@@ -178,31 +175,7 @@ double ExactDriver::longestPart() {
     double longest = min(horizon_, max(longestForTurning(system_, horizon_), shortestPart()));
     if (!system_.joints.empty())
         longest = min(longest, min(longestForJoints(system_, substep_), bendSeconds_));
-    return min(longest, soft_.longestPart(substep_));
-}
-
-// A point that lands without a split still lands exactly, and only its friction is out by part of a substep.
-// That is worth mending for a die or a toppling stack, but not in a crowd, unless it is a violent landing.
-double ExactDriver::timeToNextImpact(double longest) {
-    double first = longest;
-    bool elastic = false;
-    for (ContactRows& rows : system_.contacts.near) {
-        const Arrival arrival = nextArrival(rows, threshold_, owed_);
-        const bool bounces = rows.contact->surface.restitution > 0;
-        const bool violent = arrival.speed * longest > rows.size();
-        const bool splits = bounces || inelasticSplitsLeft_ > 0 || (violent && splitsLeft_ > 0);
-        if (!splits) {
-            rows.flying = {};
-        } else if (arrival.seconds < first) {
-            first = arrival.seconds;
-            elastic = bounces || violent;
-        }
-    }
-    if (first == longest)
-        return longest;
-    const double shortest = splitsLeft_ > 0 ? substep_ * sameInstant : batchSeconds_ / 2;
-    (elastic ? splitsLeft_ : inelasticSplitsLeft_) -= 1;
-    return min(max(first, shortest), longest);
+    return soft_.empty() ? longest : min(longest, soft_.longestPart(substep_));
 }
 
 // Tries shorter parts until one holds. Returns the length of that one.
@@ -229,7 +202,7 @@ double ExactDriver::kickBeforeDrift(double tau) {
                 rows.curvature = {};
         if (*longest < tau)
             horizon_ = planned_ = *longest;
-        tau = timeToNextImpact(evenShare(tau, *longest));
+        tau = timer_.timeToNext(system_, evenShare(tau, *longest), owed_);
     }
 }
 
@@ -266,6 +239,13 @@ bool ExactDriver::showsForces(double tau) const {
     return tau * 16 > planned_;
 }
 
+// A loop that is drawn taut pulls without bound, and its pull shortens the parts. If that made it stiffer in
+// turn, there would be no end. So it is only as stiff as in the part that its turning calls for.
+LoopGive ExactDriver::loopGive() const {
+    const double usual = min(substep_, solverSettings.joints.longestLoopBend / system_.nodes.fastestSpin());
+    return {square(max(usual / planned_, 1)), contradictory_};
+}
+
 // Returns whether the joints will be shut after the drift.
 bool ExactDriver::solveBeforeDrift(double tau) {
     beginKick(HalfKick::BeforeDrift, {tau, owed_});
@@ -275,8 +255,7 @@ bool ExactDriver::solveBeforeDrift(double tau) {
         system_.nodes.lookAhead(tau);
         return true;
     }
-    aimJointPositions(system_.joints, system_.problem(), system_.nodes, {tau, owed_}, max(tau, planned_),
-                      contradictory_);
+    aimJointPositions(system_.joints, system_.problem(), system_.nodes, {tau, owed_}, max(tau, planned_), loopGive());
     if (owed_ > 0) {
         foretellBends(system_.joints, tau);
     } else {
@@ -326,7 +305,8 @@ void ExactDriver::drift(double tau) {
         system_.joints.arrive(system_.nodes, tau);
     else
         system_.joints.place(system_.nodes, tau);
-    elapsed_ += tau;
+    const double end = system_.island().seconds;
+    elapsed_ = end - (elapsed_ + tau) > substep_ * sameInstant ? elapsed_ + tau : end;
     horizon_ = soft_.empty() ? min(substep_, planned_ * exact.leeway) : substep_;
     look();
     system_.predict();
@@ -335,8 +315,7 @@ void ExactDriver::drift(double tau) {
 // The half kick after a drift and the one before the next act at the same pose, and one solve can make both.
 // That leaves out only the velocities in between, so it will do unless something needs those.
 bool ExactDriver::putOffKick(double tau) {
-    const bool isLast = system_.island().seconds - elapsed_ <= substep_ * sameInstant;
-    if (isLast || !soft_.empty() || system_.hasBudget() || system_.joints.mayBreak() || splitsLeft_ <= 0 ||
+    if (isFinished() || !soft_.empty() || system_.joints.mayBreak() || timer_.batches() ||
         !showsForces(tau) || isImpactDue(system_, threshold_, tau / 2) || hasSunk(system_.contacts) ||
         outrunsContacts() || (!system_.joints.empty() && !resolvesSprings(system_.joints, system_.problem(), tau)))
         return false;
@@ -349,12 +328,14 @@ void ExactDriver::kickAfterDrift(double tau) {
     beginKick(HalfKick::AfterDrift, {tau});
     aimContactVelocities(system_, tau, threshold_);
     if (!system_.joints.empty())
-        aimJointVelocities(system_.joints, system_.problem(), system_.nodes, before, contradictory_);
+        aimJointVelocities(system_.joints, system_.problem(), system_.nodes, before, loopGive());
     const Convergence convergence = system_.solveAndBreak(system_.toleranceFor(planned_), elapsed_);
     system_.record(convergence, elapsed_);
     surprise_ = max(surprise_, convergence.first);
     keepForces({tau});
     soft_.settle(HalfKick::AfterDrift, tau);
+    if (isFinished())
+        return;
     if (system_.contacts.needsLook(system_.nodes, horizon_))
         look();
     else

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "dynamics/advance/island_system.hpp"
-#include "dynamics/constraints/kick.hpp"
+#include "dynamics/advance/impact_timer.hpp"
+#include "dynamics/constraints/joint_goals.hpp"
 #include "dynamics/soft/soft_island.hpp"
 
 #include <optional>
@@ -10,7 +10,8 @@ namespace ferretsim {
 
 /// Advances an island by RATTLE: a half kick that keeps gaps open and joints shut at the end of the drift,
 /// the drift, and a half kick that holds their velocities. That is second order. Each kick is one converged
-/// solve. A substep is taken in parts where an impact, a quick turn or a joint under strain calls for it.
+/// solve. A *part* of the interval is mostly a substep. It is shorter where an impact, a quick turn or a joint
+/// under strain calls for that.
 class ExactDriver {
 public:
     /// If its solves take more than `mostIterations` between them, it stops and marks the island as a pile.
@@ -31,15 +32,16 @@ private:
     void lookThroughInterval();
     bool driftIfForcesHold();
     void takeOverFromPile();
-    bool advanceSubstep(double end);
+    [[nodiscard]] bool isFinished() const;
+    bool advancePart();
     bool strike();
     [[nodiscard]] bool outrunsContacts() const;
     double longestPart();
-    double timeToNextImpact(double longest);
     double kickBeforeDrift(double tau);
     std::optional<double> lengthToRetry(double tau, bool shut, Attempts& attempts);
     [[nodiscard]] double shortestPart() const;
     [[nodiscard]] bool showsForces(double tau) const;
+    [[nodiscard]] LoopGive loopGive() const;
     bool solveBeforeDrift(double tau);
     bool shutJoints(double tau);
     void drift(double tau);
@@ -53,16 +55,14 @@ private:
 
     IslandSystem system_;
     SoftIsland soft_;
+    ImpactTimer timer_;
     double substep_ = 0;     ///< s
     double threshold_ = 0;   ///< m/s; of an impact
     double elapsed_ = 0;     ///< s into the interval
     double owed_ = 0;        ///< s; the half kick that has been put off
     double horizon_ = 0;     ///< s; no part is longer. It falls when one fails, and rises as they succeed.
-    double planned_ = 0;     ///< s; what the part could be, but for an impact or the end of the substep
+    double planned_ = 0;     ///< s; what the part could be, but for an impact or the end of the interval
     double bendSeconds_ = 0; ///< what the last kick showed the joints to need
-    double splitsLeft_ = 0;
-    double batchSeconds_ = 0; ///< once none are left, impacts are this far apart
-    double inelasticSplitsLeft_ = 0;
     double surprise_ = 0; ///< m/s by which the stored forces were out, in the last part
     Convergence convergence_;
     bool contradictory_ = false; ///< the joints would not shut in the shortest part

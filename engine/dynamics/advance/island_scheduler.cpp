@@ -1,6 +1,7 @@
 #include "dynamics/advance/island_scheduler.hpp"
 
 #include "dynamics/advance/exact_driver.hpp"
+#include "dynamics/islands/substeps.hpp"
 #include "dynamics/pile/pile_kernels.hpp"
 
 #include <algorithm>
@@ -29,9 +30,12 @@ public:
             return {};
         if (method == Method::Stay)
             return {island.seconds, {}};
-        if (method == Method::Exact || method == Method::TryExact)
-            return exactFor(island).advance(
-                island, method == Method::TryExact ? solverSettings.plan.mostIterations : infinity);
+        if (method == Method::Exact)
+            return exactFor(island).advance(island, infinity);
+        if (method == Method::TryExact)
+            return exactFor(island).advance(island, solverSettings.plan.mostIterations);
+        if (method == Method::TryNet)
+            return exactFor(island).advance(island, max(3 * (substepsOf(island) + 1), 1024.0 / static_cast<double>(island.joints.size())));
         PileKernels& pile = pileFor(island);
         if (!pile.solve(island, method == Method::CalmPile, workers) && planner_.affordsExactness(island))
             return exactFor(island).advance(island, infinity);

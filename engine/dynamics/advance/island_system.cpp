@@ -12,13 +12,13 @@ void IslandSystem::load(const Island& island, double substep, double mostIterati
     nodes.load(island);
     contacts.load(island, nodes);
     joints.load(island, nodes, problem_.trees);
-    hasBudget_ = mostIterations < infinity;
     solver_.restart(mostIterations);
     const std::size_t rows = island.pairs.size() * (contactPoints + 3) + joints.rowCount();
     problem_.reserve(island.pairs.size() + island.joints.size(), rows, 2 * rows);
     problem_.masses.clear();
     for (const Index body : island.bodies)
         problem_.masses.push_back(island.model->bodies[body].mass);
+    problem_.weigh();
     double squared = 0;
     for (const Node& node : nodes.dynamic())
         squared = max(squared, lengthSquared(node.load.acceleration));
@@ -100,11 +100,12 @@ void IslandSystem::predict() {
 
 Tolerance IslandSystem::toleranceFor(double seconds) const {
     const SolverSettings::Accuracy& settings = solverSettings.accuracy;
-    const double enough =
-        max(min(settings.sizesInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
+    const SolverSettings::Newton& newton = solverSettings.newton;
+    const double enough = max(min(settings.sizesInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
             settings.leastEnough);
-    return {settings.negligible, settings.reduction, enough,
-            min(enough, settings.shareOfTurning * nodes.fastestTurning())};
+    return {.negligible = settings.negligible, .reduction = settings.reduction,
+            .enough = enough, .settled = min(enough, settings.shareOfTurning * nodes.fastestTurning()),
+            .isJumble = contacts.near.size() > newton.jumbleContacts && nodes.fastestSpin() > newton.jumbleSpin};
 }
 
 Convergence IslandSystem::solve(Tolerance tolerance) {

@@ -20,8 +20,6 @@ public:
     /// Whether its solves have used up those iterations, so that the last may be far from its tolerance.
     [[nodiscard]] bool isSpent() const { return solver_.isSpent(); }
 
-    [[nodiscard]] bool hasBudget() const { return hasBudget_; }
-
     [[nodiscard]] const Island& island() const { return *island_; }
 
     /// The rows of the joints as they are placed, and of the contacts that have needed any since. It is made
@@ -76,7 +74,6 @@ private:
     const Island* island_ = nullptr;
     Problem problem_;
     bool hasProblem_ = false;
-    bool hasBudget_ = false;
     NewtonSolver solver_;
     double substep_ = 0;
     double give_ = 0; ///< that the contacts were last aimed with

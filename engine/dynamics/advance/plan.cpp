@@ -2,6 +2,7 @@
 
 #include "collision/tolerances.hpp"
 #include "dynamics/advance/steadiness.hpp"
+#include "dynamics/islands/nets.hpp"
 #include "dynamics/linkage/linkage.hpp"
 #include "dynamics/settings.hpp"
 #include "support/prefetch.hpp"
@@ -78,15 +79,21 @@ Method Planner::methodFor(const Island& island) {
         return Method::Linkage;
     const auto joints = static_cast<double>(island.joints.size());
     const double crowd = planSettings.crowd;
-    if (static_cast<double>(island.pairs.size()) + joints <= crowd)
+    const double ofJoints = joints * ENV("JW", 3);
+    const bool net = isNet(island);
+    if (!net && static_cast<double>(island.pairs.size()) + ofJoints <= crowd)
         return isScattered(island) ? Method::Halve : Method::Exact;
 
     const Survey found = survey(island);
     // A joint is there to move.
     const bool calm = found.restless + joints <= planSettings.restlessShare * (found.touching + joints);
-    if (found.touching + joints <= crowd ||
-        (found.touching <= crowd && factorsWithin(island, planSettings.mostNetWork)))
-        return isScattered(island) ? Method::Halve : Method::Exact;
+    const bool isTangled = found.mutual > ENV("MU", 8) && found.touching + ofJoints > crowd;
+    if (found.touching <= crowd && !isTangled) {
+        if (net && !wasPile(island) && factorsWithin(island, planSettings.netWorkForJoint * joints))
+            return Method::TryNet;
+        if (!net && (found.touching + joints <= crowd || factorsWithin(island, planSettings.mostJointedWork)))
+            return isScattered(island) ? Method::Halve : Method::Exact;
+    }
     if (calm && (wasPile(island) ? mayLeavePile(island, found.touching)
                                  : factorsWithin(island, planSettings.mostCalmWork)))
         return isScattered(island) ? Method::Halve : Method::TryExact;
@@ -141,6 +148,7 @@ Planner::Survey Planner::survey(const Island& island) {
             continue;
         couple(pair.bodyA, pair.bodyB);
         found.touching += 1;
+        found.mutual += pair.bodyB < model.dynamicCount ? 1 : 0;
         found.restless +=
             lengthSquared(velocity * step) > square(planSettings.restlessSizes * pair.size) ? 1 : 0;
         if (const double squared = lengthSquared(velocity * island.seconds);

@@ -36,15 +36,15 @@ void ContactRows::addTo(Problem& problem, const NodeSet& nodes) {
     const int friction = frictionRows();
     constraint = problem.beginConstraint(std::span(ends).first(count),
                                          pointCount() + friction + (geometry.resists ? 3 : 0));
-    const ContactFrame<double>& frame = geometry.frame;
+    const ContactFrame<double> frame = geometry.frame;
     const Node& a = nodes[nodeA];
     const Node& b = nodes[nodeB];
-    const auto addRow = [&](const Vec3& force, const Vec3& torque) {
+    const auto addRow = [&](const Vec3& force, const Vec3& torque) __attribute__((always_inline)) {
         const Term ofA = a.termOf({force, torque + cross(frame.armA, force)});
         if (count == 2)
-            problem.addRow(std::array{ofA, b.termOf({-force, cross(force, frame.armB) - torque})});
+            problem.addRow(ofA, b.termOf({-force, cross(force, frame.armB) - torque}));
         else
-            problem.addRow(std::array{ofA});
+            problem.addRow(ofA);
     };
     for (const ContactPoint<double>& point : std::span(geometry.points).first(pointCount()))
         addRow(frame.n, frame.t1 * point.lever1 + frame.t2 * point.lever2);

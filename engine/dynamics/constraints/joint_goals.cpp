@@ -123,7 +123,7 @@ double giveOf(const JointSet& joints, const JointLink& link, const Problem& prob
 struct Stage {
     double seconds = 0;     ///< each row starts from its stored force over that long
     double closingRate = 0; ///< 1/s at which the locks close their gaps
-    bool contradictory = false;
+    LoopGive loops{};
 };
 
 FERRETSIM_INLINE void aimLocks(JointLink& link, Problem& problem, const Twist<double>& relative,
@@ -145,7 +145,7 @@ FERRETSIM_INLINE void aimLocks(JointLink& link, Problem& problem, const Twist<do
 template <class Aim>
 void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, const Stage& stage, const Aim& aim) {
     for (JointLink& link : joints.links) {
-        const double give = giveOf(joints, link, problem, stage.contradictory);
+        const double give = giveOf(joints, link, problem, stage.loops.contradictory) * stage.loops.factor;
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
         aimLocks(link, problem, relative, stage, give);
         for (Freedom& freedom : joints.freedomsOf(link)) {
@@ -191,10 +191,10 @@ void noteStartRates(JointSet& joints, const NodeSet& nodes) {
 }
 
 void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& kick,
-                       double closingSeconds, bool contradictory) {
+                       double closingSeconds, const LoopGive& loops) {
     for (JointLink& link : joints.links)
         link.locks.bend.allowed = Spatial{};
-    aimRows(joints, problem, nodes, {kick.seconds(), 1 / closingSeconds, contradictory},
+    aimRows(joints, problem, nodes, {kick.seconds(), 1 / closingSeconds, loops},
             [&](const RowAim& aim) {
                 aim.freedom.bend = {};
                 aim.forDrift(kick, closingSeconds);
@@ -212,9 +212,8 @@ void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
     }
 }
 
-void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before,
-                        bool contradictory) {
-    aimRows(joints, problem, nodes, {before.tau / 2, 0, contradictory},
+void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before, const LoopGive& loops) {
+    aimRows(joints, problem, nodes, {before.tau / 2, 0, loops},
             [&](const RowAim& aim) { aim.forEnd(before); });
 }
 

@@ -6,20 +6,26 @@
 
 namespace ferretsim {
 
+/// How the joints of a loop give way.
+struct LoopGive {
+    /// Times their usual compliance. A given one is the stiffer the shorter the part is.
+    double factor = 1;
+    bool contradictory = false; ///< those that close a loop then give way freely
+};
+
 /// Notes each row's rate before the half kick that begins a drift.
 void noteStartRates(JointSet& joints, const NodeSet& nodes);
 
-/// For the mean rates over the drift. A lock closes its gap in `closingSeconds`. If the joints are
-/// `contradictory`, those that close a loop give way freely.
+/// For the mean rates over the drift. A lock closes its gap in `closingSeconds`.
 void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& kick,
-                       double closingSeconds, bool contradictory);
+                       double closingSeconds, const LoopGive& loops);
 
 /// Once that kick holds, notes what the next will need of it.
 void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick);
 
 /// For the rates at the end of the drift that followed that kick.
 void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before,
-                        bool contradictory);
+                        const LoopGive& loops);
 
 /// Whether a drift of `tau` is short for every spring and damper, so that no half kick need be solved for them.
 bool resolvesSprings(const JointSet& joints, const Problem& problem, double tau);

@@ -198,8 +198,8 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
             return a.mobilityFor(onA) + b.mobilityFor(onB);
         };
         freedom.at = countOf(problem.rows);
-        problem.addRow(std::array{Term{trees_.jacobianOf(link, freedom),
-                                       freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()}});
+        problem.addRow(Term{trees_.jacobianOf(link, freedom),
+                                       freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()});
     }
 }
 
@@ -216,9 +216,9 @@ void JointSet::addRows(JointLink& link, Problem& problem, const NodeSet& nodes) 
         const std::array<Wrench<double>, 2> units = unitWrenches(link, direction, turns);
         const Term first = nodes[moving.front()].termOf(units[movesA ? 0 : 1]);
         if (moving.size() == 2)
-            problem.addRow(std::array{first, nodes[link.nodeB].termOf(units[1])});
+            problem.addRow(first, nodes[link.nodeB].termOf(units[1]));
         else
-            problem.addRow(std::array{first});
+            problem.addRow(first);
     };
     for (int coordinate = 0; coordinate < 6; ++coordinate)
         if (link.locks.mask[coordinate] != 0)

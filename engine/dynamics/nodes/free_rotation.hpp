@@ -95,6 +95,13 @@ template <class L>
 
 } // namespace detail
 
+/// For a body whose angular velocity stays as it is. One that has none keeps every bit of its rotation.
+template <class L>
+FERRETSIM_INLINE Spin<L> turnSteadily(const Spin<L>& start, L seconds) {
+    const Quaternion<L> turned = detail::renormalized(turnBy(start.angularVelocity * seconds) * start.rotation);
+    return {select(equal(lengthSquared(start.angularVelocity), 0.0), start.rotation, turned), start.angularVelocity};
+}
+
 /// The spin after `seconds`. A body that tumbles is turned in parts of at most `longestTurn` radians.
 template <class L>
 [[gnu::flatten]] Spin<L> rotateFreely(const Spin<L>& start, const MassAndDrag<L>& body, L seconds,
@@ -113,8 +120,7 @@ template <class L>
     Spin<L> end = start;
     if (any(steady))
         end.rotation =
-            select(steady, detail::renormalized(turnBy(start.angularVelocity * seconds) * start.rotation),
-                   end.rotation);
+            select(steady, turnSteadily(start, seconds).rotation, end.rotation);
     if (any(tumbling))
         end =
             select(tumbling, detail::tumble(start, body.inverseInertia, seconds, longestTurn, tumbling), end);

@@ -53,6 +53,7 @@ struct Node {
     double turningRadius = 0; ///< m
     double odometer = 0;      ///< m; these two are as in Activity
     double turned = 0;
+    bool isIsotropic = false; ///< its moments are all the same
     bool inTree = false;
     bool inWind = false;
     bool isDamped = false;

@@ -38,7 +38,7 @@ void NodeSet::load(const Island& island) {
     nodes_.reserve(island.bodies.size() + 1);
     kinematicBodies_.clear();
     leastSize_ = infinity;
-    fastestTurning_ = 0;
+    fastestSpin_ = fastestTurning_ = 0;
     for (const Index body : island.bodies)
         add(body);
     nodes_.emplace_back();
@@ -68,6 +68,7 @@ void NodeSet::add(Index index) {
     node.velocity = velocityOf(state.bodies[index]);
     node.response = &body.response;
     node.mass = inverseMassOf(body.response, node.pose.rotation);
+    node.isIsotropic = smallest(body.response.inverseInertia) == largest(body.response.inverseInertia);
     node.turningRadius = min(body.turningRadius, absentGap);
     node.odometer = state.activity[index].odometer;
     node.turned = state.activity[index].turned;
@@ -130,7 +131,7 @@ double NodeSet::kineticEnergy() const {
 void NodeSet::findWobbles() {
     for (Node& node : dynamic()) {
         const Vec3& k = node.response->inverseInertia;
-        if (smallest(k) == largest(k) || smallest(k) == 0)
+        if (node.isIsotropic || smallest(k) == 0)
             continue;
         const Vec3& spin = node.velocity.angular;
         const Vec3 own = unrotate(node.pose.rotation, spin);
@@ -151,7 +152,9 @@ void NodeSet::describeTo(Problem& problem) {
             continue;
         }
         const Body& body = island_->model->bodies[island_->bodies[index]];
-        const Sym3 own = fromPrincipal(axesOf(node.pose.rotation), body.inertia);
+        const Vec3& moments = body.inertia;
+        const Sym3 own = node.isIsotropic ? Sym3{moments.x, moments.y, moments.z}
+                                          : fromPrincipal(axesOf(node.pose.rotation), moments);
         const double m = body.mass;
         const Vec3& c = node.offset;
         const Vec3 h = c * m;
@@ -197,7 +200,8 @@ void NodeSet::forMoving(const Visit& visit) {
 
 void NodeSet::lookAhead(double seconds) {
     forMoving([&](Node& node) {
-        const Spin<double> spin = rotateFreely(Spin<double>{node.pose.rotation, node.velocity.angular},
+        const Spin<double> start{node.pose.rotation, node.velocity.angular};
+        const Spin<double> spin = node.isIsotropic ? turnSteadily(start, seconds) : rotateFreely(start,
                                                *node.response, seconds, solverSettings.exact.longestTumble);
         node.next = {node.pose.position + node.velocity.linear * seconds, spin.rotation};
         node.nextSpin = spin.angularVelocity;
@@ -205,12 +209,13 @@ void NodeSet::lookAhead(double seconds) {
 }
 
 void NodeSet::noteTurning(const Node& node, double spin) {
+    fastestSpin_ = max(fastestSpin_, spin);
     if (node.size < infinity)
         fastestTurning_ = max(fastestTurning_, spin * node.size);
 }
 
 void NodeSet::drift(double seconds) {
-    fastestTurning_ = 0;
+    fastestSpin_ = fastestTurning_ = 0;
     forMoving([&](Node& node) {
         const double spin = length(node.velocity.angular);
         noteTurning(node, spin);
@@ -219,7 +224,7 @@ void NodeSet::drift(double seconds) {
         node.turned += turned;
         node.pose = node.next;
         node.velocity.angular = node.nextSpin;
-        if (spin > 0 && smallest(node.response->inverseInertia) < largest(node.response->inverseInertia))
+        if (spin > 0 && !node.isIsotropic)
             node.mass = inverseMassOf(*node.response, node.pose.rotation);
     });
 }

@@ -19,7 +19,8 @@ public:
     [[nodiscard]] bool isAtRest(Index node) const { return node == dynamicCount(); }
     /// m; the least inner radius of any of the island's shapes.
     [[nodiscard]] double leastSize() const { return leastSize_; }
-    /// m/s; the largest of a body's angular speed times its size, in the last drift.
+    /// The largest angular speed of a body in the last drift, and of that times its size: rad/s and m/s.
+    [[nodiscard]] double fastestSpin() const { return fastestSpin_; }
     [[nodiscard]] double fastestTurning() const { return fastestTurning_; }
 
     Node& operator[](Index node) { return nodes_[node]; }
@@ -65,6 +66,7 @@ private:
     std::vector<Node> nodes_;
     std::vector<Index> kinematicBodies_;
     double leastSize_ = 0;
+    double fastestSpin_ = 0;
     double fastestTurning_ = 0;
 };
 

@@ -105,6 +105,8 @@ public:
         ends_.push(motions, rows_.takeLocks(sum, locksIn(slots, joints)));
     }
 
+    void followShifts(const Motions<F>& shifts) { rows_.widenGaps(ends_.read(shifts)); }
+
     [[nodiscard]] F alignmentOf(const Impulses& a, const Impulses& b) const { return rows_.alignment(a, b); }
 
     /// After a kick, takes back whatever a joint has passed on beyond its break load.

@@ -1,6 +1,7 @@
 #include "dynamics/pile/lock_factor.hpp"
 
 #include "dynamics/constraints/joint_setup.hpp"
+#include "dynamics/islands/nets.hpp"
 
 namespace ferretsim {
 
@@ -10,7 +11,7 @@ LockFactor::~LockFactor() = default;
 bool LockFactor::arrange(const Island& island) {
     const SolverSettings::Pile& settings = solverSettings.pile;
     // With n bodies, all joints beyond the first n close loops.
-    if (island.joints.empty() || island.joints.size() > island.bodies.size() + settings.mostLoops)
+    if (island.joints.empty() || island.joints.size() > island.bodies.size() + settings.mostLoops || isNet(island))
         return false;
     const Index scenery = countOf(island.bodies);
     links_.assign(island.joints.size(), {});
@@ -42,7 +43,7 @@ bool LockFactor::arrange(const Island& island) {
     masses_.resize(places_.size());
     roots_.resize(places_.size());
     matrix_.arrange(countOf(places_), couplings_, trees_);
-    return matrix_.work() <= solverSettings.plan.mostNetWork + static_cast<double>(links_.size());
+    return matrix_.work() <= solverSettings.plan.mostJointedWork + static_cast<double>(links_.size());
 }
 
 JointLocks* LockFactor::joints() {
@@ -107,30 +108,31 @@ void LockFactor::factor() {
 
 // As in solve/linear_step.hpp: (I + Jᵀ·G·J)·Δz = Jᵀ·shifts, and then Δλ = shift − G·J·Δz.
 void LockFactor::solve(double closingRate) {
-    const auto forTerms = [&](const auto& visit) {
-        for (Index index = 0; index < countOf(links_); ++index) {
-            const Link& link = links_[index];
-            for (int end = 0; end < link.nodeCount; ++end)
-                for (int row = 0; row < joints_[index].count; ++row)
-                    visit(changes_[link.nodes[end]], link.jacobians[end * JointLocks::capacity + row],
-                          link.gains[row], joints_[index].impulses[row]);
-        }
-    };
+    constexpr int stride = JointLocks::capacity;
+    changes_.assign(places_.size(), Spatial{});
     for (Index index = 0; index < countOf(links_); ++index) {
+        const Link& link = links_[index];
         JointLocks& locks = joints_[index];
+        std::array<Spatial, 2> pushes{};
         for (int row = 0; row < locks.count; ++row) {
             const double error = locks.rates[row] + drawingRate(locks.gaps[row] * closingRate);
-            locks.impulses[row] = -links_[index].gains[row] * error - locks.impulses[row];
+            const double shift = locks.impulses[row] = -link.gains[row] * error - locks.impulses[row];
+            pushes[0] += link.jacobians[row] * shift;
+            pushes[1] += link.jacobians[stride + row] * shift;
         }
+        changes_[link.nodes[0]] += pushes[0];
+        changes_[link.nodes[1]] += pushes[1];
     }
-    changes_.assign(places_.size(), Spatial{});
-    forTerms([](Spatial& change, const Spatial& jacobian, double /*gain*/, double shift) {
-        change += jacobian * shift;
-    });
     matrix_.solveInPlace(changes_);
-    forTerms([](const Spatial& change, const Spatial& jacobian, double gain, double& shift) {
-        shift -= gain * dot(jacobian, change);
-    });
+    for (Index index = 0; index < countOf(links_); ++index) {
+        const Link& link = links_[index];
+        JointLocks& locks = joints_[index];
+        const Spatial first = changes_[link.nodes[0]];
+        const Spatial second = changes_[link.nodes[1]];
+        for (int row = 0; row < locks.count; ++row)
+            locks.impulses[row] -=
+                link.gains[row] * sumOf(scaled(link.jacobians[row], first) + scaled(link.jacobians[stride + row], second));
+    }
 }
 
 } // namespace ferretsim

@@ -51,7 +51,8 @@ private:
         std::array<bool, 2> isEndA{};
         int nodeCount = 0;
         bool closesLoop = false;
-        std::array<Spatial, 2 * JointLocks::capacity> jacobians{}; ///< by node, and for each node by lock
+        /// By node, and for each node by lock. Those of a second node that it does not have stay zero.
+        std::array<Spatial, 2 * JointLocks::capacity> jacobians{};
         JointLocks::PerLock gains{};
     };
 

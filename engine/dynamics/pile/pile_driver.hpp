@@ -5,6 +5,7 @@
 #include "dynamics/pile/coloured_packs.hpp"
 #include "dynamics/pile/contact_pack.hpp"
 #include "dynamics/pile/joint_pack.hpp"
+#include "dynamics/pile/pile_clock.hpp"
 #include "dynamics/pile/pile_nodes.hpp"
 
 namespace ferretsim {
@@ -14,11 +15,10 @@ template <class F, class D>
 class PileDriver {
 public:
     bool solve(const Island& island, bool calm, Workers& workers) {
-        const SolverSettings::Pile& settings = solverSettings.pile;
-        const int factor = island.joints.empty() ? 1 : island.joints.size() > settings.manyJoints ? 2 : 4;
-        const int substeps = island.model->clock.substeps * factor;
-        kick_ = {.substep = static_cast<float>(island.seconds / substeps),
-                 .usualSubstep = 1 / (island.model->clock.rate * substeps)};
+        factored_ = locks_.arrange(island);
+        const auto [substeps, usualSubstep, spareSweeps] = pileClockOf(island, factored_);
+        spareSweeps_ = spareSweeps;
+        kick_ = {.substep = static_cast<float>(island.seconds / substeps), .usualSubstep = usualSubstep};
         kick_.seconds = kick_.substep / 2;
         accuracy_ = {.finestStep = kick_.substep, .shortfall = {}};
         calm_ = calm;
@@ -48,22 +48,13 @@ public:
     }
 
     /// The rest of the public part is what relax() needs. Joints that are springs are as soft as two sweeps
-    /// need. Factored locks come last, so that the next sweep of the contacts measures what they have undone.
+    /// need. Factored locks come between the two, so that the way back measures what they have undone.
     template <Sweep Direction>
     SweepResult sweep() {
-        const auto sweepJoints = [&](auto& packs) {
-            packs.template sweep<Direction>(nodes_.velocities, spring_);
-        };
-        if (!factored_)
-            forJoints(sweepJoints);
-        const SweepResult result = contacts_.template sweep<Direction>(nodes_.velocities);
-        if (factored_) {
-            sweepJoints(otherJoints_);
-            solveLocks(
-                nodes_.velocities, spring_.rate[0],
-                [](JointPack<F> & pack) -> auto& { return pack.impulse; });
-        }
-        return result;
+        if (factored_ && Direction == Sweep::Backward)
+            solveLocks();
+        forJoints([&](auto& packs) { packs.template sweep<Direction>(nodes_.velocities, spring_); });
+        return contacts_.template sweep<Direction>(nodes_.velocities);
     }
 
     [[nodiscard]] bool isSettled(const SweepResult& result) const {
@@ -127,7 +118,6 @@ private:
     /// Also aims the first kick, and takes the remembered forces for the reactions of the one before.
     void load(const Island& island, const Kick& kick, Workers& workers) {
         hideSeams(*island.model, *island.state, island.pairs);
-        factored_ = locks_.arrange(island);
         layout_.build(island, F::width, !factored_);
         nodes_.load(island, layout_, kick.substep, workers);
         for (Index node = 0; factored_ && node < locks_.nodeCount(); ++node)
@@ -136,8 +126,6 @@ private:
 
         const bool rings = island.bodies.size() > solverSettings.pile.mostBodiesWithoutRinging;
         contactCount_ = static_cast<double>(island.pairs.size());
-        spareSweeps_ = static_cast<int>(solverSettings.pile.spareVisits /
-                                        (island.pairs.size() + 4 * island.joints.size()));
         contacts_.arrange(layout_.contacts(), workers);
         contacts_.forEach([&](ContactPack<F>& pack) {
             contacts_.prefetchLinksAfter(pack, *island.state);
@@ -196,6 +184,8 @@ private:
         }
         strict_ = strict_ || (calm_ && first.unsettled > contactCount_ * solverSettings.pile.unsettledShare);
         const SweepResult last = relax(*this, first, solverSettings.pile.mostSweeps);
+        if (factored_)
+            solveLocks();
         accuracy_.residual = max(accuracy_.residual, last.residual);
         if (last.worst > solverSettings.pile.mostTolerances && !accuracy_.shortfall)
             noteShortfall(island, kick, last.residual);
@@ -223,6 +213,16 @@ private:
             auto&& sum = sumOf(pack);
             pack.takeLocks(otherJoints_.slotsOf(pack), joints, motions, sum);
         });
+    }
+
+    void solveLocks() {
+        solveLocks(
+            nodes_.velocities, spring_.rate[0], [](JointPack<F> & pack) -> auto& { return pack.impulse; });
+    }
+
+    /// Shuts them by shifting the bodies.
+    void shiftLocks() {
+        solveLocks(nodes_.shifts, 1, [](const JointPack<F>&) { return RowImpulses<F>{}; });
     }
 
     void noteShortfall(const Island& island, const Kick& kick, double residual) {
@@ -269,14 +269,20 @@ private:
 
     void store(const Island& island, float kickSeconds) {
         const bool overlapping = overlapping_;
+        if (factored_)
+            nodes_.shiftByPrecession(island, 1);
         for (int pass = 0; overlapping && (pass == 0 || pass < spareSweeps_ / 2); ++pass) {
             contacts_.forEach(
                 [&](const ContactPack<F>& pack) { pack.shiftOutOfOverlap(nodes_.shifts, island.seconds); });
-            if (factored_)
-                solveLocks(nodes_.shifts, 0, [](const JointPack<F>&) { return RowImpulses<F>{}; });
+            if (factored_ && pass % 2 == 1)
+                shiftLocks();
+        }
+        if (factored_) {
+            shiftLocks();
+            otherJoints_.forEach([&](JointPack<F>& pack) { pack.followShifts(nodes_.shifts); });
         }
         contacts_.forEach([&](ContactPack<F>& pack) {
-            if (overlapping)
+            if (overlapping || factored_)
                 pack.followShifts(nodes_.shifts);
             pack.store(*island.state, contacts_.slotsOf(pack), kickSeconds);
         });
@@ -286,6 +292,8 @@ private:
                 pack.store(island, packs.slotsOf(pack), kickSeconds);
             });
         });
+        if (factored_)
+            nodes_.shiftByPrecession(island, -1);
         nodes_.store(island);
     }
 

@@ -89,6 +89,19 @@ public:
         });
     }
 
+    /// A tumbling body turns a little otherwise than by the sum of its drifts. This adds that many times the
+    /// difference to its shift.
+    void shiftByPrecession(const Island& island, double times) {
+        forLanes([&](const Group& group) {
+            const Quaternion<D> start = kinematicsOf(island, group).rotation;
+            const Vector3<D> drift = twistsOf(displacements_, group).angular;
+            const Quaternion<D> beyond = coasted(island, group, start, drift).rotation * inverse(turnBy(drift) * start);
+            Twist<D> shift = twistsOf(shifts, group);
+            shift.angular += beyond.vector() * (2 * times);
+            scatter(eachLane<D>([&](int lane) { return &shifts[group[lane]]; }), shift);
+        });
+    }
+
     /// Moves the bodies by all their drifts and shifts at once.
     void store(const Island& island) {
         forLanes([&](const Group& group) { storeGroup(island, group); });
@@ -201,24 +214,28 @@ private:
         scatter(eachLane<D>([&](int lane) { return &velocities[group[lane]]; }), velocityOf(bodies));
     }
 
-    // A body turns as it would if it coasted at its mean angular velocity, which gives the gyroscopic
-    // change of that velocity too.
+    static Twist<D> twistsOf(Motions<F>& motions, const Group& group) {
+        return gather<D>(eachLane<D>([&](int lane) -> const Twist<float>* { return &motions[group[lane]]; }));
+    }
+
+    /// A body turns as it would if it coasted at its mean angular velocity, which gives the gyroscopic change
+    /// of that velocity too.
+    static Spin<D> coasted(const Island& island, const Group& group, const Quaternion<D>& start, const Vector3<D>& drift) {
+        return rotateFreely(Spin<D>{start, drift * (1 / island.seconds)}, responseOf(island, group), D(island.seconds),
+                                             solverSettings.pile.longestTumble);
+    }
+
     void storeGroup(const Island& island, const Group& group) {
-        const auto twists = [&](const auto& of) {
-            return gather<D>(eachLane<D>([&](int lane) -> const Twist<float>* { return &of(group[lane]); }));
-        };
-        const Twist<D> drift = twists([&](Index node) -> auto& { return displacements_[node]; });
-        const Twist<D> shift = twists([&](Index node) -> auto& { return shifts[node]; });
-        const Twist<D> velocity = twists([&](Index node) -> auto& { return velocities[node]; });
+        const Twist<D> drift = twistsOf(displacements_, group);
+        const Twist<D> shift = twistsOf(shifts, group);
+        const Twist<D> velocity = twistsOf(velocities, group);
 
         Kinematics<D> bodies = kinematicsOf(island, group);
-        const Spin<D> mean{bodies.rotation, drift.angular * (1 / island.seconds)};
-        const Spin<D> coasted = rotateFreely(mean, responseOf(island, group), D(island.seconds),
-                                             solverSettings.pile.longestTumble);
+        const Spin<D> end = coasted(island, group, bodies.rotation, drift.angular);
         bodies.position += drift.linear + shift.linear;
-        bodies.rotation = coasted.rotation;
+        bodies.rotation = end.rotation;
         bodies.velocity = velocity.linear;
-        bodies.angularVelocity = velocity.angular + (coasted.angularVelocity - mean.angularVelocity);
+        bodies.angularVelocity = velocity.angular + (end.angularVelocity - drift.angular * (1 / island.seconds));
         if (const auto shifted = lengthSquared(shift.angular) > 0.0; any(shifted))
             bodies.rotation =
                 select(shifted, normalized(turnBy(shift.angular) * bodies.rotation), bodies.rotation);

@@ -53,7 +53,17 @@ public:
     }
 
     /// m; the farthest that a locked translation is from zero.
-    [[nodiscard]] F gap() const { return gap_; }
+    [[nodiscard]] F gap() const {
+        F widest = 0.0;
+        for (int row = 0; row < lockCount_; ++row)
+            widest = kinds_[row].isAngular() ? widest : max(widest, abs(gaps_[row]));
+        return widest;
+    }
+
+    void widenGaps(const Both<Twist<F>>& displacements) {
+        for (int row = 0; row < lockCount_; ++row)
+            gaps_[row] += jacobians_[row].rate(displacements.a, displacements.b);
+    }
 
     [[nodiscard]] F motorPart(const Impulses& impulse) const {
         return count_ > 0 && kinds_[count_ - 1].role == Role::Motor ? impulse.rows[count_ - 1] : 0.0;
@@ -74,7 +84,6 @@ public:
     FERRETSIM_INLINE void aim(const JointGeometry<F>& geometry, F twist, const JointSetup<F>& setup,
                               const JointMasses<F>& masses, const Impulses& impulse,
                               const LockSpring<F>& spring, MaskOf<F> holding) {
-        gap_ = 0.0;
         for (int row = 0; row < count_; ++row) {
             F expected = twist;
             if (kinds_[row].coordinate == Coordinate::BoundedTwist)
@@ -84,7 +93,6 @@ public:
             const Both<Twist<F>> response = masses.response(jacobians_[row]);
             if (row < lockCount_) {
                 gaps_[row] = value;
-                gap_ = kinds_[row].isAngular() ? gap_ : max(gap_, abs(value));
                 lockMobilities_[row] = jacobians_[row].rate(response.a, response.b);
                 for (int earlier = 0; earlier <= row && spring.holdsLocks; ++earlier)
                     factor_[at(row, earlier)] = jacobians_[earlier].rate(response.a, response.b);
@@ -258,7 +266,6 @@ private:
     int lockCount_ = 0;
 
     std::array<RowKind, JointRows::capacity> kinds_{};
-    F gap_;
     PerLock gaps_;
     PerLock lockGoals_;
     PerLock lockMobilities_;

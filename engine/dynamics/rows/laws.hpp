@@ -16,8 +16,9 @@ FERRETSIM_INLINE L withinBounds(L impulse, Like<L> lower, Like<L> upper) {
 /// is the impulse that dissipates most.
 template <class L>
 FERRETSIM_INLINE L shareWithinCone(L squaredLength, Like<L> limit) {
-    return select(squaredLength > limit * limit, limit / sqrt(squaredLength),
-                  select(limit > 0.0, L(1.0), L(0.0)));
+    const L within = select(limit > 0.0, L(1.0), L(0.0));
+    const auto beyond = squaredLength > limit * limit;
+    return any(beyond) ? select(beyond, limit / sqrt(squaredLength), within) : within;
 }
 
 } // namespace ferretsim

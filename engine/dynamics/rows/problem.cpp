@@ -7,6 +7,15 @@
 
 namespace ferretsim {
 
+void Problem::weigh() {
+    totalMass_ = std::accumulate(masses.begin(), masses.end(), 0.0);
+    inverseMasses_.clear();
+    for (const double mass : masses)
+        inverseMasses_.push_back(1 / mass);
+    for (const TreeJoint& joint : trees.joints)
+        inverseMasses_.push_back(max(inverseMasses_[joint.node], joint.parent == noIndex ? 0 : inverseMasses_[joint.parent]));
+}
+
 void Problem::clear() {
     constraints.clear();
     rows.clear();
@@ -15,7 +24,6 @@ void Problem::clear() {
     jacobianCount_ = 0;
     changes.assign(masses.size() + trees.joints.size(), Spatial{});
     imbalances.assign(changes.size(), Spatial{});
-    totalMass_ = std::accumulate(masses.begin(), masses.end(), 0.0);
     ++edition_;
 }
 
@@ -26,23 +34,15 @@ void Problem::reserve(std::size_t constraintCount, std::size_t rowCount, std::si
     jacobians.reserve(termCount);
 }
 
-// A joint's own node counts as its lighter end.
-double Problem::massAt(Index node) const {
-    if (node < bodyCount())
-        return masses[node];
-    const TreeJoint& joint = trees.joints[node - bodyCount()];
-    return joint.parent == noIndex ? masses[joint.node] : min(masses[joint.node], masses[joint.parent]);
-}
-
 Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount) {
     // A row along a locked axis is left with rounding error, which must not be taken for a way to move.
     constexpr double roundingShare = 1e-18;
-    double lightest = totalMass_;
+    double inverseMass = 0;
     for (const Index node : constrained)
-        lightest = min(lightest, massAt(node));
+        inverseMass = max(inverseMass, inverseMasses_[node]);
     const SolverSettings::Newton& settings = solverSettings.newton;
-    const double stiffest = min(settings.mostStiffness, settings.mostTreeStiffness * trees.faintestMass / lightest);
-    leastMobility_ = roundingShare / lightest;
+    const double stiffest = min(settings.mostStiffness, settings.mostTreeStiffness * trees.faintestMass * inverseMass);
+    leastMobility_ = roundingShare * inverseMass;
     constraints.push_back({.firstRow = countOf(rows),
                            .firstNode = countOf(nodes),
                            .firstJacobian = jacobianCount_,
@@ -50,7 +50,7 @@ Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount)
                            .boundedCount = static_cast<std::uint8_t>(rowCount),
                            .rowCount = static_cast<std::uint8_t>(rowCount),
                            .nodeCount = static_cast<std::uint8_t>(constrained.size()),
-                           .massRatio = static_cast<float>(totalMass_ / lightest),
+                           .massRatio = static_cast<float>(totalMass_ * inverseMass),
 .mostStiffness = static_cast<float>(stiffest)});
     for (const Index node : constrained)
         nodes.push_back(node);
@@ -58,6 +58,8 @@ Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount)
     jacobianCount_ += countOf(constrained) * rowCount;
     if (jacobians.size() < jacobianCount_)
         jacobians.resize(jacobianCount_);
+    nextJacobian_ = &jacobians[constraints.back().firstJacobian];
+    stride_ = rowCount;
     return countOf(constraints) - 1;
 }
 

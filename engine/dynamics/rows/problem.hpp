@@ -99,7 +99,10 @@ public:
     std::vector<Spatial> changes;    ///< z, for each node: what solves have added
     std::vector<Spatial> imbalances; ///< the impulses that they have added, less the momentum of that
 
-    /// Starts again with no constraints, for the nodes that `masses` and `trees` have.
+    /// For when `masses` has been set, and the trees have their joints.
+    void weigh();
+
+    /// Starts again with no constraints.
     void clear();
 
     /// For a large problem, which would otherwise need twice its memory as it grows.
@@ -108,17 +111,13 @@ public:
     /// Adds a constraint on those nodes, whose rows and cones the caller then adds. Returns its index.
     Index beginConstraint(std::span<const Index> constrained, int rowCount);
 
-    /// Adds a row to the latest constraint, with a Jacobian for each of its nodes.
-    FERRETSIM_INLINE void addRow(std::span<const Term> terms) {
-        const Constraint& constraint = constraints.back();
-        Spatial* jacobian = &jacobians[constraint.firstJacobian + (rows.size() - constraint.firstRow)];
-        double mobility = 0;
-        for (const Term& term : terms) {
-            *jacobian = term.jacobian;
-            jacobian += constraint.rowCount;
-            mobility += term.mobility;
-        }
-        rows.push_back({.mobility = mobility > leastMobility_ ? static_cast<float>(mobility) : 0});
+    /// Adds a row to the latest constraint, with a term for each of its nodes.
+    template <class... Terms>
+    FERRETSIM_INLINE void addRow(const Terms&... terms) {
+        Spatial* jacobian = nextJacobian_++;
+        ((*jacobian = terms.jacobian, jacobian += stride_), ...);
+        const double mobility = (terms.mobility + ...);
+        rows.emplace_back().mobility = mobility > leastMobility_ ? static_cast<float>(mobility) : 0;
     }
 
     /// Makes a cone of the latest rows.
@@ -172,8 +171,9 @@ public:
     [[nodiscard]] std::uint64_t edition() const { return edition_; }
 
 private:
-    [[nodiscard]] double massAt(Index node) const;
-
+    std::vector<double> inverseMasses_; ///< for each node; a joint's own counts as its lighter end
+    Spatial* nextJacobian_ = nullptr;
+    int stride_ = 0;
     double totalMass_ = 0;
     double leastMobility_ = 0;
     Index jacobianCount_ = 0;

@@ -40,14 +40,18 @@ struct Spatial { // NOLINT(*-member-init): arrays of these are scratch space in 
     FERRETSIM_INLINE Spatial& operator-=(const Spatial& v) { return *this = *this - v; }
 };
 
-FERRETSIM_INLINE double dot(const Spatial& a, const Spatial& b) {
-    const Spatial::Two sums = a.first * b.first + a.second * b.second + a.third * b.third;
-    return sums[0] + sums[1];
-}
-
 /// The product number by number.
 FERRETSIM_INLINE Spatial scaled(const Spatial& a, const Spatial& b) {
     return {a.first * b.first, a.second * b.second, a.third * b.third};
+}
+
+FERRETSIM_INLINE double sumOf(const Spatial& v) {
+    const Spatial::Two sums = v.first + v.second + v.third;
+    return sums[0] + sums[1];
+}
+
+FERRETSIM_INLINE double dot(const Spatial& a, const Spatial& b) {
+    return sumOf(scaled(a, b));
 }
 
 /// The largest magnitude among its numbers.
@@ -63,11 +67,17 @@ inline constexpr Block identityBlock{Spatial{{1, 0}, {}, {}}, Spatial{{0, 1}, {}
                                      Spatial{{}, {1, 0}, {}}, Spatial{{}, {0, 1}, {}},
                                      Spatial{{}, {}, {1, 0}}, Spatial{{}, {}, {0, 1}}};
 
-/// Row by row, since the compiler would call memset for the whole.
+/// These two go row by row, since for a whole block the compiler would call the C library.
+FERRETSIM_INLINE void copy(const Block& from, Block& to) {
+#pragma GCC unroll 6
+    for (int row = 0; row < 6; ++row)
+        to[row] = from[row];
+}
+
 FERRETSIM_INLINE void clear(Block& block) {
 #pragma GCC unroll 6
-    for (Spatial& row : block)
-        row = Spatial{};
+    for (int row = 0; row < 6; ++row)
+        block[row] = Spatial{};
 }
 
 FERRETSIM_INLINE Block& operator+=(Block& sum, const Block& block) {

@@ -4,16 +4,19 @@
 
 namespace ferretsim {
 
-Residual ActiveSet::solve(Residual residual, double wanted, double enough) {
+Residual ActiveSet::solve(Residual residual, double wanted, double enough, bool isJumble) {
     const SolverSettings::Newton& settings = solverSettings.newton;
-    stiffness_ = settings.firstStiffness;
-    frictionShare_ = problem_.constraints.size() > 1 ? settings.frictionShare : 1;
+    // Soft rows send fewer steps astray, but leave more of a tall stack's bending.
+    bool soft = isJumble;
+    stiffness_ = soft ? settings.softStiffness : settings.firstStiffness;
+    stickingStiffness_ = problem_.constraints.size() > 1 ? settings.stickingStiffness : stiffness_;
+    const int patience = isJumble ? settings.patienceInJumble : settings.patience;
     int sinceProgress = 0;
     double before = infinity;
     for (int iteration = 0; iteration < settings.mostFullSteps; ++iteration) {
         sinceProgress = residual.squares < best_.residual.squares * settings.progress ? 0 : sinceProgress + 1;
         best_.consider(problem_, residual);
-        if (step_.isSpent() || sinceProgress > settings.patience ||
+        if (step_.isSpent() || sinceProgress > patience ||
             residual.largest > settings.mostGrowth * enough)
             break;
         harmless_ = max(wanted / 2, min(residual.largest, best_.residual.largest) * settings.harmlessShare);
@@ -23,6 +26,7 @@ Residual ActiveSet::solve(Residual residual, double wanted, double enough) {
         if (sameSets_ && sameGains_ && residual.largest > before * settings.slowRate &&
             stiffness_ < settings.lockStiffness) {
             stiffness_ *= settings.stiffening;
+            stickingStiffness_ *= settings.stiffening;
             chooseSets(true);
             sinceProgress = 0;
         }
@@ -33,8 +37,11 @@ Residual ActiveSet::solve(Residual residual, double wanted, double enough) {
         // What is enough is refined only while that is quick, and is likely to need no new factor.
         const bool refines = iteration + 1 < settings.stepsToRefine && !slides_ &&
                              residual.largest <= before * settings.slowRate;
-        if (residual.largest <= (refines ? wanted : enough))
+        if (residual.largest > (refines ? wanted : enough))
+            continue;
+        if (slides_ || !std::exchange(soft, false))
             return residual;
+        stiffness_ = max(stiffness_, settings.firstStiffness);
     }
     step_.moveTo(problem_, best_.impulses);
     return best_.residual = residualOf(problem_);
@@ -115,7 +122,7 @@ void ActiveSet::chooseFriction(const Constraint& constraint, Index index, double
         const Vec3 wanted = impulse - error * (1.0 / row.mobility);
         const double limit = cone.coefficient * load;
         const double size = length(wanted);
-        const double slack = slackOf(row, constraint, stiffness_ * frictionShare_);
+        const double slack = slackOf(row, constraint, stickingStiffness_);
         // A slip that would reverse sticks first.
         sticks = size <= limit || (keep && cone.sticks) || (!cone.sticks && dot(wanted, impulse) < 0);
         if (sticks) {

@@ -13,7 +13,7 @@ public:
         : problem_(problem), step_(step), best_(best) {}
 
     /// Aims at the `wanted` residual, from the given one. If it does not reach `enough`, it leaves the best.
-    Residual solve(Residual residual, double wanted, double enough);
+    Residual solve(Residual residual, double wanted, double enough, bool isJumble);
 
 private:
     struct Guess {
@@ -31,7 +31,7 @@ private:
     LinearStep& step_;
     BestImpulses& best_;
     double stiffness_ = 0;     ///< κ of the rows that have a bound
-    double frictionShare_ = 0; ///< of that, for sticking
+    double stickingStiffness_ = 0;
     double harmless_ = 0;      ///< an error that is no reason to change a set
     double mostKept_ = 0;      ///< and one that is too large for a row to be kept in its set
     bool sameGains_ = false;

@@ -45,7 +45,8 @@ FERRETSIM_INLINE Spatial spatialOf(const Numbers& v) {
 template <int Count>
 FERRETSIM_INLINE void factorDiagonal(Block& block, double leastMass) {
     constexpr double leastShare = 1e-6; // without friction, no pivot is under the least mass
-    Block rows = block;
+    std::array<Spatial, Count> rows; // NOLINT(*-member-init): filled at once
+    forEachOf<Count>([&](auto k) { rows[k] = block[k]; });
     std::array<Numbers, 6> kept; // NOLINT(*-member-init): its lower triangle is filled
     forEachOf<Count>([&](auto k) __attribute__((always_inline)) {
         const double pivot = rows[k][k];
@@ -68,11 +69,12 @@ FERRETSIM_INLINE void takeAlongAxes(Block& block, const TreeJoint& joint) {
     forEachOf<Axes>([&](auto axis) { block[axis] = rows[axis]; });
 }
 
-void growForOverwriting(std::vector<Block>& blocks, std::size_t count) {
+FERRETSIM_INLINE void growForOverwriting(std::vector<Block>& blocks, std::size_t count) {
+    if (blocks.size() >= count)
+        return;
     if (blocks.capacity() < count)
         blocks = std::vector<Block>(); // freed first, so that the old and the new never coexist
-    if (blocks.size() < count)
-        blocks.resize(count);
+    blocks.resize(count);
 }
 
 } // namespace
@@ -117,7 +119,7 @@ void BlockMatrix::reset(bool symmetric) {
         const Index node = elimination_.nodeAt(place);
         used_[place] = trees_->has(node) ? 1 : 0;
         if (used_[place] != 0)
-            diagonal_[place] = trees_->nodes[node].inertia;
+            copy(trees_->nodes[node].inertia, diagonal_[place]);
     }
     for (Index joint = 0; joint < countOf(ties_); ++joint)
         forEachOf<TreeJoint::mostAxes>([&](auto axis) { diagonal_[nodes_ + joint][axis] = Spatial{}; });
@@ -125,7 +127,7 @@ void BlockMatrix::reset(bool symmetric) {
 
 FERRETSIM_INLINE Block& BlockMatrix::diagonalAt(Index place) {
     if (std::exchange(used_[place], 1) == 0)
-        diagonal_[place] = identityBlock;
+        copy(identityBlock, diagonal_[place]);
     return diagonal_[place];
 }
 

@@ -11,7 +11,8 @@ struct Tolerance {
     double negligible = 0; ///< a guess that is this good is left as it is
     double reduction = 0;  ///< otherwise a solve aims at this share of the guess's residual,
     double enough = 0;     ///< and at this much at most, which is also what it settles for
-    double settled = 0;    ///< one that only amends a solve aims at no less than that one settled for
+    double settled = 0;    ///< but it need never go below this
+    bool isJumble = false; ///< many contacts are changing, so that the guess knows little of which rows hold
 };
 
 struct Convergence {
