@@ -24,6 +24,7 @@ target_sources(ferretsim_engine
           advance/part_length.cpp
           advance/plan.cpp
           advance/steadiness.cpp
+          advance/stride.cpp
           constraints/contact_rows.cpp
           constraints/contact_set.cpp
           constraints/curvature.cpp

@@ -94,6 +94,16 @@ struct SolverSettings {
         double mostSplits = 32;
     } exact;
 
+    /// When the exact driver takes a part that is longer than a substep.
+    struct Strides {
+        double mostSubsteps = 4;
+        /// Of the speed at which any surface turns: what the change of acceleration in a part may add up to. For
+        /// a vibration that is (ω·τ)², so its period is out by less than 5·10⁻⁵.
+        double shareOfTurning = 1e-3;
+        double mostSurprise = 4; ///< times that; a part whose guess is farther out is tried again
+        double longestTumble = 0.01; ///< radians of a body whose free rotation has no closed form
+    } strides;
+
     /// When accelerations count as constant, so that a step needs no substeps or no solve.
     struct Steady {
         double still = 1e-6;          ///< m/s or rad/s; a slower motion changes no contact
@@ -117,7 +127,8 @@ struct SolverSettings {
 
     /// Distances are in metres or radians. A joint's *give* is its compliance over its mobility.
     struct Joints {
-        double shut = 1e-7;       ///< the gap at which the position stage ends
+        double shut = 1e-7;       ///< the gap at which the position stage ends,
+        double shutMeanwhile = 1e-6; ///< or in a tree, if another part follows that will take it up
         double nearlyShut = 1e-5; ///< and the widest with which its part is taken
         int mostSolves = 8;
         double limitSlop = 1e-6;        ///< a limit this near has been reached

@@ -14,6 +14,7 @@ template <class T>
         __builtin_prefetch(bytes + offset);
     if constexpr (alignof(T) < cacheLine)
         __builtin_prefetch(bytes + sizeof(T) - 1);
+    asm volatile(""); // or GCC would drop the calls of a function that does nothing else
 }
 
 } // namespace ferretsim

@@ -24,7 +24,8 @@ Outcome ExactDriver::advance(const Island& island, double mostIterations) {
     threshold_ = max(island.model->restitutionThreshold, solverSettings.impacts.leastThreshold);
     elapsed_ = owed_ = surprise_ = 0;
     timer_.start(substep_, threshold_);
-    horizon_ = substep_;
+    stride_.load(island, substep_);
+    horizon_ = stride_.seconds();
     bendSeconds_ = infinity;
     contradictory_ = false;
     system_.load(island, substep_, mostIterations);
@@ -80,7 +81,7 @@ void ExactDriver::lookThroughInterval() {
     look();
     system_.predict();
     findCurvatures();
-    horizon_ = substep_;
+    horizon_ = stride_.seconds();
 }
 
 bool ExactDriver::driftIfForcesHold() {
@@ -136,6 +137,7 @@ bool ExactDriver::advancePart() {
     if (system_.isSpent()) {
         system_.nodes.restoreVelocities();
         system_.nodes.kick(owed_);
+        system_.joints.place(system_.nodes, 0);
         return false;
     }
     drift(tau);
@@ -163,15 +165,16 @@ bool ExactDriver::strike() {
 
 // A blow that was not foreseen may send a body where no contacts were looked for.
 bool ExactDriver::outrunsContacts() const {
-    const double ahead = min(substep_, system_.island().seconds - elapsed_);
+    const double ahead = min(stride_.seconds(), system_.island().seconds - elapsed_);
     return std::ranges::any_of(system_.nodes.dynamic(), [&](const Node& node) {
         return node.leash.isStrainedAt(
             node.pose.position + node.velocity.linear * ahead,
-            node.turned + length(node.velocity.angular) * node.turningRadius * ahead, node.turningRadius);
+            node.turned + node.turningSpeed() * ahead, node.turningRadius);
     });
 }
 
 double ExactDriver::longestPart() {
+    horizon_ = min(horizon_, stride_.seconds());
     double longest = min(horizon_, max(longestForTurning(system_, horizon_), shortestPart()));
     if (!system_.joints.empty())
         longest = min(longest, min(longestForJoints(system_, substep_), bendSeconds_));
@@ -209,6 +212,8 @@ double ExactDriver::kickBeforeDrift(double tau) {
 // Nothing if the kick holds. Where it may be tried at the same length, what it lacked has been put right.
 std::optional<double> ExactDriver::lengthToRetry(double tau, bool shut, Attempts& attempts) {
     const double shortest = shortestPart();
+    if (!stride_.allows(system_, {tau, owed_}, convergence_.first))
+        return substep_;
     if (!shut && !contradictory_) {
         contradictory_ =
             tau <= (system_.joints.hasLoop() ? substep_ / solverSettings.joints.mostPartsToShut : shortest);
@@ -269,18 +274,20 @@ bool ExactDriver::solveBeforeDrift(double tau) {
 bool ExactDriver::shutJoints(double tau) {
     const SolverSettings::Joints& settings = solverSettings.joints;
     Tolerance tolerance = system_.toleranceFor(tau);
-    const double mostSettled = system_.joints.hasLockRows() ? settings.shut / tau / 2 : infinity;
+    const bool isLast = system_.island().seconds - elapsed_ - tau <= substep_ * sameInstant;
+    const double shut = isLast || system_.joints.hasLockRows() ? settings.shut : settings.shutMeanwhile;
+    const double mostSettled = system_.joints.hasLockRows() ? shut / tau / 2 : infinity;
     tolerance.settled = min(tolerance.settled, mostSettled);
     for (int solves = 1;; ++solves) {
         const Convergence convergence = system_.solve(tolerance);
         if (solves == 1)
             convergence_ = convergence;
         convergence_.amend(convergence);
-        tolerance.negligible = min(tolerance.enough, settings.shut / tau / 2);
+        tolerance.negligible = min(tolerance.enough, shut / tau / 2);
         tolerance.settled = min(convergence_.enough, mostSettled);
         system_.nodes.lookAhead(tau);
         const double miss = measureBends(system_.joints, system_.problem(), system_.nodes, tau);
-        if (miss <= settings.shut || solves == settings.mostSolves)
+        if (miss <= shut || solves == settings.mostSolves)
             return miss < settings.nearlyShut;
         allowForBends(system_.joints, system_.problem(), solves > 1);
     }
@@ -297,6 +304,7 @@ void ExactDriver::drift(double tau) {
     system_.record(convergence_, elapsed_);
     system_.accuracy.finestStep = min(system_.accuracy.finestStep, planned_);
     surprise_ = convergence_.first;
+    followKick(Kick{tau, owed_}.seconds(), convergence_, 2 * owed_);
     keepForces({tau, owed_});
     soft_.settle(HalfKick::BeforeDrift, tau);
     system_.nodes.drift(tau);
@@ -307,7 +315,7 @@ void ExactDriver::drift(double tau) {
         system_.joints.place(system_.nodes, tau);
     const double end = system_.island().seconds;
     elapsed_ = end - (elapsed_ + tau) > substep_ * sameInstant ? elapsed_ + tau : end;
-    horizon_ = soft_.empty() ? min(substep_, planned_ * exact.leeway) : substep_;
+    horizon_ = soft_.empty() && planned_ < substep_ ? min(substep_, planned_ * exact.leeway) : stride_.seconds();
     look();
     system_.predict();
 }
@@ -325,6 +333,7 @@ bool ExactDriver::putOffKick(double tau) {
 
 void ExactDriver::kickAfterDrift(double tau) {
     const Kick before{tau, std::exchange(owed_, 0)};
+    system_.nodes.saveVelocities();
     beginKick(HalfKick::AfterDrift, {tau});
     aimContactVelocities(system_, tau, threshold_);
     if (!system_.joints.empty())
@@ -332,6 +341,7 @@ void ExactDriver::kickAfterDrift(double tau) {
     const Convergence convergence = system_.solveAndBreak(system_.toleranceFor(planned_), elapsed_);
     system_.record(convergence, elapsed_);
     surprise_ = max(surprise_, convergence.first);
+    followKick(tau / 2, convergence, tau);
     keepForces({tau});
     soft_.settle(HalfKick::AfterDrift, tau);
     if (isFinished())
@@ -348,6 +358,10 @@ void ExactDriver::beginKick(HalfKick half, const Kick& kick) {
         system_.nodes.kick(kick.owed);
     system_.nodes.kick(kick.tau / 2);
     soft_.kick(half, kick.tau);
+}
+
+void ExactDriver::followKick(double seconds, const Convergence& convergence, double sinceLast) {
+    stride_.follow(system_, seconds, convergence.first, showsForces(2 * seconds) ? sinceLast : 0);
 }
 
 void ExactDriver::keepForces(const Kick& kick) {
@@ -394,8 +408,9 @@ void ExactDriver::store() {
         if (balanced)
             system_.nodes[index].velocity = {};
     }
+    stride_.store(island);
     system_.nodes.store();
-    system_.joints.store(system_.nodes, max(elapsed_, substep_ * sameInstant));
+    system_.joints.store(max(elapsed_, substep_ * sameInstant));
     soft_.store();
 }
 

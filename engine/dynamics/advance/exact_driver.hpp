@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/advance/impact_timer.hpp"
+#include "dynamics/advance/stride.hpp"
 #include "dynamics/constraints/joint_goals.hpp"
 #include "dynamics/soft/soft_island.hpp"
 
@@ -11,7 +12,7 @@ namespace ferretsim {
 /// Advances an island by RATTLE: a half kick that keeps gaps open and joints shut at the end of the drift,
 /// the drift, and a half kick that holds their velocities. That is second order. Each kick is one converged
 /// solve. A *part* of the interval is mostly a substep. It is shorter where an impact, a quick turn or a joint
-/// under strain calls for that.
+/// under strain calls for that, and longer where the accelerations hardly change.
 class ExactDriver {
 public:
     /// If its solves take more than `mostIterations` between them, it stops and marks the island as a pile.
@@ -48,6 +49,7 @@ private:
     bool putOffKick(double tau);
     void kickAfterDrift(double tau);
     void beginKick(HalfKick half, const Kick& kick);
+    void followKick(double seconds, const Convergence& convergence, double sinceLast);
     void keepForces(const Kick& kick);
     void look();
     void findCurvatures();
@@ -55,6 +57,7 @@ private:
 
     IslandSystem system_;
     SoftIsland soft_;
+    Stride stride_;
     ImpactTimer timer_;
     double substep_ = 0;     ///< s
     double threshold_ = 0;   ///< m/s; of an impact

@@ -30,15 +30,16 @@ public:
             return {};
         if (method == Method::Stay)
             return {island.seconds, {}};
+        prefetchIsland(island);
         if (method == Method::Exact)
-            return exactFor(island).advance(island, infinity);
+            return exact_.advance(island, infinity);
         if (method == Method::TryExact)
-            return exactFor(island).advance(island, solverSettings.plan.mostIterations);
+            return exact_.advance(island, solverSettings.plan.mostIterations);
         if (method == Method::TryNet)
-            return exactFor(island).advance(island, max(3 * (substepsOf(island) + 1), 1024.0 / static_cast<double>(island.joints.size())));
-        PileKernels& pile = pileFor(island);
+            return exact_.advance(island, max(3 * (substepsOf(island) + 1), 1024.0 / static_cast<double>(island.joints.size())));
+        PileKernels& pile = pileKernels();
         if (!pile.solve(island, method == Method::CalmPile, workers) && planner_.affordsExactness(island))
-            return exactFor(island).advance(island, infinity);
+            return exact_.advance(island, infinity);
         return {island.seconds, pile.store(island)};
     }
 
@@ -47,22 +48,13 @@ public:
         std::unique_ptr<LinkageKernels>& kernels = batch.size() > 1 ? linkages_ : loneLinkage_;
         if (!kernels)
             kernels = makeLinkageKernels(batch.size() > 1 ? target_ : VectorTarget::Scalar);
+        for (const LinkageTask& task : batch)
+            prefetchIsland(*task.island);
         kernels->advance(batch, tree_.branchesOf(*batch.front().island));
     }
 
 private:
-    // A large island that changes drivers would otherwise keep the memory of both.
-    ExactDriver& exactFor(const Island& island) {
-        if (isLarge(island))
-            pile_.reset();
-        if (!exact_)
-            exact_ = std::make_unique<ExactDriver>();
-        return *exact_;
-    }
-
-    PileKernels& pileFor(const Island& island) {
-        if (isLarge(island))
-            exact_.reset();
+    PileKernels& pileKernels() {
         if (!pile_)
             pile_ = makePileKernels(target_);
         return *pile_;
@@ -70,7 +62,7 @@ private:
 
     VectorTarget target_;
     Planner planner_;
-    std::unique_ptr<ExactDriver> exact_;
+    ExactDriver exact_;
     std::unique_ptr<PileKernels> pile_;
     Tree tree_;
     std::unique_ptr<LinkageKernels> linkages_;

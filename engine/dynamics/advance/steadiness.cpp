@@ -1,5 +1,6 @@
 #include "dynamics/advance/steadiness.hpp"
 
+#include "dynamics/nodes/free_rotation.hpp"
 #include "dynamics/nodes/loads.hpp"
 #include "dynamics/settings.hpp"
 
@@ -11,11 +12,6 @@ bool hasPlainLoads(const Model& model, const State& state, Index body) {
     const MassAndDrag<double>& response = model.bodies[body].response;
     return response.linearDamping + response.angularDamping == 0 &&
            state.settings.bodies[body].torque == Vec3{};
-}
-
-bool turnsExactly(const MassAndDrag<double>& body) {
-    const Vec3& k = body.inverseInertia;
-    return body.freeRotation == Vec3{1, 1, 1} && (k.x == k.y || k.y == k.z || k.z == k.x);
 }
 
 // A plane has no rim to pass. Over anything else, and wherever a corner turns, the contact itself may change.

@@ -8,9 +8,6 @@ namespace ferretsim {
 /// Whether it has no damping and no torque, which leaves the wind as the only load that can vary.
 bool hasPlainLoads(const Model& model, const State& state, Index body);
 
-/// Whether free rotation has a closed form: see nodes/free_rotation.hpp.
-bool turnsExactly(const MassAndDrag<double>& body);
-
 /// Whether an interval may hold nothing but constant accelerations, provided that the contacts' forces do not
 /// change. Those are integrated exactly at any length, so the exact driver first tries it without substeps.
 bool mayBeSteady(const Island& island);

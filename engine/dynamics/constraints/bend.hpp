@@ -3,8 +3,8 @@
 // again.
 #pragma once
 
-#include "dynamics/rows/spatial.hpp"
 #include "dynamics/settings.hpp"
+#include "math/lane.hpp"
 
 #include <utility>
 
@@ -37,12 +37,14 @@ struct BendTrend {
     L curve{};
     L change{}; ///< from the drift before
 
-    FERRETSIM_INLINE void note(const Bend<L>& bend, double perSecond, bool follows) {
+    template <class Seconds>
+    FERRETSIM_INLINE void note(const Bend<L>& bend, Seconds perSecond, bool follows) {
         const L measured = (bend.allowed + bend.miss) * perSecond;
         change = follows ? measured - curve : L{};
         curve = measured;
     }
-    [[nodiscard]] FERRETSIM_INLINE L next(double tau) const { return (curve + change) * tau; }
+    template <class Seconds>
+    [[nodiscard]] FERRETSIM_INLINE L next(Seconds tau) const { return (curve + change) * tau; }
 };
 
 /// Anderson's acceleration: the share of the trial before that would have made the misses least.
@@ -54,8 +56,10 @@ public:
         along_ += bend.miss * change;
         squared_ += change * change;
     }
-    FERRETSIM_INLINE void include(const Bend<Spatial>& bends) {
-        const Spatial change = bends.miss - bends.lastMiss;
+    /// For the bends of several rows as one vector.
+    template <class Vector>
+    FERRETSIM_INLINE void include(const Bend<Vector>& bends) {
+        const Vector change = bends.miss - bends.lastMiss;
         along_ += dot(bends.miss, change);
         squared_ += dot(change, change);
     }

@@ -65,8 +65,7 @@ double ContactSet::clearSeconds(const Track& track, const NodeSet& nodes) const 
     const double gain =
         max(max(closing(a.load.acceleration), closing(-b.load.acceleration)), 0) * horizon_ / 2;
     const double speed = max(closing(a.velocity.linear - b.velocity.linear) + gain, 0);
-    const double turning =
-        length(a.velocity.angular) * a.turningRadius + length(b.velocity.angular) * b.turningRadius;
+    const double turning = a.turningSpeed() + b.turningSpeed();
     const double beyondTurning = unturned - 2 * (a.turningRadius + b.turningRadius);
     return max(room / (speed + turning), beyondTurning > 0 ? beyondTurning / speed : 0);
 }
@@ -165,10 +164,7 @@ bool ContactSet::wouldSink(const NodeSet& nodes, double seconds) const {
         const Pair& pair = *track.pair;
         const Node& a = nodes[track.nodeA];
         const Node& b = nodes[track.nodeB];
-        const double speed = length(a.velocity.linear - b.velocity.linear) +
-                             length(a.velocity.angular) * a.turningRadius +
-                             length(b.velocity.angular) * b.turningRadius;
-        if (track.isPlane || speed * seconds < pair.size)
+        if (track.isPlane || (length(a.velocity.linear - b.velocity.linear) + a.turningSpeed() + b.turningSpeed()) * seconds < pair.size)
             return false;
         const BodyState nowA = a.kinematics();
         const BodyState nowB =

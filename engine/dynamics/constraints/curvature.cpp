@@ -91,12 +91,13 @@ ContactCurvature curvatureOf(const ContactGeometry<double>& geometry, const Cont
     const double nearest = min(min(gaps[0], gaps[1]), min(gaps[2], gaps[3]));
     const ContactDrift::AtPoint centre = drift.at(frame.armA, nearest);
     ContactCurvature curvature{{centre.gap}, dot(centre.rate, frame.t1), dot(centre.rate, frame.t2)};
-    if (geometry.pointCount > 1) {
+    if (geometry.pointCount > 1 && drift.isLinear()) {
         const auto [forArm, forGap] = drift.slopes();
         for (int i = 0; i < geometry.pointCount; ++i)
-            curvature.gaps[i] = drift.isLinear() ? centre.gap + dot(forArm, patch.arms[i] - frame.armA) +
-                                                       forGap * (gaps[i] - nearest)
-                                                 : drift.at(patch.arms[i], gaps[i]).gap;
+            curvature.gaps[i] = centre.gap + dot(forArm, patch.arms[i] - frame.armA) + forGap * (gaps[i] - nearest);
+    } else if (geometry.pointCount > 1) {
+        for (int i = 0; i < geometry.pointCount; ++i)
+            curvature.gaps[i] = drift.at(patch.arms[i], gaps[i]).gap;
     }
 
     const Vec3& n = frame.n;

@@ -57,6 +57,11 @@ struct RowKind {
     }
 };
 
+/// The place in JointState::forces of the lock of one of the first six coordinates.
+constexpr int lockForceIndex(int coordinate) {
+    return RowKind{static_cast<Coordinate>(coordinate), Role::Lock}.forceIndex();
+}
+
 /// The order of a joint's locks and limits. A ball locks the first three, and a hinge the first five.
 inline constexpr std::array rowOrder{Coordinate::X,      Coordinate::Y,      Coordinate::Z,
                                      Coordinate::SwingY, Coordinate::SwingZ, Coordinate::Twist};

@@ -17,10 +17,6 @@ double storedSign(const JointLink& link, int coordinate) {
     return coordinate == static_cast<int>(Coordinate::Twist) ? link.trial.twistSign() : 1;
 }
 
-int lockForceIndex(int coordinate) {
-    return RowKind{static_cast<Coordinate>(coordinate), Role::Lock}.forceIndex();
-}
-
 } // namespace
 
 void JointSet::load(const Island& island, NodeSet& nodes, Articulations& trees) {
@@ -35,8 +31,6 @@ void JointSet::load(const Island& island, NodeSet& nodes, Articulations& trees) 
     if (island.joints.empty())
         return;
     const double mass = massOf(island);
-    for (const Index joint : island.joints)
-        prefetchJoint(*island.state, joint);
     for (const Index joint : island.joints)
         add(joint, nodes, mass);
     trees_.find(island, links, nodes, trees);
@@ -116,7 +110,7 @@ void JointSet::findLoops(const NodeSet& nodes) {
     }
 }
 
-void JointSet::store(const NodeSet& nodes, double seconds) {
+void JointSet::store(double seconds) {
     for (const JointLink& link : links) {
         JointState& state = island_->state->joints[link.joint];
         for (int coordinate = 0; coordinate < 6; ++coordinate)
@@ -132,7 +126,7 @@ void JointSet::store(const NodeSet& nodes, double seconds) {
             state.forces[freedom.row.kind.forceIndex()] += freedom.force;
         state.noteCarried({link.held.linear, link.held.angular, link.driven}, island_->start + seconds);
         state.tension = link.tension;
-        state.twist = link.geometry(nodes, &Node::pose).twist(expected);
+        state.twist = link.trial.twist(expected);
     }
 }
 

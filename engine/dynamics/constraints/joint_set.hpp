@@ -42,8 +42,8 @@ public:
     }
 
     void load(const Island& island, NodeSet& nodes, Articulations& trees);
-    /// For an island that has been advanced by that long.
-    void store(const NodeSet& nodes, double seconds);
+    /// For an island that has been advanced by that long, and whose joints have been placed since their last trial.
+    void store(double seconds);
 
     /// Brings the rows up to the nodes' poses, after a drift of `tau`.
     void place(const NodeSet& nodes, double tau);

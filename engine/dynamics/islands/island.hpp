@@ -35,6 +35,9 @@ struct Outcome {
     Accuracy accuracy;
 };
 
+/// An island's parts lie far apart in memory, so it pays to ask for all of a small one before any is read.
+void prefetchIsland(const Island& island);
+
 /// kg
 double massOf(const Island& island);
 

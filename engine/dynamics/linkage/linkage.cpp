@@ -31,7 +31,11 @@ bool onlyLocks(const Island& island, Index joint) {
     const JointSettings& settings = island.state->settings.joints[joint];
     const RowCodes& codes = rowCodesOf(model, *island.state, joint);
     const Index last = lastBodyOf(model.joints[joint]);
-    return codes.front() != 0 &&
+    const auto locks = [&](Coordinate coordinate) {
+        return std::ranges::find(codes, RowKind{coordinate, Role::Lock}.code()) != codes.end();
+    };
+    // Where the axis may swing, a twist is about none of frame B's axes.
+    return codes.front() != 0 && (locks(Coordinate::SwingY) || !locks(Coordinate::Twist)) &&
            std::ranges::all_of(codes,
                                [](auto code) { return code == 0 || RowKind::of(code).role == Role::Lock; }) &&
            min(settings.breakForce, settings.breakTorque) == infinity &&
@@ -77,11 +81,9 @@ std::span<const Branch> Tree::branchesOf(const Island& island) {
     branches_.clear();
     for (const auto [place, leaf, stem] : peeling_.peel(countOf(island.bodies), edges_)) {
         const JointPattern pattern = patternOf(island, island.joints[place]);
-        Branch branch{place, pattern.nodeA, pattern.nodeB, leaf == pattern.nodeA, 0, 0, {}};
-        for (; pattern.rows[branch.lockCount] != 0; ++branch.lockCount) {
-            branch.locks[branch.lockCount] = RowKind::of(pattern.rows[branch.lockCount]);
-            branch.linearCount += branch.locks[branch.lockCount].isAngular() ? 0 : 1;
-        }
+        Branch branch{place, pattern.nodeA, pattern.nodeB, leaf == pattern.nodeA};
+        for (int row = 0; pattern.rows[row] != 0; ++row)
+            branch.free[static_cast<int>(RowKind::of(pattern.rows[row]).coordinate)] = false;
         branches_.push_back(branch);
     }
     return branches_;
@@ -111,8 +113,6 @@ LinkageJoint<double> loadLinkageJoint(const Island& island, const Branch& branch
     LinkageJoint<double> joint{setup.frameA, setup.frameB, state.twist, state.tension, {}, {}};
     if (island.start > 0)
         joint.held = {state.carried.impulse, state.carried.moment};
-    for (int row = 0; row < branch.lockCount; ++row)
-        joint.forces[row] = state.forces[branch.locks[row].forceIndex()];
     return joint;
 }
 
@@ -128,8 +128,10 @@ void storeLinkageBody(const Island& island, Index node, const LinkageBody<double
 
 void storeLinkageJoint(const Island& island, const Branch& branch, const LinkageJoint<double>& joint) {
     JointState& state = island.state->joints[island.joints[branch.place]];
-    for (int row = 0; row < branch.lockCount; ++row)
-        state.forces[branch.locks[row].forceIndex()] = joint.forces[row];
+    for (int coordinate = 0; coordinate < 6; ++coordinate)
+        if (!branch.free[coordinate])
+            state.forces[lockForceIndex(coordinate)] =
+                (coordinate < 3 ? joint.forces.linear : joint.forces.angular)[coordinate % 3];
     state.noteCarried({joint.held.linear, joint.held.angular, 0}, island.start + island.seconds);
     state.tension = joint.tension;
     state.twist = joint.twist;

@@ -12,8 +12,6 @@
 
 namespace ferretsim {
 
-inline constexpr int mostLocks = 6;
-
 bool isLinkage(const Island& island);
 
 /// An order of linkages. Two are equal in it if they have the same locks between the same nodes, and so can
@@ -26,9 +24,10 @@ struct Branch {
     Index nodeA = 0;
     Index nodeB = 0;
     bool leafIsA = false; ///< which end is the farther from the root
-    int lockCount = 0;
-    int linearCount = 0; ///< those come first
-    std::array<RowKind, mostLocks> locks;
+    std::array<bool, 6> free{true, true, true, true, true, true}; ///< along frame B's axes, and about them
+
+    [[nodiscard]] FERRETSIM_INLINE Index leaf() const { return leafIsA ? nodeA : nodeB; }
+    [[nodiscard]] FERRETSIM_INLINE Index stem() const { return leafIsA ? nodeB : nodeA; }
 };
 
 /// Puts a linkage's joints in order from the leaves to the root.
@@ -61,7 +60,7 @@ struct LinkageJoint {
     T twist{};      ///< near enough to count whole turns by
     T tension{};    ///< N; as in JointState
     Wrench<T> held; ///< the impulse that it has passed on in this step, about its anchor
-    std::array<T, mostLocks> forces{};
+    Wrench<T> forces; ///< its locks' in the last kick, for another driver to start from
 };
 
 LinkageBody<double> loadLinkageBody(const Island& island, Index node);

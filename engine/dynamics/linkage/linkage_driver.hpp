@@ -9,38 +9,41 @@
 
 namespace ferretsim {
 
-/// The exact driver's RATTLE, with the same parts, for a linkage in each lane. Each lane keeps its own time.
+/// The exact driver's RATTLE, with the same rules for its parts, for a linkage in each lane. Each lane keeps its
+/// own time. Nothing needs the velocities within the interval, so every half kick but the last is put off.
 template <class L>
 class LinkageDriver {
 public:
     void advance(std::span<LinkageTask> tasks, std::span<const Branch> branches) {
         load(tasks, branches);
-        for (int substep = substepsOf(*tasks.front().island); substep > 0; --substep) {
-            L left = substep_;
-            for (Mask live = !failed_; any(live); live = !failed_ && left > substep_ * sameInstant)
-                left -= tryPart(select(live, left, substep_), live);
-        }
+        L left = tasks.front().island->seconds;
+        for (Mask live = !failed_; any(live); live = !failed_ && left > substep_ * sameInstant)
+            left -= tryPart(select(live, left, substep_), live);
+        kickAfterDrift();
         store(tasks);
     }
 
 private:
     using Mask = MaskOf<L>;
-    using Numbers = typename Locks<L>::Numbers;
+    using Joint = typename TreeSolver<L>::Joint;
 
     struct Member : LinkageBody<L> {
-        InverseMass<L> inverseMass;
         Twist<L> saved;
         Frame<L> next;
         Vector3<L> nextSpin;
         Vector3<L> swingStiffness;
     };
 
+    /// Its twists are along frame B's axes and about them, and are zero where it is free.
     struct Coupler : LinkageJoint<L> {
         Vector3<L> leversA, leversB;
+        JointGeometry<L> trial; ///< at the end of the drift that was last tried
         Vector3<L> twistAxis;
         L lastForce;
-        Numbers values, targets, impulses;
-        std::array<Bend<L>, mostLocks> bends;
+        Twist<L> gaps, targets;
+        Bend<Twist<L>> bend;
+        BendTrend<Twist<L>> trend;
+        Wrench<L> impulse; ///< in the present kick, and in world axes
     };
 
     template <class Visit>
@@ -52,16 +55,34 @@ private:
     template <class Visit>
     FERRETSIM_INLINE void forCouplers(const Visit& visit) {
         for (std::size_t i = 0; i < branches_.size(); ++i)
-            visit(couplers_[i], branches_[i], solver_.locks[i], solver_.errors[i]);
+            visit(couplers_[i], branches_[i], solver_.joints[i]);
+    }
+
+    FERRETSIM_INLINE static Twist<L> locked(const Branch& branch, const Twist<L>& all) {
+        const auto kept = [&](int coordinate, L value) { return branch.free[coordinate] ? 0.0 : value; };
+        const auto& [v, w] = all;
+        return {{kept(0, v.x), kept(1, v.y), kept(2, v.z)}, {kept(3, w.x), kept(4, w.y), kept(5, w.z)}};
+    }
+    FERRETSIM_INLINE static Twist<L> alongLocks(const Branch& branch, const Joint& joint, const Twist<L>& world) {
+        return locked(branch, {transposeTimes(joint.axes, world.linear), transposeTimes(joint.axes, world.angular)});
+    }
+    FERRETSIM_INLINE static Twist<L> inWorld(const Joint& joint, const Twist<L>& own) {
+        return {joint.axes * own.linear, joint.axes * own.angular};
+    }
+    FERRETSIM_INLINE static Twist<L> gapsAt(const Branch& branch, const JointGeometry<L>& geometry) {
+        return locked(branch, {transposeTimes(geometry.axes(), geometry.offset()), geometry.slightTurn()});
+    }
+
+    [[nodiscard]] FERRETSIM_INLINE Twist<L> relativeVelocity(const Branch& branch, const Joint& joint) const {
+        return joint.arms.relative(members_[branch.nodeA].velocity, members_[branch.nodeB].velocity);
     }
 
     /// Spare lanes repeat the last task.
     template <template <class> class Record, class Load>
-    static Record<L> inLanes(std::span<const LinkageTask> tasks, const Load& load) {
-        Record<L> lanes;
-        for (std::size_t lane = 0; lane < L::width; ++lane)
-            setLane(lanes, static_cast<int>(lane), load(*tasks[std::min(lane, tasks.size() - 1)].island));
-        return lanes;
+    static void loadLanes(Record<L>& lanes, std::span<const LinkageTask> tasks, const Load& load) {
+        const std::array records = eachLane<L>(
+            [&](int lane) { return load(*tasks[std::min<std::size_t>(lane, tasks.size() - 1)].island); });
+        lanes = gather<L>(eachLane<L>([&](int lane) { return &records[lane]; }));
     }
 
     void load(std::span<const LinkageTask> tasks, std::span<const Branch> branches) {
@@ -69,6 +90,7 @@ private:
         branches_ = branches;
         substep_ = substepOf(first);
         horizon_ = substep_;
+        owed_ = 0.0;
         bendSeconds_ = finestStep_ = infinity;
         failed_ = {};
         members_.resize(first.bodies.size() + 1);
@@ -78,20 +100,31 @@ private:
         L mass;
         L squaredLoad;
         forMembers([&](Member& member, Index node) {
-            static_cast<LinkageBody<L>&>(member) = inLanes<LinkageBody>(
-                tasks, [&](const Island& island) { return loadLinkageBody(island, node); });
+            loadLanes<LinkageBody>(member, tasks, [&](const Island& island) { return loadLinkageBody(island, node); });
             mass += member.mass;
             squaredLoad = max(squaredLoad, lengthSquared(member.load.acceleration));
         });
         leastEnergy_ = leastEnergyOf(mass, sqrt(squaredLoad) * substep_);
-        forCouplers([&](Coupler& coupler, const Branch& branch, auto&, auto&) {
-            static_cast<LinkageJoint<L>&>(coupler) = inLanes<LinkageJoint>(
-                tasks, [&](const Island& island) { return loadLinkageJoint(island, branch); });
+        forCouplers([&](Coupler& coupler, const Branch& branch, auto&) {
+            loadLanes<LinkageJoint>(coupler, tasks, [&](const Island& island) { return loadLinkageJoint(island, branch); });
             coupler.leversA = distancesFromAxes(coupler.frameA.position);
             coupler.leversB = distancesFromAxes(coupler.frameB.position);
             coupler.lastForce = coupler.tension;
+            coupler.targets = {};
         });
+        measureJoints(&Member::pose);
         place();
+        startTrends();
+    }
+
+    /// From a trial drift at the velocities that it has.
+    void startTrends() {
+        lookAhead(substep_);
+        measureBends(substep_);
+        forCouplers([&](Coupler& coupler, const Branch& branch, const Joint& joint) {
+            const Twist<L> bend = coupler.bend.miss - alongLocks(branch, joint, relativeVelocity(branch, joint));
+            coupler.trend = {bend * (1 / substep_)};
+        });
     }
 
     /// Returns how far each lane has got, which is nowhere if its part must be tried again shorter.
@@ -99,7 +132,8 @@ private:
         const SolverSettings::Exact& settings = solverSettings.exact;
         const L planned = min(min(horizon_, bendSeconds_), longestForSwings());
         const L tau = evenShare(left, planned);
-        const Mask shut = kickBeforeDrift(tau, planned, live);
+        const L gap = select(tau < left, solverSettings.joints.shutMeanwhile, solverSettings.joints.shut);
+        const Mask shut = kickBeforeDrift(tau, planned, gap, live);
         const L forBends = longestForBends(tau);
         const Mask holds = live && shut && forBends * settings.leeway >= tau;
         const L next = select(holds, min(planned * settings.leeway, substep_),
@@ -108,22 +142,17 @@ private:
         bendSeconds_ = select(holds, forBends, select(live, infinity, bendSeconds_));
         finestStep_ = select(holds, min(finestStep_, planned), finestStep_);
         failed_ = failed_ || (live && !(min(next, planned) >= substep_ / settings.mostParts));
-        if (any(holds)) {
-            drift(tau, holds);
-            place();
-            kickAfterDrift(tau, holds);
-        }
+        drift(tau, holds);
         if (any(!holds))
-            forMembers([&](Member& member, Index) {
-                member.velocity = select(holds, member.velocity, member.saved);
-            });
+            measureJoints(&Member::pose);
+        place();
         return select(holds, tau, 0.0);
     }
 
     L longestForSwings() {
         for (Member& member : members_)
             member.swingStiffness = {};
-        forCouplers([&](const Coupler& coupler, const Branch& branch, auto&, auto&) {
+        forCouplers([&](const Coupler& coupler, const Branch& branch, auto&) {
             members_[branch.nodeA].swingStiffness += coupler.leversA * coupler.tension;
             members_[branch.nodeB].swingStiffness += coupler.leversB * coupler.tension;
         });
@@ -136,11 +165,8 @@ private:
 
     L longestForBends(L tau) {
         L bending;
-        forCouplers([&](const Coupler& coupler, const Branch& branch, auto&, auto&) {
-            L work;
-            for (int row = 0; row < branch.lockCount; ++row)
-                work += coupler.impulses[row] * coupler.bends[row].allowed;
-            bending += abs(work);
+        forCouplers([&](const Coupler& coupler, auto&, const Joint& joint) {
+            bending += abs(dot(coupler.impulse, inWorld(joint, coupler.bend.allowed)));
         });
         L energy = leastEnergy_;
         L squaredSpin;
@@ -148,143 +174,134 @@ private:
             energy += kineticEnergyOf(member.mass, member.inertia, member.pose.rotation, member.velocity);
             squaredSpin = max(squaredSpin, lengthSquared(member.velocity.angular));
         });
-        return longestForBend(tau, solverSettings.joints.longestBend, bending, energy, squaredSpin);
+        const L ownShare = tau / (tau + 2.0 * owed_);
+        return longestForBend(tau, solverSettings.joints.longestBend, bending * ownShare, energy, squaredSpin);
     }
 
-    /// Returns where the joints will be shut after the drift.
-    Mask kickBeforeDrift(L tau, L closingSeconds, Mask open) {
+    /// Aims at that gap after the drift. Returns where the joints will be nearly shut.
+    Mask kickBeforeDrift(L tau, L closingSeconds, L gap, Mask open) {
         const SolverSettings::Joints& settings = solverSettings.joints;
         const L closingRate = 1.0 / max(tau, closingSeconds);
-        forCouplers([&](Coupler& coupler, const Branch& branch, auto&, Numbers& impulses) {
-            for (int row = 0; row < branch.lockCount; ++row) {
-                coupler.impulses[row] = impulses[row] = coupler.forces[row] * (tau * 0.5);
-                coupler.targets[row] = drawingRate(-coupler.values[row] * closingRate);
-            }
-        });
         forMembers([&](Member& member, Index) { member.saved = member.velocity; });
-        kick(tau * 0.5);
-        solver_.apply();
-        takePushes();
-        L miss;
-        for (int solves = 0;; ++solves) {
+        kick(owed_ + tau * 0.5);
+        forCouplers([&](Coupler& coupler, const Branch& branch, Joint& joint) {
+            coupler.impulse = {};
+            coupler.targets = fieldwise(coupler.gaps, coupler.gaps, [&](L own, L /*same*/) { return drawingRate(-own * closingRate); });
+            coupler.bend.allowed = coupler.trend.next(tau);
+            joint.error = relativeVelocity(branch, joint) + inWorld(joint, coupler.bend.allowed - coupler.targets);
+        });
+        for (int solves = 1;; ++solves) {
+            solve();
             lookAhead(tau);
-            miss = measureBends(tau);
-            open = open && (solves == 0 ? open : miss > settings.shut);
+            const L miss = measureBends(tau);
+            open = open && miss > gap;
             if (!any(open) || solves == settings.mostSolves)
                 return miss < settings.nearlyShut;
-            allowForBends(solves, open);
-            solver_.solve();
-            takePushes();
-            forCouplers([&](Coupler& coupler, const Branch& branch, auto&, const Numbers& added) {
-                for (int row = 0; row < branch.lockCount; ++row)
-                    coupler.impulses[row] += added[row];
-            });
+            allowForBends(solves > 1, open);
         }
+    }
+
+    void solve() {
+        solver_.solve();
+        forMembers([&](Member& member, Index node) { member.velocity += solver_.changeOf(node); });
+        forCouplers([&](Coupler& coupler, auto&, const Joint& joint) { coupler.impulse += joint.impulse; });
+    }
+
+    template <class Owner>
+    void measureJoints(Frame<L> Owner::*pose) {
+        forCouplers([&](Coupler& coupler, const Branch& branch, auto&) {
+            coupler.trial = {members_[branch.nodeA].*pose, members_[branch.nodeB].*pose, coupler.frameA, coupler.frameB};
+        });
     }
 
     /// Returns how far from their targets the locks would end, in metres or radians.
     L measureBends(L tau) {
+        measureJoints(&Member::next);
         const L perSecond = 1.0 / tau;
         L worst;
         L sum; // a comparison loses a NaN, and a sum keeps it
-        forCouplers([&](Coupler& coupler, const Branch& branch, auto&, auto&) {
-            const JointGeometry<L> geometry(members_[branch.nodeA].next, members_[branch.nodeB].next,
-                                            coupler.frameA, coupler.frameB);
-            for (int row = 0; row < branch.lockCount; ++row) {
-                const L miss =
-                    (geometry.lockValue(branch.locks[row].coordinate) - coupler.values[row]) * perSecond -
-                    coupler.targets[row];
-                coupler.bends[row].miss = miss;
-                worst = max(worst, abs(miss));
-                sum += miss;
-            }
+        forCouplers([&](Coupler& coupler, const Branch& branch, auto&) {
+            const Twist<L> miss = coupler.bend.miss =
+                (gapsAt(branch, coupler.trial) - coupler.gaps) * perSecond - coupler.targets;
+            const L own = largest(max(abs(miss.linear), abs(miss.angular)));
+            worst = max(worst, own);
+            sum += own;
         });
         return worst * tau + sum * 0.0;
     }
 
-    // Before the first solve a miss holds the error of the stored forces too, which is no part of the bend.
-    void allowForBends(int solves, Mask open) {
+    void allowForBends(bool remembered, Mask open) {
         BendMixing<L> mixing;
-        if (solves > 1)
-            forCouplers([&](const Coupler& coupler, const Branch& branch, auto&, auto&) {
-                for (int row = 0; row < branch.lockCount; ++row)
-                    mixing.include(coupler.bends[row]);
-            });
+        if (remembered)
+            forCouplers([&](const Coupler& coupler, auto&, auto&) { mixing.include(coupler.bend); });
         const L share = mixing.share();
-        forCouplers([&](Coupler& coupler, const Branch& branch, const Locks<L>& locks, Numbers& errors) {
-            const Twist<L> relative = solves == 0 ? relativeVelocity(branch, locks) : Twist<L>{};
-            for (int row = 0; row < branch.lockCount; ++row) {
-                Bend<L>& bend = coupler.bends[row];
-                if (solves == 0) {
-                    errors[row] = bend.miss;
-                    bend = {.allowed = bend.miss + coupler.targets[row] - locks.rate(branch, row, relative)};
-                } else {
-                    const L before = bend.allowed;
-                    errors[row] = select(open, bend.mend(share), 0.0);
-                    bend.allowed = select(open, bend.allowed, before);
-                }
-            }
+        forCouplers([&](Coupler& coupler, auto&, Joint& joint) {
+            const Twist<L> before = coupler.bend.allowed;
+            joint.error = select(open, inWorld(joint, coupler.bend.mend(share)), {});
+            coupler.bend.allowed = select(open, coupler.bend.allowed, before);
         });
     }
 
+    /// Where the part does not hold, it goes back to before the kick.
     void drift(L tau, Mask holds) {
-        forCouplers([&](Coupler& coupler, const Branch& branch, const Locks<L>& locks, auto&) {
+        const L perSecond = 1.0 / tau;
+        const L perKick = 1.0 / (owed_ + tau * 0.5);
+        owed_ = select(holds, tau * 0.5, owed_);
+        forCouplers([&](Coupler& coupler, const Branch& branch, auto&) {
             const Vector3<L> turning =
                 members_[branch.nodeA].velocity.angular - members_[branch.nodeB].velocity.angular;
             coupler.twist += select(holds, dot(coupler.twistAxis, turning) * tau, 0.0);
-            account(coupler, locks.resultant(branch, coupler.impulses), tau, holds);
+            account(coupler, perKick, holds);
+            BendTrend<Twist<L>> trend = coupler.trend;
+            trend.note(coupler.bend, perSecond, true);
+            coupler.trend = {select(holds, trend.curve, coupler.trend.curve), select(holds, trend.change, coupler.trend.change)};
         });
         forMembers([&](Member& member, Index) {
             const L turned = length(member.velocity.angular) * member.turningRadius * tau;
             member.odometer += select(holds, length(member.velocity.linear) * tau + turned, 0.0);
             member.turned += select(holds, turned, 0.0);
             member.pose = select(holds, member.next, member.pose);
-            member.velocity.angular = member.nextSpin;
+            member.velocity = select(holds, Twist<L>{member.velocity.linear, member.nextSpin}, member.saved);
             if (any(member.leash.slack < infinity))
                 failed_ = failed_ || member.leash.isStrainedAt(member.pose.position, member.turned,
                                                                member.turningRadius);
         });
     }
 
-    void kickAfterDrift(L tau, Mask holds) {
-        kick(tau * 0.5);
-        forCouplers([&](auto&, const Branch& branch, const Locks<L>& locks, Numbers& errors) {
-            const Twist<L> relative = relativeVelocity(branch, locks);
-            for (int row = 0; row < branch.lockCount; ++row)
-                errors[row] = locks.rate(branch, row, relative);
+    void kickAfterDrift() {
+        kick(owed_);
+        forCouplers([&](Coupler& coupler, const Branch& branch, Joint& joint) {
+            coupler.impulse = {};
+            joint.error = relativeVelocity(branch, joint);
         });
-        solver_.solve();
-        takePushes();
-        const L perSecond = 2.0 / tau;
-        forCouplers(
-            [&](Coupler& coupler, const Branch& branch, const Locks<L>& locks, const Numbers& impulses) {
-                for (int row = 0; row < branch.lockCount; ++row)
-                    coupler.forces[row] = select(holds, impulses[row] * perSecond, coupler.forces[row]);
-                account(coupler, locks.resultant(branch, impulses), tau, holds);
-            });
+        solve();
+        const L perSecond = 1.0 / owed_;
+        forCouplers([&](Coupler& coupler, const Branch& branch, const Joint& joint) {
+            coupler.forces = alongLocks(branch, joint, coupler.impulse * perSecond);
+            coupler.forces.angular.x *= coupler.trial.twistSign();
+            account(coupler, perSecond, Mask::all());
+        });
     }
 
-    FERRETSIM_INLINE static void account(Coupler& coupler, const Wrench<L>& impulse, L tau, Mask holds) {
-        coupler.held += select(holds, impulse, {});
-        const L pull = length(impulse.linear) * (2.0 / tau);
+    FERRETSIM_INLINE static void account(Coupler& coupler, L perSecond, Mask holds) {
+        coupler.held += select(holds, coupler.impulse, {});
+        const L pull = length(coupler.impulse.linear) * perSecond;
         coupler.tension = select(holds, min(pull, coupler.lastForce), coupler.tension);
         coupler.lastForce = select(holds, pull, coupler.lastForce);
     }
 
     void kick(L seconds) {
         forMembers([&](Member& member, Index) {
-            Twist<L> acceleration{member.load.acceleration, member.inverseMass.angular * member.load.torque};
+            const Quaternion<L>& rotation = member.pose.rotation;
+            Twist<L> acceleration{member.load.acceleration, {}};
+            if (any(lengthSquared(member.load.torque) > 0.0))
+                acceleration.angular =
+                    rotate(rotation, scaled(member.response.inverseInertia, unrotate(rotation, member.load.torque)));
             if (any(member.response.linearDamping + member.response.angularDamping > 0.0))
                 acceleration =
                     dampedAcceleration(acceleration, member.velocity, member.response.linearDamping,
                                        member.response.angularDamping, seconds);
             member.velocity += acceleration * seconds;
-        });
-    }
-
-    void takePushes() {
-        forMembers([&](Member& member, Index node) {
-            member.velocity += member.inverseMass * solver_.pushOn(node);
         });
     }
 
@@ -297,32 +314,18 @@ private:
         });
     }
 
-    /// Brings the locks and their factor up to the poses.
+    /// Brings the locks and their factor up to the poses, at which the joints have last been measured.
     void place() {
-        forMembers([&](Member& member, Index) {
-            member.inverseMass = {member.response.inverseMass, fromPrincipal(axesOf(member.pose.rotation),
-                                                                             member.response.inverseInertia)};
+        forCouplers([&](Coupler& coupler, const Branch& branch, Joint& joint) {
+            joint.arms = coupler.trial.arms();
+            joint.axes = coupler.trial.axes();
+            coupler.twistAxis = coupler.trial.twistAxis();
+            coupler.gaps = gapsAt(branch, coupler.trial);
         });
-        forCouplers([&](Coupler& coupler, const Branch& branch, Locks<L>& locks, auto&) {
-            const JointGeometry<L> geometry = geometryOf(coupler, branch);
-            locks.arms = geometry.arms();
-            coupler.twistAxis = geometry.twistAxis();
-            for (int row = 0; row < branch.lockCount; ++row) {
-                coupler.values[row] = geometry.lockValue(branch.locks[row].coordinate);
-                locks.directions[row] = geometry.lockDirection(branch.locks[row].coordinate);
-            }
+        solver_.factor([&](Index node, const Vector3<L>& arm) __attribute__((always_inline)) {
+            const Member& member = members_[node];
+            return SpatialInertia<L>::of(member.mass, fromPrincipal(axesOf(member.pose.rotation), member.inertia), arm);
         });
-        solver_.factor([&](Index node) -> const InverseMass<L>& { return members_[node].inverseMass; });
-    }
-
-    [[nodiscard]] FERRETSIM_INLINE JointGeometry<L> geometryOf(const Coupler& coupler,
-                                                               const Branch& branch) const {
-        return {members_[branch.nodeA].pose, members_[branch.nodeB].pose, coupler.frameA, coupler.frameB};
-    }
-
-    [[nodiscard]] FERRETSIM_INLINE Twist<L> relativeVelocity(const Branch& branch,
-                                                             const Locks<L>& locks) const {
-        return locks.arms.relative(members_[branch.nodeA].velocity, members_[branch.nodeB].velocity);
     }
 
     void store(std::span<LinkageTask> tasks) {
@@ -333,16 +336,14 @@ private:
         };
         L gap;
         L residual;
-        forCouplers([&](Coupler& coupler, const Branch& branch, const Locks<L>& locks, auto&) {
-            const Twist<L> relative = relativeVelocity(branch, locks);
-            for (int row = 0; row < branch.lockCount; ++row) {
-                residual = max(residual, abs(locks.rate(branch, row, relative)));
-                gap = row < branch.linearCount ? max(gap, abs(coupler.values[row])) : gap;
-            }
-            coupler.twist = geometryOf(coupler, branch).twist(coupler.twist);
+        forCouplers([&](Coupler& coupler, const Branch& branch, const Joint& joint) {
+            const Twist<L> rates = alongLocks(branch, joint, relativeVelocity(branch, joint));
+            residual = max(residual, largest(max(abs(rates.linear), abs(rates.angular))));
+            gap = max(gap, largest(abs(coupler.gaps.linear)));
+            coupler.twist = coupler.trial.twist(coupler.twist);
         });
         failed_ = failed_ || residual > solverSettings.accuracy.leastEnough;
-        forCouplers([&](const LinkageJoint<L>& joint, const Branch& branch, auto&, auto&) {
+        forCouplers([&](const LinkageJoint<L>& joint, const Branch& branch, auto&) {
             forDone([&](const LinkageTask& task, int lane) {
                 storeLinkageJoint(*task.island, branch, laneOf(joint, lane));
             });
@@ -366,6 +367,7 @@ private:
     TreeSolver<L> solver_;
     double substep_ = 0;
     L leastEnergy_;
+    L owed_;        ///< s; the half kick that has been put off
     L horizon_;     ///< s; no part is longer
     L bendSeconds_; ///< what the last kick showed the joints to need
     L finestStep_;

@@ -1,202 +1,154 @@
-// Finds the impulses that take given errors out of a tree's locks, in time that is linear in its size.
+// Finds the changes of velocity that take given errors out of a tree's locks, in time that is linear in its size.
 //
-// It goes from the leaves to the root. A node's mobility W begins as its inverse mass. A joint has the matrix
-// K = Σ J·W·Jᵀ over its two ends, and once it holds, the end nearer the root is left with
-// W − W·Jᵀ·K⁻¹·J·W. That is an L·D·Lᵀ factorisation of J·M⁻¹·Jᵀ that never forms the blocks between joints.
+// It is Featherstone's articulated-body algorithm. Each node is seen from the anchor by which it hangs. From the
+// leaves to the root, its inertia I loses I·s·sᵀ·I / (sᵀ·I·s) for each axis s along which its joint is free, and
+// what is left is added to its parent's. The velocities then follow from the root outwards.
 #pragma once
 
 #include "dynamics/linkage/linkage.hpp"
+#include "dynamics/nodes/spatial_inertia.hpp"
 
 #include <vector>
 
 namespace ferretsim {
 
-/// A joint's locks at a pose.
-template <class L>
-struct Locks {
-    using Numbers = std::array<L, mostLocks>;
-
-    JointArms<L> arms;
-    std::array<Vector3<L>, mostLocks> directions;
-
-    /// The rate of one of them, for that motion of a against b.
-    [[nodiscard]] FERRETSIM_INLINE L rate(const Branch& branch, int row, const Twist<L>& relative) const {
-        return dot(directions[row], row < branch.linearCount ? relative.linear : relative.angular);
-    }
-
-    /// What those impulses add up to on a, about its anchor.
-    [[nodiscard]] FERRETSIM_INLINE Wrench<L> resultant(const Branch& branch, const Numbers& impulses) const {
-        Wrench<L> sum;
-        for (int row = 0; row < branch.linearCount; ++row)
-            sum.linear += directions[row] * impulses[row];
-        for (int row = branch.linearCount; row < branch.lockCount; ++row)
-            sum.angular += directions[row] * impulses[row];
-        return sum;
-    }
-};
-
 template <class L>
 class TreeSolver {
 public:
-    using Numbers = typename Locks<L>::Numbers;
+    /// The caller sets the first two before `factor`, and the error before `solve`.
+    struct Joint {
+        JointArms<L> arms;
+        Matrix3<L> axes;
+        Twist<L> error;    ///< of a against b, in world axes
+        Wrench<L> impulse; ///< on a, about the anchor
+    };
 
-    /// For each branch. The caller sets the locks before `factor`, and the errors before `solve`.
-    std::vector<Locks<L>> locks;
-    std::vector<Numbers> errors; ///< `solve` replaces them by the impulses
+    std::vector<Joint> joints; ///< one for each branch
 
     void arrange(std::span<const Branch> branches, Index nodes) {
         branches_ = branches;
         world_ = nodes;
-        locks.resize(branches.size());
-        errors.resize(branches.size());
-        pivots_.resize(branches.size());
-        mobilities_.resize(nodes + 1);
-        changes_.resize(nodes + 1);
-        pushes_.resize(nodes + 1);
+        root_ = branches.back().stem();
+        joints.resize(branches.size());
+        links_.resize(nodes + 1);
+        links_[root_].arm = links_[world_].arm = {};
+        links_[world_].change = {};
     }
 
-    template <class MassOf>
-    void factor(const MassOf& massOf) {
-        for (Index node = 0; node < world_; ++node) {
-            const InverseMass<L>& mass = massOf(node);
-            mobilities_[node] = {
-                {mass.linear.x, mass.linear.y, mass.linear.z, 0.0, 0.0, 0.0}, {}, mass.angular};
-        }
+    /// inertiaOf(node, arm) is that of its body about the point that is so far from its centre of mass.
+    template <class InertiaOf>
+    void factor(const InertiaOf& inertiaOf) {
         for (std::size_t i = 0; i < branches_.size(); ++i)
-            eliminate(branches_[i], locks[i], pivots_[i]);
+            links_[branches_[i].leaf()].arm = branches_[i].leafIsA ? joints[i].arms.a : joints[i].arms.b;
+        for (Index node = 0; node < world_; ++node)
+            links_[node].inertia = inertiaOf(node, links_[node].arm);
+        for (std::size_t i = 0; i < branches_.size(); ++i) {
+            const Branch& branch = branches_[i];
+            Link& link = links_[branch.leaf()];
+            Link& stem = links_[branch.stem()];
+            release(link, branch.free, joints[i].axes);
+            link.reach = (branch.leafIsA ? joints[i].arms.b : joints[i].arms.a) - stem.arm;
+            if (branch.stem() != world_)
+                stem.inertia += link.inertia.seenFrom(link.reach);
+        }
+        if (root_ != world_)
+            release(links_[root_], {true, true, true, true, true, true},
+                    {{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}});
     }
 
     void solve() {
-        for (Index node = 0; node <= world_; ++node)
-            changes_[node] = pushes_[node] = {};
-        for (std::size_t i = 0; i < branches_.size(); ++i)
-            passUp(branches_[i], locks[i], pivots_[i], errors[i]);
-        for (std::size_t i = branches_.size(); i-- > 0;)
-            passDown(branches_[i], locks[i], pivots_[i], errors[i]);
+        for (Link& link : links_)
+            link.bias = {};
+        for (std::size_t i = 0; i < branches_.size(); ++i) {
+            Link& link = links_[branches_[i].leaf()];
+            passAxes(link);
+            link.change = joints[i].error * (branches_[i].leafIsA ? -1.0 : 1.0);
+            link.bias += link.inertia * link.change;
+            links_[branches_[i].stem()].bias +=
+                {link.bias.linear, link.bias.angular + cross(link.reach, link.bias.linear)};
+        }
+        if (root_ != world_) {
+            passAxes(links_[root_]);
+            links_[root_].change = {};
+            followAxes(links_[root_]);
+        }
+        for (std::size_t i = branches_.size(); i-- > 0;) {
+            Link& link = links_[branches_[i].leaf()];
+            const Twist<L>& stem = links_[branches_[i].stem()].change;
+            const Twist<L> carried{stem.linear + cross(stem.angular, link.reach), stem.angular};
+            joints[i].impulse = (link.inertia * carried + link.bias) * (branches_[i].leafIsA ? 1.0 : -1.0);
+            link.change += carried;
+            followAxes(link);
+        }
     }
 
-    /// Takes the errors for the impulses, without solving.
-    void apply() {
-        for (Index node = 0; node <= world_; ++node)
-            pushes_[node] = {};
-        for (std::size_t i = 0; i < branches_.size(); ++i)
-            push(branches_[i], locks[i], errors[i]);
+    /// Of a node's velocity, about its centre of mass.
+    [[nodiscard]] FERRETSIM_INLINE Twist<L> changeOf(Index node) const {
+        const Link& link = links_[node];
+        return {link.change.linear + cross(link.arm, link.change.angular), link.change.angular};
     }
-
-    /// What the latest impulses add up to on a node.
-    [[nodiscard]] const Wrench<L>& pushOn(Index node) const { return pushes_[node]; }
 
 private:
-    /// A symmetric 6×6 matrix from wrenches to twists.
-    struct Mobility {
-        Symmetric3<L> linear;
-        Matrix3<L> coupling; ///< the velocity that a torque gives
-        Symmetric3<L> angular;
-
-        [[nodiscard]] FERRETSIM_INLINE Twist<L> under(const Vector3<L>& torque) const {
-            return {coupling * torque, angular * torque};
-        }
-        [[nodiscard]] FERRETSIM_INLINE Twist<L> under(const Vector3<L>& force,
-                                                      const Vector3<L>& torque) const {
-            return under(torque) + Twist<L>{linear * force, transposeTimes(coupling, force)};
-        }
-        FERRETSIM_INLINE void addOuter(const Twist<L>& a, const Twist<L>& b) {
-            const auto outer = [](const Vector3<L>& u, const Vector3<L>& v) __attribute__((always_inline)) {
-                return Symmetric3<L>{u.x * v.x, u.y * v.y, u.z * v.z, u.x * v.y, u.x * v.z, u.y * v.z};
-            };
-            linear = linear + outer(a.linear, b.linear);
-            coupling = {coupling.x + a.linear * b.angular.x, coupling.y + a.linear * b.angular.y,
-                        coupling.z + a.linear * b.angular.z};
-            angular = angular + outer(a.angular, b.angular);
-        }
+    /// One along which a node is free.
+    struct Axis {
+        Vector3<L> direction;
+        Wrench<L> answer; ///< I·s / (sᵀ·I·s)
+        L mobility;       ///< 1 / (sᵀ·I·s)
+        L push;           ///< the bias along it
+        bool turns = false;
     };
 
-    /// K = L·D·Lᵀ
-    struct Pivot {
-        std::array<L, mostLocks*(mostLocks - 1) / 2> lower; ///< by rows
-        Numbers inverseDiagonal;
-        std::array<Twist<L>, mostLocks> answers; ///< the rows of −D⁻¹·L⁻¹·J·W, for the end nearer the root
-
-        FERRETSIM_INLINE static int at(int row, int column) { return row * (row - 1) / 2 + column; }
+    /// A node with all that hangs from it. A change of its velocity takes the impulse inertia·change + bias.
+    struct Link {
+        SpatialInertia<L> inertia;
+        Wrench<L> bias;
+        Twist<L> change;
+        Vector3<L> arm;   ///< from its centre of mass to its anchor
+        Vector3<L> reach; ///< from its parent's anchor to its own
+        int axisCount = 0;
+        std::array<Axis, 6> axes;
     };
 
-    FERRETSIM_INLINE static Index stemOf(const Branch& branch) {
-        return branch.leafIsA ? branch.nodeB : branch.nodeA;
+    FERRETSIM_INLINE static L along(const Axis& axis, const Wrench<L>& wrench) {
+        return dot(axis.direction, axis.turns ? wrench.angular : wrench.linear);
     }
 
-    void eliminate(const Branch& branch, const Locks<L>& own, Pivot& pivot) {
-        const Mobility& a = mobilities_[branch.nodeA];
-        const Mobility& b = mobilities_[branch.nodeB];
-        const auto answerOf = [&](Index node, const Mobility& end, const Vector3<L>& along,
-                                  const Vector3<L>& arm, int row) __attribute__((always_inline)) {
-            return node == world_             ? Twist<L>{}
-                   : row < branch.linearCount ? end.under(along, cross(arm, along))
-                                              : end.under(along);
-        };
-        std::array<Twist<L>, mostLocks> reduced;
-        for (int row = 0; row < branch.lockCount; ++row) {
-            const Twist<L> ofA = answerOf(branch.nodeA, a, own.directions[row], own.arms.a, row);
-            const Twist<L> ofB = answerOf(branch.nodeB, b, -own.directions[row], own.arms.b, row);
-            const Twist<L> relative = own.arms.relative(ofA, ofB);
-            Twist<L> answer = branch.leafIsA ? ofB : ofA;
-            L diagonal = own.rate(branch, row, relative);
-            Numbers scaledRow;
-            for (int column = 0; column < row; ++column) {
-                L entry = own.rate(branch, column, relative);
-                for (int k = 0; k < column; ++k)
-                    entry -= scaledRow[k] * pivot.lower[Pivot::at(column, k)];
-                scaledRow[column] = entry;
-                const L share = pivot.lower[Pivot::at(row, column)] = entry * pivot.inverseDiagonal[column];
-                diagonal -= entry * share;
-                answer = answer - reduced[column] * share;
-            }
-            pivot.inverseDiagonal[row] = 1.0 / diagonal;
-            reduced[row] = answer;
-            pivot.answers[row] = answer * -pivot.inverseDiagonal[row];
+    FERRETSIM_INLINE static void release(Link& link, const std::array<bool, 6>& free, const Matrix3<L>& axes) {
+        link.axisCount = 0;
+        for (int coordinate = 0; coordinate < 6; ++coordinate) {
+            if (!free[coordinate])
+                continue;
+            Axis& axis = link.axes[link.axisCount++];
+            axis.turns = coordinate >= 3;
+            axis.direction = axes[coordinate % 3];
+            const Wrench<L> needed =
+                axis.turns ? link.inertia.forTurn(axis.direction) : link.inertia.forSlide(axis.direction);
+            axis.mobility = 1.0 / along(axis, needed);
+            axis.answer = needed * axis.mobility;
+            link.inertia.subtractOuter(needed, axis.answer);
         }
-        if (const Index stem = stemOf(branch); stem != world_)
-            for (int row = 0; row < branch.lockCount; ++row)
-                mobilities_[stem].addOuter(reduced[row], pivot.answers[row]);
     }
 
-    FERRETSIM_INLINE void passUp(const Branch& branch, const Locks<L>& own, const Pivot& pivot, Numbers& x) {
-        const Twist<L> relative = own.arms.relative(changes_[branch.nodeA], changes_[branch.nodeB]);
-        Twist<L> change = changes_[stemOf(branch)];
-        for (int row = 0; row < branch.lockCount; ++row) {
-            L error = x[row] + own.rate(branch, row, relative);
-            for (int column = 0; column < row; ++column)
-                error -= pivot.lower[Pivot::at(row, column)] * x[column];
-            x[row] = error;
-            change += pivot.answers[row] * error;
+    FERRETSIM_INLINE static void passAxes(Link& link) {
+        for (int i = 0; i < link.axisCount; ++i) {
+            Axis& axis = link.axes[i];
+            axis.push = along(axis, link.bias);
+            link.bias = link.bias - axis.answer * axis.push;
         }
-        changes_[stemOf(branch)] = change;
     }
 
-    FERRETSIM_INLINE void passDown(const Branch& branch, const Locks<L>& own, const Pivot& pivot,
-                                   Numbers& x) {
-        const Wrench<L>& later = pushes_[stemOf(branch)];
-        for (int row = branch.lockCount; row-- > 0;) {
-            L impulse = dot(pivot.answers[row].linear, later.linear) +
-                        dot(pivot.answers[row].angular, later.angular) - x[row] * pivot.inverseDiagonal[row];
-            for (int below = branch.lockCount; --below > row;)
-                impulse -= pivot.lower[Pivot::at(below, row)] * x[below];
-            x[row] = impulse;
+    FERRETSIM_INLINE static void followAxes(Link& link) {
+        for (int i = link.axisCount; i-- > 0;) {
+            const Axis& axis = link.axes[i];
+            const L rate = axis.push * axis.mobility + dot(axis.answer, link.change);
+            (axis.turns ? link.change.angular : link.change.linear) -= axis.direction * rate;
         }
-        push(branch, own, x);
-    }
-
-    FERRETSIM_INLINE void push(const Branch& branch, const Locks<L>& own, const Numbers& impulses) {
-        const auto [force, torque] = own.resultant(branch, impulses);
-        pushes_[branch.nodeA] += Wrench<L>{force, torque + cross(own.arms.a, force)};
-        pushes_[branch.nodeB] += Wrench<L>{-force, cross(force, own.arms.b) - torque};
     }
 
     std::span<const Branch> branches_;
     Index world_ = 0;
-    std::vector<Pivot> pivots_;
-    std::vector<Mobility> mobilities_;
-    std::vector<Twist<L>> changes_; ///< of velocity, by the joints that have been passed on the way up
-    std::vector<Wrench<L>> pushes_;
+    Index root_ = 0;
+    std::vector<Link> links_;
 };
 
 } // namespace ferretsim

@@ -95,6 +95,12 @@ template <class L>
 
 } // namespace detail
 
+/// Whether its free rotation has a closed form.
+FERRETSIM_INLINE bool turnsExactly(const MassAndDrag<double>& body) {
+    const Vec3& k = body.inverseInertia;
+    return body.freeRotation == Vec3{1, 1, 1} && (k.x == k.y || k.y == k.z || k.z == k.x);
+}
+
 /// For a body whose angular velocity stays as it is. One that has none keeps every bit of its rotation.
 template <class L>
 FERRETSIM_INLINE Spin<L> turnSteadily(const Spin<L>& start, L seconds) {

@@ -1,6 +1,7 @@
 #include "dynamics/nodes/node_set.hpp"
 
 #include "dynamics/nodes/free_rotation.hpp"
+#include "dynamics/nodes/spatial_inertia.hpp"
 #include "dynamics/settings.hpp"
 
 #include <algorithm>
@@ -34,6 +35,7 @@ MassRoot MassRoot::of(const InverseMass<double>& mass) {
 
 void NodeSet::load(const Island& island) {
     island_ = &island;
+    dynamicCount_ = countOf(island.bodies);
     nodes_.clear();
     nodes_.reserve(island.bodies.size() + 1);
     kinematicBodies_.clear();
@@ -74,6 +76,7 @@ void NodeSet::add(Index index) {
     node.turned = state.activity[index].turned;
     if (body.motion != Motion::Dynamic)
         return;
+    node.tumbles = !node.isIsotropic && !turnsExactly(body.response);
     node.leash = leashOf(*island_, index);
     node.size = sizeOf(model, index);
     leastSize_ = min(leastSize_, node.size);
@@ -103,21 +106,20 @@ Index NodeSet::nodeOf(Index body) const {
            (found == kinematicBodies_.end() ? 0 : 1 + static_cast<Index>(found - kinematicBodies_.begin()));
 }
 
-Twist<double> NodeSet::loadAcceleration(Index index, double seconds) const {
+Twist<double> NodeSet::draggedAcceleration(Index index, const Twist<double>& steady, double seconds) const {
     const Node& node = nodes_[index];
-    const Twist<double> steady{node.load.acceleration, node.mass.angular * node.load.torque};
     if (node.inWind)
         return blownAcceleration(*island_, island_->bodies[index], node.kinematics(), node.mass,
                                  steady + node.reaction, seconds) -
                node.reaction;
-    if (node.isDamped)
-        return dampedAcceleration(steady, node.velocity, node.response->linearDamping,
+    return dampedAcceleration(steady, node.velocity, node.response->linearDamping,
                                   node.response->angularDamping, seconds);
-    return steady;
 }
 
 double NodeSet::kineticEnergy(Index index, const Twist<double>& velocity) const {
     const Body& body = island_->model->bodies[island_->bodies[index]];
+    if (nodes_[index].isIsotropic)
+        return (body.mass * lengthSquared(velocity.linear) + body.inertia.x * lengthSquared(velocity.angular)) / 2;
     return kineticEnergyOf(body.mass, body.inertia, nodes_[index].pose.rotation, velocity);
 }
 
@@ -140,7 +142,6 @@ void NodeSet::findWobbles() {
     }
 }
 
-// For a body at c, the momentum is p = m·(v + ω×c), and its moment about the origin is I·ω + c×p.
 void NodeSet::describeTo(Problem& problem) {
     problem.trees.nodes.resize(problem.trees.empty() ? 0 : dynamicCount());
     for (Index index = 0; index < dynamicCount(); ++index) {
@@ -155,16 +156,12 @@ void NodeSet::describeTo(Problem& problem) {
         const Vec3& moments = body.inertia;
         const Sym3 own = node.isIsotropic ? Sym3{moments.x, moments.y, moments.z}
                                           : fromPrincipal(axesOf(node.pose.rotation), moments);
-        const double m = body.mass;
-        const Vec3& c = node.offset;
-        const Vec3 h = c * m;
-        const Vec3 d = scaled(c, h);
-        const Sym3 k = own + Sym3{d.y + d.z, d.x + d.z, d.x + d.y, -c.x * h.y, -c.x * h.z, -c.y * h.z};
+        const auto [a, b, c] = SpatialInertia<double>::of(body.mass, own, -node.offset);
         problem.trees.nodes[index] = {
-            {Spatial::of({m, 0, 0}, {0, h.z, -h.y}), Spatial::of({0, m, 0}, {-h.z, 0, h.x}),
-             Spatial::of({0, 0, m}, {h.y, -h.x, 0}), Spatial::of({0, -h.z, h.y}, {k.xx, k.xy, k.xz}),
-             Spatial::of({h.z, 0, -h.x}, {k.xy, k.yy, k.yz}), Spatial::of({-h.y, h.x, 0}, {k.xz, k.yz, k.zz})},
-            min(m, smallest(body.inertia))};
+            {Spatial::of({a.xx, 0, 0}, {b.x.x, b.y.x, b.z.x}), Spatial::of({0, a.yy, 0}, {b.x.y, b.y.y, b.z.y}),
+             Spatial::of({0, 0, a.zz}, {b.x.z, b.y.z, b.z.z}), Spatial::of(b.x, {c.xx, c.xy, c.xz}),
+             Spatial::of(b.y, {c.xy, c.yy, c.yz}), Spatial::of(b.z, {c.xz, c.yz, c.zz})},
+            min(body.mass, smallest(body.inertia))};
     }
 }
 

@@ -14,7 +14,7 @@ public:
 
     /// The node at rest for a static body, or for noIndex, which is the world.
     [[nodiscard]] Index nodeOf(Index body) const;
-    [[nodiscard]] Index dynamicCount() const { return countOf(island_->bodies); }
+    [[nodiscard]] Index dynamicCount() const { return dynamicCount_; }
     [[nodiscard]] bool isDynamic(Index node) const { return node < dynamicCount(); }
     [[nodiscard]] bool isAtRest(Index node) const { return node == dynamicCount(); }
     /// m; the least inner radius of any of the island's shapes.
@@ -30,7 +30,11 @@ public:
 
     /// A node's mean acceleration from its loads, damping and wind over the coming `seconds`. The wind
     /// follows the motion that its reaction leaves it.
-    [[nodiscard]] Twist<double> loadAcceleration(Index index, double seconds) const;
+    [[nodiscard]] Twist<double> loadAcceleration(Index index, double seconds) const {
+        const Node& node = nodes_[index];
+        const Twist<double> steady{node.load.acceleration, node.load.torque == Vec3{} ? Vec3{} : node.mass.angular * node.load.torque};
+        return node.inWind || node.isDamped ? draggedAcceleration(index, steady, seconds) : steady;
+    }
 
     /// J; of a node if it had that velocity.
     [[nodiscard]] double kineticEnergy(Index index, const Twist<double>& velocity) const;
@@ -58,6 +62,7 @@ public:
 
 private:
     void add(Index index);
+    [[nodiscard]] Twist<double> draggedAcceleration(Index index, const Twist<double>& steady, double seconds) const;
     void noteTurning(const Node& node, double spin);
     template <class Visit>
     void forMoving(const Visit& visit);
@@ -65,6 +70,7 @@ private:
     const Island* island_ = nullptr;
     std::vector<Node> nodes_;
     std::vector<Index> kinematicBodies_;
+    Index dynamicCount_ = 0;
     double leastSize_ = 0;
     double fastestSpin_ = 0;
     double fastestTurning_ = 0;

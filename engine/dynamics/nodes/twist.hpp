@@ -27,6 +27,11 @@ template <class T>
 using Wrench = Twist<T>;
 
 template <class T>
+FERRETSIM_INLINE T dot(const Twist<T>& a, const Twist<T>& b) {
+    return dot(a.linear, b.linear) + dot(a.angular, b.angular);
+}
+
+template <class T>
 FERRETSIM_INLINE Twist<T> velocityOf(const Kinematics<T>& body) {
     return {body.velocity, body.angularVelocity};
 }

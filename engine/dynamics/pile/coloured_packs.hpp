@@ -33,8 +33,7 @@ public:
         return slots_.subspan(std::size_t{indexOf(pack)} * F::width).template first<F::width>();
     }
 
-    /// Asks for what the state holds on the links of the pack that is likely to be visited next. It must be
-    /// inlined: GCC drops a call that does nothing but prefetch.
+    /// Asks for what the state holds on the links of the pack that is likely to be visited next.
     FERRETSIM_INLINE void prefetchLinksAfter(const Pack& pack, const State& state) const {
         for (const PileLayout::Slot& slot : slotsOf(packs_[std::min(indexOf(pack) + 1, count() - 1)]))
             if (slot.link != noIndex)

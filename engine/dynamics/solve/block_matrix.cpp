@@ -141,10 +141,6 @@ FERRETSIM_INLINE void BlockMatrix::fill(Index block) {
 
 void BlockMatrix::add(std::span<const Index> nodes, const Spatial* left, const Spatial* right, int stride,
                       int count) {
-    if (nodes.front() >= nodes_) {
-        addToHalf<1, 0>(diagonal_[nodes.front()], left, right, count);
-        return;
-    }
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const Index place = elimination_.placeOf(nodes[i]);
         addOuterProducts(diagonalAt(place), left + i * stride, right + i * stride, count);

@@ -24,9 +24,14 @@ public:
     void reset(bool symmetric);
 
     /// Adds left[i][r]·right[j][r]ᵀ between each two of the nodes, for each r under `count`. The vectors of
-    /// one node follow each other, and those of the next begin `stride` further on. A joint's own node must be
-    /// the only one.
+    /// one node follow each other, and those of the next begin `stride` further on.
     void add(std::span<const Index> nodes, const Spatial* left, const Spatial* right, int stride, int count);
+
+    /// Adds gain·row·rowᵀ at a joint's own node, which is coupled to no other.
+    void addAtJoint(Index node, const Spatial& row, double gain) {
+        const Spatial weighted = row * gain;
+        addToHalf<1, 0>(diagonal_[node], &row, &weighted, 1);
+    }
 
     void factor();
 

@@ -171,9 +171,15 @@ void LinearStep::arrange(Problem& problem) {
 void LinearStep::factor(Problem& problem) {
     arrange(problem);
     matrix_.reset(std::ranges::all_of(cones, [](const LinearCone& cone) { return cone.drag == 0; }));
-    for (const Constraint& constraint : problem.constraints)
-        if (hasGain(constraint))
+    for (const Constraint& constraint : problem.constraints) {
+        if (const Index node = problem.nodesOf(constraint).front(); node >= nodeCount_) {
+            for (int row = 0; row < constraint.rowCount; ++row)
+                if (const double gain = rows[constraint.firstRow + row].gain; gain > 0)
+                    matrix_.addAtJoint(node, problem.jacobiansOf(constraint, 0)[row], gain);
+        } else if (hasGain(constraint)) {
             addToMatrix(problem, constraint);
+        }
+    }
     matrix_.factor();
     budget_ -= 1;
     factored_ = true;
