@@ -51,7 +51,8 @@ bool areJoined(const Model& model, const State& state, Index a, Index b) {
         return false;
     const auto [first, last] = std::minmax(a, b);
     const auto end = model.joints.begin() + model.firstJoints[first + 1];
-    for (auto joint = std::ranges::lower_bound(model.joints.begin() + model.firstJoints[first], end, last, {}, lastBodyOf);
+    for (auto joint = std::ranges::lower_bound(model.joints.begin() + model.firstJoints[first], end, last, {},
+                                               lastBodyOf);
          joint != end && lastBodyOf(*joint) == last; ++joint)
         if (!joint->collide && state.joints[joint - model.joints.begin()].built)
             return true;

@@ -43,8 +43,8 @@ struct SolverSettings {
         double firstStiffness = 1e4; ///< κ of the others. Stiffer, rows that repeat each other would fight.
         double softStiffness = 20;   ///< instead, in a jumble
         double stickingStiffness = 10; ///< of friction, where rows repeat each other most
-        double stiffening = 30;      ///< of that, when the active sets are right and progress is slow
-        double mostStiffness = 1e11; ///< κ times the mass ratio, which leaves the factor five digits
+        double stiffening = 30;        ///< of that, when the active sets are right and progress is slow
+        double mostStiffness = 1e11;   ///< κ times the mass ratio, which leaves the factor five digits
 
         /// The same over a tree's faintest mass (see rows/articulation.hpp), which leaves that three.
         double mostTreeStiffness = 1e13;
@@ -52,7 +52,7 @@ struct SolverSettings {
 
         int stepsToRefine = 3; ///< after these, a solve settles for what is enough
         int mostFullSteps = 60;
-        int patience = 2;            ///< full steps without progress, before the interior-point method
+        int patience = 2; ///< full steps without progress, before the interior-point method
         int patienceInJumble = 6;
         std::size_t jumbleContacts = 12; ///< an island with more is a jumble,
         double jumbleSpin = 1;           ///< if any body of it turns at more rad/s than this
@@ -97,10 +97,10 @@ struct SolverSettings {
     /// When the exact driver takes a part that is longer than a substep.
     struct Strides {
         double mostSubsteps = 4;
-        /// Of the speed at which any surface turns: what the change of acceleration in a part may add up to. For
-        /// a vibration that is (ω·τ)², so its period is out by less than 5·10⁻⁵.
+        /// Of the speed at which any surface turns: what the change of acceleration in a part may add up to.
+        /// For a vibration that is (ω·τ)², so its period is out by less than 5·10⁻⁵.
         double shareOfTurning = 1e-3;
-        double mostSurprise = 4; ///< times that; a part whose guess is farther out is tried again
+        double mostSurprise = 4;     ///< times that; a part whose guess is farther out is tried again
         double longestTumble = 0.01; ///< radians of a body whose free rotation has no closed form
     } strides;
 
@@ -127,9 +127,9 @@ struct SolverSettings {
 
     /// Distances are in metres or radians. A joint's *give* is its compliance over its mobility.
     struct Joints {
-        double shut = 1e-7;       ///< the gap at which the position stage ends,
+        double shut = 1e-7;          ///< the gap at which the position stage ends,
         double shutMeanwhile = 1e-6; ///< or in a tree, if another part follows that will take it up
-        double nearlyShut = 1e-5; ///< and the widest with which its part is taken
+        double nearlyShut = 1e-5;    ///< and the widest with which its part is taken
         int mostSolves = 8;
         double limitSlop = 1e-6;        ///< a limit this near has been reached
         double limitReturnSpeed = 1e-4; ///< m/s or rad/s; too slow to add energy
@@ -163,8 +163,8 @@ struct SolverSettings {
         double mostTolerances = 50;
         double strictTolerances = 0.01; ///< instead, once a blow has gone through a calm pile
         double fineTolerances = 0.2;    ///< it goes on until no contact is above this,
-        double spareVisits = 8192; ///< or it has made this many in a level's substep; a joint counts four
-        int sweepsWithoutMomentum = 4;
+        double spareVisits = 8192;  ///< or it has made this many in a level's substep; a joint counts four
+        double leastMomentum = 0.5; ///< most kicks end before the usual share would have grown to this
         int mostSweeps = 256;
         int mostBounceSweeps = 4;
         double longestTumble =
@@ -174,10 +174,12 @@ struct SolverSettings {
         /// level's substeps. Fewer can afford more, by the root of their number, up to the next.
         double manyJoints = 16384;
         double mostSubstepFactor = 48;
-        std::size_t mostLoops = 1024;  ///< with more, its joints' locks are swept and not factored
-        double lockGive = 1e-4;        ///< of factored locks, whose Jacobians are floats
-        double springStiffness = 1.5;  ///< of swept ones, over mobility·substep²; two sweeps can follow 2
-        double springFeedback = 0.2;   ///< the share of a gap that is closed in a substep; less damps more
+        std::size_t linksToShare =
+            1500;                     ///< with this many contacts and joints, it keeps several threads busy
+        std::size_t mostLoops = 1024; ///< with more, its joints' locks are swept and not factored
+        double lockGive = 1e-4;       ///< of factored locks, whose Jacobians are floats
+        double springStiffness = 1.5; ///< of swept ones, over mobility·substep²; two sweeps can follow 2
+        double springFeedback = 0.2;  ///< the share of a gap that is closed in a substep; less damps more
 
         /// In a smaller pile the sweeps themselves damp every motion within a second or two.
         std::size_t mostBodiesWithoutRinging = 200;
@@ -192,11 +194,21 @@ struct SolverSettings {
         double restlessShare = 0.1;  ///< if more than this share of them slip or strike
         double restlessSizes = 0.02; ///< by this much in a step
         double stillSizes = 0.002;   ///< a pile that moves less in a step may go back
-        double mostCalmWork = 4e6;   ///< of a factorisation, in an island that moves as one
-        double mostWork = 3e5;       ///< in a pile whose sweeps have failed, or that is tried again
+
+        /// So may fewer, where several things lie on each other and have joints. A joint has up to six rows
+        /// that hold, and a contact in a jumble about two.
+        double contactsForJoint = 3;
+        std::size_t tangledThings = 3; ///< a machine that holds one thing stays with the exact driver,
+        double tangledContacts = 8;    ///< and so do machines that only brush against each other
+
+        double mostCalmWork = 4e6;    ///< of a factorisation, in an island that moves as one
+        double mostWork = 3e5;        ///< in a pile whose sweeps have failed, or that is tried again
         double mostJointedWork = 5e4; ///< in an island that is mostly joints
-        double netWorkForJoint = 15; ///< in a net; with more, the factor would cost more than the rows
-        int mostIterations = 64;     ///< of Newton's method in one interval of a crowd
+        double netWorkForJoint = 15;  ///< in a net; with more, the factor would cost more than the rows
+        int mostIterations = 64;      ///< of Newton's method in one interval of a crowd
+        double netIterationsForKick =
+            3; ///< or for each kick of a net, which takes one or two unless it is taut,
+        double netJointIterations = 1024; ///< or this many over its joints, since a small one costs little
         int stepsBetweenTries = 16;
         double pileSag = 0.02; ///< sizes; a·t² over a pile's interval
 

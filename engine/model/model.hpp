@@ -128,12 +128,12 @@ struct Model {
     std::vector<Index> planes;       ///< the colliders that are
     std::vector<std::string> partNames;
     std::vector<Zone> zones;
-    std::vector<Marker> markers;            ///< in the level's order
-    std::vector<Joint> joints;              ///< in canonical order: by firstBodyOf, lastBodyOf, then name
-    std::vector<JointDesign> jointDesigns;  ///< one for each of those
-    std::vector<Index> firstJoints; ///< if there are any: for each body and one more, where its own begin
-    std::vector<Index> listedJoints;        ///< the joints in the level's order
-    std::vector<SoftBody> softBodies;       ///< in the level's order
+    std::vector<Marker> markers;           ///< in the level's order
+    std::vector<Joint> joints;             ///< in canonical order: by firstBodyOf, lastBodyOf, then name
+    std::vector<JointDesign> jointDesigns; ///< one for each of those
+    std::vector<Index> firstJoints;   ///< if there are any: for each body and one more, where its own begin
+    std::vector<Index> listedJoints;  ///< the joints in the level's order
+    std::vector<SoftBody> softBodies; ///< in the level's order
     std::vector<std::string> particleNames; ///< "0", "1" and on, enough for any of them
     std::vector<WindScope> windScopes;      ///< each wind's first, and then those that the timeline gives
     Sound sound;

@@ -25,13 +25,12 @@ struct Activity {
     double stillSeconds = 0;  ///< how long it has been slow enough to sleep
     double stillSpeed = 0;    ///< m/s when that time began
     double stillOdometer = 0; ///< likewise
-    double stride = 1; ///< how many substeps the exact driver may take as one part
+    double stride = 1;        ///< how many substeps the exact driver may take as one part
     bool asleep = false;
     bool steady = false;   ///< whether its contact forces had stopped changing by the end of the last step
     bool balanced = false; ///< whether, besides, it was at rest under them
     bool inPile = false;   ///< whether the pile driver advanced it last
     bool coasts = false;   ///< whether its entry in State::coasts holds. Whatever would wake it ends that.
-
 
     void wake() {
         asleep = balanced = coasts = false;

@@ -151,6 +151,29 @@ bool meetsOnlyGround(const Island& island) {
            });
 }
 
+bool fliesFreely(const Island& island) {
+    return island.pairs.empty() && mayBeSteady(island);
+}
+
+Outcome fly(const Island& island) {
+    const Index index = island.bodies.front();
+    const Body& body = island.model->bodies[index];
+    BodyState& now = island.state->bodies[index];
+    Activity& activity = island.state->activity[index];
+    const double tau = island.seconds;
+    const Vec3 halfKick = steadyLoadOn(*island.model, island.state->settings, index).acceleration * (tau / 2);
+    const double turned = length(now.angularVelocity) * min(body.turningRadius, absentGap) * tau;
+    now.velocity += halfKick;
+    now.position += now.velocity * tau;
+    activity.odometer += length(now.velocity) * tau + turned;
+    activity.turned += turned;
+    turnFreely(now, body.response, tau);
+    now.velocity += halfKick;
+    activity.steady = true;
+    activity.balanced = activity.inPile = false;
+    return {tau, {.finestStep = tau, .shortfall = {}}};
+}
+
 std::optional<Coast> coastOf(const Island& island, double time) {
     const Model& model = *island.model;
     const State& state = *island.state;

@@ -22,4 +22,10 @@ std::optional<Coast> coastOf(const Island& island, double time);
 std::optional<BodyState> afterCoasting(const Model& model, const State& state, const Coast& coast,
                                        double endTime);
 
+/// Whether it is one body with constant loads, that can meet nothing in the interval.
+bool fliesFreely(const Island& island);
+
+/// Advances such an island as the exact driver would, without a workspace.
+Outcome fly(const Island& island);
+
 } // namespace ferretsim

@@ -151,7 +151,8 @@ bool ExactDriver::advancePart() {
 
 // Resolves the impacts that are due. Returns false if the island cannot go on from there.
 bool ExactDriver::strike() {
-    const double early = timer_.batches() ? longestForTurning(system_, min(timer_.batchSeconds(), horizon_)) : 0;
+    const double early =
+        timer_.batches() ? longestForTurning(system_, min(timer_.batchSeconds(), horizon_)) : 0;
     const bool struck = resolveImpacts(system_, threshold_, elapsed_, early);
     if (system_.isSpent() || ((struck || elapsed_ > 0) && outrunsContacts()))
         return false;
@@ -167,9 +168,8 @@ bool ExactDriver::strike() {
 bool ExactDriver::outrunsContacts() const {
     const double ahead = min(stride_.seconds(), system_.island().seconds - elapsed_);
     return std::ranges::any_of(system_.nodes.dynamic(), [&](const Node& node) {
-        return node.leash.isStrainedAt(
-            node.pose.position + node.velocity.linear * ahead,
-            node.turned + node.turningSpeed() * ahead, node.turningRadius);
+        return node.leash.isStrainedAt(node.pose.position + node.velocity.linear * ahead,
+                                       node.turned + node.turningSpeed() * ahead, node.turningRadius);
     });
 }
 
@@ -186,7 +186,7 @@ double ExactDriver::kickBeforeDrift(double tau) {
     NodeSet& nodes = system_.nodes;
     nodes.saveVelocities();
     if (owed_ == 0)
-    noteStartRates(system_.joints, nodes);
+        noteStartRates(system_.joints, nodes);
     for (Attempts attempts;; ++attempts.count) {
         const bool shut = solveBeforeDrift(tau);
         if (!system_.joints.empty() && showsForces(tau))
@@ -221,7 +221,7 @@ std::optional<double> ExactDriver::lengthToRetry(double tau, bool shut, Attempts
     }
     if (bendSeconds_ * exact.leeway < tau)
         return max(bendSeconds_, tau / 8);
-    if (system_.contacts.needsLook(system_.nodes, tau)) {
+    if (system_.contacts.missesAny(system_.nodes, tau)) {
         look();
         // The points follow the course, and the course the points. They agree over a shorter way.
         return ++attempts.looks > exact.mostLooks ? max(tau / 2, shortest) : tau;
@@ -260,7 +260,8 @@ bool ExactDriver::solveBeforeDrift(double tau) {
         system_.nodes.lookAhead(tau);
         return true;
     }
-    aimJointPositions(system_.joints, system_.problem(), system_.nodes, {tau, owed_}, max(tau, planned_), loopGive());
+    aimJointPositions(system_.joints, system_.problem(), system_.nodes, {tau, owed_}, max(tau, planned_),
+                      loopGive());
     if (owed_ > 0) {
         foretellBends(system_.joints, tau);
     } else {
@@ -315,7 +316,8 @@ void ExactDriver::drift(double tau) {
         system_.joints.place(system_.nodes, tau);
     const double end = system_.island().seconds;
     elapsed_ = end - (elapsed_ + tau) > substep_ * sameInstant ? elapsed_ + tau : end;
-    horizon_ = soft_.empty() && planned_ < substep_ ? min(substep_, planned_ * exact.leeway) : stride_.seconds();
+    horizon_ =
+        soft_.empty() && planned_ < substep_ ? min(substep_, planned_ * exact.leeway) : stride_.seconds();
     look();
     system_.predict();
 }
@@ -325,7 +327,8 @@ void ExactDriver::drift(double tau) {
 bool ExactDriver::putOffKick(double tau) {
     if (isFinished() || !soft_.empty() || system_.joints.mayBreak() || timer_.batches() ||
         !showsForces(tau) || isImpactDue(system_, threshold_, tau / 2) || hasSunk(system_.contacts) ||
-        outrunsContacts() || (!system_.joints.empty() && !resolvesSprings(system_.joints, system_.problem(), tau)))
+        outrunsContacts() ||
+        (!system_.joints.empty() && !resolvesSprings(system_.joints, system_.problem(), tau)))
         return false;
     owed_ = tau / 2;
     return true;

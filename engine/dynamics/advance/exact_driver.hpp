@@ -11,8 +11,8 @@ namespace ferretsim {
 
 /// Advances an island by RATTLE: a half kick that keeps gaps open and joints shut at the end of the drift,
 /// the drift, and a half kick that holds their velocities. That is second order. Each kick is one converged
-/// solve. A *part* of the interval is mostly a substep. It is shorter where an impact, a quick turn or a joint
-/// under strain calls for that, and longer where the accelerations hardly change.
+/// solve. A *part* of the interval is mostly a substep. It is shorter where an impact, a quick turn or a
+/// joint under strain calls for that, and longer where the accelerations hardly change.
 class ExactDriver {
 public:
     /// If its solves take more than `mostIterations` between them, it stops and marks the island as a pile.
@@ -66,7 +66,7 @@ private:
     double horizon_ = 0;     ///< s; no part is longer. It falls when one fails, and rises as they succeed.
     double planned_ = 0;     ///< s; what the part could be, but for an impact or the end of the interval
     double bendSeconds_ = 0; ///< what the last kick showed the joints to need
-    double surprise_ = 0; ///< m/s by which the stored forces were out, in the last part
+    double surprise_ = 0;    ///< m/s by which the stored forces were out, in the last part
     Convergence convergence_;
     bool contradictory_ = false; ///< the joints would not shut in the shortest part
 };

@@ -20,8 +20,8 @@ void ImpactTimer::catchUp(const IslandSystem& system, double elapsed) {
     const SolverSettings::Exact& settings = solverSettings.exact;
     const double contacts = max(static_cast<double>(system.contacts.near.size()), 1);
     renewal_ = elapsed + substep_ * (1 - sameInstant);
-    splitsLeft_ =
-        std::clamp(std::floor(settings.splitsTimesContacts / contacts), settings.leastSplits, settings.mostSplits);
+    splitsLeft_ = std::clamp(std::floor(settings.splitsTimesContacts / contacts), settings.leastSplits,
+                             settings.mostSplits);
     batchSeconds_ = substep_ / splitsLeft_;
     inelasticSplitsLeft_ =
         max(std::floor(settings.mostSplits / square(contacts)), system.nodes.dynamicCount() == 1 ? 2 : 0);

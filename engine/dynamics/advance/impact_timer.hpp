@@ -17,8 +17,8 @@ public:
     [[nodiscard]] bool batches() const { return splitsLeft_ <= 0; }
     [[nodiscard]] double batchSeconds() const { return batchSeconds_; }
 
-    /// The time to the next impact that is worth a split, or else `longest`. The velocities are `owed` seconds
-    /// behind the poses.
+    /// The time to the next impact that is worth a split, or else `longest`. The velocities are `owed`
+    /// seconds behind the poses.
     double timeToNext(IslandSystem& system, double longest, double owed);
 
 private:

@@ -11,7 +11,8 @@ struct Arrival {
 };
 
 /// The first of a contact's points that carries no load and will hit faster than the threshold, from the root
-/// of gap + v·t + a·t²/2. Marks all such points as flying. The velocities are `owed` seconds behind the poses.
+/// of gap + v·t + a·t²/2. Marks all such points as flying. The velocities are `owed` seconds behind the
+/// poses.
 Arrival nextArrival(ContactRows& rows, double threshold, double owed);
 
 /// Whether a point without a load has closed, and strikes once the velocities have caught up likewise.

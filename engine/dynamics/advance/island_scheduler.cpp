@@ -1,7 +1,7 @@
 #include "dynamics/advance/island_scheduler.hpp"
 
+#include "dynamics/advance/coast.hpp"
 #include "dynamics/advance/exact_driver.hpp"
-#include "dynamics/islands/substeps.hpp"
 #include "dynamics/pile/pile_kernels.hpp"
 
 #include <algorithm>
@@ -9,9 +9,8 @@
 namespace ferretsim {
 namespace {
 
-/// A pile with this many contacts and joints keeps several threads busy by itself.
 bool isLarge(const Island& island) {
-    return island.pairs.size() + island.joints.size() >= 1500;
+    return island.pairs.size() + island.joints.size() >= solverSettings.pile.linksToShare;
 }
 
 /// Fewer bodies than this are advanced sooner than a thread can be woken.
@@ -30,13 +29,11 @@ public:
             return {};
         if (method == Method::Stay)
             return {island.seconds, {}};
+        if (method == Method::Fly)
+            return fly(island);
         prefetchIsland(island);
-        if (method == Method::Exact)
-            return exact_.advance(island, infinity);
-        if (method == Method::TryExact)
-            return exact_.advance(island, solverSettings.plan.mostIterations);
-        if (method == Method::TryNet)
-            return exact_.advance(island, max(3 * (substepsOf(island) + 1), 1024.0 / static_cast<double>(island.joints.size())));
+        if (method == Method::Exact || method == Method::TryExact)
+            return exact_.advance(island, method == Method::TryExact ? iterationsToTry(island) : infinity);
         PileKernels& pile = pileKernels();
         if (!pile.solve(island, method == Method::CalmPile, workers) && planner_.affordsExactness(island))
             return exact_.advance(island, infinity);

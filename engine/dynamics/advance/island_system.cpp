@@ -101,11 +101,15 @@ void IslandSystem::predict() {
 Tolerance IslandSystem::toleranceFor(double seconds) const {
     const SolverSettings::Accuracy& settings = solverSettings.accuracy;
     const SolverSettings::Newton& newton = solverSettings.newton;
-    const double enough = max(min(settings.sizesInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
+    const double enough =
+        max(min(settings.sizesInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
             settings.leastEnough);
-    return {.negligible = settings.negligible, .reduction = settings.reduction,
-            .enough = enough, .settled = min(enough, settings.shareOfTurning * nodes.fastestTurning()),
-            .isJumble = contacts.near.size() > newton.jumbleContacts && nodes.fastestSpin() > newton.jumbleSpin};
+    return {.negligible = settings.negligible,
+            .reduction = settings.reduction,
+            .enough = enough,
+            .settled = min(enough, settings.shareOfTurning * nodes.fastestTurning()),
+            .isJumble =
+                contacts.near.size() > newton.jumbleContacts && nodes.fastestSpin() > newton.jumbleSpin};
 }
 
 Convergence IslandSystem::solve(Tolerance tolerance) {
@@ -151,8 +155,7 @@ void IslandSystem::record(const Convergence& convergence, double elapsed) {
     const std::span<const Index> ends = problem_.nodesOf(problem_.constraints[convergence.worst]);
     const Index first = problem_.bodyAt(ends.front());
     accuracy.shortfall = {island_->state->time + island_->start + elapsed, convergence.last,
-                          island_->bodies[first],
-                          ends.size() > 1 ? island_->bodies[ends[1]] : noIndex};
+                          island_->bodies[first], ends.size() > 1 ? island_->bodies[ends[1]] : noIndex};
 }
 
 void IslandSystem::noteImpact(const ContactRows& rows, double elapsed, double speed) const {

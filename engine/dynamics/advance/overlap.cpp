@@ -47,7 +47,8 @@ void displace(IslandSystem& system, double seconds, bool shutsJoints) {
     const double enough = system.joints.empty()
                               ? tolerance::exactSlop * nodes.leastSize() / 4
                               : min(solverSettings.joints.shut, tolerance::exactSlop * nodes.leastSize() / 4);
-    system.solve({0, solverSettings.accuracy.reduction, enough, system.joints.hasLockRows() ? 0 : tolerance::exactSlop * nodes.leastSize() / 4});
+    system.solve({0, solverSettings.accuracy.reduction, enough,
+                  system.joints.hasLockRows() ? 0 : tolerance::exactSlop * nodes.leastSize() / 4});
     nodes.displace(safeShare(system));
     system.joints.place(nodes, 0);
 }

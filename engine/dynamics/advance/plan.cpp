@@ -1,8 +1,10 @@
 #include "dynamics/advance/plan.hpp"
 
 #include "collision/tolerances.hpp"
+#include "dynamics/advance/coast.hpp"
 #include "dynamics/advance/steadiness.hpp"
 #include "dynamics/islands/nets.hpp"
+#include "dynamics/islands/substeps.hpp"
 #include "dynamics/linkage/linkage.hpp"
 #include "dynamics/settings.hpp"
 #include "support/prefetch.hpp"
@@ -68,32 +70,47 @@ bool wasPile(const Island& island) {
            std::ssize(island.bodies);
 }
 
+/// Whether it is a crowd of several jointed and loose things that lie on each other, and not one machine.
+bool isTangled(const Island& island, double touching, double mutual) {
+    return island.bodies.size() >= island.joints.size() + planSettings.tangledThings &&
+           mutual > planSettings.tangledContacts &&
+           touching + static_cast<double>(island.joints.size()) * planSettings.contactsForJoint >
+               planSettings.crowd;
+}
+
 } // namespace
+
+double iterationsToTry(const Island& island) {
+    if (!isNet(island))
+        return planSettings.mostIterations;
+    return max(planSettings.netIterationsForKick * (substepsOf(island) + 1),
+               planSettings.netJointIterations / static_cast<double>(island.joints.size()));
+}
 
 Method Planner::methodFor(const Island& island) {
     if (island.hasSoftBodies)
         return Method::Exact;
+    if (fliesFreely(island))
+        return Method::Fly;
     if (isBalanced(island))
         return Method::Stay;
     if (isLinkage(island))
         return Method::Linkage;
     const auto joints = static_cast<double>(island.joints.size());
     const double crowd = planSettings.crowd;
-    const double ofJoints = joints * ENV("JW", 3);
     const bool net = isNet(island);
-    if (!net && static_cast<double>(island.pairs.size()) + ofJoints <= crowd)
+    if (!net && static_cast<double>(island.pairs.size()) + joints * planSettings.contactsForJoint <= crowd)
         return isScattered(island) ? Method::Halve : Method::Exact;
 
     const Survey found = survey(island);
-    // A joint is there to move.
-    const bool calm = found.restless + joints <= planSettings.restlessShare * (found.touching + joints);
-    const bool isTangled = found.mutual > ENV("MU", 8) && found.touching + ofJoints > crowd;
-    if (found.touching <= crowd && !isTangled) {
+    if (found.touching <= crowd && !isTangled(island, found.touching, found.mutual)) {
         if (net && !wasPile(island) && factorsWithin(island, planSettings.netWorkForJoint * joints))
-            return Method::TryNet;
+            return Method::TryExact;
         if (!net && (found.touching + joints <= crowd || factorsWithin(island, planSettings.mostJointedWork)))
             return isScattered(island) ? Method::Halve : Method::Exact;
     }
+    // A joint is there to move.
+    const bool calm = found.restless + joints <= planSettings.restlessShare * (found.touching + joints);
     if (calm && (wasPile(island) ? mayLeavePile(island, found.touching)
                                  : factorsWithin(island, planSettings.mostCalmWork)))
         return isScattered(island) ? Method::Halve : Method::TryExact;

@@ -9,14 +9,17 @@ namespace ferretsim {
 
 enum class Method : std::uint8_t {
     Stay,     ///< it is at rest and in balance, so that the interval would change nothing
+    Fly,      ///< it is one body, that has only constant loads
     Exact,    ///< doubles, Newton's method, impacts at their time
-    TryExact, ///< the same for a crowd, which becomes a pile if that takes too many iterations
-    TryNet,   ///< likewise for a net
+    TryExact, ///< the same for a crowd or a net, which becomes a pile if that takes too many iterations
     Linkage,  ///< the same for a tree of locks that touches nothing, several at a time
     Pile,     ///< floats in lanes, sweeps, geometry frozen for the interval
     CalmPile, ///< the same, for one in which few contacts slip or strike
     Halve     ///< its bodies are looked at afresh for each half of the interval
 };
+
+/// How many it may take in the interval.
+double iterationsToTry(const Island& island);
 
 class Planner {
 public:
@@ -29,7 +32,7 @@ private:
     /// What the touching pairs and the joints are doing.
     struct Survey {
         double touching = 0; ///< or about to
-        double mutual = 0; ///< those of them that are between two of its own bodies
+        double mutual = 0;   ///< those of them that are between two of its own bodies
         double restless = 0;
         double sag = 0;    ///< sizes; a·t² for the smallest
         double travel = 0; ///< sizes by which two move against each other

@@ -59,14 +59,16 @@ void Stride::follow(IslandSystem& system, double kickSeconds, double surprise, d
     if (sinceLast == 0 || system.island().hasSoftBodies)
         return;
     const double longest = squared > 0 ? sqrt(allowance(system.nodes) * sinceLast / sqrt(squared)) : infinity;
-    seconds_ = std::clamp(min(longest, strides.longestTumble / sqrt(tumbling)), substep_, substep_ * strides.mostSubsteps);
+    seconds_ = std::clamp(min(longest, strides.longestTumble / sqrt(tumbling)), substep_,
+                          substep_ * strides.mostSubsteps);
 }
 
 // An acceleration that is about to end would be spread over the whole part.
 bool Stride::allows(IslandSystem& system, const Kick& kick, double surprise) {
     const auto stops = [&](const ContactRows& rows) { return stopsSliding(rows, kick.owed + kick.tau); };
-    if (kick.tau <= substep_ * (1 + sameInstant) || (surprise <= allowance(system.nodes) * strides.mostSurprise &&
-        std::ranges::none_of(system.contacts.near, stops) && !motorCatchesUp(system, kick)))
+    if (kick.tau <= substep_ * (1 + sameInstant) ||
+        (surprise <= allowance(system.nodes) * strides.mostSurprise &&
+         std::ranges::none_of(system.contacts.near, stops) && !motorCatchesUp(system, kick)))
         return true;
     seconds_ = substep_;
     return false;

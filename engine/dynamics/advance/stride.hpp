@@ -5,8 +5,8 @@
 
 namespace ferretsim {
 
-/// The longest part that an island may take. That is a substep, or a few if its accelerations hardly change, as
-/// in flight or steady rolling. A part's error is of the order of what that change does to the velocities.
+/// The longest part that an island may take. That is a substep, or a few if its accelerations hardly change,
+/// as in flight or steady rolling. A part's error is of the order of what that change does to the velocities.
 class Stride {
 public:
     void load(const Island& island, double substep);

@@ -30,8 +30,8 @@ struct Bend {
     }
 };
 
-/// A bend grows with the length of the drift. Over that length it changes smoothly from one drift to the next,
-/// and so can be foretold without a trial.
+/// A bend grows with the length of the drift. Over that length it changes smoothly from one drift to the
+/// next, and so can be foretold without a trial.
 template <class L>
 struct BendTrend {
     L curve{};
@@ -44,7 +44,9 @@ struct BendTrend {
         curve = measured;
     }
     template <class Seconds>
-    [[nodiscard]] FERRETSIM_INLINE L next(Seconds tau) const { return (curve + change) * tau; }
+    [[nodiscard]] FERRETSIM_INLINE L next(Seconds tau) const {
+        return (curve + change) * tau;
+    }
 };
 
 /// Anderson's acceleration: the share of the trial before that would have made the misses least.

@@ -46,6 +46,19 @@ double ContactSet::odometerOf(const Track& track, const NodeSet& nodes) const {
                                               : nodes[track.nodeB].odometer);
 }
 
+BodyState ContactSet::kinematicsOfB(const Track& track, const NodeSet& nodes) const {
+    return nodes.isAtRest(track.nodeB) ? island_->state->bodies[track.pair->bodyB]
+                                       : nodes[track.nodeB].kinematics();
+}
+
+// Whether other features than those that face each other now may meet in that time.
+bool ContactSet::isFast(const Track& track, const NodeSet& nodes, double seconds) {
+    const Node& a = nodes[track.nodeA];
+    const Node& b = nodes[track.nodeB];
+    return (length(a.velocity.linear - b.velocity.linear) + a.turningSpeed() + b.turningSpeed()) * seconds >=
+           track.pair->size;
+}
+
 // Two convex shapes are at least as far apart as they are along any one axis. However much a body turns, its
 // surface advances by no more than twice its radius.
 double ContactSet::clearSeconds(const Track& track, const NodeSet& nodes) const {
@@ -101,7 +114,7 @@ void ContactSet::collide(Track& track, const NodeSet& nodes) {
     const Node& a = nodes[track.nodeA];
     const Node& b = nodes[track.nodeB];
     const BodyState bodyA = a.kinematics();
-    const BodyState bodyB = nodes.isAtRest(track.nodeB) ? state.bodies[pair.bodyB] : b.kinematics();
+    const BodyState bodyB = kinematicsOfB(track, nodes);
     track.axis = refreshContact(*island_->model, state, pair, {bodyA, bodyB}, horizon_);
     pair.odometer = odometerOf(track, nodes);
     track.spacing = a.pose.position - b.pose.position;
@@ -164,11 +177,10 @@ bool ContactSet::wouldSink(const NodeSet& nodes, double seconds) const {
         const Pair& pair = *track.pair;
         const Node& a = nodes[track.nodeA];
         const Node& b = nodes[track.nodeB];
-        if (track.isPlane || (length(a.velocity.linear - b.velocity.linear) + a.turningSpeed() + b.turningSpeed()) * seconds < pair.size)
+        if (track.isPlane || !isFast(track, nodes, seconds))
             return false;
         const BodyState nowA = a.kinematics();
-        const BodyState nowB =
-            nodes.isAtRest(track.nodeB) ? island_->state->bodies[pair.bodyB] : b.kinematics();
+        const BodyState nowB = kinematicsOfB(track, nodes);
         // A thin body may be clear again on the far side.
         if (runsInto(*island_->model, pair, {nowA, nowB}, (a.velocity.linear - b.velocity.linear) * seconds))
             return true;
@@ -192,10 +204,43 @@ void ContactSet::findCurvatures(const NodeSet& nodes) {
     }
 }
 
+bool ContactSet::needsLook(const Track& track, const NodeSet& nodes, double seconds) const {
+    return (!track.isNear || hasVeered(track, nodes, seconds)) && clearSeconds(track, nodes) < seconds;
+}
+
 bool ContactSet::needsLook(const NodeSet& nodes, double seconds) const {
-    return std::ranges::any_of(tracks_, [&](const Track& track) {
-        return (!track.isNear || hasVeered(track, nodes, seconds)) && clearSeconds(track, nodes) < seconds;
-    });
+    return std::ranges::any_of(tracks_, [&](const Track& track) { return needsLook(track, nodes, seconds); });
+}
+
+// A turn takes a point off its straight line by no more than ω²·r·t²/2.
+bool ContactSet::mayClose(const Track& track, const NodeSet& nodes, double seconds) const {
+    const Node& a = nodes[track.nodeA];
+    const Node& b = nodes[track.nodeB];
+    if (isFast(track, nodes, seconds))
+        return true;
+    const BodyState nowA = a.kinematics();
+    const BodyState nowB = kinematicsOfB(track, nodes);
+    const Manifold manifold =
+        collidePair(*island_->model, *track.pair, {nowA, nowB}, infinity, seconds, track.axis);
+    const double sag = (lengthSquared(a.velocity.angular) * a.turningRadius +
+                        lengthSquared(b.velocity.angular) * b.turningRadius) *
+                       square(seconds) / 2;
+    return std::ranges::any_of(
+        std::span(manifold.points).first(manifold.count), [&](const ManifoldPoint& point) {
+            const Vec3 velocity = velocityAt(nowA, point.position) -
+                                  velocityAt(nowB, point.position + nowA.position - nowB.position);
+            return point.gap + dot(velocity, manifold.normal) * seconds < sag;
+        });
+}
+
+bool ContactSet::missesAny(const NodeSet& nodes, double seconds) const {
+    return std::ranges::any_of(near,
+                               [&](const ContactRows& rows) {
+                                   return rows.hasRows() && needsLook(tracks_[rows.track], nodes, seconds);
+                               }) ||
+           std::ranges::any_of(tracks_, [&](const Track& track) {
+               return needsLook(track, nodes, seconds) && mayClose(track, nodes, seconds);
+           });
 }
 
 bool ContactSet::shortenClearance(const NodeSet& nodes, double seconds) {

@@ -20,6 +20,9 @@ public:
     /// of that long.
     [[nodiscard]] bool needsLook(const NodeSet& nodes, double seconds) const;
 
+    /// Whether, besides, such a pair would close in that drift, or has had a part in the solve.
+    [[nodiscard]] bool missesAny(const NodeSet& nodes, double seconds) const;
+
     /// Shortens each near contact's `clearSeconds` to what the present velocities allow. Returns whether any
     /// has come under `seconds` by that.
     bool shortenClearance(const NodeSet& nodes, double seconds);
@@ -55,6 +58,10 @@ private:
     [[nodiscard]] double clearSeconds(const Track& track, const NodeSet& nodes) const;
     [[nodiscard]] bool hasMoved(const Track& track, const NodeSet& nodes) const;
     [[nodiscard]] static bool hasVeered(const Track& track, const NodeSet& nodes, double seconds);
+    [[nodiscard]] static bool isFast(const Track& track, const NodeSet& nodes, double seconds);
+    [[nodiscard]] BodyState kinematicsOfB(const Track& track, const NodeSet& nodes) const;
+    [[nodiscard]] bool needsLook(const Track& track, const NodeSet& nodes, double seconds) const;
+    [[nodiscard]] bool mayClose(const Track& track, const NodeSet& nodes, double seconds) const;
     void collide(Track& track, const NodeSet& nodes);
 
     const Island* island_ = nullptr;

@@ -94,7 +94,8 @@ ContactCurvature curvatureOf(const ContactGeometry<double>& geometry, const Cont
     if (geometry.pointCount > 1 && drift.isLinear()) {
         const auto [forArm, forGap] = drift.slopes();
         for (int i = 0; i < geometry.pointCount; ++i)
-            curvature.gaps[i] = centre.gap + dot(forArm, patch.arms[i] - frame.armA) + forGap * (gaps[i] - nearest);
+            curvature.gaps[i] =
+                centre.gap + dot(forArm, patch.arms[i] - frame.armA) + forGap * (gaps[i] - nearest);
     } else if (geometry.pointCount > 1) {
         for (int i = 0; i < geometry.pointCount; ++i)
             curvature.gaps[i] = drift.at(patch.arms[i], gaps[i]).gap;

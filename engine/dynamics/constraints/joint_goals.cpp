@@ -169,11 +169,13 @@ FERRETSIM_INLINE double measureBend(Freedom& freedom, const Row& row, const Join
     const double linear = freedom.meanRate = freedom.rate(relative);
     // A limit that is far away needs no such care, and a turn has no rate but that.
     const double spare = freedom.room() - abs(linear) * tau * 2;
-    const bool isFar = freedom.side != 0 && !row.holds && kind.isAngular() && spare > 0 &&
-                       square(spare) > square(jointSettings.farFromLimit * tau) * lengthSquared(relative.angular);
+    const bool isFar =
+        freedom.side != 0 && !row.holds && kind.isAngular() && spare > 0 &&
+        square(spare) > square(jointSettings.farFromLimit * tau) * lengthSquared(relative.angular);
     if (!isFar && !kind.isWholeTurn())
         freedom.meanRate =
-            (trial.value(kind, freedom.row.expectedTwist(freedom.value + linear * tau)) - freedom.value) / tau;
+            (trial.value(kind, freedom.row.expectedTwist(freedom.value + linear * tau)) - freedom.value) /
+            tau;
     const double miss = freedom.bend.miss = freedom.meanRate - linear - freedom.bend.allowed;
     return row.holds || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;
 }
@@ -194,11 +196,10 @@ void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes,
                        double closingSeconds, const LoopGive& loops) {
     for (JointLink& link : joints.links)
         link.locks.bend.allowed = Spatial{};
-    aimRows(joints, problem, nodes, {kick.seconds(), 1 / closingSeconds, loops},
-            [&](const RowAim& aim) {
-                aim.freedom.bend = {};
-                aim.forDrift(kick, closingSeconds);
-            });
+    aimRows(joints, problem, nodes, {kick.seconds(), 1 / closingSeconds, loops}, [&](const RowAim& aim) {
+        aim.freedom.bend = {};
+        aim.forDrift(kick, closingSeconds);
+    });
 }
 
 void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
@@ -212,7 +213,8 @@ void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
     }
 }
 
-void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before, const LoopGive& loops) {
+void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before,
+                        const LoopGive& loops) {
     aimRows(joints, problem, nodes, {before.tau / 2, 0, loops},
             [&](const RowAim& aim) { aim.forEnd(before); });
 }
@@ -253,8 +255,8 @@ double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nod
         link.trial = link.geometry(nodes, &Node::next);
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
         Bend<Spatial>& bend = link.locks.bend;
-        bend.miss =
-            (link.gapsAt(link.trial) - link.locks.gaps) * perSecond - link.alongLocks(relative) - bend.allowed;
+        bend.miss = (link.gapsAt(link.trial) - link.locks.gaps) * perSecond - link.alongLocks(relative) -
+                    bend.allowed;
         worst = max(link.broken ? 0 : largestMagnitude(bend.miss), worst);
         for (Freedom& freedom : joints.freedomsOf(link))
             worst = max(measureBend(freedom, problem.rows[freedom.at], link.trial, relative, tau), worst);

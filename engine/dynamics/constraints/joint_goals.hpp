@@ -27,7 +27,8 @@ void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick);
 void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before,
                         const LoopGive& loops);
 
-/// Whether a drift of `tau` is short for every spring and damper, so that no half kick need be solved for them.
+/// Whether a drift of `tau` is short for every spring and damper, so that no half kick need be solved for
+/// them.
 bool resolvesSprings(const JointSet& joints, const Problem& problem, double tau);
 
 /// For an impact, in which only locks and the limits that have been reached can push.

@@ -23,9 +23,9 @@ struct AxisLocks {
 /// Any other row of a joint. A limit has one for each of its ends.
 struct Freedom {
     JointRow row{};
-    int side = 0;     ///< of a limit: 1 if it pushes up from `low`, −1 if down from `high`, 0 if they are one
-    Index at = 0;     ///< among the problem's rows
-    Vec3 direction;   ///< see JointGeometry
+    int side = 0;   ///< of a limit: 1 if it pushes up from `low`, −1 if down from `high`, 0 if they are one
+    Index at = 0;   ///< among the problem's rows
+    Vec3 direction; ///< see JointGeometry
     double value = 0; ///< its coordinate, at the nodes' poses
     double force = 0; ///< in the last kick
 

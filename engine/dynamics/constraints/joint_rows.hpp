@@ -40,7 +40,9 @@ struct RowKind {
         return coordinate >= Coordinate::Twist && coordinate <= Coordinate::TurnZ;
     }
 
-    [[nodiscard]] constexpr bool isWholeTurn() const { return coordinate >= Coordinate::TurnX && isAngular(); }
+    [[nodiscard]] constexpr bool isWholeTurn() const {
+        return coordinate >= Coordinate::TurnX && isAngular();
+    }
 
     /// For JointState::rowCodes. It is never 0.
     [[nodiscard]] constexpr std::uint8_t code() const {

@@ -6,7 +6,8 @@ namespace ferretsim {
 namespace {
 
 /// What a unit impulse in that direction is on a and on b, about their centres of mass.
-FERRETSIM_INLINE std::array<Wrench<double>, 2> unitWrenches(const JointLink& link, const Vec3& d, bool turns) {
+FERRETSIM_INLINE std::array<Wrench<double>, 2> unitWrenches(const JointLink& link, const Vec3& d,
+                                                            bool turns) {
     if (turns)
         return {{{{}, d}, {{}, -d}}};
     return {{{d, cross(link.arms.a, d)}, {-d, cross(d, link.arms.b)}}};
@@ -193,7 +194,7 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
         };
         freedom.at = countOf(problem.rows);
         problem.addRow(Term{trees_.jacobianOf(link, freedom),
-                                       freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()});
+                            freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()});
     }
 }
 
@@ -228,7 +229,8 @@ void JointSet::beforeSolve(Problem& problem) {
     if (!hasLockRows())
         return;
     for (JointLink& link : links) {
-        forLockRows(link, problem, [&](Row& row, int coordinate) { row.error += link.locks.error[coordinate]; });
+        forLockRows(link, problem,
+                    [&](Row& row, int coordinate) { row.error += link.locks.error[coordinate]; });
         if (!link.isInTree())
             link.locks.error = Spatial{};
     }
@@ -259,7 +261,8 @@ FERRETSIM_INLINE Wrench<double> JointSet::resultant(const JointLink& link, const
 }
 
 FERRETSIM_INLINE Wrench<double> JointSet::impulseOf(const JointLink& link, const Problem& problem) const {
-    return resultant(link, link.locks.impulse, [&](const Freedom& each) { return problem.rows[each.at].impulse; });
+    return resultant(link, link.locks.impulse,
+                     [&](const Freedom& each) { return problem.rows[each.at].impulse; });
 }
 
 void JointSet::react(NodeSet& nodes) const {

@@ -42,7 +42,8 @@ public:
     }
 
     void load(const Island& island, NodeSet& nodes, Articulations& trees);
-    /// For an island that has been advanced by that long, and whose joints have been placed since their last trial.
+    /// For an island that has been advanced by that long, and whose joints have been placed since their last
+    /// trial.
     void store(double seconds);
 
     /// Brings the rows up to the nodes' poses, after a drift of `tau`.
@@ -62,7 +63,8 @@ public:
 
     /// Adds a finished solve to what the joints have carried.
     void account(const Problem& problem);
-    /// The same for a kick of `seconds`, whose impulses are kept as forces. They are the next one's first guess.
+    /// The same for a kick of `seconds`, whose impulses are kept as forces. They are the next one's first
+    /// guess.
     void keepForces(const Problem& problem, double seconds);
 
     /// Breaks the joint that is most overloaded by the solve just made, `elapsed` into the island's interval,

@@ -6,8 +6,8 @@
 namespace ferretsim {
 
 /// Finds which of an island's joints make trees (see rows/articulation.hpp), and translates between their
-/// locks and the trees' coordinates. A joint is left out if it is part of a loop, since those share their load
-/// by giving a little; if it may break; or if a body of it has a locked axis, is soft, or is too faint.
+/// locks and the trees' coordinates. A joint is left out if it is part of a loop, since those share their
+/// load by giving a little; if it may break; or if a body of it has a locked axis, is soft, or is too faint.
 class JointTrees {
 public:
     void find(const Island& island, std::span<JointLink> links, NodeSet& nodes, Articulations& trees);
@@ -26,8 +26,8 @@ private:
     /// For each of the trees' joints.
     struct Hook {
         Index link = 0;
-        Index root = 0;  ///< the node whose centre of mass is the origin
-        double sign = 0; ///< 1 if the end that hangs is a, and −1 if b
+        Index root = 0;                                     ///< the node whose centre of mass is the origin
+        double sign = 0;                                    ///< 1 if the end that hangs is a, and −1 if b
         std::array<int, TreeJoint::mostAxes> coordinates{}; ///< those that are free
         int axisCount = 0;
         Vec3 anchor; ///< from the origin

@@ -2,8 +2,8 @@
 
 namespace ferretsim {
 
-/// The kick before a drift of `tau`. Its rows start from their stored forces, which the nodes' velocities must
-/// include already.
+/// The kick before a drift of `tau`. Its rows start from their stored forces, which the nodes' velocities
+/// must include already.
 struct Kick {
     double tau = 0;
     double owed = 0; ///< s; the half kick after the last drift, if that was put off to be part of this one

@@ -11,11 +11,9 @@ namespace ferretsim {
 inline bool isNet(const Island& island) {
     constexpr std::size_t leastLoops = 3;
     return island.joints.size() >= island.bodies.size() + leastLoops &&
-           2 * std::ranges::count_if(island.joints,
-                                     [&](Index joint) {
-                                         return island.model->joints[joint].kind == JointKind::Ball;
-                                     }) >
-               std::ssize(island.joints);
+           2 * std::ranges::count_if(island.joints, [&](Index joint) {
+               return island.model->joints[joint].kind == JointKind::Ball;
+           }) > std::ssize(island.joints);
 }
 
 } // namespace ferretsim

@@ -1,6 +1,7 @@
 #include "dynamics/islands/seams.hpp"
 
 #include "collision/contact_update.hpp"
+#include "collision/narrow/scratch.hpp"
 #include "collision/tolerances.hpp"
 #include "support/prefetch.hpp"
 
@@ -56,29 +57,51 @@ double slopOf(const Pair& pair) {
     return tolerance::touching * pair.size;
 }
 
-bool isHiddenBy(const State& state, const Pair& rimPair, const Floor& floor) {
-    const Contact& rim = state.contacts[rimPair.contact];
-    const auto heightOf = [&](int point) { return dot(onScenery(rim, point) - floor.point, floor.up); };
-    const BodyState& a = state.bodies[rimPair.bodyA];
-    const BodyState& b = state.bodies[rimPair.bodyB];
-    // A ball cannot reach anything behind the plane of a nearer point, whichever way it moves.
-    const bool isBall = rim.patch.radiusA > 0 && rimPair.points == 1 && floor.isPoint;
-    if (isBall && floor.gap < rim.load.gaps[0] && heightOf(0) < tolerance::exactRecycling * rimPair.size)
-        return true;
-    bool closes = false;
-    for (int i = 0; i < rimPair.points; ++i) {
-        if (heightOf(i) > slopOf(rimPair))
-            return false;
-        // Of the centre of curvature, since a round body's spin brings it no nearer to anything.
-        const Vec3 arm = rim.patch.arms[i] + rim.patch.normal * (rim.patch.radiusA + rim.load.gaps[i] / 2);
-        const Vec3 velocity = velocityAt(a, arm) - velocityAt(b, arm + rim.patch.spacing);
-        const double closing = -dot(velocity, rim.patch.normal);
-        if (closing > 0 && -dot(velocity, floor.up) > parallelShare * closing)
-            return false;
-        closes = closes || closing > 0;
+/// A contact with an edge or a corner of the scenery, which may be only a seam.
+class Rim {
+public:
+    Rim(const State& state, const Pair& pair) : pair_(pair), contact_(state.contacts[pair.contact]) {
+        const ContactPatch<double>& patch = contact_.patch;
+        const BodyState& a = state.bodies[pair.bodyA];
+        const BodyState& b = state.bodies[pair.bodyB];
+        for (int i = 0; i < pair.points; ++i) {
+            // Of the centre of curvature, since a round body's spin brings it no nearer to anything.
+            const Vec3 arm = patch.arms[i] + patch.normal * (patch.radiusA + contact_.load.gaps[i] / 2);
+            const Vec3 velocity = velocityAt(a, arm) - velocityAt(b, arm + patch.spacing);
+            if (dot(velocity, patch.normal) < 0)
+                closing_.add(velocity);
+        }
     }
-    return closes;
-}
+
+    [[nodiscard]] bool mayBeHidden() const { return isBall() || closing_.size() > 0; }
+
+    [[nodiscard]] bool isHiddenBy(const Floor& floor) const {
+        const double slop = slopOf(pair_);
+        if (pair_.separation < floor.gap - slop) // it has sunk, which the floor would have prevented
+            return false;
+        const auto heightOf = [&](int point) {
+            return dot(onScenery(contact_, point) - floor.point, floor.up);
+        };
+        // A ball cannot reach anything behind the plane of a nearer point, whichever way it moves.
+        if (isBall() && floor.isPoint && floor.gap < contact_.load.gaps[0] &&
+            heightOf(0) < tolerance::exactRecycling * pair_.size)
+            return true;
+        for (const Vec3& velocity : closing_)
+            if (dot(velocity, floor.up) < parallelShare * dot(velocity, contact_.patch.normal))
+                return false;
+        for (int i = 0; i < pair_.points; ++i)
+            if (heightOf(i) > slop)
+                return false;
+        return closing_.size() > 0;
+    }
+
+private:
+    [[nodiscard]] bool isBall() const { return contact_.patch.radiusA > 0 && pair_.points == 1; }
+
+    const Pair& pair_;
+    const Contact& contact_;
+    Scratch<Vec3, contactPoints> closing_; ///< the velocities of the points that are
+};
 
 /// The rim of a triangle that rises from the floor is the foot of a ramp or a wall. A blade that lies on the
 /// floor would slip under it, so it meets the triangle's plane instead. Returns whether that is so.
@@ -107,22 +130,21 @@ bool meetAsRamp(const Model& model, State& state, Pair& pair, const Floor& floor
     return true;
 }
 
-void hideRimsUnder(const Model& model, State& state, std::span<const Index> group, Index floorIndex) {
-    const Pair& floorPair = state.pairs[floorIndex];
-    const Floor floor = floorOf(floorPair, state.contacts[floorPair.contact]);
-    if (floor.gap > slopOf(floorPair))
-        return;
-    for (const Index index : group) {
-        Pair& pair = state.pairs[index];
-        Contact& contact = state.contacts[pair.contact];
-        const bool isFace = contact.patch.turnsWithB == 1; // which is never a seam
-        const bool hasSunk =
-            pair.separation < floor.gap - slopOf(pair); // which the floor would have prevented
-        if (index != floorIndex && pair.points > 0 && !isFace && !hasSunk && isHiddenBy(state, pair, floor) &&
-            !meetAsRamp(model, state, pair, floor)) {
+void hideIfSeam(const Model& model, State& state, std::span<const Index> group, Index rimIndex) {
+    Pair& pair = state.pairs[rimIndex];
+    const Rim rim(state, pair);
+    for (const Index index : rim.mayBeHidden() ? group : group.first(0)) {
+        const Pair& other = state.pairs[index];
+        if (index == rimIndex || other.points == 0 || other.separation > slopOf(other))
+            continue;
+        const Floor floor = floorOf(other, state.contacts[other.contact]);
+        if (floor.gap > slopOf(other) || !rim.isHiddenBy(floor))
+            continue;
+        if (!meetAsRamp(model, state, pair, floor)) {
             pair.points = 0;
-            contact.load = {};
+            state.contacts[pair.contact].load = {};
         }
+        return;
     }
 }
 
@@ -135,14 +157,13 @@ bool hasSeams(const Island& island) {
 
 void hideSeams(const Model& model, State& state, std::span<const Index> pairs) {
     anySceneryGroup(model, state, pairs, [&](std::span<const Index> group) {
-        for (const Index index : group) {
-            const Contact& contact = state.contacts[state.pairs[index].contact];
-            prefetch(contact.patch);
-            prefetch(contact.load.gaps);
-        }
         for (const Index index : group)
-            if (state.pairs[index].points > 0)
-                hideRimsUnder(model, state, group, index);
+            prefetch(state.contacts[state.pairs[index].contact].patch);
+        // A face is never a seam. Of two rims that hide each other, the first is kept.
+        for (auto index = group.rbegin(); index != group.rend(); ++index)
+            if (const Pair& pair = state.pairs[*index];
+                pair.points > 0 && state.contacts[pair.contact].patch.turnsWithB < 1)
+                hideIfSeam(model, state, group, *index);
         return false;
     });
 }

@@ -23,7 +23,7 @@ struct Branch {
     Index place = 0; ///< among the island's joints
     Index nodeA = 0;
     Index nodeB = 0;
-    bool leafIsA = false; ///< which end is the farther from the root
+    bool leafIsA = false;                                         ///< which end is the farther from the root
     std::array<bool, 6> free{true, true, true, true, true, true}; ///< along frame B's axes, and about them
 
     [[nodiscard]] FERRETSIM_INLINE Index leaf() const { return leafIsA ? nodeA : nodeB; }
@@ -57,9 +57,9 @@ struct LinkageBody {
 template <class T>
 struct LinkageJoint {
     Frame<T> frameA, frameB;
-    T twist{};      ///< near enough to count whole turns by
-    T tension{};    ///< N; as in JointState
-    Wrench<T> held; ///< the impulse that it has passed on in this step, about its anchor
+    T twist{};        ///< near enough to count whole turns by
+    T tension{};      ///< N; as in JointState
+    Wrench<T> held;   ///< the impulse that it has passed on in this step, about its anchor
     Wrench<T> forces; ///< its locks' in the last kick, for another driver to start from
 };
 

@@ -9,8 +9,9 @@
 
 namespace ferretsim {
 
-/// The exact driver's RATTLE, with the same rules for its parts, for a linkage in each lane. Each lane keeps its
-/// own time. Nothing needs the velocities within the interval, so every half kick but the last is put off.
+/// The exact driver's RATTLE, with the same rules for its parts, for a linkage in each lane. Each lane keeps
+/// its own time. Nothing needs the velocities within the interval, so every half kick but the last is put
+/// off.
 template <class L>
 class LinkageDriver {
 public:
@@ -63,8 +64,10 @@ private:
         const auto& [v, w] = all;
         return {{kept(0, v.x), kept(1, v.y), kept(2, v.z)}, {kept(3, w.x), kept(4, w.y), kept(5, w.z)}};
     }
-    FERRETSIM_INLINE static Twist<L> alongLocks(const Branch& branch, const Joint& joint, const Twist<L>& world) {
-        return locked(branch, {transposeTimes(joint.axes, world.linear), transposeTimes(joint.axes, world.angular)});
+    FERRETSIM_INLINE static Twist<L> alongLocks(const Branch& branch, const Joint& joint,
+                                                const Twist<L>& world) {
+        return locked(branch,
+                      {transposeTimes(joint.axes, world.linear), transposeTimes(joint.axes, world.angular)});
     }
     FERRETSIM_INLINE static Twist<L> inWorld(const Joint& joint, const Twist<L>& own) {
         return {joint.axes * own.linear, joint.axes * own.angular};
@@ -100,13 +103,15 @@ private:
         L mass;
         L squaredLoad;
         forMembers([&](Member& member, Index node) {
-            loadLanes<LinkageBody>(member, tasks, [&](const Island& island) { return loadLinkageBody(island, node); });
+            loadLanes<LinkageBody>(member, tasks,
+                                   [&](const Island& island) { return loadLinkageBody(island, node); });
             mass += member.mass;
             squaredLoad = max(squaredLoad, lengthSquared(member.load.acceleration));
         });
         leastEnergy_ = leastEnergyOf(mass, sqrt(squaredLoad) * substep_);
         forCouplers([&](Coupler& coupler, const Branch& branch, auto&) {
-            loadLanes<LinkageJoint>(coupler, tasks, [&](const Island& island) { return loadLinkageJoint(island, branch); });
+            loadLanes<LinkageJoint>(coupler, tasks,
+                                    [&](const Island& island) { return loadLinkageJoint(island, branch); });
             coupler.leversA = distancesFromAxes(coupler.frameA.position);
             coupler.leversB = distancesFromAxes(coupler.frameB.position);
             coupler.lastForce = coupler.tension;
@@ -122,7 +127,8 @@ private:
         lookAhead(substep_);
         measureBends(substep_);
         forCouplers([&](Coupler& coupler, const Branch& branch, const Joint& joint) {
-            const Twist<L> bend = coupler.bend.miss - alongLocks(branch, joint, relativeVelocity(branch, joint));
+            const Twist<L> bend =
+                coupler.bend.miss - alongLocks(branch, joint, relativeVelocity(branch, joint));
             coupler.trend = {bend * (1 / substep_)};
         });
     }
@@ -175,7 +181,8 @@ private:
             squaredSpin = max(squaredSpin, lengthSquared(member.velocity.angular));
         });
         const L ownShare = tau / (tau + 2.0 * owed_);
-        return longestForBend(tau, solverSettings.joints.longestBend, bending * ownShare, energy, squaredSpin);
+        return longestForBend(tau, solverSettings.joints.longestBend, bending * ownShare, energy,
+                              squaredSpin);
     }
 
     /// Aims at that gap after the drift. Returns where the joints will be nearly shut.
@@ -186,9 +193,11 @@ private:
         kick(owed_ + tau * 0.5);
         forCouplers([&](Coupler& coupler, const Branch& branch, Joint& joint) {
             coupler.impulse = {};
-            coupler.targets = fieldwise(coupler.gaps, coupler.gaps, [&](L own, L /*same*/) { return drawingRate(-own * closingRate); });
+            coupler.targets = fieldwise(coupler.gaps, coupler.gaps,
+                                        [&](L own, L /*same*/) { return drawingRate(-own * closingRate); });
             coupler.bend.allowed = coupler.trend.next(tau);
-            joint.error = relativeVelocity(branch, joint) + inWorld(joint, coupler.bend.allowed - coupler.targets);
+            joint.error =
+                relativeVelocity(branch, joint) + inWorld(joint, coupler.bend.allowed - coupler.targets);
         });
         for (int solves = 1;; ++solves) {
             solve();
@@ -210,7 +219,8 @@ private:
     template <class Owner>
     void measureJoints(Frame<L> Owner::*pose) {
         forCouplers([&](Coupler& coupler, const Branch& branch, auto&) {
-            coupler.trial = {members_[branch.nodeA].*pose, members_[branch.nodeB].*pose, coupler.frameA, coupler.frameB};
+            coupler.trial = {members_[branch.nodeA].*pose, members_[branch.nodeB].*pose, coupler.frameA,
+                             coupler.frameB};
         });
     }
 
@@ -254,7 +264,8 @@ private:
             account(coupler, perKick, holds);
             BendTrend<Twist<L>> trend = coupler.trend;
             trend.note(coupler.bend, perSecond, true);
-            coupler.trend = {select(holds, trend.curve, coupler.trend.curve), select(holds, trend.change, coupler.trend.change)};
+            coupler.trend = {select(holds, trend.curve, coupler.trend.curve),
+                             select(holds, trend.change, coupler.trend.change)};
         });
         forMembers([&](Member& member, Index) {
             const L turned = length(member.velocity.angular) * member.turningRadius * tau;
@@ -295,8 +306,8 @@ private:
             const Quaternion<L>& rotation = member.pose.rotation;
             Twist<L> acceleration{member.load.acceleration, {}};
             if (any(lengthSquared(member.load.torque) > 0.0))
-                acceleration.angular =
-                    rotate(rotation, scaled(member.response.inverseInertia, unrotate(rotation, member.load.torque)));
+                acceleration.angular = rotate(
+                    rotation, scaled(member.response.inverseInertia, unrotate(rotation, member.load.torque)));
             if (any(member.response.linearDamping + member.response.angularDamping > 0.0))
                 acceleration =
                     dampedAcceleration(acceleration, member.velocity, member.response.linearDamping,
@@ -324,7 +335,8 @@ private:
         });
         solver_.factor([&](Index node, const Vector3<L>& arm) __attribute__((always_inline)) {
             const Member& member = members_[node];
-            return SpatialInertia<L>::of(member.mass, fromPrincipal(axesOf(member.pose.rotation), member.inertia), arm);
+            return SpatialInertia<L>::of(member.mass,
+                                         fromPrincipal(axesOf(member.pose.rotation), member.inertia), arm);
         });
     }
 

@@ -1,8 +1,9 @@
-// Finds the changes of velocity that take given errors out of a tree's locks, in time that is linear in its size.
+// Finds the changes of velocity that take given errors out of a tree's locks, in time that is linear in its
+// size.
 //
-// It is Featherstone's articulated-body algorithm. Each node is seen from the anchor by which it hangs. From the
-// leaves to the root, its inertia I loses I·s·sᵀ·I / (sᵀ·I·s) for each axis s along which its joint is free, and
-// what is left is added to its parent's. The velocities then follow from the root outwards.
+// It is Featherstone's articulated-body algorithm. Each node is seen from the anchor by which it hangs. From
+// the leaves to the root, its inertia I loses I·s·sᵀ·I / (sᵀ·I·s) for each axis s along which its joint is
+// free, and what is left is added to its parent's. The velocities then follow from the root outwards.
 #pragma once
 
 #include "dynamics/linkage/linkage.hpp"
@@ -113,7 +114,8 @@ private:
         return dot(axis.direction, axis.turns ? wrench.angular : wrench.linear);
     }
 
-    FERRETSIM_INLINE static void release(Link& link, const std::array<bool, 6>& free, const Matrix3<L>& axes) {
+    FERRETSIM_INLINE static void release(Link& link, const std::array<bool, 6>& free,
+                                         const Matrix3<L>& axes) {
         link.axisCount = 0;
         for (int coordinate = 0; coordinate < 6; ++coordinate) {
             if (!free[coordinate])

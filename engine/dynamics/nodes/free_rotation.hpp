@@ -104,8 +104,10 @@ FERRETSIM_INLINE bool turnsExactly(const MassAndDrag<double>& body) {
 /// For a body whose angular velocity stays as it is. One that has none keeps every bit of its rotation.
 template <class L>
 FERRETSIM_INLINE Spin<L> turnSteadily(const Spin<L>& start, L seconds) {
-    const Quaternion<L> turned = detail::renormalized(turnBy(start.angularVelocity * seconds) * start.rotation);
-    return {select(equal(lengthSquared(start.angularVelocity), 0.0), start.rotation, turned), start.angularVelocity};
+    const Quaternion<L> turned =
+        detail::renormalized(turnBy(start.angularVelocity * seconds) * start.rotation);
+    return {select(equal(lengthSquared(start.angularVelocity), 0.0), start.rotation, turned),
+            start.angularVelocity};
 }
 
 /// The spin after `seconds`. A body that tumbles is turned in parts of at most `longestTurn` radians.
@@ -125,8 +127,7 @@ template <class L>
 
     Spin<L> end = start;
     if (any(steady))
-        end.rotation =
-            select(steady, turnSteadily(start, seconds).rotation, end.rotation);
+        end.rotation = select(steady, turnSteadily(start, seconds).rotation, end.rotation);
     if (any(tumbling))
         end =
             select(tumbling, detail::tumble(start, body.inverseInertia, seconds, longestTurn, tumbling), end);

@@ -36,15 +36,15 @@ struct Node {
     Twist<double> velocity;
     InverseMass<double> mass;
 
-    MassRoot root{};              ///< unless it is in a tree,
-    Vec3 offset{};                ///< and then this is its centre of mass from the tree's origin
-    Twist<double> reaction{};     ///< the acceleration that the constraints' stored forces give
-    Twist<double> acceleration{}; ///< that and the loads' together
+    MassRoot root{};                  ///< unless it is in a tree,
+    Vec3 offset{};                    ///< and then this is its centre of mass from the tree's origin
+    Twist<double> reaction{};         ///< the acceleration that the constraints' stored forces give
+    Twist<double> acceleration{};     ///< that and the loads' together
     Twist<double> lastAcceleration{}; ///< the mean in the last kick
-    Vec3 wobble{};                ///< rad/s²; of its free rotation, by Euler's equations
-    Twist<double> saved{};        ///< a velocity to go back to
-    Pose next{};                  ///< where the coming drift would end,
-    Vec3 nextSpin{};              ///< and its angular velocity there
+    Vec3 wobble{};                    ///< rad/s²; of its free rotation, by Euler's equations
+    Twist<double> saved{};            ///< a velocity to go back to
+    Pose next{};                      ///< where the coming drift would end,
+    Vec3 nextSpin{};                  ///< and its angular velocity there
 
     const MassAndDrag<double>* response = nullptr; ///< null for the node at rest
     SteadyLoad<double> load{};
@@ -55,7 +55,7 @@ struct Node {
     double odometer = 0;      ///< m; these two are as in Activity
     double turned = 0;
     bool isIsotropic = false; ///< its moments are all the same
-    bool tumbles = false; ///< its free rotation has no closed form
+    bool tumbles = false;     ///< its free rotation has no closed form
     bool inTree = false;
     bool inWind = false;
     bool isDamped = false;
@@ -70,11 +70,14 @@ struct Node {
     }
 
     [[nodiscard]] FERRETSIM_INLINE double mobilityFor(const Wrench<double>& unit) const {
-        return dot(unit.linear, scaled(mass.linear, unit.linear)) + dot(unit.angular, mass.angular * unit.angular);
+        return dot(unit.linear, scaled(mass.linear, unit.linear)) +
+               dot(unit.angular, mass.angular * unit.angular);
     }
 
     /// m/s; the most that turning brings its surface on by.
-    [[nodiscard]] double turningSpeed() const { return turningRadius > 0 ? length(velocity.angular) * turningRadius : 0; }
+    [[nodiscard]] double turningSpeed() const {
+        return turningRadius > 0 ? length(velocity.angular) * turningRadius : 0;
+    }
 
     [[nodiscard]] BodyState kinematics() const {
         return {pose.position, pose.rotation, velocity.linear, velocity.angular};

@@ -113,13 +113,15 @@ Twist<double> NodeSet::draggedAcceleration(Index index, const Twist<double>& ste
                                  steady + node.reaction, seconds) -
                node.reaction;
     return dampedAcceleration(steady, node.velocity, node.response->linearDamping,
-                                  node.response->angularDamping, seconds);
+                              node.response->angularDamping, seconds);
 }
 
 double NodeSet::kineticEnergy(Index index, const Twist<double>& velocity) const {
     const Body& body = island_->model->bodies[island_->bodies[index]];
     if (nodes_[index].isIsotropic)
-        return (body.mass * lengthSquared(velocity.linear) + body.inertia.x * lengthSquared(velocity.angular)) / 2;
+        return (body.mass * lengthSquared(velocity.linear) +
+                body.inertia.x * lengthSquared(velocity.angular)) /
+               2;
     return kineticEnergyOf(body.mass, body.inertia, nodes_[index].pose.rotation, velocity);
 }
 
@@ -158,15 +160,16 @@ void NodeSet::describeTo(Problem& problem) {
                                           : fromPrincipal(axesOf(node.pose.rotation), moments);
         const auto [a, b, c] = SpatialInertia<double>::of(body.mass, own, -node.offset);
         problem.trees.nodes[index] = {
-            {Spatial::of({a.xx, 0, 0}, {b.x.x, b.y.x, b.z.x}), Spatial::of({0, a.yy, 0}, {b.x.y, b.y.y, b.z.y}),
+            {Spatial::of({a.xx, 0, 0}, {b.x.x, b.y.x, b.z.x}),
+             Spatial::of({0, a.yy, 0}, {b.x.y, b.y.y, b.z.y}),
              Spatial::of({0, 0, a.zz}, {b.x.z, b.y.z, b.z.z}), Spatial::of(b.x, {c.xx, c.xy, c.xz}),
              Spatial::of(b.y, {c.xy, c.yy, c.yz}), Spatial::of(b.z, {c.xz, c.yz, c.zz})},
             min(body.mass, smallest(body.inertia))};
     }
 }
 
-// In a tree only the root, which is at the origin, has an imbalance left. With that, momentum is kept whatever
-// the rounding of the solve.
+// In a tree only the root, which is at the origin, has an imbalance left. With that, momentum is kept
+// whatever the rounding of the solve.
 void NodeSet::takeChanges(Problem& problem) {
     for (Index index = 0; index < dynamicCount(); ++index) {
         Node& node = nodes_[index];
@@ -198,8 +201,9 @@ void NodeSet::forMoving(const Visit& visit) {
 void NodeSet::lookAhead(double seconds) {
     forMoving([&](Node& node) {
         const Spin<double> start{node.pose.rotation, node.velocity.angular};
-        const Spin<double> spin = node.isIsotropic ? turnSteadily(start, seconds) : rotateFreely(start,
-                                               *node.response, seconds, solverSettings.exact.longestTumble);
+        const Spin<double> spin = node.isIsotropic ? turnSteadily(start, seconds)
+                                                   : rotateFreely(start, *node.response, seconds,
+                                                                  solverSettings.exact.longestTumble);
         node.next = {node.pose.position + node.velocity.linear * seconds, spin.rotation};
         node.nextSpin = spin.angularVelocity;
     });

@@ -32,7 +32,9 @@ public:
     /// follows the motion that its reaction leaves it.
     [[nodiscard]] Twist<double> loadAcceleration(Index index, double seconds) const {
         const Node& node = nodes_[index];
-        const Twist<double> steady{node.load.acceleration, node.load.torque == Vec3{} ? Vec3{} : node.mass.angular * node.load.torque};
+        const Twist<double> steady{node.load.acceleration, node.load.torque == Vec3{}
+                                                               ? Vec3{}
+                                                               : node.mass.angular * node.load.torque};
         return node.inWind || node.isDamped ? draggedAcceleration(index, steady, seconds) : steady;
     }
 
@@ -62,7 +64,8 @@ public:
 
 private:
     void add(Index index);
-    [[nodiscard]] Twist<double> draggedAcceleration(Index index, const Twist<double>& steady, double seconds) const;
+    [[nodiscard]] Twist<double> draggedAcceleration(Index index, const Twist<double>& steady,
+                                                    double seconds) const;
     void noteTurning(const Node& node, double spin);
     template <class Visit>
     void forMoving(const Visit& visit);

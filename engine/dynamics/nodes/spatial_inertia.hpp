@@ -17,7 +17,8 @@ struct SpatialInertia {
         const Vector3<L> d = scaled(arm, h);
         return {{mass, mass, mass, 0.0, 0.0, 0.0},
                 {{0.0, h.z, -h.y}, {-h.z, 0.0, h.x}, {h.y, -h.x, 0.0}},
-                moments + Symmetric3<L>{d.y + d.z, d.x + d.z, d.x + d.y, -arm.x * h.y, -arm.x * h.z, -arm.y * h.z}};
+                moments +
+                    Symmetric3<L>{d.y + d.z, d.x + d.z, d.x + d.y, -arm.x * h.y, -arm.x * h.z, -arm.y * h.z}};
     }
 
     [[nodiscard]] FERRETSIM_INLINE Wrench<L> forSlide(const Vector3<L>& velocity) const {
@@ -32,13 +33,15 @@ struct SpatialInertia {
 
     FERRETSIM_INLINE void operator+=(const SpatialInertia& other) {
         linear = linear + other.linear;
-        coupling = {coupling.x + other.coupling.x, coupling.y + other.coupling.y, coupling.z + other.coupling.z};
+        coupling = {coupling.x + other.coupling.x, coupling.y + other.coupling.y,
+                    coupling.z + other.coupling.z};
         angular = angular + other.angular;
     }
 
     /// The two must be parallel.
     FERRETSIM_INLINE void subtractOuter(const Wrench<L>& a, const Wrench<L>& b) {
-        const auto less = [](const Symmetric3<L>& m, const Vector3<L>& u, const Vector3<L>& v) __attribute__((always_inline)) {
+        const auto less = [](const Symmetric3<L>& m, const Vector3<L>& u, const Vector3<L>& v)
+            __attribute__((always_inline)) {
             return Symmetric3<L>{m.xx - u.x * v.x, m.yy - u.y * v.y, m.zz - u.z * v.z,
                                  m.xy - u.x * v.y, m.xz - u.x * v.z, m.yz - u.y * v.z};
         };
@@ -58,7 +61,8 @@ struct SpatialInertia {
             return cross(r, moved[j])[i] + cross(r, coupling[i])[j];
         };
         return {linear, moved,
-                angular + Symmetric3<L>{added(0, 0), added(1, 1), added(2, 2), added(0, 1), added(0, 2), added(1, 2)}};
+                angular + Symmetric3<L>{added(0, 0), added(1, 1), added(2, 2), added(0, 1), added(0, 2),
+                                        added(1, 2)}};
     }
 };
 

@@ -128,7 +128,10 @@ public:
     template <Sweep Direction>
     FERRETSIM_INLINE F solve(Motions<F>& velocities) {
         const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
-        ContactVisit<F> visit(block_, goal_, impulse, block_.frame.relative(ends.a, ends.b));
+        const ContactVector<F> velocity = block_.frame.relative(ends.a, ends.b);
+        if (staysIdle(velocity))
+            return 0.0;
+        ContactVisit<F> visit(block_, goal_, impulse, velocity);
         visit.template solve<Direction>();
         push(velocities, ends, visit.change);
         return visit.residual();
@@ -183,6 +186,18 @@ public:
     }
 
 private:
+    /// Whether no lane has an impulse or needs one.
+    [[nodiscard]] FERRETSIM_INLINE bool staysIdle(const ContactVector<F>& velocity) const {
+        if (block_.resists || any(!equal(abs(impulse.points[0]) + abs(impulse.points[1]), 0.0)))
+            return false;
+        auto busy =
+            !equal(abs(impulse.points[2]) + abs(impulse.points[3]) + largest(abs(impulse.friction)), 0.0) ||
+            block_.isFace;
+        for (int i = 0; i < block_.pointCount; ++i)
+            busy = busy || block_.points[i].speed(velocity.normal) < goal_.least[i];
+        return !any(busy);
+    }
+
     FERRETSIM_INLINE void widenGaps(const Vector3<F>& displacement) {
         for (int i = 0; i < block_.pointCount; ++i)
             gaps_[i] += block_.points[i].speed(displacement);

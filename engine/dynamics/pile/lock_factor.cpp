@@ -11,7 +11,8 @@ LockFactor::~LockFactor() = default;
 bool LockFactor::arrange(const Island& island) {
     const SolverSettings::Pile& settings = solverSettings.pile;
     // With n bodies, all joints beyond the first n close loops.
-    if (island.joints.empty() || island.joints.size() > island.bodies.size() + settings.mostLoops || isNet(island))
+    if (island.joints.empty() || island.joints.size() > island.bodies.size() + settings.mostLoops ||
+        isNet(island))
         return false;
     const Index scenery = countOf(island.bodies);
     links_.assign(island.joints.size(), {});
@@ -130,8 +131,8 @@ void LockFactor::solve(double closingRate) {
         const Spatial first = changes_[link.nodes[0]];
         const Spatial second = changes_[link.nodes[1]];
         for (int row = 0; row < locks.count; ++row)
-            locks.impulses[row] -=
-                link.gains[row] * sumOf(scaled(link.jacobians[row], first) + scaled(link.jacobians[stride + row], second));
+            locks.impulses[row] -= link.gains[row] * sumOf(scaled(link.jacobians[row], first) +
+                                                           scaled(link.jacobians[stride + row], second));
     }
 }
 

@@ -16,8 +16,9 @@ double substepFactorOf(const Island& island, bool locksAreFactored) {
     return locksAreFactored ? 2 : std::clamp(std::ceil(affordable), 2.0, pileSettings.mostSubstepFactor);
 }
 
-/// An interval that is short only because things move fast needs fewer substeps than one that is short because
-/// they are thin. It has the level's own number if gravity moves the thinnest by all that the plan allows.
+/// An interval that is short only because things move fast needs fewer substeps than one that is short
+/// because they are thin. It has the level's own number if gravity moves the thinnest by all that the plan
+/// allows.
 double substepsForSag(const Island& island) {
     if (island.halvings == 0)
         return 0;
@@ -34,7 +35,8 @@ PileClock pileClockOf(const Island& island, bool locksAreFactored) {
     const Clock& clock = island.model->clock;
     const double factor = substepFactorOf(island, locksAreFactored);
     const double usualRate = clock.rate * clock.substeps * factor;
-    const double wanted = max(max(island.seconds * usualRate, substepsForSag(island)), min(clock.substeps, 2));
+    const double wanted =
+        max(max(island.seconds * usualRate, substepsForSag(island)), min(clock.substeps, 2));
     const auto visits = static_cast<double>(island.pairs.size() + 4 * island.joints.size());
     return {static_cast<int>(std::ceil(wanted - sameInstant)), 1 / usualRate,
             static_cast<int>(pileSettings.spareVisits / (factor * visits))};

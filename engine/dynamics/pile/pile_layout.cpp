@@ -1,5 +1,7 @@
 #include "dynamics/pile/pile_layout.hpp"
 
+#include "collision/tolerances.hpp"
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -18,10 +20,15 @@ PileLayout::~PileLayout() = default;
 void PileLayout::build(const Island& island, Index packWidth, bool locksAreSwept) {
     kinematicBodies_.clear();
     links_.clear();
-    for (const Index index : island.pairs)
-        if (const Pair& pair = island.state->pairs[index]; pair.points > 0)
-            links_.push_back(
-                {{pair.contact, island.places[pair.bodyA], nodeOf(island, pair.bodyB)}, pair.points == 1});
+    for (const Index index : island.pairs) {
+        const Pair& pair = island.state->pairs[index];
+        if (pair.points == 0)
+            continue;
+        const bool isClear = pair.separation > tolerance::recycling * pair.size;
+        const int sort = isClear ? (pair.points == 1 ? 2 : 3) : (pair.points == 1 ? 1 : 0);
+        links_.push_back({{pair.contact, island.places[pair.bodyA], nodeOf(island, pair.bodyB)},
+                          static_cast<std::uint8_t>(sort)});
+    }
     pack(links_, countOf(island.bodies), 1, packWidth, contacts_);
 
     links_.clear();
@@ -109,9 +116,9 @@ void PileLayout::pack(std::vector<Link>& links, Index dynamicNodes, Index kinds,
         packing.colourStarts.push_back(firstPackOf(colour));
 
     packing.slots.assign(std::size_t{packs} * packWidth, {noIndex, dynamicNodes, dynamicNodes});
-    for (const bool simple : {false, true})
+    for (int sort = 0; sort < 4; ++sort)
         for (const Link& link : links)
-            if (link.simple == simple)
+            if (link.sort == sort)
                 packing.slots[nextSlots_[groupOf(link)]++] = link.slot;
 }
 

@@ -50,7 +50,9 @@ public:
 private:
     struct Link {
         Slot slot;
-        bool simple = false; ///< a contact of one point; a pack of those alone is quicker
+        /// Contacts are sorted by this within a colour. A pack is quicker if none of them has several points,
+        /// or if none touches.
+        std::uint8_t sort = 0;
         Index kind = 0;
         Index tile = 0; ///< the number of tiles, if it is in none
         Index colour = 0;

@@ -95,7 +95,8 @@ public:
         forLanes([&](const Group& group) {
             const Quaternion<D> start = kinematicsOf(island, group).rotation;
             const Vector3<D> drift = twistsOf(displacements_, group).angular;
-            const Quaternion<D> beyond = coasted(island, group, start, drift).rotation * inverse(turnBy(drift) * start);
+            const Quaternion<D> beyond =
+                coasted(island, group, start, drift).rotation * inverse(turnBy(drift) * start);
             Twist<D> shift = twistsOf(shifts, group);
             shift.angular += beyond.vector() * (2 * times);
             scatter(eachLane<D>([&](int lane) { return &shifts[group[lane]]; }), shift);
@@ -220,9 +221,10 @@ private:
 
     /// A body turns as it would if it coasted at its mean angular velocity, which gives the gyroscopic change
     /// of that velocity too.
-    static Spin<D> coasted(const Island& island, const Group& group, const Quaternion<D>& start, const Vector3<D>& drift) {
-        return rotateFreely(Spin<D>{start, drift * (1 / island.seconds)}, responseOf(island, group), D(island.seconds),
-                                             solverSettings.pile.longestTumble);
+    static Spin<D> coasted(const Island& island, const Group& group, const Quaternion<D>& start,
+                           const Vector3<D>& drift) {
+        return rotateFreely(Spin<D>{start, drift * (1 / island.seconds)}, responseOf(island, group),
+                            D(island.seconds), solverSettings.pile.longestTumble);
     }
 
     void storeGroup(const Island& island, const Group& group) {
@@ -235,7 +237,8 @@ private:
         bodies.position += drift.linear + shift.linear;
         bodies.rotation = end.rotation;
         bodies.velocity = velocity.linear;
-        bodies.angularVelocity = velocity.angular + (end.angularVelocity - drift.angular * (1 / island.seconds));
+        bodies.angularVelocity =
+            velocity.angular + (end.angularVelocity - drift.angular * (1 / island.seconds));
         if (const auto shifted = lengthSquared(shift.angular) > 0.0; any(shifted))
             bodies.rotation =
                 select(shifted, normalized(turnBy(shift.angular) * bodies.rotation), bodies.rotation);

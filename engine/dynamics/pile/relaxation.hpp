@@ -31,11 +31,12 @@ template <class System>
 SweepResult relax(System& system, SweepResult result, int mostSweeps) {
     double streak = 0;
     for (int done = 2; done < mostSweeps && !system.isDone(result, done); done += 2) {
-        if (done == solverSettings.pile.sweepsWithoutMomentum) {
+        if (done == 2) {
             system.remember();
-        } else if (done > solverSettings.pile.sweepsWithoutMomentum) {
+        } else {
             streak = system.alignment() > 0 ? streak + 1 : 0;
-            system.extrapolate(streak / (streak + 3));
+            system.extrapolate(streak > 0 ? max(streak / (streak + 3), solverSettings.pile.leastMomentum)
+                                          : 0);
         }
         system.template sweep<Sweep::Forward>();
         result = system.template sweep<Sweep::Backward>();

@@ -26,7 +26,8 @@ struct TreeJoint {
 
 struct TreeNode {
     Block inertia{};
-    double leastInertia = 0; ///< kg or kg·m²: the least of its mass and its moments. Zero if it is in no tree.
+    double leastInertia =
+        0; ///< kg or kg·m²: the least of its mass and its moments. Zero if it is in no tree.
 };
 
 struct Articulations {

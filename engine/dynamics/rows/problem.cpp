@@ -13,7 +13,8 @@ void Problem::weigh() {
     for (const double mass : masses)
         inverseMasses_.push_back(1 / mass);
     for (const TreeJoint& joint : trees.joints)
-        inverseMasses_.push_back(max(inverseMasses_[joint.node], joint.parent == noIndex ? 0 : inverseMasses_[joint.parent]));
+        inverseMasses_.push_back(
+            max(inverseMasses_[joint.node], joint.parent == noIndex ? 0 : inverseMasses_[joint.parent]));
 }
 
 void Problem::clear() {
@@ -41,7 +42,8 @@ Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount)
     for (const Index node : constrained)
         inverseMass = max(inverseMass, inverseMasses_[node]);
     const SolverSettings::Newton& settings = solverSettings.newton;
-    const double stiffest = min(settings.mostStiffness, settings.mostTreeStiffness * trees.faintestMass * inverseMass);
+    const double stiffest =
+        min(settings.mostStiffness, settings.mostTreeStiffness * trees.faintestMass * inverseMass);
     leastMobility_ = roundingShare * inverseMass;
     constraints.push_back({.firstRow = countOf(rows),
                            .firstNode = countOf(nodes),
@@ -51,7 +53,7 @@ Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount)
                            .rowCount = static_cast<std::uint8_t>(rowCount),
                            .nodeCount = static_cast<std::uint8_t>(constrained.size()),
                            .massRatio = static_cast<float>(totalMass_ * inverseMass),
-.mostStiffness = static_cast<float>(stiffest)});
+                           .mostStiffness = static_cast<float>(stiffest)});
     for (const Index node : constrained)
         nodes.push_back(node);
     mostNodes_ = std::max(mostNodes_, countOf(constrained));
@@ -76,8 +78,11 @@ double Problem::settle() {
         joint.impulse -= passed;
         if (joint.parent != noIndex)
             imbalances[joint.parent] += passed;
-        const auto along = [&](int axis) { return axis < joint.axisCount ? dot(joint.axes[axis], passed) : 0; };
-        include(imbalances[nodeOfTreeJoint(index)] += Spatial::of({along(0), along(1), along(2)}, {}), joint.node);
+        const auto along = [&](int axis) {
+            return axis < joint.axisCount ? dot(joint.axes[axis], passed) : 0;
+        };
+        include(imbalances[nodeOfTreeJoint(index)] += Spatial::of({along(0), along(1), along(2)}, {}),
+                joint.node);
     }
     for (Index node = 0; node < bodyCount(); ++node)
         include(imbalances[node], node);

@@ -16,8 +16,7 @@ Residual ActiveSet::solve(Residual residual, double wanted, double enough, bool 
     for (int iteration = 0; iteration < settings.mostFullSteps; ++iteration) {
         sinceProgress = residual.squares < best_.residual.squares * settings.progress ? 0 : sinceProgress + 1;
         best_.consider(problem_, residual);
-        if (step_.isSpent() || sinceProgress > patience ||
-            residual.largest > settings.mostGrowth * enough)
+        if (step_.isSpent() || sinceProgress > patience || residual.largest > settings.mostGrowth * enough)
             break;
         harmless_ = max(wanted / 2, min(residual.largest, best_.residual.largest) * settings.harmlessShare);
         mostKept_ = residual.largest * settings.mostKeptError;

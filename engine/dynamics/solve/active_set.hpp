@@ -30,10 +30,10 @@ private:
     Problem& problem_;
     LinearStep& step_;
     BestImpulses& best_;
-    double stiffness_ = 0;     ///< κ of the rows that have a bound
+    double stiffness_ = 0; ///< κ of the rows that have a bound
     double stickingStiffness_ = 0;
-    double harmless_ = 0;      ///< an error that is no reason to change a set
-    double mostKept_ = 0;      ///< and one that is too large for a row to be kept in its set
+    double harmless_ = 0; ///< an error that is no reason to change a set
+    double mostKept_ = 0; ///< and one that is too large for a row to be kept in its set
     bool sameGains_ = false;
     bool sameSets_ = false;
     bool slides_ = false; ///< whether any cone does, whose gain changes in every step

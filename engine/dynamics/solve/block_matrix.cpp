@@ -45,7 +45,7 @@ FERRETSIM_INLINE Spatial spatialOf(const Numbers& v) {
 template <int Count>
 FERRETSIM_INLINE void factorDiagonal(Block& block, double leastMass) {
     constexpr double leastShare = 1e-6; // without friction, no pivot is under the least mass
-    std::array<Spatial, Count> rows; // NOLINT(*-member-init): filled at once
+    std::array<Spatial, Count> rows;    // NOLINT(*-member-init): filled at once
     forEachOf<Count>([&](auto k) { rows[k] = block[k]; });
     std::array<Numbers, 6> kept; // NOLINT(*-member-init): its lower triangle is filled
     forEachOf<Count>([&](auto k) __attribute__((always_inline)) {
@@ -176,7 +176,8 @@ void BlockMatrix::factor() {
 // What coupled a node to another now couples its parent to that one as well.
 void BlockMatrix::handOn(Index block, Index parentPlace) {
     const Index other = elimination_.placeAfter(block);
-    const Index target = elimination_.blockBetween(std::min(other, parentPlace), std::max(other, parentPlace));
+    const Index target =
+        elimination_.blockBetween(std::min(other, parentPlace), std::max(other, parentPlace));
     fill(target);
     const Block& lower = symmetric_ ? upper_[block] : lower_[block];
     upper_[target] += parentPlace < other ? upper_[block] : transposed(lower);
@@ -312,11 +313,12 @@ void BlockMatrix::solveInPlace(std::span<Spatial> x) const {
         const Spatial push = x[joint.node];
         if (joint.parent != noIndex)
             x[joint.parent] += push;
-        withAxisCount(joint, [&](auto axes) __attribute__((always_inline)) {
-            Numbers along{};
-            forEachOf<axes>([&](auto i) { along[i] = dot(joint.axes[i], push); });
-            passForward<axes>(place, diagonal_[nodes_ + index], x[nodes_ + index] += spatialOf(along), x);
-        });
+        withAxisCount(
+            joint, [&](auto axes) __attribute__((always_inline)) {
+                Numbers along{};
+                forEachOf<axes>([&](auto i) { along[i] = dot(joint.axes[i], push); });
+                passForward<axes>(place, diagonal_[nodes_ + index], x[nodes_ + index] += spatialOf(along), x);
+            });
     }
     for (Index place = nodes_; place-- > 0;) {
         const Index index = hangings_[place].joint;
@@ -327,11 +329,12 @@ void BlockMatrix::solveInPlace(std::span<Spatial> x) const {
         }
         const TreeJoint& joint = trees_->joints[index];
         Spatial velocity = joint.parent == noIndex ? Spatial{} : x[joint.parent];
-        withAxisCount(joint, [&](auto axes) __attribute__((always_inline)) {
-            Spatial& rates = x[nodes_ + index];
-            passBack<axes>(place, diagonal_[nodes_ + index], rates, x);
-            forEachOf<axes>([&](auto i) { velocity += joint.axes[i] * rates[i]; });
-        });
+        withAxisCount(
+            joint, [&](auto axes) __attribute__((always_inline)) {
+                Spatial& rates = x[nodes_ + index];
+                passBack<axes>(place, diagonal_[nodes_ + index], rates, x);
+                forEachOf<axes>([&](auto i) { velocity += joint.axes[i] * rates[i]; });
+            });
         x[joint.node] = velocity;
     }
 }

@@ -9,7 +9,7 @@
 namespace ferretsim {
 
 bool Elimination::find(Index nodes, std::span<const Coupling> couplings, double mostWork,
- std::span<const Coupling> ties) {
+                       std::span<const Coupling> ties) {
     constexpr double sparseWork = 100;      // for each node
     constexpr std::size_t manyLoops = 2000; // a mesh with more is seldom that sparse
     const double cheap = sparseWork * nodes;
@@ -123,7 +123,8 @@ Index Elimination::blockBetween(Index place, Index laterPlace) const {
     return found != end && *found == laterPlace ? static_cast<Index>(found - later_.begin()) : noIndex;
 }
 
-void Elimination::listNeighbours(Index nodes, std::span<const Coupling> couplings, std::span<const Coupling> ties) {
+void Elimination::listNeighbours(Index nodes, std::span<const Coupling> couplings,
+                                 std::span<const Coupling> ties) {
     if (neighbours_.size() < nodes)
         neighbours_.resize(nodes);
     for (Index node = 0; node < nodes; ++node)

@@ -75,7 +75,8 @@ FERRETSIM_INLINE void LinearStep::findImpulses(const Problem& problem, const Con
     for (Index index = constraint.firstCone; index < constraint.endCone(); ++index) {
         const Cone& cone = problem.cones[index];
         const LinearCone& law = cones[index];
-        const Vec3 answer = acrossCone(cone, [&](Index row) { return rows[row].rate; }) * rows[cone.firstRow].gain;
+        const Vec3 answer =
+            acrossCone(cone, [&](Index row) { return rows[row].rate; }) * rows[cone.firstRow].gain;
         const Vec3 change =
             law.direction * (law.drag * loadChange + law.relief * dot(answer, law.direction)) - answer;
         forRowsOf(cone, change, [&](Index row, double part) { rows[row].shift += part; });
@@ -203,10 +204,17 @@ void LinearStep::addToMatrix(Problem& problem, const Constraint& constraint) {
             const Spatial* own = jacobians + (cone.firstRow - constraint.firstRow);
             const double gain = rows[cone.firstRow].gain;
             Spatial along{};
-            forRowsOf(cone, law.direction, [&](Index row, double part) { along += own[row - cone.firstRow] * part; });
+            forRowsOf(cone, law.direction,
+                      [&](Index row, double part) { along += own[row - cone.firstRow] * part; });
             dragged += along * law.drag;
             if (gain == 0)
                 continue;
+            if (cone.size == 2 && law.relief == 1) { // only the one direction across the slip has a gain
+                left[count] = own[0] * law.direction.y - own[1] * law.direction.x;
+                right[count] = left[count] * gain;
+                ++count;
+                continue;
+            }
             forRowsOf(cone, law.direction * law.relief, [&](Index row, double relief) {
                 left[count] = own[row - cone.firstRow];
                 right[count] = (left[count] - along * relief) * gain;

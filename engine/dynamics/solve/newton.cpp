@@ -22,7 +22,9 @@ Convergence NewtonSolver::solve(Problem& problem, const Tolerance& tolerance) {
         max(min(max(first * tolerance.reduction, tolerance.negligible), enough), tolerance.settled);
     step_.prepare(problem);
     best_.forget();
-    residual = balanced(problem, ActiveSet(problem, step_, best_).solve(residual, wanted, enough, tolerance.isJumble), enough);
+    residual = balanced(problem,
+                        ActiveSet(problem, step_, best_).solve(residual, wanted, enough, tolerance.isJumble),
+                        enough);
     if (residual.largest > enough && !isSpent())
         residual = balanced(problem, interiorPoint_.solve(problem, step_, best_, enough), enough);
     return {first, residual.largest, residual.worst, enough};

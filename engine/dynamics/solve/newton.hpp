@@ -22,7 +22,9 @@ struct Convergence {
     double enough = 0;     ///< what it would have settled for
 
     /// With that of a solve that has carried on from this one.
-    void amend(const Convergence& later) { *this = {max(first, later.first), later.last, later.worst, enough}; }
+    void amend(const Convergence& later) {
+        *this = {max(first, later.first), later.last, later.worst, enough};
+    }
 };
 
 /// The active-set method is quick when the guess nearly knows which rows hold, as the last kick mostly does.
@@ -35,7 +37,8 @@ public:
     [[nodiscard]] bool isSpent() const { return step_.isSpent(); }
 
     /// Starts from the rows' impulses, which their errors must already allow for. Brings the impulses, the
-    /// errors, the changes and the imbalances up to date, and leaves the active sets as a guess for the next solve.
+    /// errors, the changes and the imbalances up to date, and leaves the active sets as a guess for the next
+    /// solve.
     Convergence solve(Problem& problem, const Tolerance& tolerance);
 
 private:
