@@ -25,13 +25,12 @@ RowReader selectBodies(const Level& level, const Selection& selection) {
     std::vector<Index> ranks = selectedBodies(level, selection);
     std::vector<Index> markers = selectedMarkers(level, selection);
     const bool several = ranks.size() + markers.size() > 1;
-    return {[ranks = std::move(ranks), markers = std::move(markers)](const Model& model, const State& state,
-                                                                     Rows& rows) {
+    return {[ranks = std::move(ranks), markers = std::move(markers)](const Snapshot& now, Rows& rows) {
                 rows.reserve(ranks.size() + markers.size());
                 for (const Index rank : ranks)
-                    addBody(model, state, model.listedBodies[rank], rows);
+                    addBody(now.model, now.state, now.model.listedBodies[rank], rows);
                 for (const Index marker : markers)
-                    addMarker(state, model.markers[marker], rows);
+                    addMarker(now.state, now.model.markers[marker], rows);
             },
             several};
 }

@@ -1,9 +1,9 @@
 // One row for each pair of shapes that touch. The normal points from b to a.
 #include "observe/body_selection.hpp"
-#include "observe/listed_touches.hpp"
 #include "observe/table.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 
 namespace ferretsim {
@@ -18,11 +18,11 @@ void addContact(const Model& model, const ListedTouch& listed, Rows& rows) {
 
 /// The contacts that any of these bodies has; with none given, all.
 RowReader contactsOf(std::optional<std::vector<Index>> bodies) {
-    return {[bodies = std::move(bodies)](const Model& model, const State& state, Rows& rows) {
-                for (const ListedTouch& touch : listedTouches(model, state))
+    return {[bodies = std::move(bodies)](const Snapshot& now, Rows& rows) {
+for (const ListedTouch& touch : now.touches())
                     if (!bodies || std::ranges::binary_search(*bodies, touch.rankA) ||
                         std::ranges::binary_search(*bodies, touch.rankB))
-                        addContact(model, touch, rows);
+                        addContact(now.model, touch, rows);
             },
             true};
 }
@@ -32,13 +32,16 @@ RowReader contactsBetween(const std::vector<Index>& first, const std::vector<Ind
     const auto fits = [first, second](Index a, Index b) {
         return std::ranges::binary_search(first, a) && std::ranges::binary_search(second, b);
     };
-    return {[fits](const Model& model, const State& state, Rows& rows) {
-                for (const ListedTouch& touch : listedTouches(model, state)) {
-                    if (fits(touch.rankA, touch.rankB))
-                        addContact(model, touch, rows);
-                    else if (fits(touch.rankB, touch.rankA))
-                        addContact(model, touch.swapped(), rows);
-                }
+    std::vector<Index> either;
+    std::ranges::set_union(first, second, std::back_inserter(either));
+    return {[fits, either = std::move(either)](const Snapshot& now, Rows& rows) {
+                for (const Index rank : either)
+                    for (const ListedTouch& touch : std::ranges::equal_range(now.touches(), rank, {}, &ListedTouch::rankA)) {
+                        if (fits(touch.rankA, touch.rankB))
+                            addContact(now.model, touch, rows);
+                        else if (fits(touch.rankB, touch.rankA))
+                            addContact(now.model, touch.swapped(), rows);
+                    }
             },
             first.size() > 1 || second.size() > 1};
 }

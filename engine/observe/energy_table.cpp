@@ -64,7 +64,7 @@ void addEnergy(const Model& model, const State& state, Rows& rows) {
 }
 
 RowReader selectEnergy(const Level& /*level*/, const Selection& /*selection*/) {
-    return {addEnergy};
+    return {[](const Snapshot& now, Rows& rows) { addEnergy(now.model, now.state, rows); }};
 }
 
 } // namespace

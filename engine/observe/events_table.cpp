@@ -141,11 +141,11 @@ std::size_t eventKeyCount(const PathStep& event) {
 }
 
 RowReader selectEvents(const Level& level, const Selection& selection) {
-    return {[filter = filterOf(level, selection)](const Model& model, const State& state, Rows& rows) {
-        for (const ListedEvent& listed : listedEvents(model, state))
+    return {[filter = filterOf(level, selection)](const Snapshot& now, Rows& rows) {
+        for (const ListedEvent& listed : listedEvents(now.model, now.state))
             if (filter.passes(listed))
                 rows.addAt(listed.event.time, eventWords[static_cast<std::size_t>(listed.event.kind)],
-                           nameAt(model, listed.placeA), nameAt(model, listed.placeB), listed.event.value);
+                           nameAt(now.model, listed.placeA), nameAt(now.model, listed.placeB), listed.event.value);
     }};
 }
 

@@ -18,9 +18,9 @@ RowReader selectJoints(const Level& level, const Selection& selection) {
     std::vector<Index> ranks =
         selection.keys.empty() ? allJoints(level) : jointsNamed(level, selection.keys[0]);
     const bool several = ranks.size() > 1;
-    return {[ranks = std::move(ranks)](const Model& model, const State& state, Rows& rows) {
+    return {[ranks = std::move(ranks)](const Snapshot& now, Rows& rows) {
                 for (const Index rank : ranks)
-                    addJoint(model, state, model.listedJoints[rank], rows);
+                    addJoint(now.model, now.state, now.model.listedJoints[rank], rows);
             },
             several};
 }

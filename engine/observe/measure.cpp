@@ -49,18 +49,18 @@ std::int64_t Measure::nextWanted(std::int64_t seen) const {
 
 void Measure::observe(const Instant& instant) {
     if (wholeRun_ && !reducer_.settled()) {
-        read(instant.model, instant.state);
+        read(instant);
     } else if (awaited_ && awaited_->steps == instant.state.steps) {
         if (awaited_->betweenSteps)
-            read(instant.model, instant.simulation.stateAt(awaited_->time));
+            read({instant.model, instant.simulation.stateAt(awaited_->time)});
         else
-            read(instant.model, instant.state);
+            read(instant);
         awaited_.reset();
     }
 }
 
-void Measure::read(const Model& model, const State& state) {
-    reducer_.add(state.time, probe_.read(model, state));
+void Measure::read(const Snapshot& now) {
+    reducer_.add(now.state.time, probe_.read(now));
 }
 
 } // namespace ferretsim

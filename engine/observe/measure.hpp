@@ -27,7 +27,7 @@ public:
 private:
     Measure(const Level& level, const MeasureSyntax& syntax);
 
-    void read(const Model& model, const State& state);
+    void read(const Snapshot& now);
 
     Probe probe_;
     Reducer reducer_;

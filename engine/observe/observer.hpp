@@ -1,13 +1,12 @@
 #pragma once
 
+#include "observe/snapshot.hpp"
 #include "simulation/simulation.hpp"
 
 namespace ferretsim {
 
 /// A run at time 0, at the end of a step, or at its own end if that is between two steps.
-struct Instant {
-    const Model& model;
-    const State& state;
+struct Instant : Snapshot {
     Simulation& simulation; ///< for Simulation::stateAt
     bool last = false;
 };

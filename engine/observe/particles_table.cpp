@@ -55,9 +55,9 @@ RowReader selectParticles(const Level& level, const Selection& selection) {
     std::vector<Index> bodies = selectedSoftBodies(level, selection);
     const Index only = selectedParticle(level, bodies, selection);
     const bool several = only == noIndex || bodies.size() > 1;
-    return {[bodies = std::move(bodies), only](const Model& model, const State& state, Rows& rows) {
+    return {[bodies = std::move(bodies), only](const Snapshot& now, Rows& rows) {
                 for (const Index body : bodies)
-                    addParticles(model, state, model.softBodies[body], only, rows);
+                    addParticles(now.model, now.state, now.model.softBodies[body], only, rows);
             },
             several};
 }

@@ -90,9 +90,9 @@ Probe::Probe(const Level& level, const Path& path, const Table& table)
     : slot_(findSlot(table, path)), reader_(table.select(level, selectionOf(table, path, slot_))),
       rows_(table.layout) {}
 
-std::span<const double> Probe::read(const Model& model, const State& state) {
+std::span<const double> Probe::read(const Snapshot& now) {
     rows_.clear();
-    reader_.addRows(model, state, rows_);
+    reader_.addRows(now, rows_);
     values_.resize(rows_.size());
     for (std::size_t row = 0; row < values_.size(); ++row) {
         const auto cells = rows_.numbers(row).subspan(slot_.column);

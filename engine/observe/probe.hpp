@@ -12,7 +12,7 @@ public:
     Probe(const Level& level, const Path& path);
 
     /// One for each row, valid until the next call.
-    std::span<const double> read(const Model& model, const State& state);
+    std::span<const double> read(const Snapshot& now);
 
     [[nodiscard]] bool several() const { return reader_.several; }
 

@@ -19,7 +19,9 @@ public:
         : emitters_(std::move(emitters)), listeners_(std::move(listeners)), wantsReverb_(wantsReverb),
           reverbs_(listeners_.size()) {}
 
-    void operator()(const Model& model, const State& state, Rows& rows) {
+    void operator()(const Snapshot& now, Rows& rows) {
+        const Model& model = now.model;
+        const State& state = now.state;
         if (emitters_.empty() || listeners_.empty())
             return;
         const bool changed = obstacles_.update(model, state);

@@ -1,6 +1,7 @@
 // The output tables. Each is one file that defines its Table, and a line in table.cpp.
 #pragma once
 
+#include "observe/snapshot.hpp"
 #include "tables/path.hpp"
 #include "tables/rows.hpp"
 
@@ -9,8 +10,6 @@
 namespace ferretsim {
 
 struct Level;
-struct Model;
-struct State;
 
 /// Which of a table's rows are wanted. If both are empty, those that it has by default.
 struct Selection {
@@ -23,7 +22,7 @@ struct Selection {
 /// A selection with its names looked up. It holds places in the level's order, so it serves any model
 /// compiled from a level that lists the same entities.
 struct RowReader {
-    std::function<void(const Model&, const State&, Rows&)> addRows;
+    std::function<void(const Snapshot&, Rows&)> addRows;
     bool several = false; ///< whether it can give more than one row at a time
 };
 

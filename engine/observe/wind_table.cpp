@@ -50,8 +50,8 @@ RowReader selectWind(const Level& level, const Selection& selection) {
     std::vector<Index> ranks =
         named ? bodiesNamed(level, selection.keys[0]) : selectedBodies(level, selection);
     const bool several = ranks.size() > 1;
-    return {[ranks = std::move(ranks)](const Model& model, const State& state, Rows& rows) {
-                addWindLoads(model, state, ranks, rows);
+    return {[ranks = std::move(ranks)](const Snapshot& now, Rows& rows) {
+                addWindLoads(now.model, now.state, ranks, rows);
             },
             several};
 }

@@ -29,7 +29,7 @@ Recorder::Recorder(const Level& level, std::span<const Table* const> tables, con
 }
 
 const Sample& Recorder::sampleOf(const Model& model, const State& state) {
-    read(model, state, false);
+    read({model, state}, false);
     return sample_;
 }
 
@@ -39,19 +39,19 @@ bool Recorder::needsHistory() const {
 
 void Recorder::observe(const Instant& instant) {
     const bool sampled = sampling_.takes(instant);
-    if (read(instant.model, instant.state, !sampled) > 0 || sampled)
+    if (read(instant, !sampled) > 0 || sampled)
         writer_->write(sample_);
 }
 
-std::size_t Recorder::read(const Model& model, const State& state, bool onlyTimed) {
-    sample_.time = withoutSignedZero(state.time);
+std::size_t Recorder::read(const Snapshot& now, bool onlyTimed) {
+    sample_.time = withoutSignedZero(now.state.time);
     sample_.onlyTimed = onlyTimed;
     std::size_t count = 0;
     for (std::size_t i = 0; i < readers_.size(); ++i) {
         Rows& rows = sample_.tables[i];
         rows.clear();
         if (!onlyTimed || rows.timed())
-            readers_[i].addRows(model, state, rows);
+            readers_[i].addRows(now, rows);
         count += rows.size();
     }
     return count;

@@ -49,7 +49,7 @@ public:
 
 private:
     /// Returns how many rows there are.
-    std::size_t read(const Model& model, const State& state, bool onlyTimed);
+    std::size_t read(const Snapshot& now, bool onlyTimed);
 
     Sampling sampling_;
     std::vector<RowReader> readers_;

@@ -29,7 +29,7 @@ void Run::restart() {
 }
 
 bool Run::show() {
-    const Instant instant{model_, state(), simulation_, steps() == end_.allSteps()};
+    const Instant instant{{model_, state()}, simulation_, steps() == end_.allSteps()};
     for (Observer* observer : observers_)
         observer->observe(instant);
     return !instant.last;

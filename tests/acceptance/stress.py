@@ -5,7 +5,7 @@ usage: stress.py EXECUTABLE [--count N] [--first SEED] [--families a,b] [--keep 
 Bodies are from a millimetre to some metres across, up to 30 times as long as thick, and up to 1,000 times
 as dense as each other. None starts inside another. A scene is faulty if the run fails, takes longer than
 --limit seconds or 3 GB, gains energy, leaves a body inside another or under the floor, or fells a
-stable stack.
+stable stack. The slowest scenes are listed at the end.
 """
 
 import argparse
@@ -315,22 +315,42 @@ parser.add_argument("--first", type=int, default=0)
 parser.add_argument("--families", default=",".join(FAMILIES))
 parser.add_argument("--limit", type=float, default=10)
 parser.add_argument("--args", default="")
-parser.add_argument("--keep", type=Path, help="save the faulty levels here")
+parser.add_argument("--keep", type=Path, help="save the faulty and the slowest levels here")
+parser.add_argument("--slowest", type=int, default=5, help="how many to list")
 arguments = parser.parse_args()
 
+
+def make(name: str, seed: int) -> tuple[Scene, str]:
+    made = FAMILIES[name](Dice(f"{name} {seed}"))
+    return made, json.dumps(made.level | {"time": {"seconds": made.seconds}})
+
+
+def keep(name: str, seed: int) -> None:
+    if arguments.keep:
+        arguments.keep.mkdir(parents=True, exist_ok=True)
+        (arguments.keep / f"{name}{seed}.json").write_text(make(name, seed)[1])
+
+
 tally: Counter[str] = Counter()
+costs = []
 began, names = time.monotonic(), arguments.families.split(",")
 with tempfile.TemporaryDirectory() as scratch:
+    path = Path(scratch) / "level.json"
     for name in names:
         for seed in range(arguments.first, arguments.first + arguments.count):
-            made, path = FAMILIES[name](Dice(f"{name} {seed}")), Path(scratch) / "level.json"
-            path.write_text(json.dumps(made.level | {"time": {"seconds": made.seconds}}))
+            made, text = make(name, seed)
+            path.write_text(text)
+            started = time.monotonic()
             if fault := next(faults(made, path, arguments), None):
                 tally[name] += 1
                 print(f"{name} {seed}: {fault}", flush=True)
-                if arguments.keep:
-                    arguments.keep.mkdir(parents=True, exist_ok=True)
-                    (arguments.keep / f"{name}{seed}.json").write_text(path.read_text())
+                keep(name, seed)
+            costs.append((time.monotonic() - started, name, seed))
+for cost, name, seed in sorted(costs, reverse=True)[: arguments.slowest]:
+    made, _ = make(name, seed)
+    bodies = len(made.level["bodies"])
+    print(f"slow: {name} {seed} took {cost:.2f} s for its three runs of {bodies} bodies and {made.seconds:.3g} s")
+    keep(name, seed)
 scenes, seconds = arguments.count * len(names), time.monotonic() - began
 print(f"{sum(tally.values())} of {scenes} scenes faulty {dict(tally)}, in {seconds:.0f} s")
 sys.exit(1 if tally else 0)

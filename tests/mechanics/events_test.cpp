@@ -27,10 +27,10 @@ std::vector<Happening> eventsOf(const Json& json, double seconds) {
     Rows rows(eventsTable().layout);
     Simulation simulation(model);
     simulation.keepHistory();
-    reader.addRows(model, simulation.state(), rows);
+    reader.addRows({model, simulation.state()}, rows);
     while (simulation.state().time < seconds) {
         simulation.step();
-        reader.addRows(model, simulation.state(), rows);
+        reader.addRows({model, simulation.state()}, rows);
     }
     std::vector<Happening> events(rows.size());
     for (std::size_t row = 0; row < rows.size(); ++row) {

@@ -23,8 +23,9 @@ TEST_CASE("a hanging net's top joints carry their columns, and stretch as the ma
     const std::string top = "joints.d" + knot(20, netSide - 1) + ".force";
     const auto values = measuresOf(hanging, 2.5, {"mean(" + top + ')', "mean(bodies." + knot(20, 0) + ".y)"});
     CHECK(values[0] == near(netSide * g, 0.02 * netSide * g));
-    // The k-th joint from the bottom carries k balls, with a reduced mass of half a ball.
-    const double sag = netSide * (netSide + 1) / 2.0 * g / (1.5 * 0.5 * 480 * 480);
+    // The k-th joint from the bottom carries k balls, with a reduced mass of half a ball. A net of this size
+    // takes six times the level's substeps.
+    const double sag = netSide * (netSide + 1) / 2.0 * g / (1.5 * 0.5 * square(6 * 240.0));
     CHECK(values[1] == near(-sag, 0.1 * sag));
 }
 

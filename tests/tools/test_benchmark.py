@@ -2,6 +2,8 @@ import pytest
 
 import report
 import scenes
+from cliffs import Point, cliffs
+from families import FAMILIES
 from measure import Result
 
 
@@ -27,3 +29,38 @@ def test_the_error_is_how_far_one_body_is_out_of_place(scene, moved):
     x, y, z = end[moved].position
     end[moved] = scenes.Pose([x, y + 0.03, z + 0.04], [0, 0, 0, 1])
     assert made.error(end) == pytest.approx(0.05)
+
+
+def points_of(seconds, memory=None, peer=None, overlap=0.0):
+    return [
+        Point(2**k, Result(s, 0, memory[k] if memory else 10, 1), peer and Result(peer, 0, 10, 1), [0, overlap])
+        for k, s in enumerate(seconds)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("points", "expected"),
+    [
+        (points_of([1, 4, 2.1]), []),
+        (points_of([1e-5, 1e-3, 7e-3]), []),
+        (points_of([1, 4.5]), ["takes 4.5 times as long at 2 as at 1"]),
+        (points_of([1, 2], memory=[10, 35]), ["takes 3.5 times the memory at 2 as at 1"]),
+        (points_of([1, 0.7, 0.45]), ["takes less than half as long at 4 as at 1"]),
+        (points_of([1.1], peer=0.1, overlap=0.02), []),
+        (
+            points_of([1.1], peer=0.1, overlap=0.005),
+            ["takes over 10 times as long as Box3D at 1, where that is not visibly wrong"],
+        ),
+    ],
+)
+def test_each_kind_of_cliff_is_found(points, expected):
+    assert list(cliffs(points, visible=0.01)) == expected
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_family_doubles_up_to_ten_times_its_usual_size(name):
+    family = FAMILIES[name]
+    sizes = family.sizes()
+    assert sizes[-2] < 10 * family.usual <= sizes[-1]
+    counts = [len(family.scene(size).level["bodies"]) for size in sizes[2:5]]
+    assert counts[2] - counts[1] == pytest.approx(2 * (counts[1] - counts[0]), rel=0.3)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import mechanisms
-from parts import Json, ball, bin_walls, body, box, ground, level, wall
+from parts import Json, body, box, ground, level, wall
 from scenes import BALLS_AND_BOXES, Poses, Scene, lowest_under, poured, running, standing
 from vectors import Vector, turn
 
@@ -67,7 +67,7 @@ def planks(count: int) -> Scene:
 
 
 def drum(count: int) -> Scene:
-    """Boxes of 20 cm tumble in a mesh drum of 24 staves. It has 30 of them to a metre of its length."""
+    """Boxes of 20 cm tumble in a mesh drum of 24 staves. It is the longer the more there are."""
     staves, radius, slices = 24, 1.0, math.ceil(count / 9)
     half = 0.15 * slices + 0.05
     rim = [[math.cos(k * math.tau / staves), math.sin(k * math.tau / staves)] for k in range(staves)]
@@ -106,9 +106,11 @@ def chain_on_pile(count: int) -> Scene:
 
 
 def contact_measure(boxes: int) -> Scene:
-    """A sweep of one case, which measures the largest contact force in some walls at every step."""
-    walls = standing([b for k in range(math.ceil(boxes / 3)) for b in wall(f"wall{k}", 2, 0, 2 * k)][:boxes])
-    return Scene(walls.level, 1, walls.error, cases=1, measure="max(contacts.*.*.normalForce)")
+    """A sweep of one case. At every step it measures all contacts in some walls, and those under each wall."""
+    walls = [wall(f"wall{k}", 2, 0, 2 * k) for k in range(math.ceil(boxes / 3))]
+    scene = standing([brick for bricks in walls for brick in bricks][:boxes])
+    pairs = ["*.*", *(f"{bricks[0]['name']}.ground" for bricks in walls)]
+    return Scene(scene.level, 1, scene.error, 1, [f"max(contacts.{pair}.normalForce)" for pair in pairs])
 
 
 def tower(boxes: int) -> Scene:

@@ -3,8 +3,10 @@
 import csv
 import json
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from scenes import Pose, Poses, Scene
@@ -66,9 +68,28 @@ def measure(engine: Path, file: Path, scene: Scene, threads: int, limit: float) 
     stats = json.loads(single.log.splitlines()[-1])
     error = scene.error(poses_in(single.output))
     if scene.cases and not is_peer(engine):
-        cases = ["--vary", f"friction.scale=linspace(0.5,1.5,{scene.cases})", "--measure", scene.measure]
+        cases = ["--vary", f"friction.scale=linspace(0.5,1.5,{scene.cases})"]
+        cases += [f"--measure={text}" for text in scene.measures]
         sweep = run([str(engine), "sweep", *options, *cases], limit)
         return Result(sweep.seconds, error, sweep.memory, threads)
     return Result(
         stats["stepSeconds"], error, single.memory, stats["threads"] if is_peer(engine) else threads
     )
+
+
+def deepest_overlap(engine: Path, scene: Scene, ferretsim: Path, limit: float) -> float:
+    """Metres, at each quarter of a second. The engine's poses are written into the level, and ferretsim lists
+    the contacts that it then starts with."""
+    deepest = 0.0
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch) / "level.json"
+        file.write_text(json.dumps(scene.level), encoding="utf-8")
+        options = [str(file), "--seconds", str(scene.seconds), "--threads", "1", "--every", "0.25"]
+        header, *lines = run([str(engine), *options], limit).output.splitlines()
+        for _, sample in groupby(lines, lambda line: line.partition(",")[0]):
+            poses = poses_in("\n".join([header, *sample]))
+            bodies = [b | poses[b["name"]]._asdict() if b["name"] in poses else b for b in scene.level["bodies"]]
+            file.write_text(json.dumps(scene.level | {"bodies": bodies}), encoding="utf-8")
+            listed = run([str(ferretsim), str(file), "--seconds", "0", "--table", "contacts"], limit).output
+            deepest = max([deepest, *(float(row["depth"]) for row in csv.DictReader(listed.splitlines()))])
+    return deepest

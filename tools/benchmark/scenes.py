@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Scene:
     seconds: float
     error: Callable[[Poses], float]  # metres, from the bodies' final poses
     cases: int = 0  # if not 0, a sweep of this many runs
-    measure: str = "bodies.subject.x"  # of a sweep
+    measures: Sequence[str] = ("bodies.subject.x",)  # of a sweep
 
 
 def standing(boxes: list[Json], drop: float = 0) -> Scene:

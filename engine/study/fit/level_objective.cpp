@@ -54,9 +54,9 @@ public:
                 return;
             rows_.clear();
             if (isNow)
-                trial_->reader.addRows(instant.model, instant.state, rows_);
+                trial_->reader.addRows(instant, rows_);
             else
-                trial_->reader.addRows(instant.model, instant.simulation.stateAt(time), rows_);
+                trial_->reader.addRows({instant.model, instant.simulation.stateAt(time)}, rows_);
             for (; !awaited_.empty() && awaited_.front().time == time; awaited_ = awaited_.subspan(1))
                 compare(awaited_.front());
         }

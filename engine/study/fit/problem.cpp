@@ -128,7 +128,7 @@ Trial trialOf(Measured measured, const Level& level, const Model& model) {
 
     std::map<std::string_view, Trial::Subject> subjects;
     Rows rows(bodiesTable().layout);
-    trial.reader.addRows(model, Simulation(model).state(), rows);
+    trial.reader.addRows({model, Simulation(model).state()}, rows);
     for (std::size_t row = 0; row < rows.size(); ++row)
         subjects[rows.keys(row).front()] = {row, noIndex, defaultReach};
     Index entry = 0;

@@ -95,7 +95,7 @@ public:
                           "every case must have the same times and bodies, so those cannot be varied");
         const Table& table = bodiesTable();
         Rows rows(table.layout);
-        table.select(plan_.level, request.selection).addRows(model, Simulation(model).state(), rows);
+        table.select(plan_.level, request.selection).addRows({model, Simulation(model).state()}, rows);
         if (rows.size() == 0)
             throw errorIn("--trajectories", "there is no body to record");
         const std::int64_t samples = request.sampling.sampleCount(model.clock);

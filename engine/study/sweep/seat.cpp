@@ -29,7 +29,7 @@ public:
         if (!sampling_.takes(instant))
             return;
         rows_.clear();
-        reader_.addRows(instant.model, instant.state, rows_);
+        reader_.addRows(instant, rows_);
         if (numbers_->empty() && !hasTheSameBodies())
             throw InputError("--trajectories needs the same bodies in every case; name them with --bodies");
         for (std::size_t row = 0; row < rows_.size(); ++row)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "observe/listed_touches.hpp"
+
+#include <optional>
+
+namespace ferretsim {
+
+/// A state to read tables from. It keeps what is costly to work out, so that many readers pay for that once.
+class Snapshot {
+public:
+    Snapshot(const Model& ofModel, const State& inState) : model(ofModel), state(inState) {}
+
+    [[nodiscard]] const std::vector<ListedTouch>& touches() const {
+        if (!touches_)
+            touches_ = listedTouches(model, state);
+        return *touches_;
+    }
+
+    const Model& model;
+    const State& state;
+
+private:
+    mutable std::optional<std::vector<ListedTouch>> touches_;
+};
+
+} // namespace ferretsim
