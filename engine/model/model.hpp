@@ -41,7 +41,9 @@ struct Body {
     Vec3 inertia;    ///< kg·m² about each principal axis; 0 unless dynamic
     double gravityScale = 1;
     double turningRadius = 0; ///< m; the largest of its colliders', about the centre of mass; 0 if static
-    Pose frame;               ///< the frame that the level speaks of, seen from the inertial frame
+    /// In the inertial frame: a unit vector about which its shape and its inertia are both round, or zero.
+    Vec3 axisOfRevolution;
+    Pose frame; ///< the frame that the level speaks of, seen from the inertial frame
 };
 
 /// One shape of a body.

@@ -39,6 +39,21 @@ MassAndDrag<double> responseOf(const BodySpec& entry, double mass, const Vec3& m
             entry.angularDamping};
 }
 
+Vec3 axisOfRevolutionOf(const Body& body, std::span<const Collider> colliders) {
+    const Collider& only = colliders.front();
+    if (colliders.size() > 1 || body.response.freeRotation != Vec3{1, 1, 1} ||
+        !(std::holds_alternative<Cylinder>(only.shape) || std::holds_alternative<Capsule>(only.shape)))
+        return {};
+    constexpr double roundingShare = 1e-12;
+    const auto [x, axis, z] = axesOf(only.pose.rotation);
+    const double moment = dot(x, scaled(body.inertia, x));
+    const auto isPrincipal = [&](const Vec3& v) {
+        return length(scaled(body.inertia, v) - v * moment) <= moment * roundingShare;
+    };
+    const bool isCentred = length(across(only.pose.position, axis)) <= only.innerRadius * roundingShare;
+    return isCentred && isPrincipal(x) && isPrincipal(z) ? axis : Vec3{};
+}
+
 } // namespace
 
 Body rigidBodyOf(const BodySpec& entry, std::span<Collider> colliders, const UsedMaterials& materials) {
@@ -63,6 +78,8 @@ Body rigidBodyOf(const BodySpec& entry, std::span<Collider> colliders, const Use
         if (body.motion != Motion::Static)
             body.turningRadius = max(body.turningRadius, turningRadius(collider.shape, collider.pose));
     }
+    if (body.motion == Motion::Dynamic)
+        body.axisOfRevolution = axisOfRevolutionOf(body, colliders);
     return body;
 }
 

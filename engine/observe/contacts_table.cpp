@@ -19,7 +19,7 @@ void addContact(const Model& model, const ListedTouch& listed, Rows& rows) {
 /// The contacts that any of these bodies has; with none given, all.
 RowReader contactsOf(std::optional<std::vector<Index>> bodies) {
     return {[bodies = std::move(bodies)](const Snapshot& now, Rows& rows) {
-for (const ListedTouch& touch : now.touches())
+                for (const ListedTouch& touch : now.touches())
                     if (!bodies || std::ranges::binary_search(*bodies, touch.rankA) ||
                         std::ranges::binary_search(*bodies, touch.rankB))
                         addContact(now.model, touch, rows);
@@ -36,7 +36,8 @@ RowReader contactsBetween(const std::vector<Index>& first, const std::vector<Ind
     std::ranges::set_union(first, second, std::back_inserter(either));
     return {[fits, either = std::move(either)](const Snapshot& now, Rows& rows) {
                 for (const Index rank : either)
-                    for (const ListedTouch& touch : std::ranges::equal_range(now.touches(), rank, {}, &ListedTouch::rankA)) {
+                    for (const ListedTouch& touch :
+                         std::ranges::equal_range(now.touches(), rank, {}, &ListedTouch::rankA)) {
                         if (fits(touch.rankA, touch.rankB))
                             addContact(now.model, touch, rows);
                         else if (fits(touch.rankB, touch.rankA))

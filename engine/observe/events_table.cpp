@@ -145,7 +145,8 @@ RowReader selectEvents(const Level& level, const Selection& selection) {
         for (const ListedEvent& listed : listedEvents(now.model, now.state))
             if (filter.passes(listed))
                 rows.addAt(listed.event.time, eventWords[static_cast<std::size_t>(listed.event.kind)],
-                           nameAt(now.model, listed.placeA), nameAt(now.model, listed.placeB), listed.event.value);
+                           nameAt(now.model, listed.placeA), nameAt(now.model, listed.placeB),
+                           listed.event.value);
     }};
 }
 

@@ -8,7 +8,7 @@ namespace {
 bool isTravelling(const IslandSystem& system, const JointLink& link) {
     if (link.setup.seeksPosition == 0 || isSprungMotor(link.setup))
         return false;
-    const Freedom* motor = system.joints.motorOf(link);
+    const JointFreedom* motor = system.joints.motorOf(link);
     return motor != nullptr && std::isfinite(system.island().state->settings.joints[link.joint].maxForce) &&
            abs(motor->value - link.setup.targetPosition) > solverSettings.joints.shut;
 }
@@ -43,7 +43,7 @@ double inertiaOf(IslandSystem& system, const JointLink& motor, double most) {
     }
     aimJointsForImpact(system.joints, problem, nodes);
     for (const JointLink& link : system.joints.links)
-        if (const Freedom* other = system.joints.motorOf(link);
+        if (const JointFreedom* other = system.joints.motorOf(link);
             other != nullptr && !link.broken && !isSprungMotor(link.setup) && link.setup.motorForce > 0)
             problem.rows[other->at].setBounds(-infinity, infinity);
     const Index at = system.joints.motorOf(motor)->at;
@@ -62,7 +62,7 @@ void findMotorBraking(IslandSystem& system) {
     for (JointLink& link : system.joints.links) {
         if (!isTravelling(system, link))
             continue;
-        const Freedom& motor = *system.joints.motorOf(link);
+        const JointFreedom& motor = *system.joints.motorOf(link);
         const double most = mostInertia(system, link);
         const double inertia = inertiaOf(system, link, most);
         if (!(inertia > 0))

@@ -73,7 +73,7 @@ double longestForBends(IslandSystem& system, const Kick& kick) {
     double turns = 0;
     for (const JointLink& link : system.joints.links) {
         double work = dot(link.locks.impulse, link.locks.bend.allowed);
-        for (const Freedom& freedom : system.joints.freedomsOf(link))
+        for (const JointFreedom& freedom : system.joints.freedomsOf(link))
             work += system.problem().rows[freedom.at].impulse * freedom.bend.allowed;
         bending += abs(work);
         for (const Index node : {link.nodeA, link.nodeB})
@@ -84,7 +84,7 @@ double longestForBends(IslandSystem& system, const Kick& kick) {
 }
 
 // A joint under a force F makes its body swing at √(F·r/I), r being the anchor's distance from the axis of
-// swing, and RATTLE is explicit in that.
+// swing, and RATTLE is explicit in that. A torque T on a limit that turns with the swing does so at √(T/I).
 double longestForJoints(IslandSystem& system, double substep) {
     const SolverSettings::Joints& settings = solverSettings.joints;
     NodeSet& nodes = system.nodes;
@@ -95,11 +95,14 @@ double longestForJoints(IslandSystem& system, double substep) {
     for (const JointLink& link : system.joints.links) {
         nodes[link.nodeA].swingStiffness += link.leversA * link.tension;
         nodes[link.nodeB].swingStiffness += link.leversB * link.tension;
-        for (const Freedom& freedom : system.joints.freedomsOf(link)) {
+        for (const JointFreedom& freedom : system.joints.freedomsOf(link)) {
             const double mobility = system.problem().rows[freedom.at].mobility;
             if (freedom.row.kind.role == Role::Spring)
                 springs =
                     max(springs, max(link.setup.stiffness * mobility, square(link.setup.damping * mobility)));
+            if (freedom.side != 0 && freedom.row.kind.followsSwing())
+                for (const Index node : {link.nodeA, link.nodeB})
+                    nodes[node].swingStiffness += Vec3{1, 1, 1} * abs(freedom.force);
             if (freedom.row.kind.coordinate == Coordinate::Length)
                 swings = max(swings, 2 * link.tension * mobility / max(freedom.value, 1e-3));
         }

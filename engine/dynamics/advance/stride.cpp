@@ -13,7 +13,7 @@ constexpr const SolverSettings::Strides& strides = solverSettings.strides;
 /// Whether a motor that pushes with all its force will reach its speed in the drift.
 bool motorCatchesUp(IslandSystem& system, const Kick& kick) {
     return std::ranges::any_of(system.joints.links, [&](const JointLink& link) {
-        const Freedom* motor = system.joints.motorOf(link);
+        const JointFreedom* motor = system.joints.motorOf(link);
         if (motor == nullptr || system.problem().rows[motor->at].holds)
             return false;
         const double error = system.problem().rows[motor->at].error;

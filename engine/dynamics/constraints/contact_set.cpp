@@ -84,14 +84,15 @@ double ContactSet::clearSeconds(const Track& track, const NodeSet& nodes) const 
 }
 
 // Bodies that move together keep their contact however far they go, unless that may take it into another
-// zone.
+// zone. A wheel that only spins keeps it too, unless it has a grain.
 bool ContactSet::hasMoved(const Track& track, const NodeSet& nodes) const {
     const Pair& pair = *track.pair;
     const double most = tolerance::exactRecycling * pair.size;
-    if (odometerOf(track, nodes) - pair.odometer <= most)
-        return false;
     const Node& a = nodes[track.nodeA];
     const Node& b = nodes[track.nodeB];
+    if (odometerOf(track, nodes) - pair.odometer <= most)
+        return a.velocity.angular != b.velocity.angular &&
+               island_->state->contacts[pair.contact].surface.gripAxis != Vec3{};
     const double room = most - (a.turned - track.turnedA) - (b.turned - track.turnedB);
     return !track.isFresh || room < 0 || !island_->model->zones.empty() ||
            lengthSquared(a.pose.position - b.pose.position - track.spacing) > square(room);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr const SolverSettings::Joints& jointSettings = solverSettings.joints;
 
-bool isSpring(const Freedom& freedom, const JointSetup<double>& setup) {
+bool isSpring(const JointFreedom& freedom, const JointSetup<double>& setup) {
     return freedom.row.kind.role == Role::Spring ||
            (freedom.row.kind.role == Role::Motor && isSprungMotor(setup));
 }
@@ -15,7 +15,7 @@ bool isSpring(const Freedom& freedom, const JointSetup<double>& setup) {
 /// One row with all that its goal depends on. Its error begins as its rate.
 struct RowAim {
     Row& row;
-    Freedom& freedom;
+    JointFreedom& freedom;
     const JointSetup<double>& setup;
     double give; ///< the compliance of a lock, over its mobility
 
@@ -113,7 +113,7 @@ double giveOf(const JointSet& joints, const JointLink& link, const Problem& prob
     if (contradictory)
         return jointSettings.mostGive;
     double strain = largestMagnitude(link.locks.gaps);
-    for (const Freedom& freedom : joints.freedomsOf(link))
+    for (const JointFreedom& freedom : joints.freedomsOf(link))
         if (freedom.row.kind.role == Role::Lock)
             strain = max(strain, abs(freedom.value));
     return max(giveUnderStrain(strain), least);
@@ -128,7 +128,7 @@ struct Stage {
 
 FERRETSIM_INLINE void aimLocks(JointLink& link, Problem& problem, const Twist<double>& relative,
                                const Stage& stage, double give) {
-    AxisLocks& locks = link.locks;
+    FrameLocks& locks = link.locks;
     const auto drawing = [](Spatial::Two wanted) { return drawingRate(Lane<double, 2>::of(wanted)).values; };
     const Spatial wanted = locks.gaps * stage.closingRate;
     locks.error = link.alongLocks(relative) +
@@ -148,7 +148,7 @@ void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, const Sta
         const double give = giveOf(joints, link, problem, stage.loops.contradictory) * stage.loops.factor;
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
         aimLocks(link, problem, relative, stage, give);
-        for (Freedom& freedom : joints.freedomsOf(link)) {
+        for (JointFreedom& freedom : joints.freedomsOf(link)) {
             Row& row = problem.rows[freedom.at];
             row.error = freedom.rate(relative);
             row.impulse = freedom.force * stage.seconds;
@@ -162,8 +162,21 @@ void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, const Sta
     }
 }
 
+/// Under a wide swing, a bounded twist may go round the back of its range, where its value jumps from one end
+/// to the other. Its distance from the middle goes on smoothly.
+FERRETSIM_INLINE double rateWithoutJump(const JointFreedom& freedom, const JointGeometry<double>& trial,
+                                        double linear, double tau) {
+    if (freedom.row.kind.coordinate != Coordinate::BoundedTwist)
+        return freedom.meanRate;
+    const double middle = freedom.row.expectedTwist(0);
+    const double mirrored = 2 * (middle - freedom.value) / tau - freedom.meanRate;
+    const bool jumps = abs(mirrored - linear) < abs(freedom.meanRate - linear) &&
+                       abs(trial.twist(middle) - middle) > std::numbers::pi / 2;
+    return jumps ? mirrored : freedom.meanRate;
+}
+
 /// Returns how far out its allowance was, if that matters.
-FERRETSIM_INLINE double measureBend(Freedom& freedom, const Row& row, const JointGeometry<double>& trial,
+FERRETSIM_INLINE double measureBend(JointFreedom& freedom, const Row& row, const JointGeometry<double>& trial,
                                     const Twist<double>& relative, double tau) {
     const RowKind kind = freedom.row.kind;
     const double linear = freedom.meanRate = freedom.rate(relative);
@@ -176,7 +189,8 @@ FERRETSIM_INLINE double measureBend(Freedom& freedom, const Row& row, const Join
         freedom.meanRate =
             (trial.value(kind, freedom.row.expectedTwist(freedom.value + linear * tau)) - freedom.value) /
             tau;
-    const double miss = freedom.bend.miss = freedom.meanRate - linear - freedom.bend.allowed;
+    const double miss = freedom.bend.miss =
+        rateWithoutJump(freedom, trial, linear, tau) - linear - freedom.bend.allowed;
     return row.holds || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;
 }
 
@@ -187,7 +201,7 @@ void noteStartRates(JointSet& joints, const NodeSet& nodes) {
         if (link.setup.stiffness == 0 && link.setup.damping == 0)
             continue;
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
-        for (Freedom& freedom : joints.freedomsOf(link))
+        for (JointFreedom& freedom : joints.freedomsOf(link))
             freedom.startRate = freedom.rate(relative);
     }
 }
@@ -207,7 +221,7 @@ void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
     const double perSecond = 1 / kick.tau;
     for (JointLink& link : joints.links)
         link.locks.trend.note(link.locks.bend, perSecond, follows);
-    for (Freedom& freedom : joints.freedoms) {
+    for (JointFreedom& freedom : joints.freedoms) {
         freedom.trend.note(freedom.bend, perSecond, follows);
         freedom.firstImpulse = problem.rows[freedom.at].impulse - (follows ? freedom.firstImpulse : 0);
     }
@@ -223,7 +237,7 @@ bool resolvesSprings(const JointSet& joints, const Problem& problem, double tau)
     for (const JointLink& link : joints.links) {
         const double stiffest = max(link.setup.stiffness * square(tau / jointSettings.resolvedSpring),
                                     link.setup.damping * tau / jointSettings.resolvedDamper);
-        for (const Freedom& freedom : joints.freedomsOf(link))
+        for (const JointFreedom& freedom : joints.freedomsOf(link))
             if (stiffest * problem.rows[freedom.at].mobility > 1 && isSpring(freedom, link.setup))
                 return false;
     }
@@ -236,7 +250,7 @@ void aimJointsForImpact(JointSet& joints, Problem& problem, const NodeSet& nodes
 
 bool isPastLimit(const JointSet& joints) {
     return std::ranges::any_of(joints.links, [&](const JointLink& link) {
-        return !link.broken && std::ranges::any_of(joints.freedomsOf(link), [](const Freedom& each) {
+        return !link.broken && std::ranges::any_of(joints.freedomsOf(link), [](const JointFreedom& each) {
             return each.side != 0 && each.room() < -jointSettings.nearlyShut;
         });
     });
@@ -258,7 +272,7 @@ double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nod
         bend.miss = (link.gapsAt(link.trial) - link.locks.gaps) * perSecond - link.alongLocks(relative) -
                     bend.allowed;
         worst = max(link.broken ? 0 : largestMagnitude(bend.miss), worst);
-        for (Freedom& freedom : joints.freedomsOf(link))
+        for (JointFreedom& freedom : joints.freedomsOf(link))
             worst = max(measureBend(freedom, problem.rows[freedom.at], link.trial, relative, tau), worst);
     }
     return worst * tau;
@@ -267,7 +281,7 @@ double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nod
 void foretellBends(JointSet& joints, double tau) {
     for (JointLink& link : joints.links)
         link.locks.bend.miss = link.locks.trend.next(tau);
-    for (Freedom& freedom : joints.freedoms)
+    for (JointFreedom& freedom : joints.freedoms)
         freedom.bend.miss = freedom.trend.next(tau);
 }
 
@@ -276,14 +290,14 @@ void allowForBends(JointSet& joints, Problem& problem, bool remembered) {
     for (const JointLink& link : std::span(joints.links).first(remembered ? joints.links.size() : 0)) {
         if (!link.broken)
             mixing.include(link.locks.bend);
-        for (const Freedom& freedom : joints.freedomsOf(link))
+        for (const JointFreedom& freedom : joints.freedomsOf(link))
             if (problem.rows[freedom.at].holds)
                 mixing.include(freedom.bend);
     }
     const double share = mixing.share();
     for (JointLink& link : joints.links)
         link.locks.error += link.locks.bend.mend(share);
-    for (Freedom& freedom : joints.freedoms)
+    for (JointFreedom& freedom : joints.freedoms)
         problem.rows[freedom.at].error += freedom.bend.mend(share);
 }
 

@@ -9,7 +9,7 @@ namespace ferretsim {
 
 /// The coordinates that a joint holds at zero, as six numbers: along frame B's axes, and about them. Each is
 /// zero where the joint is free.
-struct AxisLocks {
+struct FrameLocks {
     Spatial mask{}; ///< 1 for each
     int count = 0;
     Spatial gaps{};
@@ -21,7 +21,7 @@ struct AxisLocks {
 };
 
 /// Any other row of a joint. A limit has one for each of its ends.
-struct Freedom {
+struct JointFreedom {
     JointRow row{};
     int side = 0;   ///< of a limit: 1 if it pushes up from `low`, −1 if down from `high`, 0 if they are one
     Index at = 0;   ///< among the problem's rows
@@ -57,7 +57,7 @@ struct JointLink {
     JointGeometry<double> trial; ///< at the end of the drift that was last tried
     JointArms<double> arms;
     Mat3 axes; ///< frame B's
-    AxisLocks locks;
+    FrameLocks locks;
 
     double twist = 0;     ///< near enough to count whole turns by
     double lastForce = 0; ///< N, in the last kick

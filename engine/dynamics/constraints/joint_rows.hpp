@@ -40,6 +40,11 @@ struct RowKind {
         return coordinate >= Coordinate::Twist && coordinate <= Coordinate::TurnZ;
     }
 
+    /// Whether the axis of its torque depends on how the joint has swung.
+    [[nodiscard]] constexpr bool followsSwing() const {
+        return coordinate > Coordinate::Twist && isAngular();
+    }
+
     [[nodiscard]] constexpr bool isWholeTurn() const {
         return coordinate >= Coordinate::TurnX && isAngular();
     }

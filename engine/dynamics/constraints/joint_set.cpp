@@ -83,7 +83,7 @@ void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
 
 void JointSet::addFreedoms(const JointRow& row, double force) {
     const auto addSide = [&](int side) {
-        Freedom& freedom = freedoms.emplace_back();
+        JointFreedom& freedom = freedoms.emplace_back();
         freedom.row = row;
         freedom.side = side;
         freedom.force = side * force >= 0 ? force : 0;
@@ -102,7 +102,7 @@ void JointSet::findLoops(const NodeSet& nodes) {
     const Index scenery = nodes.dynamicCount();
     sets_.reset(scenery + 1);
     for (JointLink& link : links) {
-        if (link.locks.count == 0 && std::ranges::none_of(freedomsOf(link), [](const Freedom& each) {
+        if (link.locks.count == 0 && std::ranges::none_of(freedomsOf(link), [](const JointFreedom& each) {
                 return each.row.kind.role == Role::Lock;
             }))
             continue;
@@ -119,11 +119,11 @@ void JointSet::store(double seconds) {
                 state.forces[lockForceIndex(coordinate)] =
                     link.locks.force[coordinate] * storedSign(link, coordinate);
         double expected = link.twist;
-        for (const Freedom& freedom : freedomsOf(link)) {
+        for (const JointFreedom& freedom : freedomsOf(link)) {
             state.forces[freedom.row.kind.forceIndex()] = 0;
             expected = freedom.row.expectedTwist(expected);
         }
-        for (const Freedom& freedom : freedomsOf(link))
+        for (const JointFreedom& freedom : freedomsOf(link))
             state.forces[freedom.row.kind.forceIndex()] += freedom.force;
         state.noteCarried({link.held.linear, link.held.angular, link.driven}, island_->start + seconds);
         state.tension = link.tension;
@@ -139,7 +139,7 @@ FERRETSIM_INLINE void JointSet::follow(JointLink& link, const NodeSet& nodes, do
     link.locks.gaps = link.gapsAt(geometry);
     const Vec3 turning = nodes[link.nodeA].velocity.angular - nodes[link.nodeB].velocity.angular;
     link.twist += dot(geometry.twistAxis(), turning) * tau;
-    for (Freedom& freedom : freedomsOf(link))
+    for (JointFreedom& freedom : freedomsOf(link))
         freedom.direction = freedom.side < 0 && freedom.row.low > -infinity
                                 ? (&freedom - 1)->direction
                                 : geometry.direction(freedom.row.kind, freedom.row.expectedTwist(link.twist));
@@ -149,7 +149,7 @@ void JointSet::place(const NodeSet& nodes, double tau) {
     for (JointLink& link : links) {
         link.trial = link.geometry(nodes, &Node::pose);
         follow(link, nodes, tau);
-        for (Freedom& freedom : freedomsOf(link))
+        for (JointFreedom& freedom : freedomsOf(link))
             freedom.value = freedom.side < 0 && freedom.row.low > -infinity
                                 ? (&freedom - 1)->value
                                 : link.trial.value(freedom.row.kind, freedom.row.expectedTwist(link.twist));
@@ -159,7 +159,7 @@ void JointSet::place(const NodeSet& nodes, double tau) {
 void JointSet::arrive(const NodeSet& nodes, double tau) {
     for (JointLink& link : links) {
         follow(link, nodes, tau);
-        for (Freedom& freedom : freedomsOf(link))
+        for (JointFreedom& freedom : freedomsOf(link))
             freedom.value = freedom.row.kind.isWholeTurn() ? link.trial.value(freedom.row.kind, 0)
                                                            : freedom.value + freedom.meanRate * tau;
     }
@@ -178,7 +178,7 @@ void JointSet::begin(Problem& problem, NodeSet& nodes) {
 }
 
 void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes) {
-    const std::span<Freedom> own = freedomsOf(link);
+    const std::span<JointFreedom> own = freedomsOf(link);
     if (own.empty())
         return;
     link.constraint = problem.beginConstraint(std::array{problem.nodeOfTreeJoint(link.treeJoint)},
@@ -186,7 +186,7 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
     const Node& a = nodes[link.nodeA];
     const Node& b = nodes[link.nodeB];
     const Sym3 turning = a.mass.angular + b.mass.angular;
-    for (Freedom& freedom : own) {
+    for (JointFreedom& freedom : own) {
         const Vec3& d = freedom.direction;
         const auto sliding = [&] {
             const auto [onA, onB] = unitWrenches(link, d, false);
@@ -218,7 +218,7 @@ void JointSet::addRows(JointLink& link, Problem& problem, const NodeSet& nodes) 
     for (int coordinate = 0; coordinate < 6; ++coordinate)
         if (link.locks.mask[coordinate] != 0)
             addRow(link.axes[coordinate % 3], coordinate >= 3);
-    for (Freedom& freedom : freedomsOf(link)) {
+    for (JointFreedom& freedom : freedomsOf(link)) {
         freedom.at = countOf(problem.rows);
         addRow(freedom.direction, freedom.row.kind.isAngular());
     }
@@ -250,7 +250,7 @@ template <class ImpulseOf>
 FERRETSIM_INLINE Wrench<double> JointSet::resultant(const JointLink& link, const Spatial& ofLocks,
                                                     const ImpulseOf& impulseOf) const {
     Wrench<double> sum = link.inWorld(ofLocks);
-    for (const Freedom& freedom : freedomsOf(link)) {
+    for (const JointFreedom& freedom : freedomsOf(link)) {
         const double impulse = impulseOf(freedom);
         if (impulse != 0 && freedom.row.kind.isAngular())
             sum.angular += freedom.direction * impulse;
@@ -262,13 +262,13 @@ FERRETSIM_INLINE Wrench<double> JointSet::resultant(const JointLink& link, const
 
 FERRETSIM_INLINE Wrench<double> JointSet::impulseOf(const JointLink& link, const Problem& problem) const {
     return resultant(link, link.locks.impulse,
-                     [&](const Freedom& each) { return problem.rows[each.at].impulse; });
+                     [&](const JointFreedom& each) { return problem.rows[each.at].impulse; });
 }
 
 void JointSet::react(NodeSet& nodes) const {
     for (const JointLink& link : links) {
         const auto [force, torque] =
-            resultant(link, link.locks.force, [](const Freedom& each) { return each.force; });
+            resultant(link, link.locks.force, [](const JointFreedom& each) { return each.force; });
         Node& a = nodes[link.nodeA];
         Node& b = nodes[link.nodeB];
         a.reaction += a.mass * Wrench<double>{force, torque + cross(link.arms.a, force)};
@@ -279,7 +279,7 @@ void JointSet::react(NodeSet& nodes) const {
 FERRETSIM_INLINE Wrench<double> JointSet::account(JointLink& link, const Problem& problem) {
     const Wrench<double> impulse = impulseOf(link, problem);
     link.held += impulse;
-    if (const Freedom* motor = motorOf(link))
+    if (const JointFreedom* motor = motorOf(link))
         link.driven += problem.rows[motor->at].impulse;
     return impulse;
 }
@@ -295,7 +295,7 @@ void JointSet::keepForces(const Problem& problem, double seconds) {
         const double rate = link.broken ? 0 : perSecond;
         const double pull = length(account(link, problem).linear) * rate;
         link.locks.force = link.locks.impulse * rate;
-        for (Freedom& freedom : freedomsOf(link))
+        for (JointFreedom& freedom : freedomsOf(link))
             freedom.force = problem.rows[freedom.at].impulse * rate;
         link.tension = min(pull, std::exchange(link.lastForce, pull));
     }

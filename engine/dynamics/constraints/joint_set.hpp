@@ -9,7 +9,7 @@ namespace ferretsim {
 class JointSet {
 public:
     std::vector<JointLink> links;
-    std::vector<Freedom> freedoms;
+    std::vector<JointFreedom> freedoms;
 
     [[nodiscard]] bool empty() const { return links.empty(); }
     [[nodiscard]] bool hasLoop() const { return hasLoop_; }
@@ -18,15 +18,15 @@ public:
     [[nodiscard]] bool hasLockRows() const { return lockRows_ > 0; }
     [[nodiscard]] std::size_t rowCount() const { return lockRows_ + freedoms.size(); }
 
-    [[nodiscard]] std::span<Freedom> freedomsOf(const JointLink& link) {
+    [[nodiscard]] std::span<JointFreedom> freedomsOf(const JointLink& link) {
         return std::span(freedoms).subspan(link.firstFreedom, link.endFreedom - link.firstFreedom);
     }
-    [[nodiscard]] std::span<const Freedom> freedomsOf(const JointLink& link) const {
+    [[nodiscard]] std::span<const JointFreedom> freedomsOf(const JointLink& link) const {
         return std::span(freedoms).subspan(link.firstFreedom, link.endFreedom - link.firstFreedom);
     }
     /// Null if it has none.
-    [[nodiscard]] const Freedom* motorOf(const JointLink& link) const {
-        const std::span<const Freedom> own = freedomsOf(link);
+    [[nodiscard]] const JointFreedom* motorOf(const JointLink& link) const {
+        const std::span<const JointFreedom> own = freedomsOf(link);
         return !own.empty() && own.back().row.kind.role == Role::Motor ? &own.back() : nullptr;
     }
 

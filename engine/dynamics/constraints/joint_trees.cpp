@@ -77,7 +77,7 @@ void JointTrees::place(std::span<const JointLink> links, NodeSet& nodes, Articul
     }
 }
 
-Spatial JointTrees::jacobianOf(const JointLink& link, const Freedom& freedom) const {
+Spatial JointTrees::jacobianOf(const JointLink& link, const JointFreedom& freedom) const {
     const Hook& hook = hooks_[link.treeJoint];
     const auto along = [&](int i) {
         const int axis = hook.coordinates[i] - (freedom.row.kind.isAngular() ? 3 : 0);

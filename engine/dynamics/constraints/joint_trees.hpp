@@ -16,7 +16,7 @@ public:
     void place(std::span<const JointLink> links, NodeSet& nodes, Articulations& trees);
 
     /// Of a row of the joint, on the joint's own node.
-    [[nodiscard]] Spatial jacobianOf(const JointLink& link, const Freedom& freedom) const;
+    [[nodiscard]] Spatial jacobianOf(const JointLink& link, const JointFreedom& freedom) const;
 
     /// Before a solve, hands over the locks' errors. After it, takes their impulses.
     void giveErrors(std::span<const JointLink> links, Articulations& trees) const;

@@ -50,6 +50,8 @@ struct Node {
     SteadyLoad<double> load{};
     Leash<double> leash{};
     Vec3 swingStiffness{};    ///< N·m/rad about each principal axis, from the pull of its joints
+    Vec3 ownAxis{};           ///< of revolution, as in Body,
+    Vec3 axis{};              ///< and the same in world axes
     double size = infinity;   ///< m; the least inner radius of its shapes
     double turningRadius = 0; ///< m
     double odometer = 0;      ///< m; these two are as in Activity
@@ -74,9 +76,17 @@ struct Node {
                dot(unit.angular, mass.angular * unit.angular);
     }
 
-    /// m/s; the most that turning brings its surface on by.
+    /// m/s; the most that turning brings its surface on by. A wheel's own spin leaves that where it is.
     [[nodiscard]] double turningSpeed() const {
-        return turningRadius > 0 ? length(velocity.angular) * turningRadius : 0;
+        return turningRadius > 0 ? length(across(velocity.angular, axis)) * turningRadius : 0;
+    }
+
+    /// For when its rotation has changed.
+    void followRotation() {
+        if (!isIsotropic)
+            mass = inverseMassOf(*response, pose.rotation);
+        if (ownAxis != Vec3{})
+            axis = rotate(pose.rotation, ownAxis);
     }
 
     [[nodiscard]] BodyState kinematics() const {

@@ -77,6 +77,8 @@ void NodeSet::add(Index index) {
     if (body.motion != Motion::Dynamic)
         return;
     node.tumbles = !node.isIsotropic && !turnsExactly(body.response);
+    node.ownAxis = body.axisOfRevolution;
+    node.axis = rotate(node.pose.rotation, node.ownAxis);
     node.leash = leashOf(*island_, index);
     node.size = sizeOf(model, index);
     leastSize_ = min(leastSize_, node.size);
@@ -220,13 +222,13 @@ void NodeSet::drift(double seconds) {
     forMoving([&](Node& node) {
         const double spin = length(node.velocity.angular);
         noteTurning(node, spin);
-        const double turned = spin * node.turningRadius * seconds;
+        const double turned = node.turningSpeed() * seconds;
         node.odometer += length(node.velocity.linear) * seconds + turned;
         node.turned += turned;
         node.pose = node.next;
         node.velocity.angular = node.nextSpin;
-        if (spin > 0 && !node.isIsotropic)
-            node.mass = inverseMassOf(*node.response, node.pose.rotation);
+        if (spin > 0)
+            node.followRotation();
     });
 }
 
@@ -244,7 +246,7 @@ void NodeSet::displace(double share) {
         node.pose.rotation = normalized(turn * node.pose.rotation);
         if (node.response->freeRotation == Vec3{1, 1, 1})
             node.velocity.angular = rotate(turn, node.velocity.angular);
-        node.mass = inverseMassOf(*node.response, node.pose.rotation);
+        node.followRotation();
     });
 }
 
