@@ -24,3 +24,11 @@ foreach(seed 4 7)
            COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run.py $<TARGET_FILE:ferretsim>
                    machines.folding_rule_lands --seed ${seed})
 endforeach()
+
+# Seeds with a twist that goes round the back of its range, and a thin link that rolls round its cone.
+foreach(seed 157 197)
+  add_test(NAME "acceptance: hard linkage ${seed}"
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/stress.py $<TARGET_FILE:ferretsim> --families linkage
+                   --first ${seed} --count 1 --limit 120)
+  set_tests_properties("acceptance: hard linkage ${seed}" PROPERTIES LABELS unsanitized)
+endforeach()

@@ -68,20 +68,20 @@ TEST_CASE("a chain dropped on a pile stays whole and comes to lie on it") {
     addChain(heap, "link", 20, {-2, 1.4, 0.1}, {0.2, 0, 0});
     const Json world = jointed(level(heap.bodies), heap.joints);
     const Ordeal ordeal = ordealOf(world, 360);
-    CHECK(ordeal.gap < 1e-3);
+    CHECK(ordeal.gap < 1e-5);
     CHECK(ordeal.lowest > 0.02);
     CHECK(ordeal.endSpeed < 0.05);
     CHECK(Run(world, 2).last("link10").position.y == near(1.225, 0.02));
 }
 
-/// Ten parts, upright with its feet at `feet`, moving along x.
-void addRagdoll(Mechanism& doll, const Vec3& feet, double speed) {
+/// Ten parts, upright with its feet at `feet`, moving along x. Their names begin with `stem`.
+void addRagdoll(Mechanism& doll, const std::string& stem, const Vec3& feet, double speed) {
     const auto part = [&](const std::string& name, const Vec3& size, const Vec3& centre, double mass) {
         doll.bodies.push_back(
-            box(name, size, feet + centre).with("mass", mass).with("velocity", {speed, 0, 0}));
+            box(stem + name, size, feet + centre).with("mass", mass).with("velocity", {speed, 0, 0}));
     };
     const auto socket = [&](const std::string& name, double height, double swing) {
-        doll.joints.push_back(joint("Ball", name, "torso")
+        doll.joints.push_back(joint("Ball", stem + name, stem + "torso")
                                   .with("anchorSelf", up * height)
                                   .with("swingLimit", swing)
                                   .with("limits", between(-0.5, 0.5)));
@@ -96,7 +96,7 @@ void addRagdoll(Mechanism& doll, const Vec3& feet, double speed) {
         part(numbered("upper", i), {0.1, reach, 0.1}, top - up * (reach / 2), isArm ? 2 : 8);
         part(numbered("lower", i), {0.09, reach, 0.09}, top - up * (reach * 1.5), isArm ? 1.5 : 4);
         socket(numbered("upper", i), reach / 2, 1.4);
-        doll.joints.push_back(joint("Hinge", numbered("lower", i), numbered("upper", i))
+        doll.joints.push_back(joint("Hinge", numbered(stem + "lower", i), numbered(stem + "upper", i))
                                   .with("anchorSelf", up * (reach / 2))
                                   .with("axis", isArm ? alongZ : -alongZ)
                                   .with("limits", between(0, 2.3)));
@@ -108,7 +108,7 @@ Json ragdollOnStairs(double speed) {
     for (int i = 1; i < 8; ++i)
         doll.bodies.push_back(box(numbered("stair", i), {0.3, 2 - 0.25 * i, 6}, {0.3 * i, 1 - 0.125 * i, 0})
                                   .with("type", "static"));
-    addRagdoll(doll, up * 2.02, speed);
+    addRagdoll(doll, "", up * 2.02, speed);
     doll.bodies.back() = doll.bodies.back().with("angularVelocity", {1, 0, 0});
     return jointed(level(doll.bodies), doll.joints);
 }
@@ -116,7 +116,7 @@ Json ragdollOnStairs(double speed) {
 TEST_CASE("a ragdoll falls down stairs in one piece, within its limits, and gains no energy") {
     const Json world = ragdollOnStairs(GENERATE(1.0, 2.5));
     const Ordeal ordeal = ordealOf(world, 480);
-    CHECK(ordeal.gap < 2e-3);
+    CHECK(ordeal.gap < 1e-6);
     CHECK(ordeal.lowest > 0.04);
     const auto got =
         measuresOf(world, 8,
@@ -127,6 +127,16 @@ TEST_CASE("a ragdoll falls down stairs in one piece, within its limits, and gain
     CHECK(got[3] < got[2] * 1.001);
     CHECK(got[4] < 1.5);
     CHECK(got[5] < 0.05); // its joints have no friction, so what hangs free swings on
+}
+
+TEST_CASE("ragdolls that land on each other keep their joints shut") {
+    FOR_SEEDS(1);
+    Mechanism dolls{{ground()}, {}};
+    for (int i = 0; i < 8; ++i)
+        addRagdoll(dolls, numbered("doll", i) + '_', pick.vector(0, 0.1) + up * (1.95 * i), pick(-0.2, 0.2));
+    const Ordeal ordeal = ordealOf(jointed(level(dolls.bodies), dolls.joints), 150);
+    CHECK(ordeal.gap < 1e-4);
+    CHECK(ordeal.lowest > 0.03);
 }
 
 TEST_CASE("a bridge under a pile of crates neither stretches nor strains against itself") {
@@ -143,7 +153,7 @@ TEST_CASE("a bridge under a pile of crates neither stretches nor strains against
         for (const JointState& pin : simulation.state().joints)
             pull += pin.load.force / (steps * (bridgePlanks + 1));
     }
-    CHECK(gap < 1e-4);
+    CHECK(gap < 1e-5);
     // A cable's pull is its bending moment over its sag. The planks are spread over the whole span, and the
     // crates over the middle 4.8 m.
     const double span = 11.1;
@@ -151,6 +161,62 @@ TEST_CASE("a bridge under a pile of crates neither stretches nor strains against
     const double sag =
         -simulation.state().bodies[bodyNamed(model, "plank12")].position.y + 12 * (1 - std::cos(0.48));
     CHECK(pull == near(moment / sag, 0.12 * moment / sag));
+}
+
+TEST_CASE("a cart on cylinder wheels coasts on at its speed, level and straight") {
+    const double speed = GENERATE(3.0, 20.0, 60.0);
+    const Vec3 velocity{speed, 0, 0};
+    Mechanism cart{
+        {ground(), box("chassis", {3, 0.2, 1}, up * 0.3).with("mass", 900).with("velocity", velocity)}, {}};
+    for (int i = 0; i < 4; ++i) {
+        const std::string name = numbered("wheel", i);
+        cart.bodies.push_back(
+            body(name, cylinderShape(0.3, 0.2), {i < 2 ? -1.3 : 1.3, 0.3, 1.6 * (i % 2) - 0.8})
+                .with("rotation", turn({1, 0, 0}, pi / 2))
+                .with("mass", 20)
+                .with("velocity", velocity)
+                .with("angularVelocity", alongZ * (-speed / 0.3)));
+        cart.joints.push_back(joint("Hinge", name, "chassis").with("axis", up));
+    }
+    const Run run(jointed(level(cart.bodies), cart.joints), 2);
+    CHECK(run.last("chassis").velocity == near(velocity, 1e-5 * speed));
+    CHECK(run.most("chassis", [](const Sample& each) { return abs(each.position.y - 0.3); }) < 1e-6);
+}
+
+TEST_CASE("a cart whose motors reach their speed within a long part has gone as far as mechanics says") {
+    FOR_SEEDS(5);
+    const double top = pick(0.5, 2);
+    Mechanism cart{{ground(), box("chassis", {1.2, 0.1, 0.4}, up * 0.2).with("mass", 20)}, {}};
+    for (int i = 0; i < 4; ++i) {
+        const std::string name = numbered("wheel", i);
+        cart.bodies.push_back(ball(name, 0.2, {i < 2 ? -0.5 : 0.5, 0.2, i % 2 - 0.5}).with("mass", 2));
+        cart.joints.push_back(
+            motor(joint("Hinge", name, "chassis").with("axis", -alongZ), top / 0.2).with("maxForce", 3));
+    }
+    const double acceleration = 4 * 3 / 0.2 / (20 + 4 * 2 * 1.4);
+    const Run run(jointed(level(cart.bodies, stuff(0.9)), cart.joints), 2);
+    // A substep in which the acceleration ends is out by up to a·h²/8.
+    CHECK(run.last("chassis").position.x == near(2 * top - top * top / (2 * acceleration), 1e-5));
+}
+
+TEST_CASE("the grain of a disc that only spins turns with it") {
+    const Json axes = object({{"x", "locked"},
+                              {"y", "free"},
+                              {"z", "locked"},
+                              {"rx", "locked"},
+                              {"ry", "free"},
+                              {"rz", "locked"}});
+    const Json disc = body("disc", cylinderShape(0.05, 0.02), up * 0.01)
+                          .with("mass", 1)
+                          .with("friction", anisotropy({1, 0, 0}, 0.2, "body"));
+    const Json spindle = motor(joint("Generic", "disc"), pi / 2).with("axes", axes).with("motorAxis", "ry");
+    const Json world = jointed(level({ground().with("surfaceVelocity", {10, 0, 0}), disc}), {spindle});
+    for (const double seconds : {0.5, 0.8, 2.0}) {
+        // The point of the ellipse that dissipates most, in the middle of the last step.
+        const double slant = square(std::tan((seconds - 1.0 / 120) * pi / 2) * 0.2);
+        const double drag = 0.5 * g * std::sqrt((1 + slant * 0.2 * 0.2) / (1 + slant));
+        CHECK(measuresOf(world, seconds, {"joints.disc.force"})[0] == near(drag, 0.01));
+    }
 }
 
 } // namespace

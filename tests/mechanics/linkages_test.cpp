@@ -55,5 +55,43 @@ TEST_CASE("a linkage moves the same whichever driver takes it") {
               1e-3);
 }
 
+/// The same, with springs, limits and motors on its joints.
+Mechanism randomMachine(Pick& pick, int count) {
+    Mechanism machine = randomTree(pick, count);
+    for (int i = 1; i < count; ++i) {
+        Json& link = machine.joints[i - 1];
+        if (i % 3 == 0)
+            link = link.with("stiffness", pick(1, 10)).with("swingLimit", pick(0.3, 1));
+        else if (i % 3 == 1)
+            link = motor(link, pick(-3, 3)).with("maxForce", pick(0.1, 1)).with("limits", between(-1, 1));
+    }
+    return machine;
+}
+
+TEST_CASE("a machine in free space cannot change its own momentum or angular momentum") {
+    FOR_SEEDS(6);
+    const Mechanism machine = randomMachine(pick, 3 + 2 * seed);
+    const Run run(jointed(space(machine.bodies), machine.joints), 2);
+    const Run::Totals start = run.totalsAt(0);
+    const Run::Totals end = run.totalsAt(2);
+    CHECK(length(end.momentum - start.momentum) < 1e-6);
+    CHECK(length(end.angularMomentum - start.angularMomentum) < 1e-4 * length(start.angularMomentum));
+}
+
+TEST_CASE("a machine moves and loads its joints the same in their own coordinates as by rows") {
+    FOR_SEEDS(4);
+    Mechanism machine = randomMachine(pick, 8);
+    machine.joints.push_back(joint("Ball", "limb0").with("anchorSelf", up * 0.2));
+    const std::vector<std::string> texts{"bodies.limb7.x", "bodies.limb6.y", "bodies.limb5.z",
+                                         "mean(joints.limb0.force)", "mean(joints.limb4.torque)"};
+    const auto asTree = measuresOf(jointed(level(machine.bodies), machine.joints), 0.4, texts);
+    // A joint that could break is in no tree.
+    for (Json& link : machine.joints)
+        link = link.with("breakForce", 1e12);
+    const auto byRows = measuresOf(jointed(level(machine.bodies), machine.joints), 0.4, texts);
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        CHECK(asTree[i] == near(byRows[i], i < 3 ? 1e-3 : 0.01 * byRows[i]));
+}
+
 } // namespace
 } // namespace ferretsim::testing

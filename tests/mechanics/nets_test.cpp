@@ -106,5 +106,32 @@ TEST_CASE("a swept joint follows a kinematic body") {
     CHECK(Run(levelOf(hub), 1).last("wheel").position.z == near(1, 1e-3));
 }
 
+// No row of it can bend unless it stretches, so rigid joints would have to pull without bound.
+TEST_CASE("a small net that is drawn taut between walls holds its load and gains no energy") {
+    const int side = GENERATE(2, 3, 4, 8);
+    // A limit that is never reached gives each joint rows of the general kind.
+    const bool isLimited = GENERATE(false, true);
+    Mechanism taut;
+    for (int i = 0; i < side * side; ++i) {
+        const std::string name = numbered("knot", i);
+        taut.bodies.push_back(ball(name, 0.4, gridPoint(i, side, side)).with("mass", 1));
+        for (const auto& [stride, along] : {std::pair{1, Vec3{0.5, 0, 0}}, {side, alongZ * 0.5}}) {
+            const int place = i / stride % side;
+            const std::string stem = numbered(name + '_', stride);
+            taut.joints.push_back(joint("Ball", name, place > 0 ? numbered("knot", i - stride) : "")
+                                      .with("name", stem)
+                                      .with("anchorSelf", -along));
+            if (place + 1 == side)
+                taut.joints.push_back(
+                    joint("Ball", name).with("name", stem + "end").with("anchorSelf", along));
+        }
+    }
+    for (Json& link : taut.joints)
+        link = isLimited ? link.with("swingLimit", 2) : link;
+    const auto values = measuresOf(levelOf(taut), 2, {"max(energy.total)", "min(bodies.knot*.y)"});
+    CHECK(values[0] < 1e-3);
+    CHECK(values[1] > -0.02 * side);
+}
+
 } // namespace
 } // namespace ferretsim::testing

@@ -37,7 +37,7 @@ public:
         const Stored<F> joint =
             gather<F>(eachLane<F>([&](int lane) -> const auto* { return &joints[lane]; }));
         firstArms_ = {rotate(joint.bodyA, joint.armA), rotate(joint.bodyB, joint.armB)};
-        spacing_ = joint.spacing;
+        shift_ = joint.spacing + firstArms_.a - firstArms_.b;
         turns_ = {};
         held_ = {};
         for (int lane = 0; lane < F::width && island.start > 0 && slots[lane].link != noIndex; ++lane)
@@ -54,15 +54,16 @@ public:
         if (drifted) {
             change = pushOf(impulse * -scale);
             const Both<Twist<F>> ends = ends_.read(velocities);
-            spacing_ += (ends.a.linear - ends.b.linear) * spring.substep;
+            shift_ += (ends.a.linear - ends.b.linear) * spring.substep;
             turns_.a += ends.a.angular * spring.substep;
             turns_.b += ends.b.angular * spring.substep;
             held_ += impulse;
             impulse = impulse * select(holding_, scale, 0.0);
         }
         arms_.a = rotate(turnBy(turns_.a), firstArms_.a);
-        arms_.b = arms_.a + spacing_;
-        const Vector3<F> gap = arms_.b - rotate(turnBy(turns_.b), firstArms_.b);
+        const Vector3<F> ownArmB = rotate(turnBy(turns_.b), firstArms_.b);
+        const Vector3<F> gap = shift_ + (arms_.a - firstArms_.a) - (ownArmB - firstArms_.b);
+        arms_.b = ownArmB + gap;
         gap_ = select(holding_, largest(abs(gap)), 0.0);
         addScaled(change, pushOf(impulse), F(1.0));
         ends_.owe(change);
@@ -207,8 +208,8 @@ private:
 
     Both<Vector3<F>> firstArms_; ///< from each node to its own anchor, as the step began
     Both<Vector3<F>> turns_;     ///< since then
-    Vector3<F> spacing_;         ///< from b's node to a's
-    Vector3<F> held_;            ///< the impulses of this step's earlier kicks
+    Vector3<F> shift_; ///< the gap but for those turns. It is small, so no drift is lost to rounding.
+    Vector3<F> held_;  ///< the impulses of this step's earlier kicks
     MaskOf<F> holding_;
     F breakImpulse_;
 

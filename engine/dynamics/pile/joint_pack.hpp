@@ -25,7 +25,6 @@ public:
         ends_.load(slots, nodes);
         holding_ = {};
         std::array<JointSetup<double>, F::width> setups;
-        std::array<Twist<double>, F::width> offsets;
         for (int lane = 0; lane < F::width; ++lane) {
             const bool padding = slots[lane].link == noIndex;
             const Index joint = slots[padding ? 0 : lane].link;
@@ -34,16 +33,16 @@ public:
             if (lane == 0)
                 rows_.arrange(rows);
             setups[lane] = setupOf(*island.model, *island.state, joint, rows, islandMass);
-            offsets[lane].linear =
-                turnToWorld(island, island.model->joints[joint].bodyA, setups[lane].frameA) -
-                turnToWorld(island, island.model->joints[joint].bodyB, setups[lane].frameB);
+            setLane(spacing_, lane,
+                    turnToWorld(island, island.model->joints[joint].bodyA, setups[lane].frameA) -
+                        turnToWorld(island, island.model->joints[joint].bodyB, setups[lane].frameB));
             rows_.loadLane(lane, rows, state, impulse);
             twist_.set(lane, state.twist);
             if (!padding)
                 holding_.set(lane);
         }
         setup_ = gather<F>(eachLane<F>([&](int lane) -> const auto* { return &setups[lane]; }));
-        moved_ = {gather<F>(eachLane<F>([&](int lane) -> const auto* { return &offsets[lane]; })), {}};
+        moved_ = {};
         axis_ = axesOf(setup_.frameB.rotation).x;
         rows_.rescale(impulse, select(holding_, kickSeconds, 0.0));
         held_ = {};
@@ -164,7 +163,7 @@ private:
     }
 
     [[nodiscard]] FERRETSIM_INLINE JointGeometry<F> geometryNow() const {
-        return {{moved_.a.linear, turnBy(moved_.a.angular)},
+        return {{spacing_ + moved_.a.linear, turnBy(moved_.a.angular)},
                 {moved_.b.linear, turnBy(moved_.b.angular)},
                 setup_.frameA,
                 setup_.frameB};
@@ -183,7 +182,8 @@ private:
     SweptRows<F> rows_;
 
     JointSetup<F> setup_;  ///< with the frames in world axes, as the step began
-    Both<Twist<F>> moved_; ///< since then; a's position counts from where b's began
+    Vector3<F> spacing_;   ///< from b's node to a's, likewise
+    Both<Twist<F>> moved_; ///< since then. Added to the spacing, a slow drift would be lost to rounding.
     Vector3<F> armA_;
     Vector3<F> axis_;
     F twist_; ///< near enough to count whole turns by
