@@ -33,7 +33,9 @@ def test_the_error_is_how_far_one_body_is_out_of_place(scene, moved):
 
 def points_of(seconds, memory=None, peer=None, overlap=0.0):
     return [
-        Point(2**k, Result(s, 0, memory[k] if memory else 10, 1), peer and Result(peer, 0, 10, 1), [0, overlap])
+        Point(
+            2**k, Result(s, 0, memory[k] if memory else 10, 1), peer and Result(peer, 0, 10, 1), [0, overlap]
+        )
         for k, s in enumerate(seconds)
     ]
 
@@ -62,5 +64,5 @@ def test_a_family_doubles_up_to_ten_times_its_usual_size(name):
     family = FAMILIES[name]
     sizes = family.sizes()
     assert sizes[-2] < 10 * family.usual <= sizes[-1]
-    counts = [len(family.scene(size).level["bodies"]) for size in sizes[2:5]]
+    counts = [len(family.scene(size, 1).level["bodies"]) for size in sizes[2:5]]
     assert counts[2] - counts[1] == pytest.approx(2 * (counts[1] - counts[0]), rel=0.3)

@@ -88,7 +88,9 @@ def deepest_overlap(engine: Path, scene: Scene, ferretsim: Path, limit: float) -
         header, *lines = run([str(engine), *options], limit).output.splitlines()
         for _, sample in groupby(lines, lambda line: line.partition(",")[0]):
             poses = poses_in("\n".join([header, *sample]))
-            bodies = [b | poses[b["name"]]._asdict() if b["name"] in poses else b for b in scene.level["bodies"]]
+            bodies = [
+                b | poses[b["name"]]._asdict() if b["name"] in poses else b for b in scene.level["bodies"]
+            ]
             file.write_text(json.dumps(scene.level | {"bodies": bodies}), encoding="utf-8")
             listed = run([str(ferretsim), str(file), "--seconds", "0", "--table", "contacts"], limit).output
             deepest = max([deepest, *(float(row["depth"]) for row in csv.DictReader(listed.splitlines()))])

@@ -56,9 +56,11 @@ def lowest_under(height: float) -> Callable[[Poses], float]:
     return lambda end: max(0, height - min(pose.position[1] for pose in end.values()))
 
 
-def poured(floor: Json, shapes: list[Json], count: int, side: int = 20, seconds: float = 4) -> Scene:
+def poured(
+    floor: Json, shapes: list[Json], count: int, side: int = 20, seconds: float = 4, seed: int = 1
+) -> Scene:
     """Square layers of bodies, all 0.25 m or more from centre to surface, fall into a bin."""
-    rng = random.Random(1)
+    rng = random.Random(seed)
 
     def falling(i: int) -> Json:
         shape = rng.choice(shapes)
