@@ -8,7 +8,7 @@ void LevelOptions::addTo(Arguments& arguments) {
     arguments.group("The level");
     arguments.option("--seconds", "S", seconds_, "How long to run");
     arguments.option("--rate", "HZ", rate_, "Steps a second");
-    arguments.option("--substeps", "N", substeps_, "The least number of substeps in a step");
+    arguments.option("--substeps", "N", substeps_, "The usual number of substeps in a step");
     arguments.option("--set", "PATH=VALUE", assignments_, "Change any of its values; may be repeated");
     arguments.flag("--strict", strict_, "Treat warnings as errors");
     arguments.flag("--keep-going", keepGoing_, "Go on past a joint that cannot be built");

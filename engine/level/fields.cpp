@@ -373,7 +373,7 @@ constexpr CountType versionType{levelVersion};
 constexpr std::array timeFields{
     field<&TimeSpec::seconds>("seconds", notNegativeNumber, "s", "How long the run lasts."),
     field<&TimeSpec::rate>("rate", positiveNumber, "Hz", "Steps in a second."),
-    field<&TimeSpec::substeps>("substeps", substepsType, "", "The least number of parts into which the solver divides a step."),
+    field<&TimeSpec::substeps>("substeps", substepsType, "", "The usual number of parts into which the solver divides a step."),
 };
 constexpr RecordOf<TimeSpec> timeRecord{
     timeFields, {.name = "time", .title = "a clock", .hint = R"(; write it as {"seconds": 2})", .writesDefaults = true}};

@@ -349,9 +349,7 @@ with tempfile.TemporaryDirectory() as scratch:
 for cost, name, seed in sorted(costs, reverse=True)[: arguments.slowest]:
     made, _ = make(name, seed)
     bodies = len(made.level["bodies"])
-    print(
-        f"slow: {name} {seed} took {cost:.2f} s for its three runs of {bodies} bodies and {made.seconds:.3g} s"
-    )
+    print(f"slow: {name} {seed} took {cost:.2f} s for three runs of {bodies} bodies and {made.seconds:.3g} s")
     keep(name, seed)
 scenes, seconds = arguments.count * len(names), time.monotonic() - began
 print(f"{sum(tally.values())} of {scenes} scenes faulty {dict(tally)}, in {seconds:.0f} s")

@@ -9,9 +9,9 @@ TEST_CASE("peeling takes each branch off a ring, from its leaves inwards, and le
     Draws draws(GENERATE(range(1, 20)));
     const auto ring = static_cast<Index>(draws.between(3, 8));
     const Index nodes = ring + static_cast<Index>(draws.between(0, 40));
-    std::vector<Peeling::Edge> edges;
+    std::vector<Peeling::Edge> edges(nodes);
     for (Index node = 0; node < nodes; ++node)
-        edges.push_back({node, node < ring ? (node + 1) % ring : static_cast<Index>(draws.between(0, node))});
+        edges[node] = {node, node < ring ? (node + 1) % ring : static_cast<Index>(draws.between(0, node))};
 
     Peeling peeling;
     const std::span<const Peeling::Peeled> peeled = peeling.peel(nodes, edges);

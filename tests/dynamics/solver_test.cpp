@@ -73,6 +73,19 @@ TEST_CASE("a chain is factored without fill, and a grid in work that grows as th
     CHECK_FALSE(elimination.find(100 * 100, gridCouplings(100), elimination.work() / 2));
 }
 
+void addRandomRow(Problem& problem, Draws& draws, std::span<const Index> ends,
+                  std::span<const Spatial> velocities) {
+    const std::array terms{randomTerm(draws), randomTerm(draws), randomTerm(draws)};
+    if (ends.size() == 1)
+        problem.addRow(terms[0]);
+    else if (ends.size() == 2)
+        problem.addRow(terms[0], terms[1]);
+    else
+        problem.addRow(terms[0], terms[1], terms[2]);
+    for (std::size_t end = 0; end < ends.size(); ++end)
+        problem.rows.back().error += dot(terms[end].jacobian, velocities[ends[end]]);
+}
+
 /// Rows with every kind of bound, on up to three nodes each, and more of them than the nodes have freedoms.
 /// Each row's error is its rate, so standing still would meet them all.
 Problem randomProblem(Draws& draws, Index nodes, std::vector<Spatial>& velocities) {
@@ -89,15 +102,7 @@ Problem randomProblem(Draws& draws, Index nodes, std::vector<Spatial>& velocitie
         const bool rubs = i % 2 == 0;
         problem.beginConstraint(ends, rubs ? 4 : 1);
         for (int row = 0; row < (rubs ? 4 : 1); ++row) {
-            const std::array terms{randomTerm(draws), randomTerm(draws), randomTerm(draws)};
-            if (ends.size() == 1)
-                problem.addRow(terms[0]);
-            else if (ends.size() == 2)
-                problem.addRow(terms[0], terms[1]);
-            else
-                problem.addRow(terms[0], terms[1], terms[2]);
-            for (std::size_t end = 0; end < ends.size(); ++end)
-                problem.rows.back().error += dot(terms[end].jacobian, velocities[ends[end]]);
+            addRandomRow(problem, draws, ends, velocities);
             const double most = i % 4 == 1 ? infinity : 0.2;
             problem.rows.back().setBounds(rubs ? 0 : -most, rubs ? infinity : most);
         }

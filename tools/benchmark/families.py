@@ -25,7 +25,7 @@ class Family:
 
 
 def in_columns(count: int, height: int, pitch: float, bottom: float) -> list[Vector]:
-    """Places in a square of columns. Each is filled before the next, so every size is as deep as the others."""
+    """Places in a square of columns. Each is filled before the next, so all sizes are equally deep."""
     side = math.ceil(math.sqrt(count / height))
     middle = (side - 1) / 2
     places = (divmod(i, height) for i in range(count))
@@ -106,7 +106,7 @@ def chain_on_pile(count: int, seed: int) -> Scene:
 
 
 def contact_measure(boxes: int, _seed: int) -> Scene:
-    """A sweep of one case. At every step it measures all contacts in some walls, and those under each wall."""
+    """A sweep of one case. Each step measures all contacts in some walls, and those under each wall."""
     walls = [wall(f"wall{k}", 2, 0, 2 * k) for k in range(math.ceil(boxes / 3))]
     scene = standing([brick for bricks in walls for brick in bricks][:boxes])
     pairs = ["*.*", *(f"{bricks[0]['name']}.ground" for bricks in walls)]

@@ -46,6 +46,10 @@ bool isScattered(const Island& island) {
            });
 }
 
+Method unlessScattered(const Island& island, Method method) {
+    return isScattered(island) ? Method::Halve : method;
+}
+
 bool isStill(const Island& island) {
     const double step = 1 / island.model->clock.rate;
     return allBodies(island, [&](const Body& body, const BodyState& now, const Activity&) {
@@ -96,24 +100,28 @@ Method Planner::methodFor(const Island& island) {
         return Method::Stay;
     if (isLinkage(island))
         return Method::Linkage;
+    const double links = static_cast<double>(island.pairs.size()) +
+                         static_cast<double>(island.joints.size()) * planSettings.contactsForJoint;
+    return links <= planSettings.crowd && !isNet(island) ? unlessScattered(island, Method::Exact)
+                                                         : methodForMany(island);
+}
+
+Method Planner::methodForMany(const Island& island) {
     const auto joints = static_cast<double>(island.joints.size());
     const double crowd = planSettings.crowd;
     const bool net = isNet(island);
-    if (!net && static_cast<double>(island.pairs.size()) + joints * planSettings.contactsForJoint <= crowd)
-        return isScattered(island) ? Method::Halve : Method::Exact;
-
     const Survey found = survey(island);
     if (found.touching <= crowd && !isTangled(island, found.touching, found.mutual)) {
         if (net && !wasPile(island) && factorsWithin(island, planSettings.netWorkForJoint * joints))
             return Method::TryExact;
         if (!net && (found.touching + joints <= crowd || factorsWithin(island, planSettings.mostJointedWork)))
-            return isScattered(island) ? Method::Halve : Method::Exact;
+            return unlessScattered(island, Method::Exact);
     }
     // A joint is there to move.
     const bool calm = found.restless + joints <= planSettings.restlessShare * (found.touching + joints);
     if (calm && (wasPile(island) ? mayLeavePile(island, found.touching)
                                  : factorsWithin(island, planSettings.mostCalmWork)))
-        return isScattered(island) ? Method::Halve : Method::TryExact;
+        return unlessScattered(island, Method::TryExact);
     const double mostTravel = min(planSettings.smallPileTravel * sqrt(max(found.touching / crowd, 1)),
                                   planSettings.largePileTravel);
     const bool isCoarse = found.sag > planSettings.pileSag || found.travel > mostTravel;

@@ -38,6 +38,7 @@ private:
         double travel = 0; ///< sizes by which two move against each other
     };
 
+    Method methodForMany(const Island& island);
     Survey survey(const Island& island);
     bool mayLeavePile(const Island& island, double touching);
     bool factorsWithin(const Island& island, double work);

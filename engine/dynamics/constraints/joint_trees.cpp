@@ -30,8 +30,8 @@ void JointTrees::find(const Island& island, std::span<JointLink> links, NodeSet&
     const double leastMass = massOf(island) * solverSettings.newton.faintestShare;
     roots_.assign(ground + 1, noIndex);
     hooks_.clear();
-    for (auto each = peeled.rbegin(); each != peeled.rend(); ++each) {
-        const auto [edge, leaf, stem] = *each;
+    for (std::size_t left = peeled.size(); left-- > 0;) {
+        const auto [edge, leaf, stem] = peeled[left];
         const JointLink& link = links[edgeLinks_[edge]];
         const Index root = stem == ground ? leaf : roots_[stem] == noIndex ? stem : roots_[stem];
         const auto faintMassAt = [&](Index node) {

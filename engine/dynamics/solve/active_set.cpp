@@ -75,6 +75,12 @@ ActiveSet::Guess ActiveSet::guessOf(const Row& row, double error, bool keep) con
     return {isLow ? error < -harmless_ : error > harmless_, wanted};
 }
 
+// Most points and limits do.
+FERRETSIM_INLINE bool ActiveSet::staysClear(const Row& row, double error) const {
+    return !row.holds && row.impulse == 0 &&
+           ((row.lower == 0 && error >= -harmless_) || (row.upper == 0 && error <= harmless_));
+}
+
 // Returns the load that it expects, which is negative if no row holds.
 double ActiveSet::chooseBounded(const Constraint& constraint, bool keep) {
     double load = 0;
@@ -82,9 +88,7 @@ double ActiveSet::chooseBounded(const Constraint& constraint, bool keep) {
     for (Index index = constraint.firstRow; index < constraint.endBounded(); ++index) {
         Row& row = problem_.rows[index];
         const double error = row.error + row.compliance * row.impulse;
-        // Most points and limits are clear, and stay so.
-        if (!row.holds && row.impulse == 0 &&
-            ((row.lower == 0 && error >= -harmless_) || (row.upper == 0 && error <= harmless_))) {
+        if (staysClear(row, error)) {
             setGain(index, 0);
             step_.rows[index].shift = 0;
             continue;

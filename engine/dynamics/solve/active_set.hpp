@@ -22,6 +22,7 @@ private:
     };
 
     [[nodiscard]] Guess guessOf(const Row& row, double error, bool keep) const;
+    [[nodiscard]] bool staysClear(const Row& row, double error) const;
     void chooseSets(bool keep);
     double chooseBounded(const Constraint& constraint, bool keep);
     void chooseFriction(const Constraint& constraint, Index index, double load, bool keep);

@@ -226,24 +226,29 @@ void BlockMatrix::takeJointCoordinates(Index place) {
 
 // Only the first `Count` rows of the pivot and of the place's blocks count.
 template <int Count>
-void BlockMatrix::eliminate(Index place, Block& pivot) {
+FERRETSIM_INLINE void BlockMatrix::factorPivot(Index place, Block& pivot) {
     const Index node = elimination_.nodeAt(place);
     factorDiagonal<Count>(pivot, trees_->has(node) ? trees_->nodes[node].leastInertia : 1);
-    const Index begin = elimination_.firstBlock(place);
     const Index end = elimination_.firstBlock(place + 1);
-    for (Index block = begin; block < end; ++block) {
+    for (Index block = elimination_.firstBlock(place); block < end; ++block) {
         if (filled_[block] == 0)
             continue;
         substituteForward<Count>(upper_[block], [&](int i, int j) { return pivot[i][j]; });
         if (!symmetric_)
             substituteForward<Count>(lower_[block], [&](int i, int j) { return pivot[j][i] * pivot[j][j]; });
     }
+}
+
+template <int Count>
+void BlockMatrix::eliminate(Index place, Block& pivot) {
+    factorPivot<Count>(place, pivot);
     const auto overPivots = [&](const Block& block) {
         std::array<Spatial, Count> rows; // NOLINT(*-member-init): filled at once
         forEachOf<Count>([&](auto k) { rows[k] = block[k] * pivot[k][k]; });
         return rows;
     };
-    for (Index block = begin; Count > 0 && block < end; ++block) {
+    const Index end = elimination_.firstBlock(place + 1);
+    for (Index block = elimination_.firstBlock(place); Count > 0 && block < end; ++block) {
         if (filled_[block] == 0)
             continue;
         const Index next = elimination_.placeAfter(block);

@@ -52,6 +52,8 @@ private:
     template <int Axes>
     void takeJointCoordinates(Index place);
     template <int Count>
+    void factorPivot(Index place, Block& pivot);
+    template <int Count>
     void eliminate(Index place, Block& pivot);
     template <int Count>
     void passForward(Index place, const Block& pivot, Spatial& own, std::span<Spatial> x) const;
