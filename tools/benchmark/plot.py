@@ -14,7 +14,7 @@ def commands(results: dict[str, list[Point]]) -> Iterator[str]:
     rows = math.ceil(len(results) / COLUMNS)
     yield f"set terminal svg size 900,{230 * rows} dynamic noenhanced font 'sans-serif,12' background 'white'"
     yield "set logscale xy; unset mxtics; unset mytics; set grid; set key left top reverse Left samplen 2"
-    yield "set format y '%g s'"
+    yield "set format x '%.0s%c'; set format y '%g s'"
     yield f"set multiplot layout {rows},{COLUMNS}"
     for name, points in results.items():
         yield "$times << end"
