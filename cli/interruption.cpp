@@ -1,4 +1,4 @@
-#include "interruption.hpp"
+#include "cli/interruption.hpp"
 
 #include <atomic>
 #include <csignal>
@@ -10,13 +10,17 @@ std::atomic<int> caughtSignal = 0; // a handler can reach nothing but a global
 
 } // namespace
 
+// Under nohup, a hang-up stays ignored.
 DeferredInterruption::DeferredInterruption() {
-    for (const int number : {SIGINT, SIGTERM})
-        std::signal(number, [](int caught) { caughtSignal = caught; });
+    for (const int number : {SIGHUP, SIGINT, SIGTERM})
+        if (std::signal(number, [](int caught) { caughtSignal = caught; }) == SIG_IGN && number == SIGHUP)
+            std::signal(number, SIG_IGN);
+        else
+            deferred_.push_back(number);
 }
 
 DeferredInterruption::~DeferredInterruption() {
-    for (const int number : {SIGINT, SIGTERM})
+    for (const int number : deferred_)
         std::signal(number, SIG_DFL);
     if (interrupted())
         std::raise(caughtSignal);

@@ -1,7 +1,8 @@
 // Picks the command, and turns what it throws into a message and an exit code.
-#include "arguments.hpp"
-#include "completion.hpp"
-#include "man_page.hpp"
+#include "cli/options/arguments.hpp"
+#include "cli/terminal/completion.hpp"
+#include "cli/terminal/man_page.hpp"
+#include "support/failure.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -105,11 +106,8 @@ int main(int argc, char** argv) {
     } catch (const ferretsim::InputError& error) {
         std::fprintf(stderr, "%s\n", error.what());
         return cli::exitBadInput;
-    } catch (const std::bad_alloc&) {
-        cli::report("error: out of memory\n");
-        return cli::exitRunFailed;
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "error: %s\n", error.what());
+        std::fprintf(stderr, "error: %s\n", ferretsim::causeOf(error));
         return cli::exitRunFailed;
     }
 }

@@ -39,7 +39,7 @@ foreach(package IN ITEMS three uplot)
   install(FILES ${PROJECT_BINARY_DIR}/viewer/node_modules/${package}/LICENSE DESTINATION ${licenceFolder}
           RENAME ${package}.txt)
 endforeach()
-foreach(package IN ITEMS libaec libcli11 libeigen3 libfmt libhdf5 libqhull libtinyobjloader nlohmann-json3 zlib1g)
+foreach(package IN ITEMS libaec libcli11 libeigen3 libfmt libhdf5 libqhull nlohmann-json3 zlib1g)
   install(FILES /usr/share/doc/${package}-dev/copyright DESTINATION ${licenceFolder} RENAME ${package}.txt OPTIONAL)
 endforeach()
 

@@ -88,7 +88,8 @@ function(add_vector_target name bytes)
   target_compile_options(${library} PRIVATE $<$<OR:$<BOOL:${bytes}>,$<NOT:$<CONFIG:Debug>>>:-O2>
                                             -fno-strict-aliasing ${ARGN})
   # GCC would copy and clear structs of lanes in pieces narrower than a lane, and each later load would stall.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND bytes GREATER 16)
+  # The options are new in version 12.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND bytes GREATER 16)
     math(EXPR bits "8 * ${bytes}")
     set(wholeLanes -mmove-max=${bits} -mstore-max=${bits})
     target_compile_options(${library} PRIVATE "$<$<NOT:$<CONFIG:Debug>>:${wholeLanes}>")

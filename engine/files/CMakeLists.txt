@@ -1,28 +1,36 @@
+# Lowest first, after the other files of this folder itself: each includes only those before it.
+set(layers
+    csv
+    hdf5
+    output_files
+    sweep)
+
 target_sources(
   ferretsim_study
-  PRIVATE csv_cells.cpp
-          csv_output_reader.cpp
-          csv_reader.cpp
-          csv_writer.cpp
-          hdf5.cpp
-          hdf5_array.cpp
-          hdf5_heading.cpp
-          hdf5_input.cpp
-          hdf5_reader.cpp
-          hdf5_series.cpp
-          hdf5_table.cpp
-          hdf5_writer.cpp
-          output_files.cpp
+  PRIVATE output_files.cpp
           output_reader.cpp
           pending_file.cpp
           program_version.cpp
-          sweep_csv.cpp
-          sweep_files.cpp
-          sweep_hdf5_reader.cpp
-          sweep_hdf5_writer.cpp
-          sweep_journal.cpp
           sweep_table.cpp
-          text_output.cpp)
+          text_output.cpp
+          csv/cells.cpp
+          csv/output_reader.cpp
+          csv/reader.cpp
+          csv/writer.cpp
+          hdf5/array.cpp
+          hdf5/handle.cpp
+          hdf5/heading.cpp
+          hdf5/input.cpp
+          hdf5/output_reader.cpp
+          hdf5/scales.cpp
+          hdf5/series.cpp
+          hdf5/table.cpp
+          hdf5/writer.cpp
+          sweep/csv.cpp
+          sweep/files.cpp
+          sweep/hdf5_reader.cpp
+          sweep/hdf5_writer.cpp
+          sweep/journal.cpp)
 set_source_files_properties(
   program_version.cpp TARGET_DIRECTORY ferretsim_study
   PROPERTIES COMPILE_DEFINITIONS FERRETSIM_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "level/json.hpp"
+#include "level/text/json.hpp"
 
 namespace ferretsim {
 

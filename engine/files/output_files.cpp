@@ -1,6 +1,6 @@
 #include "files/output_files.hpp"
 
-#include "files/csv_writer.hpp"
+#include "files/csv/writer.hpp"
 #include "files/write_error.hpp"
 #include "support/diagnostics.hpp"
 #include "support/text.hpp"
@@ -14,28 +14,35 @@ bool sameFile(const fs::path& a, const fs::path& b) {
     std::error_code error;
     if (fs::equivalent(a, b, error))
         return true;
-    const fs::path whole = fs::weakly_canonical(fs::absolute(a), error);
-    return !error && whole == fs::weakly_canonical(fs::absolute(b), error);
+    const fs::path whole = fs::weakly_canonical(fs::absolute(throughLinks(a)), error);
+    return !error && whole == fs::weakly_canonical(fs::absolute(throughLinks(b)), error);
 }
 
 } // namespace
 
-FileFormat formatOf(const fs::path& name) {
+std::optional<FileFormat> formatIfAny(const fs::path& name) {
     const std::string ending = lowercase(name.extension().string());
     if (ending == ".csv")
         return FileFormat::Csv;
     if (ending == ".h5" || ending == ".hdf5")
         return FileFormat::Hdf5;
-    throw InputError("cannot write " + name.string() + ": " +
-                     (ending == ".html" ? "ferretsim view makes a page of a finished output; " : "") +
-                     "expected a name that ends in .csv or .h5");
+    return std::nullopt;
+}
+
+FileFormat formatOf(const fs::path& name) {
+    if (const std::optional<FileFormat> format = formatIfAny(name))
+        return *format;
+    throw InputError("cannot write " + name.string() + ": expected a name that ends in .csv, .h5 or .hdf5" +
+                     (lowercase(name.extension().string()) == ".html"
+                          ? "; ferretsim view makes a page of a finished output"
+                          : ""));
 }
 
 void refuseClashes(std::span<const fs::path> outputs, std::span<const fs::path> inputs) {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         const fs::path& output = outputs[i];
         for (const fs::path& input : inputs)
-            if (sameFile(output, input) || sameFile(partialNameOf(output), input))
+            if (sameFile(output, input) || sameFile(partialNameOf(throughLinks(output)), input))
                 throw InputError("cannot write " + output.string() + ": it would overwrite the input " +
                                  input.string());
         for (const fs::path& earlier : outputs.first(i))

@@ -1,16 +1,20 @@
 // The files of one run, which appear together and only when they are whole.
 #pragma once
 
-#include "files/hdf5_writer.hpp"
+#include "files/hdf5/writer.hpp"
 #include "files/pending_file.hpp"
 
+#include <optional>
 #include <span>
 
 namespace ferretsim {
 
 enum class FileFormat : std::uint8_t { Csv, Hdf5 };
 
-/// By the name's ending. Throws InputError.
+/// By the name's ending.
+std::optional<FileFormat> formatIfAny(const std::filesystem::path& name);
+
+/// The same, but throws InputError for any other ending.
 FileFormat formatOf(const std::filesystem::path& name);
 
 /// Throws InputError if writing these outputs, or their partial files, would overwrite an input or each

@@ -1,7 +1,7 @@
 // Reads back what a run or a sweep wrote, a row at a time, from CSV or HDF5 alike.
 #pragma once
 
-#include "level/shape_spec.hpp"
+#include "level/spec/shape_spec.hpp"
 #include "tables/layout.hpp"
 
 #include <filesystem>

@@ -26,13 +26,15 @@ namespace {
 fs::path replaceableTarget(const fs::path& name) {
     std::error_code error;
     const fs::file_status status = fs::status(name, error);
+    if (error == std::errc::too_many_symbolic_link_levels)
+        refuseOutput(name, error.value());
     if (!fs::exists(status))
-        return name;
+        return throughLinks(name);
     if (!fs::is_regular_file(status))
         throw InputError(WriteError(name.string(), "it is not a plain file").what());
     if (access(name.c_str(), W_OK) != 0)
         refuseOutput(name, errno);
-    return fs::is_symlink(name) ? fs::canonical(name) : name;
+    return throughLinks(name);
 }
 
 /// Numbered from 0, so that those of killed writers are found without reading the whole folder.
@@ -77,6 +79,14 @@ void removeAbandonedScratch(const fs::path& target) {
 }
 
 } // namespace
+
+fs::path throughLinks(fs::path name) {
+    constexpr int mostLinks = 40; // as in Linux
+    std::error_code ignored;
+    for (int links = 0; links < mostLinks && fs::is_symlink(name, ignored); ++links)
+        name = name.parent_path() / fs::read_symlink(name);
+    return name;
+}
 
 fs::path partialNameOf(const fs::path& name) {
     return fs::path(name).replace_extension(".partial" + name.extension().string());

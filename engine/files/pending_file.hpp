@@ -7,6 +7,9 @@
 
 namespace ferretsim {
 
+/// What a symbolic link leads to, even if that does not exist yet. Any other name is returned as it is.
+std::filesystem::path throughLinks(std::filesystem::path name);
+
 /// out.csv gives out.partial.csv.
 std::filesystem::path partialNameOf(const std::filesystem::path& name);
 

@@ -74,8 +74,7 @@ double innerRadiusOf(const Hull& hull) {
     return hull->innerRadius;
 }
 
-template <class Surface>
-double innerRadiusOf(const Surface& /*surface*/) {
+double innerRadiusOf(const OneOf<Plane, Mesh, Triangle> auto& /*surface*/) {
     return infinity;
 }
 

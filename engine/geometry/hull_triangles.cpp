@@ -27,8 +27,11 @@ public:
     /// The coordinates must outlive this object.
     bool build(std::vector<double>& coordinates) {
         std::string command = "qhull Qt Q12 Pp"; // triangles; allow wide facets; no warnings on precision
-        return qh_new_qhull(state_.get(), 3, static_cast<int>(coordinates.size() / 3), coordinates.data(), 0,
-                            command.data(), nullptr, complaints_.get()) == 0;
+        const int status = qh_new_qhull(state_.get(), 3, static_cast<int>(coordinates.size() / 3),
+                                        coordinates.data(), 0, command.data(), nullptr, complaints_.get());
+        if (status == qh_ERRmem)
+            throw std::bad_alloc();
+        return status == qh_ERRnone;
     }
 
     std::vector<HullTriangle> triangles() {

@@ -63,8 +63,7 @@ MassProperties uniformSolid(const Hull& hull, double density) {
     return {mass, hull->middle + offset, inertia + pointInertia(-mass, offset)};
 }
 
-template <class Surface>
-MassProperties uniformSolid(const Surface& /*surface*/, double /*density*/) {
+MassProperties uniformSolid(const OneOf<Plane, Mesh, Triangle> auto& /*surface*/, double /*density*/) {
     return {};
 }
 

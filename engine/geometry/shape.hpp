@@ -4,6 +4,7 @@
 #include "math/vector.hpp"
 
 #include <array>
+#include <concepts>
 #include <memory>
 #include <variant>
 
@@ -58,5 +59,10 @@ struct Mesh {
 };
 
 using Shape = std::variant<Sphere, Box, Plane, Capsule, Cylinder, Hull, Mesh, Triangle>;
+
+/// For an overload that serves several shapes. None may take every shape, so that the compiler lists all
+/// that a new one lacks.
+template <class Kind, class... Kinds>
+concept OneOf = (std::same_as<Kind, Kinds> || ...);
 
 } // namespace ferretsim

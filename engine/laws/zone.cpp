@@ -36,8 +36,7 @@ bool holds(const Hull& hull, const Vec3& point, double allowance) {
 }
 
 /// Triangles have no inside.
-template <class Sheet>
-bool holds(const Sheet& /*sheet*/, const Vec3& /*point*/, double /*allowance*/) {
+bool holds(const OneOf<Mesh, Triangle> auto& /*sheet*/, const Vec3& /*point*/, double /*allowance*/) {
     return false;
 }
 

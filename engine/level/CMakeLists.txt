@@ -1,69 +1,66 @@
-find_package(nlohmann_json 3.11 REQUIRED)
-target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-
-# tinyobjloader is compiled from its header, because each shared library adds to the time that the program
-# takes to start. It calls pow, but only for coordinates that obj_file.cpp reads again for itself.
-find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
-file(CONFIGURE OUTPUT tiny_obj_loader.cpp CONTENT
-     "#define TINYOBJLOADER_IMPLEMENTATION\n#include <tiny_obj_loader.h>\n")
-add_library(ferretsim_tinyobjloader OBJECT ${CMAKE_CURRENT_BINARY_DIR}/tiny_obj_loader.cpp)
-target_include_directories(ferretsim_tinyobjloader SYSTEM PUBLIC ${TINYOBJLOADER_INCLUDE_DIR})
-target_compile_definitions(ferretsim_tinyobjloader PUBLIC TINYOBJLOADER_USE_DOUBLE)
-set_target_properties(ferretsim_tinyobjloader PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
-target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:ferretsim_tinyobjloader>)
+# Lowest first, after the other files of this folder itself: each includes only those before it.
+set(layers
+    text
+    spec
+    types
+    keys
+    check
+    load)
 
 target_sources(
   ferretsim_engine
-  PRIVATE
-    basic_types.cpp
-    body_names.cpp
-    body_types.cpp
-    census.cpp
-    check.cpp
-    check_bodies.cpp
-    check_joints.cpp
-    check_materials.cpp
-    check_names.cpp
-    check_shapes.cpp
-    check_soft_bodies.cpp
-    check_sound.cpp
-    check_winds.cpp
-    check_zones.cpp
-    fields.cpp
-    golden_types.cpp
-    joint_ends.cpp
-    joint_spec.cpp
-    joint_types.cpp
-    json.cpp
-    json_parser.cpp
-    json_syntax.cpp
-    level.cpp
-    list_types.cpp
-    load.cpp
-    markers.cpp
-    material_file.cpp
-    material_types.cpp
-    materials.cpp
-    mesh_file.cpp
-    named_files.cpp
-    obj_file.cpp
-    polygon.cpp
-    record_type.cpp
-    reference.cpp
-    region.cpp
-    roblox.cpp
-    shape_builder.cpp
-    shape_spec.cpp
-    shape_types.cpp
-    slot.cpp
-    soft_bodies.cpp
-    soft_types.cpp
-    stl_file.cpp
-    timeline.cpp
-    timeline_joints.cpp
-    timeline_setter.cpp
-    timeline_types.cpp
-    value_type.cpp
-    wind.cpp
-    wind_list.cpp
-    wind_scope.cpp)
+  PRIVATE load.cpp
+          check/check.cpp
+          check/check_bodies.cpp
+          check/check_joints.cpp
+          check/check_materials.cpp
+          check/check_names.cpp
+          check/check_shapes.cpp
+          check/check_soft_bodies.cpp
+          check/check_sound.cpp
+          check/check_winds.cpp
+          check/check_zones.cpp
+          check/joint_ends.cpp
+          check/markers.cpp
+          check/shape_builder.cpp
+          check/timeline.cpp
+          check/timeline_joints.cpp
+          check/timeline_setter.cpp
+          keys/fields.cpp
+          keys/reference.cpp
+          keys/slot.cpp
+          spec/body_names.cpp
+          spec/joint_spec.cpp
+          spec/level.cpp
+          spec/materials.cpp
+          spec/named_files.cpp
+          spec/region.cpp
+          spec/roblox.cpp
+          spec/shape_spec.cpp
+          spec/soft_bodies.cpp
+          spec/wind.cpp
+          spec/wind_scope.cpp
+          text/census.cpp
+          text/json.cpp
+          text/json_parser.cpp
+          text/json_syntax.cpp
+          text/material_file.cpp
+          text/mesh_file.cpp
+          text/obj_file.cpp
+          text/polygon.cpp
+          text/stl_file.cpp
+          types/basic_types.cpp
+          types/body_types.cpp
+          types/golden_types.cpp
+          types/joint_types.cpp
+          types/list_types.cpp
+          types/material_types.cpp
+          types/record_type.cpp
+          types/shape_types.cpp
+          types/soft_types.cpp
+          types/timeline_types.cpp
+          types/value_type.cpp
+          types/wind_list.cpp)
+
+find_package(nlohmann_json 3.11 REQUIRED)
+target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

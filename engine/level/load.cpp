@@ -1,11 +1,11 @@
 #include "level/load.hpp"
 
-#include "level/census.hpp"
-#include "level/check.hpp"
-#include "level/fields.hpp"
-#include "level/material_file.hpp"
-#include "level/named_files.hpp"
-#include "level/slot.hpp"
+#include "level/check/check.hpp"
+#include "level/keys/fields.hpp"
+#include "level/keys/slot.hpp"
+#include "level/spec/named_files.hpp"
+#include "level/text/census.hpp"
+#include "level/text/material_file.hpp"
 #include "support/error_in.hpp"
 #include "support/read_file.hpp"
 

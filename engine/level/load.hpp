@@ -1,7 +1,7 @@
 // From text to a checked Level, and back.
 #pragma once
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 
 namespace ferretsim {
 
@@ -33,11 +33,5 @@ void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagn
 /// Strict JSON that reads back to the same values, bit for bit, given namedFiles(level).
 std::string levelJson(const Level& level);
 std::vector<NamedFile> namedFiles(const Level& level);
-
-/// The JSON Schema of a level file.
-std::string levelSchema();
-
-/// The tables of keys in the manual, as Markdown.
-std::string levelReference();
 
 } // namespace ferretsim

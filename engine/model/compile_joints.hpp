@@ -1,6 +1,6 @@
 #pragma once
 
-#include "level/joint_ends.hpp"
+#include "level/check/joint_ends.hpp"
 #include "model/model.hpp"
 
 namespace ferretsim {

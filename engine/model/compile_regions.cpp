@@ -1,6 +1,6 @@
 #include "model/compile_regions.hpp"
 
-#include "level/joint_ends.hpp"
+#include "level/check/joint_ends.hpp"
 
 #include <algorithm>
 #include <set>

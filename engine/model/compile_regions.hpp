@@ -1,7 +1,7 @@
 // The regions of soft bodies that joints hold. Each adds a body, so they are found before bodies are ordered.
 #pragma once
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "model/model.hpp"
 
 namespace ferretsim {

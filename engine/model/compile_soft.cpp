@@ -1,6 +1,6 @@
 #include "model/compile_soft.hpp"
 
-#include "level/soft_bodies.hpp"
+#include "level/spec/soft_bodies.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"
 

@@ -2,7 +2,7 @@
 // run's state holds the present ones.
 #pragma once
 
-#include "level/actions.hpp"
+#include "level/spec/actions.hpp"
 #include "math/rotation.hpp"
 #include "model/joint.hpp"
 

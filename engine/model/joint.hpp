@@ -1,7 +1,7 @@
 // Joints as the solver sees them. Positions are metres along an axis or radians about it.
 #pragma once
 
-#include "level/joint_settings.hpp"
+#include "level/spec/joint_settings.hpp"
 #include "support/index.hpp"
 
 #include <string>

@@ -1,6 +1,6 @@
 #include "model/layers.hpp"
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 
 #include <algorithm>
 #include <string_view>

@@ -14,7 +14,7 @@ void applyEntry(const PairSpec& entry, PairCoefficients& pair) {
     pair.restitution = entry.restitution.value_or(pair.restitution);
     pair.rollingFriction = entry.rollingFriction.value_or(pair.rollingFriction);
     pair.pivotFriction = entry.pivotFriction.value_or(pair.pivotFriction);
-    pair.softness = entry.softness.value_or(pair.softness);
+    pair.softness = min(entry.softness.value_or(pair.softness), 1.0);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "level/materials.hpp"
+#include "level/spec/materials.hpp"
 #include "support/index.hpp"
 
 #include <unordered_map>

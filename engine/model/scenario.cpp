@@ -1,8 +1,8 @@
 #include "model/scenario.hpp"
 
-#include "level/markers.hpp"
-#include "level/timeline.hpp"
-#include "level/wind.hpp"
+#include "level/check/markers.hpp"
+#include "level/check/timeline.hpp"
+#include "level/spec/wind.hpp"
 #include "model/compile_joints.hpp"
 #include "support/sort_uniquely.hpp"
 

@@ -1,7 +1,7 @@
 // The parts of a level that speak of bodies by name.
 #pragma once
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "model/model.hpp"
 
 namespace ferretsim {

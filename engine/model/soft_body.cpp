@@ -49,6 +49,13 @@ Vec3 centreOf(const SoftMesh& mesh, std::span<const Index> particles) {
     return moment * (1 / mass);
 }
 
+Vec3 restingInertiaOf(const SoftMesh& mesh) {
+    Vec3 spread;
+    for (std::size_t i = 0; i < mesh.places.size(); ++i)
+        spread += scaled(mesh.places[i], mesh.places[i]) * mesh.masses[i];
+    return {spread.y + spread.z, spread.x + spread.z, spread.x + spread.y};
+}
+
 Body standInFor(const SoftMesh& mesh, std::span<const Index> particles) {
     std::vector<Index> all(particles.empty() ? mesh.places.size() : 0);
     std::iota(all.begin(), all.end(), Index{0});

@@ -65,6 +65,9 @@ struct SoftBody {
 /// m; of the whole mesh at rest, with the particles' radius.
 double boundingRadiusOf(const SoftMesh& mesh);
 
+/// kg·m²; of the particles at rest, about the body's own axes, which are principal by symmetry.
+Vec3 restingInertiaOf(const SoftMesh& mesh);
+
 /// The particles' centre of mass at rest, in the soft body's frame.
 Vec3 centreOf(const SoftMesh& mesh, std::span<const Index> particles);
 

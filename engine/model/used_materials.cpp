@@ -1,6 +1,6 @@
 #include "model/used_materials.hpp"
 
-#include "level/roblox.hpp"
+#include "level/spec/roblox.hpp"
 
 namespace ferretsim {
 namespace {

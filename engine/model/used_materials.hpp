@@ -1,6 +1,6 @@
 #pragma once
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "model/pair_table.hpp"
 
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "observe/body_selection.hpp"
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "model/model.hpp"
 #include "observe/table.hpp"
 #include "support/text.hpp"

@@ -1,5 +1,5 @@
 // What happened since the step before, each row with a time of its own.
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "observe/body_selection.hpp"
 #include "observe/joint_selection.hpp"
 #include "observe/table.hpp"

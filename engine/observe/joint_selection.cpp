@@ -1,6 +1,6 @@
 #include "observe/joint_selection.hpp"
 
-#include "level/list_types.hpp"
+#include "level/types/list_types.hpp"
 
 #include <numeric>
 

@@ -1,5 +1,5 @@
 // Where each particle of a soft body is and how it moves, in world axes.
-#include "level/soft_bodies.hpp"
+#include "level/spec/soft_bodies.hpp"
 #include "observe/body_selection.hpp"
 #include "observe/table.hpp"
 #include "state/state.hpp"

@@ -1,5 +1,5 @@
 // One row for each emitter and listener: how loud the one is at the other, and how the place rings.
-#include "level/list_types.hpp"
+#include "level/types/list_types.hpp"
 #include "observe/sound/acoustics.hpp"
 #include "observe/table.hpp"
 #include "state/state.hpp"

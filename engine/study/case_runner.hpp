@@ -2,7 +2,7 @@
 // gives alone.
 #pragma once
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "observe/observer.hpp"
 #include "support/workers.hpp"
 
@@ -12,16 +12,17 @@
 
 namespace ferretsim {
 
-/// Where cases take turns: each is prepared, started and finished before the next. A seat stays on one thread
-/// for a case, and several seats work at once, so a seat keeps a level and observers of its own.
-class Seat {
+/// Takes one case after another: each is prepared, started and finished before the next. A driver stays on
+/// one thread for a case, and several drivers work at once, so a driver keeps a level and observers of its
+/// own.
+class CaseDriver {
 public:
-    virtual ~Seat() = default;
+    virtual ~CaseDriver() = default;
 
     /// The case's level, checked. It must last until the case is finished. Throws InputError.
     virtual const Level& prepare(std::int64_t index) = 0;
 
-    /// Whether that level differs from the seat's last only in what compileWorld reads.
+    /// Whether that level differs from the driver's last only in what compileWorld reads.
     [[nodiscard]] virtual bool changedOnlyWorld() const { return false; }
 
     /// Those who watch the run of that level's model. Throws InputError.
@@ -35,18 +36,18 @@ public:
 class CaseRunner {
 public:
     /// Called only on the thread that calls run().
-    using MakeSeat = std::function<std::unique_ptr<Seat>()>;
+    using MakeDriver = std::function<std::unique_ptr<CaseDriver>()>;
 
     /// Asked now and then, from any thread, whether to go on.
     using KeepGoing = std::function<bool()>;
 
-    CaseRunner(MakeSeat makeSeat, const Execution& execution);
+    CaseRunner(MakeDriver makeDriver, const Execution& execution);
     CaseRunner(const CaseRunner&) = delete;
     CaseRunner& operator=(const CaseRunner&) = delete;
     ~CaseRunner();
 
     /// Runs the cases from `begin` up to `end`, which finish in no particular order. False if it was told to
-    /// stop, and then some have not finished. Whatever else a seat throws is passed on.
+    /// stop, and then some have not finished. Whatever else a driver throws is passed on.
     bool run(std::int64_t begin, std::int64_t end, const KeepGoing& keepGoing = {});
 
     /// How many cases it takes to keep every thread busy.
@@ -55,7 +56,7 @@ public:
 private:
     class Worker;
 
-    MakeSeat makeSeat_;
+    MakeDriver makeDriver_;
     Execution execution_;
     Workers workers_;
     std::vector<std::unique_ptr<Worker>> caseWorkers_; ///< one for each thread

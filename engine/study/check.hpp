@@ -1,6 +1,6 @@
 #pragma once
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "model/model.hpp"
 #include "state/state.hpp"
 

@@ -1,6 +1,6 @@
 #include "study/recorder.hpp"
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "simulation/moment.hpp"
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #include "support/workers.hpp"
 
+#include "support/start_thread.hpp"
+
 #include <cstdint>
 #include <exception>
 #include <thread>
@@ -30,17 +32,20 @@ bool spinUntil(const Condition& condition) {
 class Workers::Pool {
 public:
     explicit Pool(Index threads) : desks_(threads) {
-        for (Index share = 1; share < threads; ++share)
-            threads_.emplace_back([this, share] { serve(share); });
+        threads_.reserve(threads);
+        try {
+            for (Index share = 1; share < threads; ++share)
+                threads_.push_back(startThread(threads, [this, share] { serve(share); }));
+        } catch (...) {
+            close(); // or joining those that did start would never end
+            throw;
+        }
     }
 
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
 
-    ~Pool() {
-        for (Desk& desk : desks_)
-            desk.post(Status::Closed);
-    }
+    ~Pool() { close(); }
 
     void run(Index shares, const void* task, Caller caller) {
         for (Index share = 0; share < shares; ++share) {
@@ -78,6 +83,11 @@ private:
             status.notify_one();
         }
     };
+
+    void close() {
+        for (Desk& desk : desks_)
+            desk.post(Status::Closed);
+    }
 
     void work(Index share) {
         Desk& desk = desks_[share];

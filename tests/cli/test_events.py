@@ -38,7 +38,7 @@ def test_every_event_is_written_whatever_is_sampled(sim, drop):
 def test_a_run_without_events_has_an_empty_group(sim):
     sim.output(sim.write("fly.json", {"position": [0, 50, 0]}), "-o", "run.h5")
     with xr.open_dataset("run.h5", group="events") as events:
-        assert events.sizes["time"] == 0
+        assert events.sizes["row"] == 0
 
 
 def test_bodies_choose_events(sim, drop):

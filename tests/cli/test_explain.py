@@ -117,3 +117,10 @@ def test_mistakes_are_named(sim, explain):
         done = sim.call("explain", "level.json", *args)
         assert done.returncode == 2
         assert words in done.stderr
+
+
+def test_a_cloth_has_the_inertia_of_a_plate(sim):
+    cloth = {"name": "sheet", "type": "cloth", "size": [2, 1], "resolution": [101, 51], "mass": 3}
+    text = sim.output("explain", sim.write("cloth.json", softBodies=[cloth]), "sheet")
+    moments = re.search(r"^inertia = \[(.*)\]", text, re.MULTILINE)[1].split(",")
+    assert list(map(float, moments)) == pytest.approx([3 * 1 / 12, 3 * (4 + 1) / 12, 3 * 4 / 12], rel=2e-3)

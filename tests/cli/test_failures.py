@@ -34,7 +34,7 @@ def partial_times():
     return times
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])
 def test_interruption(sim, number):
     command = sim.command("level.json", "--seconds", 1e7, *FILES)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
@@ -45,6 +45,20 @@ def test_interruption(sim, number):
     assert process.returncode == -number
     times = partial_times()
     assert times == [k / 60 for k in range(len(times))] != []
+
+
+def test_a_hang_up_does_not_stop_a_run_under_nohup(sim):
+    command = ["nohup", *sim.command("level.json", "--seconds", 1e7, *FILES)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not any(file.stat().st_size for file in Path().glob("out.csv.*")):
+            time.sleep(0.01)
+        process.send_signal(signal.SIGHUP)
+        (growing,) = Path().glob("out.csv.*")
+        size = growing.stat().st_size
+        while process.poll() is None and growing.stat().st_size < size + 2_000_000:
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,8 @@ def outline(file):
                 for axis, size in zip(item.dims, item.shape, strict=True)
                 if len(axis)
             ]
-            found[name] = (item.dtype, item.attrs.get("units"), [axis for axis in axes if axis[0] != b"time"])
+            fixed = [axis for axis in axes if axis[0] not in (b"time", b"row")]
+            found[name] = (item.dtype, item.attrs.get("units"), fixed)
 
     with h5py.File(file) as opened:
         opened.visititems(note)
@@ -75,7 +76,53 @@ def test_xarray(sim, engine):
     with xr.open_dataset("run.h5", group="energy", engine=engine) as energy:
         assert energy.kinetic.sel(time=0).item() == 8
     with xr.open_dataset("run.h5", group="contacts", engine=engine) as contacts:
-        assert list(contacts.a.sel(time=0.5).values) == ["puck", "still"]
+        assert list(contacts.a.swap_dims(row="time").sel(time=0.5).values) == ["puck", "still"]
+
+
+def test_a_dimension_has_the_length_that_it_has_in_the_groups_above(sim):
+    """Which xarray.open_datatree needs."""
+    tables = [word for table in ("contacts", "wind", "particles", "sound") for word in ("--table", table)]
+    sim.output("level.json", *tables, "-o", "run.h5")
+    sweep = ["sweep", "level.json", "--vary", "gravity.x=0,1", "--measure", "bodies.puck.x"]
+    sim.output(*sweep, "--trajectories", "-o", "sweep.h5")
+    for name in "run.h5", "sweep.h5":
+        with h5py.File(name) as file:
+            groups = [key for key, item in file.items() if isinstance(item, h5py.Group)]
+        assert "bodies" in groups
+        root = xr.load_dataset(name).sizes
+        for group in groups:
+            sizes = xr.load_dataset(name, group=group).sizes
+            assert {key: sizes[key] for key in root if key in sizes}.items() <= root.items(), group
+
+
+def test_a_sweep_with_more_measures_than_an_hdf5_attribute_can_list(sim):
+    times = [k / 10_000 for k in range(5000)]
+    measures = [word for time in times for word in ("--measure", f"bodies.puck.vx@{time}")]
+    sim.output(
+        "sweep", "level.json", "--vary", "friction.scale=1,0.5", *measures, "-o", "a.h5", "-o", "a.csv"
+    )
+    sim.output("diff", "a.h5", "a.csv")
+    with h5py.File("a.h5") as sweep:
+        last = sweep[f"bodies.puck.vx@{times[-1]}"]
+        assert last.dims[0][0].name == "/friction.scale"
+        assert last[:] == pytest.approx([4 - scale * 0.5 * 9.81 * times[-1] for scale in (1, 0.5)])
+
+
+def test_an_output_is_written_through_a_link(sim):
+    Path("results").mkdir()
+    for name in "a.csv", "a.h5", "a.html":
+        Path(name).symlink_to(f"results/{name}")
+        for _ in ("dangling", "leading to a file"):
+            sim.output("level.json", "-o", name)
+            assert Path(name).is_symlink()
+            assert Path("results", name).stat().st_size > 0
+    assert Path("results/a.csv").read_text() == sim.output("level.json")
+
+
+def test_a_bad_ending_gets_the_list_of_good_ones(sim):
+    done = sim.call("level.json", "-o", "run.txt")
+    assert done.returncode == 2
+    assert all(ending in done.stderr for ending in (".csv", ".h5", ".hdf5", ".html"))
 
 
 def test_names_come_back_as_they_were(sim):

@@ -222,3 +222,31 @@ def test_a_shard_that_claims_huge_dimensions(sim, name):
     with h5py.File("huge.h5", "r+") as file:
         inflate(file, name, 0, 2**40)
     assert "huge.h5: error: cannot read it: it is damaged" in refusal(sim, "merge", "huge.h5", "-o", "all.h5")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("crowd.json", "--final"),
+        (*SWEEP, "--vary", "gravity.x=linspace(0,1,100000)"),
+        (*FIT[:-1], "--set", 'expect=[{"of": "bodies.puck.x", "near": 2}]'),
+    ],
+)
+def test_more_threads_than_there_is_room_for(sim, words):
+    def cap_with_large_stacks():
+        cap_memory()
+        resource.setrlimit(resource.RLIMIT_STACK, (8 * MIB, 8 * MIB))
+
+    sim.write("crowd.json", {"name": "puck", **repeated([60, 1, 60])})
+    done = sim.call(*words, "--threads", 1000, preexec_fn=cap_with_large_stacks)
+    assert done.returncode == 3
+    assert "cannot start" in done.stderr or "out of memory" in done.stderr
+
+
+@pytest.mark.parametrize("words", [("level.json", "-o", "a.h5"), (*SWEEP, "--vary", "gravity.x=0,1")])
+def test_a_level_that_does_not_fit_in_memory(sim, words):
+    sim.write("level.json", {"name": "puck"}, {"name": "ball", **repeated([99, 100, 100])})
+    done = sim.call(*words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (400 * MIB, 400 * MIB)))
+    assert done.returncode == 3
+    assert "out of memory" in done.stdout + done.stderr
+    assert "bad_alloc" not in done.stdout + done.stderr

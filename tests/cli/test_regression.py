@@ -90,6 +90,22 @@ def test_nothing_passes_unchecked(sim):
         assert sim.call("test", path).returncode == 2
 
 
+@pytest.mark.parametrize("name", ["[wip]", "[a,b]", "[]"])
+def test_brackets_are_part_of_a_name(sim, name):
+    Path(name).mkdir()
+    sim.write(f"{name}/a.json", PUCK, expect=[SLOWED])
+    assert f"{name}/a.json: 1 expectation met" in sim.output("test", name)
+
+
+def test_a_failure_leads_with_its_cause(sim):
+    sim.output("test", sim.write("a.json", PUCK, expect=[SLOWED]), "--update")
+    log = sim.call("test", sim.write("a.json", PUCK, expect=[SLOWED], friction={"scale": 0.5})).stdout
+    lead, _, details = log.partition("In detail:")
+    assert len(lead.strip().splitlines()) <= 7
+    assert all(cause in lead for cause in ("bodies.puck.vx@0.5: wanted", "friction", "0.5"))
+    assert "rows in both files" in details
+
+
 def test_the_logged_commands_repeat_a_failure(sim):
     body = "it's $(x)"
     expect = [{"of": f'bodies["{body}"].x', "max": 0, "description": "It should stay."}]

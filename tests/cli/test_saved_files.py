@@ -139,6 +139,10 @@ def test_a_material_file(sim):
         "bare separators": lambda text: text.replace("\n", ";;;\n;;;;;\n"),
         "all quoted": lambda text: re.sub(r"[^;\n]+", r'"\g<0>"', text),
         "a header": lambda text: "A;B;Softness;Elasticity;StaticFriction;DynamicFriction\n" + text,
+        "the titles of Newton's manual": lambda text: text.replace(
+            "stuff;stuff",
+            "Material;Targetmaterial;Softness;Elasticity;Static Friction;Dynamic Friction\nstuff;stuff",
+        ),
         "reordered": lambda text: (
             "A;B;softness;elasticity;dynamicFriction;staticFriction\n" + swap.sub(r";\2;\1", text)
         ),
@@ -147,6 +151,16 @@ def test_a_material_file(sim):
     command = ("level.json", "--measure", "bodies.pück.vx@0.5")
     speed = assert_all_alike(sim, "pairs.mat", MATERIALS, ways, *command)
     assert float(speed) == pytest.approx(4 - 0.375 * 9.81 * 0.5)
+
+
+def test_a_softness_above_1_acts_as_1(sim):
+    sim.write("level.json", {"name": "pück", "position": [0, 0.1, 0]}, materialFile="pairs.mat")
+    save("pairs.mat", MATERIALS)
+    clean = sim.output("level.json")
+    save("pairs.mat", MATERIALS.replace("stuff;stuff;1", "stuff;stuff;7.5"))
+    done = sim.call("level.json")
+    assert (done.returncode, done.stdout) == (0, clean)
+    assert re.match(r"pairs.mat:4:1: warning: .*7.5 is above 1", done.stderr)
 
 
 @pytest.mark.parametrize("kind", MESHES)

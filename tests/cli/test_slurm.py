@@ -140,6 +140,7 @@ def test_both_formats_from_standard_input_in_a_folder_with_a_backslash(sim):
     [
         (["--slurm", 1002], "at most 1001 tasks"),
         (["--slurm", 0], "whole number"),
+        (["--slurm", "2%0"], "whole number"),
         (["--slurm", 2, "--shard", "0/2"], "only one"),
         (["--slurm", 2, "--sbatch=--partition=none"], "invalid partition"),
         (["--slurm", 2, "--sbatch=--array=1"], "cannot pass --array"),
@@ -175,3 +176,33 @@ def test_a_refused_merge_takes_the_array_with_it(sim):
     assert (done.returncode, "too many jobs" in done.stderr) == (2, True)
     assert queue_is_empty()
     assert not Path("out.csv.slurm").exists()
+
+
+def test_variables_that_filter_the_queue_do_not_hide_a_sweep(sim):
+    command = [*SWEEP, "-o", "out.csv", "--slurm", "4%2"]
+    jobs = job_ids(sim.output(*command, "--sbatch=--hold"))
+    try:
+        assert "ArrayTaskThrottle=2" in slurm("scontrol", "show", "job", jobs[0])
+        for hiding in {"SQUEUE_STATES": "running"}, {"SQUEUE_NAMES": "other"}, {"SQUEUE_PARTITION": "other"}:
+            done = sim.call(*command, "--resume", env={**os.environ, **hiding})
+            assert (done.returncode, "still has jobs in the queue" in done.stderr) == (2, True), hiding
+    finally:
+        slurm("scancel", *jobs)
+        wait_until(queue_is_empty)
+
+
+def test_a_sweep_stays_on_the_cluster_that_took_its_array(sim):
+    """With stand-ins for the commands, since a choice of clusters needs an accounting database."""
+    answers = {"sbatch": 'echo "$(wc -l < calls);west"', "squeue": 'case "$*" in *=west) echo 1;; esac'}
+    Path("bin").mkdir()
+    for name, answer in answers.items():
+        Path("bin", name).write_text(f'#!/bin/sh\necho "$*" >> calls\n{answer}\n')
+        Path("bin", name).chmod(0o755)
+    environment = {**os.environ, "PATH": f"{Path('bin').absolute()}:{os.environ['PATH']}"}
+    command = [*SWEEP, "-o", "out.csv", "--slurm", 2, "--sbatch=--clusters=east,west"]
+    assert job_ids(sim.output(*command, env=environment)) == ["1", "2"]
+    options = Path("calls").read_text().splitlines()[1].partition("job.sh")[0].split()
+    assert "--dependency=afterany:1" in options
+    assert [word for word in options if word.startswith("--clusters")][-1] == "--clusters=west"
+    done = sim.call(*command, "--resume", env=environment)
+    assert (done.returncode, "scancel 1 --clusters=west" in done.stderr) == (2, True), done.stderr

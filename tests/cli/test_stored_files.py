@@ -76,6 +76,13 @@ def test_the_stored_level_with_sound_and_tests(sim):
         assert holds(read[key], value), key
 
 
+def test_a_joint_as_an_editor_saves_it(sim):
+    level = LEVELS / "saved-joint.json"
+    load = sim.output(level, "--strict", "--measure", "joints.hook.force", "-o", "run.h5")
+    assert float(load) == pytest.approx(2 * 9.81)
+    sim.output("replay", "run.h5")
+
+
 def samples(header, *rows):
     """A CSV table from functions of time."""
     lines = [",".join(map(str, (t, *row(t)))) for t in (0, 0.25, 0.5) for row in rows]
@@ -109,13 +116,18 @@ def has_the_rows(sim, table, stored):
     return f"{table.count(chr(10)) - 1} rows in both files, 0 different" in report
 
 
+# Events and contacts lie along the dimension `time` in the first, and along `row` in the second.
+RUNS = [STORED / "tables-1.h5", STORED / "tables-1-rows.h5"]
+
+
+@pytest.mark.parametrize("stored", RUNS)
 @pytest.mark.parametrize("table", TABLES)
-def test_the_tables_of_a_stored_run(sim, table):
-    assert has_the_rows(sim, TABLES[table], STORED / "tables-1.h5")
+def test_the_tables_of_a_stored_run(sim, table, stored):
+    assert has_the_rows(sim, TABLES[table], stored)
 
 
-def test_a_stored_run_is_replayed_with_its_files_and_viewed(sim):
-    stored = STORED / "tables-1.h5"
+@pytest.mark.parametrize("stored", RUNS)
+def test_a_stored_run_is_replayed_with_its_files_and_viewed(sim, stored):
     assert sim.call("replay", stored, "-o", "again.h5").returncode in (0, 1)
     with h5py.File("again.h5") as again:
         assert again["bodies/velocity"][-1, 0, 0] == pytest.approx(3)

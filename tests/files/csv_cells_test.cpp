@@ -1,4 +1,4 @@
-#include "files/csv_cells.hpp"
+#include "files/csv/cells.hpp"
 #include "support/catch.hpp"
 
 #include <bit>

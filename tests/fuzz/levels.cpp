@@ -1,7 +1,7 @@
 // The targets that end in a Level.
 #include "fuzz/targets.hpp"
-#include "level/material_file.hpp"
-#include "level/soft_bodies.hpp"
+#include "level/spec/soft_bodies.hpp"
+#include "level/text/material_file.hpp"
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
 #include "support/text.hpp"

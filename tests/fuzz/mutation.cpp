@@ -1,6 +1,6 @@
 #include "fuzz/mutation.hpp"
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 #include "support/read_file.hpp"
 
 #include <array>

@@ -1,7 +1,7 @@
 // The targets that end in numbers: sweep values and CSV.
-#include "files/csv_cells.hpp"
+#include "files/csv/cells.hpp"
 #include "fuzz/targets.hpp"
-#include "study/diff.hpp"
+#include "study/diff/diff.hpp"
 #include "study/fit/measured.hpp"
 #include "study/sweep/case_file.hpp"
 #include "study/sweep/values.hpp"

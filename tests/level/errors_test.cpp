@@ -1,5 +1,5 @@
-#include "level/census.hpp"
 #include "level/levels.hpp"
+#include "level/text/census.hpp"
 #include "support/read_file.hpp"
 
 #include <system_error>

@@ -1,5 +1,6 @@
 // The schema and the manual's reference come from the field tables. To write them anew, run
 //     level_tests "[.rewrite]"
+#include "level/keys/reference.hpp"
 #include "level/levels.hpp"
 #include "support/read_file.hpp"
 

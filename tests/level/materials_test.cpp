@@ -1,5 +1,5 @@
 #include "level/levels.hpp"
-#include "level/roblox.hpp"
+#include "level/spec/roblox.hpp"
 
 namespace ferretsim::test {
 namespace {

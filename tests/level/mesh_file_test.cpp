@@ -1,5 +1,5 @@
 #include "level/levels.hpp"
-#include "level/mesh_file.hpp"
+#include "level/text/mesh_file.hpp"
 #include "support/text.hpp"
 
 #include <bit>
@@ -79,6 +79,15 @@ TEST_CASE("STL is read as text and as binary, whatever its header says") {
     CHECK(areaOf(parseStl(binaryStl(3))) == 4.5);
 }
 
+TEST_CASE("STL is read however its exporter ends it") {
+    const std::string facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 2 0\n";
+    for (const char* ending :
+         {"endloop\nendfacet\nend solid part\n", "endloop\nendfacet\n", "endloop\nendfacet",
+          "end loop\nend facet\nEND SOLID", "endloop\nendfacet\nend\n"})
+        CHECK(areaOf(parseStl("solid part\n" + facet + ending)) == 2);
+    CHECK(areaOf(parseStl(binaryStl(3, 0))) == 4.5);
+}
+
 TEST_CASE("A level gives back the bytes of its mesh files, once each") {
     const std::vector<NamedFile> files = namedFiles(levelOf(
         R"({"bodies": [{"shape": "mesh", "file": "a.STL"}, {"shapes": [{"type": "mesh", "file": "a.STL", "scale": 2}]}]})",
@@ -107,12 +116,16 @@ TEST_CASE("A bad mesh file gets its name and the cause") {
     says("a.obj", three + "f 1 2 3\nf", "line 5: a face has 0 corners");
     says("a.obj", three + "f 1 2 4\nf 1 2 3\n", "line 4: the index 4 is out of range");
     says("a.obj", three + "f 1 2 -4\n", "line 4: the index -4 is out of range");
+    says("a.obj", three + "f 1 2 4294967299\n", "line 4: the index 4294967299 is out of range");
+    says("a.obj", three + "f 1 2 -4294967297\n", "line 4: the index -4294967297 is out of range");
+    says("a.obj", three + "f 1 2 18446744073709551619\n", "line 4: the index");
     says("a.obj", three + "f 0 1 2\n", "line 4: a face has an index that is 0");
     says("a.stl", three, "this is not STL");
-    says("a.stl", facet, "the file is truncated");
+    says("a.stl", facet, "line 5: the file is truncated");
     says("a.stl", facet + "endloop\nendfacet\n", "line 7: a facet has 2 vertices");
     says("a.stl", facet + "vertex inf 0 0\n", "line 6: expected a finite number");
     says("a.stl", binaryStl(1, 2), "the file is truncated: its header says 2 triangles, but it holds 1");
+    says("a.stl", binaryStl(1, 0) + "spare", "its header says 0 triangles, but it holds 1");
     says("a.stl", binaryStl(1).substr(0, 83), "the file is truncated");
     says("a.stl", binaryStl(std::numeric_limits<float>::quiet_NaN()),
          "triangle 1 has a corner that is not finite");

@@ -1,8 +1,8 @@
 #include "geometry/hull.hpp"
 #include "geometry/mesh.hpp"
-#include "level/check.hpp"
+#include "level/check/check.hpp"
+#include "level/keys/slot.hpp"
 #include "level/levels.hpp"
-#include "level/slot.hpp"
 
 namespace ferretsim::test {
 namespace {

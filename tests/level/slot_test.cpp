@@ -1,5 +1,5 @@
+#include "level/keys/slot.hpp"
 #include "level/levels.hpp"
-#include "level/slot.hpp"
 
 namespace ferretsim::test {
 

@@ -1,5 +1,5 @@
 #include "level/levels.hpp"
-#include "level/soft_bodies.hpp"
+#include "level/spec/soft_bodies.hpp"
 
 namespace ferretsim::test {
 namespace {

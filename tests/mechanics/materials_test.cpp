@@ -1,4 +1,4 @@
-#include "level/roblox.hpp"
+#include "level/spec/roblox.hpp"
 #include "support/pick.hpp"
 #include "support/run.hpp"
 

@@ -9,9 +9,9 @@ namespace ferretsim::testing {
 namespace {
 
 /// Puts each case's checksum, or its error, in its place.
-class ListSeat final : public Seat {
+class ListDriver final : public CaseDriver {
 public:
-    ListSeat(const std::vector<Json>& levels, std::vector<std::string>& outcomes)
+    ListDriver(const std::vector<Json>& levels, std::vector<std::string>& outcomes)
         : levels_(levels), outcomes_(outcomes) {}
 
     const Level& prepare(std::int64_t index) override {
@@ -60,7 +60,7 @@ TEST_CASE("cases that share lanes and threads end as each does alone, beside cas
                      .with("time", object({{"seconds", 9}}));
 
     std::vector<std::string> outcomes(levels.size());
-    CaseRunner runner([&] { return std::make_unique<ListSeat>(levels, outcomes); },
+    CaseRunner runner([&] { return std::make_unique<ListDriver>(levels, outcomes); },
                       {.threads = GENERATE(1, 3)});
     REQUIRE(runner.run(0, 25));
     REQUIRE(runner.run(25, 40));

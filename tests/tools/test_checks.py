@@ -38,6 +38,20 @@ def test_layers_within_a_layer_have_an_order_too(tmp_path):
     assert places == ["common.hpp:2", "first/a.hpp:2", "third/c.hpp"]
 
 
+def test_the_files_of_one_name_can_be_a_layer(tmp_path):
+    files = {
+        "CMakeLists.txt": "set(layers parts main)",
+        "main.cpp": '#include "app/parts/a.hpp"\n#include "app/main.hpp"\n#include "other/b.hpp"',
+        "parts/a.hpp": '#include "app/main.hpp"',
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert [fault.split(": ")[0] for fault in layers.faults(tmp_path, "app/")] == [
+        f"{tmp_path}/parts/a.hpp:1"
+    ]
+
+
 def test_two_headers_do_not_define_the_same_type(tmp_path):
     files = {
         "a.hpp": "namespace sim {\nstruct Wall {};\nstruct Door;",

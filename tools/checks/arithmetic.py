@@ -16,10 +16,6 @@ EXACT_FUNCTION = re.compile(
     r"|frexp|ldexp|scalbn|i?logb|nextafter)f?"
 )
 
-
-# tinyobjloader's, for coordinates that obj_file.cpp reads again for itself.
-UNUSED_CALL = (":tiny_obj_loader.cpp.o:", "pow")
-
 KERNEL_FILE = re.compile(r":(target|membrane)\.cpp\.o:")
 LANE_TYPE = re.compile(r"\d(Lane|LaneMask)I[fd]Li\d+E")  # as it is mangled
 
@@ -42,8 +38,7 @@ def inexact_imports(library: str) -> Iterator[str]:
     exported = {line.split()[-1].partition("@")[0] for line in lines_of("nm", "-D", "--defined-only", libm)}
     for line in lines_of("nm", "--undefined-only", "--print-file-name", library):
         user, _, name = line.rsplit(maxsplit=2)
-        unused = user.endswith(UNUSED_CALL[0]) and name == UNUSED_CALL[1]
-        if name in exported and not unused and not EXACT_FUNCTION.fullmatch(name):
+        if name in exported and not EXACT_FUNCTION.fullmatch(name):
             yield f"{user} calls {name} from libm"
 
 

@@ -1,5 +1,5 @@
-"""Checks that each folder of the engine includes only itself and the layers listed before it, likewise within
-a folder that lists layers of its own, and that no two headers define a type of the same name."""
+"""Checks that each layer of engine/ and cli/ includes only itself and the layers listed before it, likewise
+within a folder that lists layers of its own, and that no two headers define a type of the same name."""
 
 import re
 import sys
@@ -16,38 +16,43 @@ def layers_of(folder: Path) -> list[str]:
     return listed[1].split() if listed else []
 
 
-def rank_of(engine: Path, parts: tuple[str, ...]) -> list[int] | None:
-    """A file's place among the layers at each depth, or None. Files beside the layers come first."""
+def rank_of(top: Path, parts: tuple[str, ...]) -> list[int] | None:
+    """A file's place among the layers at each depth, or None. A layer is a folder, or the files of one name.
+    Other files beside the layers come first."""
     rank = []
-    for depth, part in enumerate(parts[:-1]):
-        layers = layers_of(engine.joinpath(*parts[:depth]))
-        if not layers and depth > 0:
+    for depth, part in enumerate(parts):
+        layers = layers_of(top.joinpath(*parts[:depth]))
+        is_file = depth == len(parts) - 1
+        name = Path(part).stem if is_file else part
+        if name in layers:
+            rank.append(layers.index(name))
+        elif is_file or not layers:
             break
-        if part not in layers:
+        else:
             return None
-        rank.append(layers.index(part))
-    return rank or None
+    return rank
 
 
-def faults(engine: Path) -> Iterator[str]:
-    for file in sorted(engine.rglob("*.[ch]pp")):
-        own = rank_of(engine, file.relative_to(engine).parts)
+def faults(top: Path, prefix: str = "") -> Iterator[str]:
+    """Its own files are included with `prefix` in front."""
+    for file in sorted(top.rglob("*.[ch]pp")):
+        own = rank_of(top, file.relative_to(top).parts)
         if own is None:
             yield f"{file}: is in no layer that a CMakeLists.txt lists"
             continue
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
-            include = re.match(r'\s*#\s*include\s*"([^"]*)"', line)
+            include = re.match(rf'\s*#\s*include\s*"{prefix}([^"]*)"', line)
             if not include:
                 continue
-            rank = rank_of(engine, Path(include[1]).parts)
+            rank = rank_of(top, Path(include[1]).parts)
             if rank is None or rank > own or ".." in include[1]:
                 yield f"{file}:{number}: {include[1]} is not a path into its own layer or one before it"
 
 
-def namesakes(engine: Path) -> Iterator[str]:
+def namesakes(top: Path) -> Iterator[str]:
     """No compiler sees both of two such types, and the linker silently gives them the same templates."""
     homes: dict[tuple[str, str], Path] = {}
-    for file in sorted(engine.rglob("*.hpp")):
+    for file in sorted(top.rglob("*.hpp")):
         text = file.read_text(encoding="utf-8")
         scope = "".join(re.findall(r"^namespace (\S+)", text, re.M)[:1])
         for name in re.findall(r"(?<!>)\n(?:struct|class|enum class) (\w+)(?: final| :| \{)", text):
@@ -56,5 +61,5 @@ def namesakes(engine: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    sys.exit("\n".join([*faults(folder), *namesakes(folder)]) or None)
+    engine, cli = Path("engine"), Path("cli")
+    sys.exit("\n".join([*faults(engine), *faults(cli, "cli/"), *namesakes(engine)]) or None)

@@ -32,9 +32,9 @@ class Unit:
 
 
 def folder_of(file: Path) -> Path:
-    """A layer of the engine is checked whole, as it is compiled."""
+    """The program, and each layer of the engine, is checked whole, as it is compiled."""
     parts = file.relative_to(ROOT).parts
-    return ROOT.joinpath(*parts[:2]) if parts[0] == "engine" else file.parent
+    return ROOT.joinpath(*parts[: {"cli": 1, "engine": 2}.get(parts[0], -1)])
 
 
 def units_of(builds: list[Path]) -> dict[Unit, list[Path]]:

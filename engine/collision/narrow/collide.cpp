@@ -30,8 +30,7 @@ Manifold collideInOrder(const Shape& a, const Pose& poseA, const Shape& b, const
     const auto collideKinds = [&]<class A, class B>(const A& first, const B& second) {
         if constexpr (requires { collidePair(first, poseA, second, poseB, query); })
             return collidePair(first, poseA, second, poseB, query);
-        else if constexpr (std::is_same_v<A, Plane> || std::is_same_v<A, Triangle> ||
-                           std::is_same_v<A, Mesh> || std::is_same_v<B, Mesh>)
+        else if constexpr (OneOf<A, Plane, Triangle, Mesh> || std::is_same_v<B, Mesh>)
             return apart(-infinity); // there is no one point to push on
         else if constexpr (std::is_same_v<B, Plane>)
             return collideWithPlane(Convex(a, poseA), second, poseB, query);

@@ -98,8 +98,8 @@ void setCore(Convex& convex, const Triangle& triangle) {
     convex.size = largest(max(abs(convex.axes.x), abs(convex.axes.y)));
 }
 
-template <class Unbounded>
-void setCore(Convex& /*convex*/, const Unbounded& /*shape*/) {}
+/// These are never taken for convex.
+void setCore(Convex& /*convex*/, const OneOf<Plane, Mesh> auto& /*shape*/) {}
 
 } // namespace
 

@@ -1,11 +1,11 @@
 #include "study/fit/fit.hpp"
 
 #include "model/compile.hpp"
-#include "study/expectations.hpp"
 #include "study/fit/level_objective.hpp"
 #include "study/fit/review.hpp"
 #include "study/fit/search.hpp"
 #include "study/run.hpp"
+#include "study/test/expectations.hpp"
 
 #include <fmt/format.h>
 

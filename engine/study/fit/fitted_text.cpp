@@ -1,6 +1,5 @@
 #include "study/fit/fitted_text.hpp"
 
-#include "level/json_syntax.hpp"
 #include "level/load.hpp"
 #include "support/saved_text.hpp"
 #include "support/text.hpp"
@@ -9,26 +8,6 @@
 
 namespace ferretsim {
 namespace {
-
-/// Just past the value, or the key, that starts at `offset` in valid JSON.
-std::size_t endOfValue(std::string_view text, std::size_t offset) {
-    for (int depth = 0;; offset = nextToken(text, offset)) {
-        const char first = text[offset++];
-        if (first == '"') {
-            while (text[offset] != '"')
-                offset += text[offset] == '\\' ? 2U : 1U;
-            ++offset;
-        } else if (first == '{' || first == '[') {
-            ++depth;
-        } else if (first == '}' || first == ']') {
-            --depth;
-        } else {
-            offset = text.find_first_of(",]}/ \t\r\n", offset);
-        }
-        if (depth == 0)
-            return offset;
-    }
-}
 
 /// Carries the differences between two levels, as levelJson writes them, over to the text of the first.
 class TextEditor {
@@ -48,26 +27,14 @@ public:
             for (std::size_t i = 0; i < after.items.size(); ++i)
                 carryOver(before.items[i], after.items[i], written.items[i]);
         else
-            edits_.push_back({&written, false, textOf(after)});
+            splices_.push_back({written.begin, written.end, textOf(after)});
     }
 
     std::string finish() {
-        std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return edit.value->place; });
-        LineCounter lines(text_);
-        std::vector<Splice> splices;
-        std::size_t offset = 0;
-        for (const Edit& edit : edits_) {
-            while (lines.placeOf(offset) < edit.value->place)
-                ++offset;
-            const std::size_t begin =
-                edit.value->key.empty() ? offset : nextToken(text_, endOfValue(text_, offset));
-            const std::size_t end = endOfValue(text_, begin);
-            splices.push_back({edit.follows ? end : begin, end, edit.text});
-        }
-        std::ranges::stable_sort(splices, {}, &Splice::begin);
+        std::ranges::stable_sort(splices_, {}, &Splice::begin);
         std::string result;
         std::size_t copied = 0;
-        for (const Splice& splice : splices) {
+        for (const Splice& splice : splices_) {
             result.append(text_.substr(copied, splice.begin - copied)).append(splice.text);
             copied = splice.end;
         }
@@ -75,16 +42,10 @@ public:
     }
 
 private:
-    struct Edit {
-        const Json* value;
-        bool follows; ///< or else the text replaces the value
-        std::string text;
-    };
-
     struct Splice {
         std::size_t begin;
         std::size_t end;
-        std::string_view text;
+        std::string text;
     };
 
     void carryOverMembers(const Json& before, const Json& after, const Json& written) {
@@ -98,17 +59,17 @@ private:
             else if (target != nullptr)
                 carryOver(earlier != nullptr ? *earlier : absent, member, *target);
             else if (earlier == nullptr || textOf(*earlier) != textOf(member))
-                edits_.push_back(
-                    {&written.items.back(), true, ", " + jsonQuoted(member.key) + ": " + textOf(member)});
+                splices_.push_back({written.items.back().end, written.items.back().end,
+                                    ", " + jsonQuoted(member.key) + ": " + textOf(member)});
         }
         for (const Json& member : before.items)
             if (const Json* target = written.member(member.key);
                 target != nullptr && after.member(member.key) == nullptr)
-                edits_.push_back({target, false, "null"}); // which is the default
+                splices_.push_back({target->begin, target->end, "null"}); // which is the default
     }
 
     std::string_view text_;
-    std::vector<Edit> edits_;
+    std::vector<Splice> splices_;
 };
 
 std::filesystem::path folderHolding(const std::filesystem::path& file) {

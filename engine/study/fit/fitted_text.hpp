@@ -1,7 +1,7 @@
 // Writing a changed level as its author wrote it.
 #pragma once
 
-#include "level/level.hpp"
+#include "level/spec/level.hpp"
 
 #include <filesystem>
 

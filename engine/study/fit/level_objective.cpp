@@ -1,7 +1,7 @@
 #include "study/fit/level_objective.hpp"
 
-#include "level/check.hpp"
-#include "study/expectations.hpp"
+#include "level/check/check.hpp"
+#include "study/test/expectations.hpp"
 
 #include <algorithm>
 
@@ -90,9 +90,10 @@ private:
     std::span<const Sighting> awaited_;
 };
 
-class LevelObjective::FitSeat final : public Seat {
+class LevelObjective::FitDriver final : public CaseDriver {
 public:
-    explicit FitSeat(LevelObjective& owner) : owner_(owner), problem_(owner.problem_), watcher_(residuals_) {}
+    explicit FitDriver(LevelObjective& owner)
+        : owner_(owner), problem_(owner.problem_), watcher_(residuals_) {}
 
     const Level& prepare(std::int64_t index) override {
         const auto place = static_cast<std::size_t>(index);
@@ -168,7 +169,7 @@ private:
 
 LevelObjective::LevelObjective(const FitProblem& problem, const Execution& execution, Watcher watcher)
     : problem_(problem), watcher_(std::move(watcher)),
-      runner_([this] { return std::make_unique<FitSeat>(*this); }, execution) {}
+      runner_([this] { return std::make_unique<FitDriver>(*this); }, execution) {}
 
 std::vector<Candidate> LevelObjective::evaluate(const std::vector<Shares>& points, Detail detail) {
     points_ = points;

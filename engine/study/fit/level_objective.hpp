@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const std::string& firstFailure() const { return firstFailure_; }
 
 private:
-    class FitSeat;
+    class FitDriver;
     class TrialWatcher;
 
     struct Outcome {
@@ -48,7 +48,7 @@ private:
     Watcher watcher_;
     std::span<const Shares> points_; ///< that are being run
     Detail detail_ = Detail::Error;
-    std::vector<Outcome> outcomes_; ///< each is written by the one seat that has its case
+    std::vector<Outcome> outcomes_; ///< each is written by the one driver that has its case
     std::atomic<std::int64_t> casesRun_ = 0;
     Candidate best_;
     std::size_t failures_ = 0;

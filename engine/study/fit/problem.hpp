@@ -1,7 +1,7 @@
 // What is to be fitted, and to what, checked against the level.
 #pragma once
 
-#include "level/slot.hpp"
+#include "level/keys/slot.hpp"
 #include "observe/table.hpp"
 #include "study/fit/measured.hpp"
 

@@ -1,7 +1,7 @@
 #include "study/page/page.hpp"
 
 #include "files/pending_file.hpp"
-#include "study/diff.hpp"
+#include "study/diff/diff.hpp"
 #include "study/page/page_parts.hpp"
 #include "study/stored_tables.hpp"
 #include "support/error_in.hpp"

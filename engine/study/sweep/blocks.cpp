@@ -1,7 +1,7 @@
 #include "study/sweep/blocks.hpp"
 
+#include "study/sweep/case_driver.hpp"
 #include "study/sweep/case_file.hpp"
-#include "study/sweep/seat.hpp"
 #include "support/stopwatch.hpp"
 
 #include <algorithm>
@@ -39,7 +39,7 @@ private:
     double size_ = 1;
 };
 
-/// A file is read in order, so this cannot be left to the seats.
+/// A file is read in order, so this cannot be left to the drivers.
 void fillFromFile(CaseFile& file, const SweepPlan& plan, CaseBlock& block) {
     std::int64_t index = block.begin;
     for (CaseRow& row : block.rows)
@@ -55,7 +55,7 @@ bool runCases(const SweepPlan& plan, CaseRange range, const Execution& execution
     CaseBlock block;
     block.wantsLines = listener.wantsLines;
     block.totals = listener.totals;
-    CaseRunner runner([&] { return sweepSeat(plan, block); }, execution);
+    CaseRunner runner([&] { return sweepDriver(plan, block); }, execution);
     const CaseRunner::KeepGoing keepGoing = [&, home = std::this_thread::get_id()] {
         if (std::this_thread::get_id() == home)
             listener.progress(static_cast<double>(block.finished.load(std::memory_order_relaxed)) /

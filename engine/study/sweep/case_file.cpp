@@ -1,6 +1,6 @@
 #include "study/sweep/case_file.hpp"
 
-#include "level/slot.hpp"
+#include "level/keys/slot.hpp"
 #include "support/error_in.hpp"
 #include "support/text.hpp"
 

@@ -2,9 +2,9 @@
 
 #include "files/output_files.hpp"
 #include "files/output_reader.hpp"
-#include "files/sweep_csv.hpp"
-#include "files/sweep_files.hpp"
-#include "files/sweep_hdf5.hpp"
+#include "files/sweep/csv.hpp"
+#include "files/sweep/files.hpp"
+#include "files/sweep/hdf5.hpp"
 #include "support/error_in.hpp"
 
 #include <fmt/ranges.h>

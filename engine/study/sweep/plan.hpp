@@ -1,7 +1,7 @@
 // A sweep as it was asked for, and as it is once that has been checked against the level.
 #pragma once
 
-#include "files/sweep_journal.hpp"
+#include "files/sweep/journal.hpp"
 #include "study/recorder.hpp"
 #include "study/sweep/values.hpp"
 

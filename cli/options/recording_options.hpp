@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/options/arguments.hpp"
+#include "study/recording.hpp"
+
+#include <filesystem>
+
+namespace ferretsim::cli {
+
+/// The flags that say what is recorded, and where. For a bad value the functions throw InputError.
+class RecordingOptions {
+public:
+    /// The help lists the tables `offered`.
+    void addTo(Arguments& arguments, const std::vector<const Table*>& offered = allTables());
+
+    /// The outputs that are not pages, and those that are.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+    [[nodiscard]] std::vector<std::filesystem::path> pages() const;
+
+    [[nodiscard]] bool namesOutput() const { return !files_.empty(); }
+    [[nodiscard]] bool namesTable() const { return !tables_.empty(); }
+
+    void setFiles(std::vector<std::string> files) { files_ = std::move(files); }
+
+    /// Those that any output needs, starting with the one that a CSV holds.
+    [[nodiscard]] std::vector<const Table*> tables() const;
+
+    [[nodiscard]] Selection selection(const Level& level) const;
+
+    /// Empty unless a flag gives it.
+    [[nodiscard]] std::optional<Sampling> sampling(const Clock& clock) const;
+
+private:
+    std::vector<std::string> files_;
+    std::vector<std::string> tables_;
+    std::vector<std::string> bodies_;
+    std::optional<std::string> every_;
+    bool final_ = false;
+};
+
+} // namespace ferretsim::cli

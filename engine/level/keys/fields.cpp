@@ -1,0 +1,449 @@
+// The field tables. The reader, the writer, paths, the schema and the manual's reference all come from
+// them, so a new key is a member in level.hpp and a line here. Rules that involve more than one value
+// are in the check_*.cpp files.
+#include "level/keys/fields.hpp"
+
+#include "level/keys/joint_fields.hpp"
+#include "level/types/body_types.hpp"
+#include "level/types/golden_types.hpp"
+#include "level/types/material_types.hpp"
+#include "level/types/shape_types.hpp"
+#include "level/types/soft_types.hpp"
+#include "level/types/timeline_types.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+template <class... Words>
+constexpr auto words(Words... word) {
+    return std::array<std::string_view, sizeof...(Words)>{word...};
+}
+
+// A table reads best with each key on one line.
+// clang-format off
+
+// Friction
+
+constexpr auto frameWords = words("world", "body");
+constexpr EnumType<AnisotropyFrame> frameWord{frameWords};
+
+constexpr std::array anisotropyFields{
+    field<&Anisotropy::axis>("axis", vectorType, "", "The direction that keeps the plain friction.").required(),
+    field<&Anisotropy::across>("across", positiveNumber, "", "Factor on friction at right angles to the axis.").required(),
+    field<&Anisotropy::frame>("frame", frameWord, "", "With body, the axis turns with the body that has this scope."),
+};
+constexpr RecordOf<Anisotropy> anisotropyRecord{anisotropyFields, {.name = "anisotropy", .title = "an anisotropy"}};
+
+constexpr std::array scopeFields{
+    field<&FrictionScope::scale>("scale", notNegativeNumber, "", "Factor on static and kinetic friction.").byDefault("1"),
+    field<&FrictionScope::rollingScale>("rollingScale", notNegativeNumber, "", "Factor on rolling friction.").byDefault("1"),
+    field<&FrictionScope::pivot>("pivot", notNegativeNumber, "", "Pivot friction to use here.").byDefault("the pair's"),
+    field<&FrictionScope::anisotropy>("anisotropy", anisotropyRecord, "", "Makes grip depend on direction."),
+};
+constexpr RecordOf<FrictionScope> scopeRecord{
+    scopeFields,
+    {.name = "frictionScope",
+     .title = "a friction scope",
+     .hint = R"(; a coefficient goes in a material, as "material": {"friction": 0.3}, and a factor on it in )"
+             R"(friction.scale, as "friction": {"scale": 0.5})"}};
+
+// Materials
+
+template <std::size_t Row>
+constexpr ClampedNumber clampedNumber{materialRanges[Row]};
+
+/// A line for the number that materialRanges has under this member.
+template <auto Member>
+constexpr Field clamped(std::string_view byDefault, std::string_view unit, std::string_view help) {
+    constexpr auto row = std::ranges::find(materialRanges, Member, &MaterialRange::written) - materialRanges.begin();
+    return field<Member>(materialRanges[row].key, clampedNumber<row>, unit, help).byDefault(byDefault);
+}
+
+constexpr PhysicalPropertiesType physicalPropertiesType;
+
+constexpr std::array materialFields{
+    field<&MaterialSpec::physicalProperties>("physicalProperties", physicalPropertiesType, "", "Starting values in Roblox's form, with density in 1000 kg/m³."),
+    clamped<&MaterialSpec::density>("1000", "kg/m³", "Gives a body its mass."),
+    clamped<&MaterialSpec::friction>("0.6", "", "Coefficient of static friction."),
+    clamped<&MaterialSpec::kineticFriction>("0.8 × friction", "", "Coefficient while sliding."),
+    clamped<&MaterialSpec::restitution>("0", "", "Speed after an impact over speed before.").alsoCalled("elasticity"),
+    clamped<&MaterialSpec::frictionWeight>("1", "", "Its say in a pair's friction."),
+    clamped<&MaterialSpec::restitutionWeight>("1", "", "Its say in a pair's restitution.").alsoCalled("elasticityWeight"),
+    clamped<&MaterialSpec::rollingFriction>("0", "", "Torque against rolling, over radius × normal force."),
+    clamped<&MaterialSpec::pivotFriction>("0", "", "Torque against spinning on the spot, likewise."),
+    clamped<&MaterialSpec::softness>("1", "", "How fast an overlap is undone; 1 is fastest."),
+    clamped<&MaterialSpec::acousticAbsorption>("0.3", "", "Share of sound absorbed. Does not affect motion."),
+};
+constexpr RecordOf<MaterialSpec> materialRecord{
+    materialFields,
+    {.name = "material", .title = "a material", .hint = R"(; Roblox's values go under "physicalProperties")"}};
+constexpr MaterialChoiceType materialChoiceType{materialRecord};
+constexpr MaterialMapType materialMapType{materialRecord};
+
+constexpr auto pairEnds = words("a", "b");
+constexpr ArrayType<std::array<std::string, 2>> twoNames{nameType, pairEnds};
+
+constexpr std::array pairFields{
+    field<&PairSpec::between>("between", twoNames, "", "The two materials, in either order.").required(),
+    field<&PairSpec::friction>("friction", notNegativeNumber, "", "Coefficient of static friction."),
+    field<&PairSpec::kineticFriction>("kineticFriction", notNegativeNumber, "", "Coefficient while sliding.").byDefault("0.8 × friction, if given"),
+    field<&PairSpec::restitution>("restitution", notNegativeNumber, "", "Above 1, each impact adds energy.").alsoCalled("elasticity"),
+    field<&PairSpec::rollingFriction>("rollingFriction", notNegativeNumber, "", "As in a material."),
+    field<&PairSpec::pivotFriction>("pivotFriction", notNegativeNumber, "", "As in a material."),
+    field<&PairSpec::softness>("softness", fractionNumber, "", "As in a material."),
+};
+constexpr RecordOf<PairSpec> pairRecord{pairFields, {.name = "materialPair", .title = "a material pair"}};
+constexpr ListOf<PairSpec> pairList{pairRecord, "material pairs"};
+
+constexpr auto ruleWords = words("weighted", "geometric", "min", "max", "multiply", "body");
+constexpr EnumType<CombineRule> ruleWord{ruleWords};
+
+constexpr std::array combineFields{
+    field<&CombineRules::friction>("friction", ruleWord, "", "For static and kinetic friction."),
+    field<&CombineRules::restitution>("restitution", ruleWord, "", "For restitution.").alsoCalled("elasticity"),
+};
+constexpr CombineRecord combineRecord{combineFields, {.name = "combine", .title = "a pair of rules"}, ruleWord};
+
+// Shapes and poses
+
+constexpr std::array turnFields{
+    field<&AxisAndAngle::axis>("axis", vectorType, "", "Of any length but zero.").required(),
+    field<&AxisAndAngle::degrees>("degrees", anyNumber, "", "The angle, by the right-hand rule."),
+    field<&AxisAndAngle::radians>("radians", anyNumber, "", "In place of degrees."),
+};
+constexpr RecordOf<AxisAndAngle> turnRecord{turnFields, {.name = "axisAndAngle", .title = "a turn about an axis"}};
+constexpr RotationType rotationType{turnRecord};
+
+constexpr auto shapeWords = words("sphere", "box", "plane", "capsule", "cylinder", "hull", "mesh", "heightfield", "terrain");
+constexpr ShapeWord shapeWord{shapeWords};
+constexpr ArrayType<Vec3> sizeType{positiveNumber, axisNames};
+constexpr NormalType normalType;
+constexpr ScaleType scaleType;
+constexpr SpacingType spacingType;
+constexpr RowsType pointsType{"a list of points [x, y, z]", 3};
+constexpr RowsType trianglesType{"a list of triangles [i, j, k]", 3};
+constexpr RowsType heightsType{"a list of rows of numbers", RowsType::anyWidth};
+
+template <std::size_t A, std::size_t B>
+constexpr std::array<Field, A + B> operator+(const std::array<Field, A>& first, const std::array<Field, B>& second) {
+    std::array<Field, A + B> all;
+    std::ranges::copy(second, std::ranges::copy(first, all.begin()).out);
+    return all;
+}
+
+/// On a shape itself, or, given the member that holds the shape, on its owner. A zone has only these.
+template <auto... Owner>
+constexpr std::array simpleDimensionFields{
+    field<Owner..., &ShapeSpec::radius>("radius", positiveNumber, "m", "Of a sphere, capsule or cylinder."),
+    field<Owner..., &ShapeSpec::size>("size", sizeType, "m", "A box's edges, end to end."),
+};
+
+template <auto... Owner>
+constexpr std::array dimensionFields = simpleDimensionFields<Owner...> + std::array{
+    field<Owner..., &ShapeSpec::length>("length", positiveNumber, "m", "Along Y: a cylinder end to end, a capsule without its caps."),
+    field<Owner..., &ShapeSpec::normal>("normal", normalType, "", "Points out of a plane's solid side.").byDefault("[0, 1, 0]"),
+    field<Owner..., &ShapeSpec::offset>("offset", anyNumber, "m", "A plane is solid where normal·p ≤ offset.").byDefault("0"),
+    field<Owner..., &ShapeSpec::points>("points", pointsType, "m", "A hull is the smallest convex solid that holds them."),
+    field<Owner..., &ShapeSpec::vertices>("vertices", pointsType, "m", "The corners of a mesh's triangles."),
+    field<Owner..., &ShapeSpec::triangles>("triangles", trianglesType, "", "Positions in vertices, from 0."),
+    field<Owner..., &ShapeSpec::file>("file", nameType, "", "An OBJ or STL file for a hull or mesh, found from the level's folder."),
+    field<Owner..., &ShapeSpec::scale>("scale", scaleType, "", "Factor on a hull's or mesh's coordinates; 0.001 for millimetres.").byDefault("1"),
+    field<Owner..., &ShapeSpec::heights>("heights", heightsType, "m", "A heightfield's grid: x rises along a row, z from row to row."),
+    field<Owner..., &ShapeSpec::spacing>("spacing", spacingType, "m", "Between that grid's points.").byDefault("[1, 1]"),
+};
+
+constexpr std::array shapeFields =
+    std::array{field<&ShapeSpec::type>("type", shapeWord, "", "Decides which of the other keys apply.").required()} + dimensionFields<>;
+constexpr ShapeRecord shapeRecord{shapeFields, {.name = "shape", .title = "a shape"}, shapeWord};
+
+constexpr std::array partFields = std::array{
+    field<&PartSpec::name>("name", nameType, "", "Used in paths and in a wind's shapes."),
+    field<&PartSpec::shape, &ShapeSpec::type>("type", shapeWord, "", "Decides which dimensions apply.").required(),
+} + dimensionFields<&PartSpec::shape> + std::array{
+    field<&PartSpec::position>("position", vectorType, "m", "In the body's frame."),
+    field<&PartSpec::rotation>("rotation", rotationType, "", "Likewise."),
+    field<&PartSpec::material>("material", materialChoiceType, "", "Gives this part its mass and its surface.").byDefault("the body's"),
+    field<&PartSpec::sensor>("sensor", flagType, "", "Makes this part alone a sensor."),
+};
+constexpr RecordOf<PartSpec> partRecord{partFields, {.name = "part", .title = "a part of a compound", .writesShortcuts = true}};
+constexpr ListOf<PartSpec> partList{partRecord, "parts"};
+
+// Bodies, markers and zones
+
+constexpr CountType copiesType{static_cast<int>(mostBodies)};
+constexpr ArrayType<std::array<int, 3>> gridType{copiesType, axisNames};
+
+constexpr std::array repeatFields{
+    field<&Repeat::count>("count", gridType, "", "Copies along each world axis.").required(),
+    field<&Repeat::step>("step", vectorType, "m", "From one copy to the next."),
+};
+constexpr RecordOf<Repeat> repeatRecord{repeatFields, {.name = "repeat", .title = "a repeat"}};
+
+constexpr auto bodyTypeWords = words("dynamic", "static", "kinematic");
+constexpr EnumType<BodyType> bodyTypeWord{bodyTypeWords};
+constexpr InertiaType inertiaType;
+constexpr LocksType locksType;
+constexpr ListOf<std::string> nameList{nameType, "names"};
+
+constexpr std::array bodyFields = std::array{
+    field<&BodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("body0, body1, ..."),
+    field<&BodySpec::type>("type", bodyTypeWord, "", "A static body stays still; nothing deflects a kinematic one.").byDefault("dynamic; static with a plane, mesh or heightfield"),
+    field<&BodySpec::shape>("shape", shapeRecord, "", "After a word, the dimensions go on the body.").byDefault("this or shapes is required"),
+    field<&BodySpec::shapes>("shapes", partList, "", "Makes it a compound. A part has the keys of a shape and those of a part."),
+    field<&BodySpec::material>("material", materialChoiceType, "", "What it is made of.").byDefault("all defaults"),
+    field<&BodySpec::mass>("mass", positiveNumber, "kg", "The shape's inertia is scaled to match.").byDefault("density × volume"),
+    field<&BodySpec::inertia>("inertia", inertiaType, "kg·m²", "Tensor entries at the centre of mass, in the body's axes.").byDefault("the shape's"),
+    field<&BodySpec::centerOfMass>("centerOfMass", vectorType, "m", "In the body's frame.").byDefault("the shape's"),
+    field<&BodySpec::position>("position", vectorType, "m", "Where the body's frame starts."),
+    field<&BodySpec::rotation>("rotation", rotationType, "", "How that frame is turned."),
+    field<&BodySpec::velocity>("velocity", vectorType, "m/s", "Of its centre of mass at the start."),
+    field<&BodySpec::angularVelocity>("angularVelocity", vectorType, "rad/s", "At the start, about the world's axes."),
+    field<&BodySpec::force>("force", vectorType, "N", "Pushes the centre of mass throughout, along the world's axes."),
+    field<&BodySpec::torque>("torque", vectorType, "N·m", "Acts throughout, about the world's axes."),
+    field<&BodySpec::lockRotation>("lockRotation", locksType, "", "World axes that it cannot turn about."),
+    field<&BodySpec::lockTranslation>("lockTranslation", locksType, "", "World axes that it cannot move along."),
+    field<&BodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which its velocity dies away."),
+    field<&BodySpec::angularDamping>("angularDamping", notNegativeNumber, "1/s", "Rate at which its spin dies away."),
+    field<&BodySpec::gravityScale>("gravityScale", anyNumber, "", "Factor on gravity for this body."),
+    field<&BodySpec::surfaceVelocity>("surfaceVelocity", vectorType, "m/s", "Its surface runs like a belt, along the world's axes.").byDefault("[0, 0, 0]"),
+    field<&BodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
+    field<&BodySpec::layer>("layer", nameType, "", "Its collision layer."),
+    field<&BodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
+    field<&BodySpec::sensor>("sensor", flagType, "", "Bodies pass through it, and the events table says when."),
+    field<&BodySpec::enabled>("enabled", flagType, "", "If false, it is out of the world until the timeline enables it."),
+    field<&BodySpec::asleep>("asleep", flagType, "", "It stays where it is until something wakes it."),
+    field<&BodySpec::repeat>("repeat", repeatRecord, "", "Makes a grid of copies: name_0, name_1, ..., along x first."),
+    field<&BodySpec::copyOf>("copyOf", nameType, "", "A name that it shares with the bodies listed next to it, as copies do."),
+} + dimensionFields<&BodySpec::shape>;
+constexpr ShapedRecord<BodySpec> bodyRecord{bodyFields, {.name = "body", .title = "a body"}};
+constexpr ListOf<BodySpec> bodyList{bodyRecord, "bodies"};
+
+constexpr auto softTypeWords = words("rope", "cloth", "box");
+constexpr EnumType<SoftType> softTypeWord{softTypeWords};
+constexpr CountType particlesType{static_cast<int>(mostParticles)};
+constexpr SpanType<NumberType> softSizeType{positiveNumber, SpanType<NumberType>::Bare::Refused};
+constexpr SpanType<CountType> resolutionType{particlesType, SpanType<CountType>::Bare::Allowed};
+
+constexpr std::array softBodyFields{
+    field<&SoftBodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("softBody0, softBody1, ..."),
+    field<&SoftBodySpec::type>("type", softTypeWord, "", "A line, a sheet or a block of particles, centred on its frame.").required(),
+    field<&SoftBodySpec::length>("length", positiveNumber, "m", "Of a rope, which lies along its X."),
+    field<&SoftBodySpec::size>("size", softSizeType, "m", "The edges of a cloth, which lies in its XZ plane, or of a box."),
+    field<&SoftBodySpec::resolution>("resolution", resolutionType, "", "Particles along the rope or along each edge; 2 or more.").byDefault("16; 4 for a box"),
+    field<&SoftBodySpec::radius>("radius", positiveNumber, "m", "Half the thickness of a rope or cloth."),
+    field<&SoftBodySpec::material>("material", materialChoiceType, "", "Gives it its density and its surface.").byDefault("all defaults"),
+    field<&SoftBodySpec::mass>("mass", positiveNumber, "kg", "Of the whole, which is uniform.").byDefault("density × volume"),
+    field<&SoftBodySpec::youngModulus>("youngModulus", positiveNumber, "Pa", "Stress over strain.").byDefault("no stretch; 100000 for a box"),
+    field<&SoftBodySpec::poissonRatio>("poissonRatio", anyNumber, "", "How much it narrows as it is stretched; above -1 and below 0.5."),
+    field<&SoftBodySpec::bendStiffness>("bendStiffness", notNegativeNumber, "", "Moment over curvature: N·m² for a rope, N·m for a cloth."),
+    field<&SoftBodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which each particle's velocity dies away."),
+    field<&SoftBodySpec::position>("position", vectorType, "m", "Where its centre starts."),
+    field<&SoftBodySpec::rotation>("rotation", rotationType, "", "How it is turned."),
+    field<&SoftBodySpec::velocity>("velocity", vectorType, "m/s", "Of every particle at the start."),
+    field<&SoftBodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
+    field<&SoftBodySpec::layer>("layer", nameType, "", "Its collision layer."),
+    field<&SoftBodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
+};
+constexpr SoftBodyRecord softBodyRecord{softBodyFields, {.name = "softBody", .title = "a soft body"}};
+constexpr ListOf<SoftBodySpec> softBodyList{softBodyRecord, "soft bodies"};
+
+constexpr std::array markerFields{
+    field<&MarkerSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("marker0, marker1, ..."),
+    field<&MarkerSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
+    field<&MarkerSpec::position>("position", vectorType, "m", "In its parent's frame."),
+    field<&MarkerSpec::rotation>("rotation", rotationType, "", "Likewise."),
+};
+constexpr RecordOf<MarkerSpec> markerRecord{markerFields, {.name = "marker", .title = "a marker"}};
+constexpr ListOf<MarkerSpec> markerList{markerRecord, "markers"};
+
+constexpr std::array zoneFields = std::array{
+    field<&ZoneSpec::name>("name", nameType, "", "Used in paths and by winds.").byDefault("zone0, zone1, ..."),
+    field<&ZoneSpec::friction>("friction", scopeRecord, "", "Changes friction at contacts inside it."),
+    field<&ZoneSpec::min>("min", vectorType, "m", "Lowest corner of a box along the world's axes."),
+    field<&ZoneSpec::max>("max", vectorType, "m", "Highest corner of that box."),
+    field<&ZoneSpec::shape>("shape", shapeRecord, "", "In place of min and max. A box or a sphere."),
+    field<&ZoneSpec::position>("position", vectorType, "m", "The shape's centre."),
+    field<&ZoneSpec::rotation>("rotation", rotationType, "", "How the shape is turned."),
+} + simpleDimensionFields<&ZoneSpec::shape>;
+constexpr ShapedRecord<ZoneSpec> zoneRecord{zoneFields, {.name = "zone", .title = "a zone"}};
+constexpr ListOf<ZoneSpec> zoneList{zoneRecord, "zones"};
+
+// Wind and the timeline
+
+constexpr std::array windFields{
+    field<&WindSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("wind0, wind1, ..."),
+    field<&WindSpec::velocity>("velocity", vectorType, "m/s", "Of the air, along the world's axes. Still air slows what moves."),
+    field<&WindSpec::drag>("drag", notNegativeNumber, "", "How much of a body's own velocity is taken from the air's."),
+    field<&WindSpec::lift>("lift", anyNumber, "", "Factor on the force across the flow."),
+    field<&WindSpec::maxSpeed>("maxSpeed", notNegativeNumber, "m/s", "A faster flow pushes no harder.").byDefault("10"),
+    field<&WindSpec::wake>("wake", flagType, "", "Whether it wakes sleeping bodies."),
+    field<&WindSpec::bodies>("bodies", nameList, "", "The bodies and soft bodies that feel it.").byDefault("all"),
+    field<&WindSpec::shapes>("shapes", nameList, "", "The parts of compounds that feel it.").byDefault("all"),
+    field<&WindSpec::zone>("zone", nameType, "", "It acts on shapes centred in this zone.").byDefault("everywhere"),
+    field<&WindSpec::from>("from", anyNumber, "s", "When it starts.").byDefault("0"),
+    field<&WindSpec::until>("until", anyNumber, "s", "When it stops.").byDefault("never"),
+};
+constexpr RecordOf<WindSpec> windRecord{windFields, {.name = "wind", .title = "a wind", .hint = R"(; write it as {"velocity": [5, 0, 0]})"}};
+constexpr WindList windList{windRecord};
+
+constexpr std::array impulseFields{
+    field<&ImpulseSpec::body>("body", nameType, "", "The body to strike, or a repeat to strike every copy.").required(),
+    field<&ImpulseSpec::impulse>("impulse", vectorType, "N·s", "Along the world's axes.").required(),
+    field<&ImpulseSpec::point>("point", vectorType, "m", "Where in the world it acts.").byDefault("the centre of mass"),
+};
+constexpr RecordOf<ImpulseSpec> impulseRecord{impulseFields, {.name = "impulse", .title = "an impulse"}};
+
+constexpr std::array motorFields{
+    field<&MotorSpec::joint>("joint", nameType, "", "The joint to drive. Its motorMode becomes Velocity.").required(),
+    field<&MotorSpec::targetVelocity>("targetVelocity", anyNumber, "m/s or rad/s", "The speed to hold.").byDefault("unchanged"),
+    field<&MotorSpec::maxForce>("maxForce", notNegativeNumber, "N or N·m", "The most that the motor can give.").byDefault("unchanged"),
+};
+constexpr RecordOf<MotorSpec> motorRecord{motorFields, {.name = "setMotor", .title = "a motor command"}};
+constexpr PathValuesType pathValuesType;
+
+constexpr std::array entryFields{
+    field<&TimelineEntry::time>("time", notNegativeNumber, "s", "When it happens.").required(),
+    field<&TimelineEntry::set>("set", pathValuesType, "", "New values, set in the order given."),
+    field<&TimelineEntry::impulse>("impulse", impulseRecord, "", "In place of set: a blow."),
+    field<&TimelineEntry::setMotor>("setMotor", motorRecord, "", "In place of set: a speed for a joint's motor."),
+};
+constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
+constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
+
+// Sound
+
+constexpr std::array soundPlaceFields{
+    field<&SoundPointSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
+    field<&SoundPointSpec::position>("position", vectorType, "m", "In its parent's frame."),
+};
+
+constexpr std::array emitterFields = std::array{
+    field<&SoundPointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("emitter0, emitter1, ..."),
+    field<&SoundPointSpec::level>("level", anyNumber, "dB", "How loud it is from 1 m away."),
+} + soundPlaceFields;
+constexpr RecordOf<SoundPointSpec> emitterRecord{emitterFields, {.name = "emitter", .title = "an emitter"}};
+constexpr ListOf<SoundPointSpec> emitterList{emitterRecord, "emitters"};
+
+constexpr std::array listenerFields = std::array{
+    field<&SoundPointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("listener0, listener1, ..."),
+} + soundPlaceFields;
+constexpr RecordOf<SoundPointSpec> listenerRecord{listenerFields, {.name = "listener", .title = "a listener"}};
+constexpr ListOf<SoundPointSpec> listenerList{listenerRecord, "listeners"};
+
+constexpr std::array soundFields{
+    field<&SoundSpec::emitters>("emitters", emitterList, "", "Points that sound comes from."),
+    field<&SoundSpec::listeners>("listeners", listenerList, "", "Points where it is heard."),
+    field<&SoundSpec::frequency>("frequency", positiveNumber, "Hz", "Of every emitter. Walls stop a high note better."),
+};
+constexpr RecordOf<SoundSpec> soundRecord{soundFields, {.name = "sound", .title = "a level's sound"}};
+
+// Tests
+
+constexpr std::array expectFields{
+    field<&ExpectSpec::of>("of", nameType, "", "The measure to check, such as bodies.puck.x@0.5.").required(),
+    field<&ExpectSpec::near>("near", anyNumber, "", "The value that it should have."),
+    field<&ExpectSpec::tolerance>("tolerance", notNegativeNumber, "", "How far from near it may be, in its own unit."),
+    field<&ExpectSpec::min>("min", anyNumber, "", "In place of near: the least that it may be."),
+    field<&ExpectSpec::max>("max", anyNumber, "", "In place of near: the most that it may be."),
+    field<&ExpectSpec::never>("never", flagType, "", "In place of near: the event or condition must not come about."),
+    field<&ExpectSpec::description>("description", proseType, "", "Why; it is shown when the check fails."),
+};
+constexpr RecordOf<ExpectSpec> expectRecord{expectFields, {.name = "expectation", .title = "an expectation"}};
+constexpr ListOf<ExpectSpec> expectList{expectRecord, "expectations"};
+
+constexpr BodyChoiceType bodyChoiceType;
+constexpr ToleranceMapType toleranceMapType;
+
+constexpr std::array goldenFields{
+    field<&GoldenSpec::every>("every", positiveNumber, "s", "Time between samples, rounded to whole steps.").byDefault("every step"),
+    field<&GoldenSpec::bodies>("bodies", bodyChoiceType, "", "The entities to record, as for --bodies.").byDefault("all that can move"),
+    field<&GoldenSpec::atol>("atol", notNegativeNumber, "", "How far any number may be from the golden file's."),
+    field<&GoldenSpec::rtol>("rtol", notNegativeNumber, "", "Allows this share of the golden file's number as well."),
+    field<&GoldenSpec::tol>("tol", toleranceMapType, "", "In place of atol for a quantity or a column, as for diff --tol."),
+};
+constexpr RecordOf<GoldenSpec> goldenRecord{goldenFields, {.name = "golden", .title = "a golden comparison"}};
+
+// The level
+
+constexpr CountType substepsType{1'000'000};
+constexpr CountType versionType{levelVersion};
+
+constexpr std::array timeFields{
+    field<&TimeSpec::seconds>("seconds", notNegativeNumber, "s", "How long the run lasts."),
+    field<&TimeSpec::rate>("rate", positiveNumber, "Hz", "Steps in a second."),
+    field<&TimeSpec::substeps>("substeps", substepsType, "", "The usual number of parts into which the solver divides a step."),
+};
+constexpr RecordOf<TimeSpec> timeRecord{
+    timeFields, {.name = "time", .title = "a clock", .hint = R"(; write it as {"seconds": 2})", .writesDefaults = true}};
+
+constexpr std::array levelFields{
+    field<&Level::schema>("$schema", proseType, "", "Where an editor finds the JSON Schema."),
+    field<&Level::version>("version", versionType, "", "Of the level format."),
+    field<&Level::description>("description", proseType, "", "A note for people. Any object may have one."),
+    field<&Level::gravity>("gravity", vectorType, "m/s²", "Acceleration of free fall."),
+    field<&Level::time>("time", timeRecord, "", "The run's length and step."),
+    field<&Level::sleep>("sleep", flagType, "", "Whether bodies at rest may be put to sleep."),
+    field<&Level::restitutionThreshold>("restitutionThreshold", notNegativeNumber, "m/s", "The slowest impact that bounces."),
+    field<&Level::materials>("materials", materialMapType, "", "The level's own materials."),
+    field<&Level::materialPairs>("materialPairs", pairList, "", "Values for particular pairs."),
+    field<&Level::materialFile>("materialFile", nameType, "", "A file of pair values, found from the level's folder."),
+    field<&Level::combine>("combine", combineRecord, "", "How two materials make a pair's values.").byDefault("weighted"),
+    field<&Level::friction>("friction", scopeRecord, "", "Changes friction everywhere."),
+    field<&Level::zones>("zones", zoneList, "", "Regions with their own friction."),
+    field<&Level::bodies>("bodies", bodyList, "", "The rigid bodies."),
+    field<&Level::softBodies>("softBodies", softBodyList, "", "Ropes, cloths and elastic boxes."),
+    field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded."),
+    field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world."),
+    field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
+    field<&Level::sound>("sound", soundRecord, "", "Emitters and listeners, for the sound table."),
+    field<&Level::timeline>("timeline", entryList, "", "Changes during the run."),
+    field<&Level::expect>("expect", expectList, "", "What ferretsim test checks."),
+    field<&Level::golden>("golden", goldenRecord, "", "How ferretsim test samples and compares the golden file."),
+};
+constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a level", .writesDefaults = true, .indent = 2}};
+
+constexpr auto everyRecordType = std::to_array<const RecordType*>({
+    &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
+    &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
+    &jointRecord, &axesRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord,
+    &soundRecord, &emitterRecord, &listenerRecord, &expectRecord, &goldenRecord});
+
+// clang-format on
+
+} // namespace
+
+const RecordOf<Level>& levelType() {
+    return levelRecord;
+}
+
+const ListOf<BodySpec>& bodyListType() {
+    return bodyList;
+}
+
+const RecordType& bodyType() {
+    return bodyRecord;
+}
+
+const RecordType& softBodyType() {
+    return softBodyRecord;
+}
+
+const RecordType& zoneType() {
+    return zoneRecord;
+}
+
+const RecordType& jointType() {
+    return jointRecord;
+}
+
+const WindList& windListType() {
+    return windList;
+}
+
+std::span<const RecordType* const> allRecordTypes() {
+    return everyRecordType;
+}
+
+} // namespace ferretsim

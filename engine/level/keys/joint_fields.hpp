@@ -1,0 +1,79 @@
+// The field tables of a joint. For fields.cpp only, which has the others.
+#pragma once
+
+#include "level/types/joint_types.hpp"
+#include "level/types/list_types.hpp"
+#include "level/types/record_type.hpp"
+
+namespace ferretsim {
+
+// clang-format off
+
+inline constexpr EnumType<JointKind> jointKindWord{jointKindWords};
+inline constexpr std::array<std::string_view, 3> motorModeWords{"None", "Velocity", "Position"};
+inline constexpr EnumType<MotorMode> motorModeWord{motorModeWords};
+inline constexpr EnumType<JointAxis> jointAxisWord{jointAxisWords};
+inline constexpr ArrayType<Limits> limitsType{anyNumber, limitNames};
+inline constexpr FreedomType freedomType;
+
+inline constexpr std::array axesFields{
+    field<&GenericAxes::x>("x", freedomType, "m", "Travel along the x axis of entityId."),
+    field<&GenericAxes::y>("y", freedomType, "m", "Along its y axis."),
+    field<&GenericAxes::z>("z", freedomType, "m", "Along its z axis."),
+    field<&GenericAxes::rx>("rx", freedomType, "rad", "Turning about its x axis."),
+    field<&GenericAxes::ry>("ry", freedomType, "rad", "About its y axis."),
+    field<&GenericAxes::rz>("rz", freedomType, "rad", "About its z axis."),
+};
+inline constexpr RecordOf<GenericAxes> axesRecord{axesFields, {.name = "jointAxes", .title = "a set of joint axes"}};
+
+inline constexpr std::array<std::string_view, 3> regionKindWords{"Whole", "Box", "Nearest"};
+inline constexpr EnumType<RegionKind> regionKindWord{regionKindWords};
+
+inline constexpr std::array regionFields{
+    field<&RegionSpec::kind>("kind", regionKindWord, "", "All the particles, those in a box, or the one nearest to a point.").byDefault("Whole"),
+    field<&RegionSpec::min>("min", vectorType, "m", "Lowest corner of a Box."),
+    field<&RegionSpec::max>("max", vectorType, "m", "Highest corner of a Box."),
+    field<&RegionSpec::point>("point", vectorType, "m", "For Nearest."),
+    field<&RegionSpec::world>("world", flagType, "", "Whether those are in the world's frame instead of the soft body's."),
+};
+inline constexpr RecordOf<RegionSpec> regionRecord{
+    regionFields, {.name = "region", .title = "a region", .hint = R"(; write it as {"kind": "Nearest", "point": [1, 0, 0]})"}};
+
+inline constexpr std::array jointFields{
+    field<&JointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("joint0, joint1, ..."),
+    field<&JointSpec::kind>("jointType", jointKindWord, "", "Decides what motion is left, and which keys apply."),
+    field<&JointSpec::entityId>("entityId", nameType, "", "The body, soft body or marker whose motion the joint's position describes.").required(),
+    field<&JointSpec::connectedEntityId>("connectedEntityId", nameType, "", "The body, soft body or marker at the other end.").byDefault("the world"),
+    field<&JointSpec::regionSelf>("regionSelf", regionRecord, "", "If entityId is soft, the particles held. Its anchor counts from their centre of mass.").byDefault("the whole body"),
+    field<&JointSpec::regionOther>("regionOther", regionRecord, "", "Likewise for the other end.").byDefault("the whole body"),
+    field<&JointSpec::anchorSelf>("anchorSelf", vectorType, "m", "Where it holds entityId, in that one's frame."),
+    field<&JointSpec::anchorOther>("anchorOther", vectorType, "m", "Where it holds the other end, in that one's frame.").byDefault("where anchorSelf starts; the origin for a marker or a Spring"),
+    field<&JointSpec::axis>("axis", vectorType, "", "What it turns about or slides along, in the frame of entityId."),
+    field<&JointSpec::axes>("axes", axesRecord, "", "What a Generic joint leaves free.").byDefault("all free"),
+    field<&JointSpec::limits>("limits", limitsType, "m or rad", "The range of its position; of a Ball, its twist; of a Spring, its length."),
+    field<&JointSpec::limitsDegrees>("limitsDegrees", limitsType, "°", "In place of limits, on a Hinge or a Ball."),
+    field<&JointSpec::swingLimit>("swingLimit", notNegativeNumber, "rad", "How far a Ball's axis may tilt."),
+    field<&JointSpec::swingLimitDegrees>("swingLimitDegrees", notNegativeNumber, "°", "In place of swingLimit."),
+    field<&JointSpec::stiffness>("stiffness", anyNumber, "N/m or N·m/rad", "Of its spring. Negative: 100 on a Spring, else none."),
+    field<&JointSpec::damping>("damping", anyNumber, "N·s/m or N·m·s/rad", "Of its damper. Negative: 10 on a Spring, else none."),
+    field<&JointSpec::restLength>("restLength", anyNumber, "m", "Of a Spring. Negative: its length when it is built."),
+    field<&JointSpec::motorMode>("motorMode", motorModeWord, "", "Which target its motor follows."),
+    field<&JointSpec::motorAxis>("motorAxis", jointAxisWord, "", "The axis of a Generic joint that is driven and reported.").byDefault("the first that is not locked"),
+    field<&JointSpec::targetVelocity>("targetVelocity", anyNumber, "m/s or rad/s", "The speed to hold; for a Position motor, the top speed unless 0."),
+    field<&JointSpec::targetPosition>("targetPosition", anyNumber, "m or rad", "Where a Position motor goes."),
+    field<&JointSpec::maxForce>("maxForce", notNegativeNumber, "N or N·m", "The most that the motor can give.").byDefault("unlimited"),
+    field<&JointSpec::breakForce>("breakForce", anyNumber, "N", "A larger force breaks it for good. Negative: none does."),
+    field<&JointSpec::breakTorque>("breakTorque", anyNumber, "N·m", "Likewise for torque about the anchor."),
+    field<&JointSpec::collide>("collide", flagType, "", "Whether its two bodies can touch each other.").byDefault("true on a Spring, else false"),
+    field<&JointSpec::enabled>("enabled", flagType, "", "If false, it is not built until the timeline enables it."),
+};
+inline constexpr std::array jointRemarks{
+    Remark{"built", "The state that another engine saved. It has no effect.", true},
+    Remark{"problem", "The state that another engine saved. It has no effect."},
+};
+inline constexpr RecordOf<JointSpec> jointRecord{jointFields, {.name = "joint", .title = "a joint", .remarks = jointRemarks}};
+inline constexpr ListOf<JointSpec> jointList{jointRecord, "joints"};
+
+// clang-format on
+
+} // namespace ferretsim

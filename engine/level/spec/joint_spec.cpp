@@ -1,0 +1,125 @@
+#include "level/spec/joint_spec.hpp"
+
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace ferretsim {
+namespace {
+
+constexpr double springStiffness = 100; ///< N/m
+constexpr double springDamping = 10;    ///< N·s/m
+
+double unlessNegative(double value, double otherwise) {
+    return value < 0 ? otherwise : value;
+}
+
+std::string kindWord(JointKind kind) {
+    return std::string(jointKindWords[static_cast<std::size_t>(kind)]);
+}
+
+void findMisplacedKeys(const JointSpec& joint, std::vector<JointFault>& faults) {
+    using enum JointKind;
+    const auto onlyOn = [&](const char* key, bool given, std::initializer_list<JointKind> kinds) {
+        if (!given || std::ranges::find(kinds, joint.kind) != kinds.end())
+            return;
+        std::vector<std::string_view> words;
+        for (const JointKind kind : kinds)
+            words.push_back(jointKindWords[static_cast<std::size_t>(kind)]);
+        faults.push_back({key, inQuotes(key) + " does not apply to a " + kindWord(joint.kind) +
+                                   " joint; it needs a jointType of " + alternatives(words)});
+    };
+    const auto movable = {Hinge, Ball, Prismatic, Spring, Generic};
+    onlyOn("limits", joint.limits.has_value(), {Hinge, Ball, Prismatic, Spring});
+    onlyOn("limitsDegrees", joint.limitsDegrees.has_value(), {Hinge, Ball});
+    onlyOn("swingLimit", joint.swingLimit.has_value(), {Ball});
+    onlyOn("swingLimitDegrees", joint.swingLimitDegrees.has_value(), {Ball});
+    onlyOn("restLength", joint.restLength >= 0, {Spring});
+    onlyOn("axes", static_cast<bool>(joint.axes), {Generic});
+    onlyOn("motorAxis", joint.motorAxis.has_value(), {Generic});
+    onlyOn("motorMode", joint.motorMode != MotorMode::None, movable);
+    onlyOn("targetVelocity", joint.targetVelocity != 0, movable);
+    onlyOn("targetPosition", joint.targetPosition != 0, movable);
+    onlyOn("maxForce", joint.maxForce.has_value(), movable);
+}
+
+void findBadLimits(const JointSpec& joint, std::vector<JointFault>& faults) {
+    const auto ordered = [&](std::string key, const Limits& limits) {
+        if (limits[0] > limits[1])
+            faults.push_back({std::move(key), "expected [low, high], but " + numberText(limits[0]) +
+                                                  " is above " + numberText(limits[1])});
+    };
+    ordered("limits", joint.limits.value_or(freeAxis));
+    ordered("limitsDegrees", joint.limitsDegrees.value_or(freeAxis));
+    for (std::size_t axis = 0; joint.axes && axis < jointAxisWords.size(); ++axis)
+        ordered("axes." + std::string(jointAxisWords[axis]), joint.axes->all()[axis]);
+    if (joint.limits && joint.limitsDegrees)
+        faults.push_back({"limitsDegrees", R"(expected one of "limits" and "limitsDegrees", found both)"});
+    if (joint.swingLimit && joint.swingLimitDegrees)
+        faults.push_back(
+            {"swingLimitDegrees", R"(expected one of "swingLimit" and "swingLimitDegrees", found both)"});
+    if (joint.kind == JointKind::Spring && joint.limits && (*joint.limits)[1] < 0)
+        faults.push_back({"limits", "these limit a Spring's length, which cannot be negative"});
+}
+
+void findBadMotor(const JointSpec& joint, std::vector<JointFault>& faults) {
+    if (joint.kind != JointKind::Generic || joint.motorMode == MotorMode::None || joint.motorAxis)
+        return;
+    if (std::ranges::count(joint.axes.valueOr({}).all(), lockedAxis) != 5)
+        faults.push_back(
+            {"motorMode", R"(a motor on this Generic joint needs "motorAxis": x, y, z, rx, ry or rz)"});
+}
+
+} // namespace
+
+double radiansOf(double degrees) {
+    return degrees / 180 * std::numbers::pi;
+}
+
+JointSettings settingsOf(const JointSpec& joint) {
+    // A Position motor takes over a Spring's length, and is itself a spring only if the level says so.
+    const bool isSpring =
+        joint.kind == JointKind::Spring && (joint.motorMode != MotorMode::Position || joint.stiffness >= 0);
+    JointSettings settings;
+    settings.enabled = joint.enabled;
+    settings.stiffness = unlessNegative(joint.stiffness, isSpring ? springStiffness : 0);
+    settings.damping = unlessNegative(joint.damping, isSpring ? springDamping : 0);
+    if (joint.restLength >= 0)
+        settings.restLength = joint.restLength;
+    if (joint.limits)
+        settings.limits = {(*joint.limits)[0], (*joint.limits)[1]};
+    if (joint.limitsDegrees)
+        settings.limits = {radiansOf((*joint.limitsDegrees)[0]), radiansOf((*joint.limitsDegrees)[1])};
+    settings.swingLimit = joint.swingLimit.value_or(radiansOf(joint.swingLimitDegrees.value_or(infinity)));
+    std::ranges::transform(joint.axes.valueOr({}).all(), settings.axes.begin(), [](const Limits& limits) {
+        return Travel{limits[0], limits[1]};
+    });
+    settings.motorMode = joint.motorMode;
+    settings.targetVelocity = joint.targetVelocity;
+    settings.targetPosition = joint.targetPosition;
+    settings.maxForce = joint.maxForce.value_or(infinity);
+    settings.breakForce = unlessNegative(joint.breakForce, infinity);
+    settings.breakTorque = unlessNegative(joint.breakTorque, infinity);
+    return settings;
+}
+
+int motorAxisOf(const JointSpec& joint) {
+    if (joint.motorAxis)
+        return static_cast<int>(*joint.motorAxis);
+    const std::array<Limits, 6> axes = joint.axes.valueOr({}).all();
+    for (int axis = 0; axis < 6; ++axis)
+        if (axes[axis] != lockedAxis)
+            return axis;
+    return 0;
+}
+
+std::vector<JointFault> faultsOf(const JointSpec& joint) {
+    std::vector<JointFault> faults;
+    findMisplacedKeys(joint, faults);
+    findBadLimits(joint, faults);
+    findBadMotor(joint, faults);
+    return faults;
+}
+
+} // namespace ferretsim

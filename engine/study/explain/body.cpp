@@ -1,0 +1,105 @@
+#include "geometry/mass.hpp"
+#include "level/spec/material_ranges.hpp"
+#include "study/explain/origins.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+namespace ferretsim {
+namespace {
+
+/// "(level.json:7)" if the body gives the key, and otherwise how the value came about.
+std::string givenOr(const Level& level, const Source& source, std::string_view key, bool given,
+                    const std::string& derived) {
+    return given ? originOfKey(level, source, key) : derived;
+}
+
+/// `axes` are the principal ones, in the body's frame.
+std::string inertiaText(const Vec3& moments, const Quat& axes, const std::string& origin) {
+    const Sym3 tensor = fromPrincipal(axesOf(axes), moments);
+    std::string text =
+        fmt::format("inertia = {} kg·m²  ({})\n", figureText(Vec3{tensor.xx, tensor.yy, tensor.zz}), origin);
+    if (const Vec3 products{tensor.xy, tensor.xz, tensor.yz};
+        largest(abs(products)) > 1e-12 * largest(moments))
+        text += workingLine(figureText(products), "the entries xy, xz and yz") +
+                workingLine(figureText(moments), "the principal moments");
+    return text;
+}
+
+std::string rigidMassText(const Level& level, const Model& model, Index index) {
+    const Body& body = model.bodies[index];
+    if (body.motion != Motion::Dynamic)
+        return "Nothing deflects it, so it has no mass or inertia.\n";
+    const BodySpec& entry = level.bodies[model.bodyEntries[index]];
+    std::string text =
+        fmt::format("mass = {} kg  ({})\n", figureText(body.mass),
+                    givenOr(level, entry.source, "mass", entry.mass.has_value(), "density × volume"));
+    for (Index part = 0; part < body.colliderCount; ++part) {
+        const Collider& collider = model.colliders[body.firstCollider + part];
+        const double volume = massOf(collider.shape, {}, 1).mass;
+        const double density = model.pairs.material(collider.material).density;
+        const std::string name = partLabel(model, body, part);
+        text += workingLine(
+            figureText(density * volume),
+            fmt::format("{}{} kg/m³ × {} m³{}", entry.shapes.empty() ? "" : "part " + name + ": ",
+                        figureText(density), figureText(volume), entry.mass ? ", overridden" : ""));
+    }
+    return text +
+           fmt::format(
+               "centerOfMass = {} m  ({})\n", figureText(inverse(body.frame).position),
+               givenOr(level, entry.source, "centerOfMass", bool(entry.centerOfMass), "from its shape")) +
+           inertiaText(
+               body.inertia, inverse(body.frame.rotation),
+               givenOr(level, entry.source, "inertia", bool(entry.inertia), "from its shape and mass"));
+}
+
+std::string softMassText(const Level& level, const Model& model, const SoftBody& soft) {
+    const SoftBodySpec& entry = softEntryOf(level, model, soft.body);
+    const Body& body = model.bodies[soft.body];
+    const SoftGrid& grid = soft.mesh.grid;
+    const double density = model.pairs.material(model.colliders[body.firstCollider].material).density;
+    return fmt::format("mass = {} kg in {} particles  ({})\n", figureText(grid.mass), soft.mesh.places.size(),
+                       givenOr(level, entry.source, "mass", entry.mass.has_value(), "density × volume")) +
+           workingLine(figureText(density * volumeOf(grid)),
+                       fmt::format("{} kg/m³ × {} m³{}", figureText(density), figureText(volumeOf(grid)),
+                                   entry.mass ? ", overridden" : "")) +
+           inertiaText(restingInertiaOf(soft.mesh), {}, "of its particles at rest") +
+           fmt::format("youngModulus = {}  ({})\n",
+                       grid.youngModulus > 0 ? figureText(grid.youngModulus) + " Pa" : "no stretch",
+                       originOfKey(level, entry.source, "youngModulus"));
+}
+
+std::string materialText(const Level& level, const Model& model, const Stuff& stuff) {
+    std::string text = fmt::format("\nmaterial{} = {}{}  ({})\n", stuff.parts, stuff.title,
+                                   stuff.collider->sensor ? ", as a sensor" : "", stuff.chosenAt);
+    const Material& material = model.pairs.material(stuff.collider->material);
+    for (const MaterialRange& range : materialRanges)
+        text +=
+            workingLine(figureText(material.*range.resolved), range.key, stuff.originOf(level, range.key));
+    return text;
+}
+
+std::string ownScopeText(const Level& level, const Model& model, Index body) {
+    std::string text;
+    for (const std::string_view key : scopeKeys)
+        if (const std::optional<double> value = scopeValue(model.initialSettings.bodies[body].friction, key))
+            text += workingLine(figureText(*value), key,
+                                originOfScopeKey(level, sourceOfBody(level, model, body), key));
+    return text.empty() ? "" : "\nfriction scope\n" + text;
+}
+
+} // namespace
+
+std::string explainBody(const Level& level, const Model& model, const Subject& subject) {
+    const Index body = subject.body;
+    std::string text =
+        fmt::format("{}, {}  ({})\n\n", inQuotes(model.bodyNames[body]), kindOfBody(model, body),
+                    originText(level, sourceOfBody(level, model, body).place));
+    const SoftBody* soft = model.softBodyAt(body);
+    text += soft != nullptr ? softMassText(level, model, *soft) : rigidMassText(level, model, body);
+    for (const Stuff& stuff : stuffsOf(level, model, subject))
+        text += materialText(level, model, stuff);
+    return text + ownScopeText(level, model, body);
+}
+
+} // namespace ferretsim

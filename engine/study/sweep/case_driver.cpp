@@ -1,0 +1,190 @@
+#include "study/sweep/case_driver.hpp"
+
+#include "files/sweep/csv.hpp"
+#include "level/check/check.hpp"
+#include "level/keys/slot.hpp"
+#include "observe/measure.hpp"
+#include "study/check.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+/// Without file or line, so that a row is the same wherever the level lies.
+std::string withoutPlace(const Diagnostic& diagnostic) {
+    return diagnostic.path.empty() ? diagnostic.message : diagnostic.path + ": " + diagnostic.message;
+}
+
+/// Gathers a case's samples of the bodies table.
+class TrajectoryTaker final : public Observer {
+public:
+    TrajectoryTaker(const Level& level, const TrajectoryRequest& request, const TrajectoryLayout& layout)
+        : sampling_(request.sampling), layout_(layout),
+          reader_(bodiesTable().select(level, request.selection)), rows_(*layout.table) {}
+
+    void writeTo(std::vector<double>& numbers) { numbers_ = &numbers; }
+
+    void observe(const Instant& instant) override {
+        if (!sampling_.takes(instant))
+            return;
+        rows_.clear();
+        reader_.addRows(instant, rows_);
+        if (numbers_->empty() && !hasTheSameBodies())
+            throw InputError("--trajectories needs the same bodies in every case; name them with --bodies");
+        for (std::size_t row = 0; row < rows_.size(); ++row)
+            numbers_->insert(numbers_->end(), rows_.numbers(row).begin(), rows_.numbers(row).end());
+    }
+
+private:
+    [[nodiscard]] bool hasTheSameBodies() const {
+        bool same = rows_.size() == layout_.bodies.size();
+        for (std::size_t row = 0; same && row < rows_.size(); ++row)
+            same = rows_.keys(row)[0] == layout_.bodies[row];
+        return same;
+    }
+
+    Sampling sampling_;
+    const TrajectoryLayout& layout_;
+    RowReader reader_;
+    Rows rows_;
+    std::vector<double>* numbers_ = nullptr;
+};
+
+class SweepDriver final : public CaseDriver {
+public:
+    SweepDriver(const SweepPlan& plan, CaseBlock& block) : plan_(plan), block_(block), base_(plan.level) {
+        checkLevel(base_, knownWarnings_, plan.layout.levelFiles);
+        if (!plan.onlyNumbers)
+            return;
+        // Twice, since a path that splits a repeat outdates the slots before it.
+        for (int pass = 0; pass < 2; ++pass) {
+            slots_.clear();
+            for (std::size_t i = 0; i < plan.paths.size(); ++i)
+                slots_.emplace_back(base_, plan.layout.paths[i].name, plan.paths[i].flag);
+        }
+        lookUpObservers(plan.level);
+    }
+
+    const Level& prepare(std::int64_t index) override {
+        place_ = static_cast<std::size_t>(index - block_.begin);
+        CaseRow& row = block_.rows[place_];
+        row.index = index;
+        row.fit(plan_.layout);
+        row.trajectory.clear();
+        plan_.fillValues(row);
+
+        Diagnostics diagnostics;
+        change(row, diagnostics);
+        for (const Diagnostic& diagnostic : diagnostics.kept())
+            if (diagnostic.severity == Severity::Error)
+                throw InputError(withoutPlace(diagnostic));
+        for (const Diagnostic& warning : diagnostics.kept())
+            if (std::ranges::count(knownWarnings_.kept(), warning.path, &Diagnostic::path) == 0)
+                warn(withoutPlace(warning));
+        if (!plan_.onlyNumbers)
+            lookUpObservers(level_);
+        return level_;
+    }
+
+    [[nodiscard]] bool changedOnlyWorld() const override { return plan_.onlyNumbers && plan_.onlyWorld; }
+
+    std::span<Observer* const> start(const Model& model) override {
+        model_ = &model;
+        for (std::size_t i = 0; i < measures_.size(); ++i)
+            withMeasureNamed(i, [&] { measures_[i].start(model.clock); });
+        if (taker_)
+            taker_->writeTo(block_.rows[place_].trajectory);
+        return observers_;
+    }
+
+    void finish(std::int64_t /*index*/, const std::string& error, const State* state) override {
+        if (state != nullptr && state->cappedWind)
+            warn("wind: the default maxSpeed caps its force; give the wind a maxSpeed");
+        if (state != nullptr && state->accuracy.shortfall)
+            block_.shortfalls[place_] = describe(*model_, *state->accuracy.shortfall);
+        if (state != nullptr && block_.totals != nullptr)
+            block_.totals->add(*model_, *state);
+        CaseRow& row = block_.rows[place_];
+        row.error = error;
+        if (row.error.empty() && plan_.request.strict)
+            row.error.swap(block_.warnings[place_].empty() ? block_.shortfalls[place_]
+                                                           : block_.warnings[place_]);
+        const bool failed = !row.error.empty();
+        for (std::size_t i = 0; i < plan_.layout.measures.size(); ++i)
+            row.numbers[plan_.paths.size() + i] =
+                failed ? empty : withoutSignedZero(measures_[i].value().value_or(empty));
+        if (failed)
+            row.trajectory.clear();
+        row.line.clear();
+        if (block_.wantsLines)
+            appendCsvRow(row.line, plan_.layout, row);
+        block_.finished.fetch_add(1, std::memory_order_relaxed);
+    }
+
+private:
+    static constexpr double empty = std::numeric_limits<double>::quiet_NaN();
+
+    void change(const CaseRow& row, Diagnostics& diagnostics) {
+        if (!reusable_)
+            level_ = base_;
+        if (!plan_.onlyNumbers) {
+            changeLevel(level_, plan_.assignmentsOf(row), diagnostics, plan_.layout.levelFiles);
+            return;
+        }
+        for (std::size_t i = 0; i < slots_.size(); ++i)
+            slots_[i].set(level_, row.numbers[i], diagnostics);
+        if (reusable_ && plan_.onlyWorld)
+            checkWorld(level_, diagnostics);
+        else
+            checkLevel(level_, diagnostics, plan_.layout.levelFiles);
+        reusable_ = diagnostics.errorCount() == 0; // a refused value can take its neighbours with it
+    }
+
+    void warn(std::string warning) {
+        if (block_.warnings[place_].empty())
+            block_.warnings[place_] = std::move(warning);
+    }
+
+    template <class Action>
+    void withMeasureNamed(std::size_t measure, Action action) const {
+        try {
+            action();
+        } catch (const InputError& error) {
+            throw InputError(plan_.request.measures[measure] + ": " + error.first().message);
+        }
+    }
+
+    void lookUpObservers(const Level& level) {
+        observers_.clear();
+        measures_.clear();
+        for (std::size_t i = 0; i < plan_.request.measures.size(); ++i)
+            withMeasureNamed(i, [&] { measures_.emplace_back(level, plan_.request.measures[i]); });
+        for (Measure& measure : measures_)
+            observers_.push_back(&measure);
+        if (plan_.request.trajectories && plan_.layout.trajectories)
+            observers_.push_back(
+                &taker_.emplace(level, *plan_.request.trajectories, *plan_.layout.trajectories));
+    }
+
+    const SweepPlan& plan_;
+    CaseBlock& block_;
+    Level base_;
+    Diagnostics knownWarnings_;
+    std::vector<Slot> slots_;
+    Level level_;
+    bool reusable_ = false;        ///< whether setting the slots again is all that `level_` needs
+    std::size_t place_ = 0;        ///< of the case in hand, in the block
+    const Model* model_ = nullptr; ///< of the case in hand
+    std::vector<Measure> measures_;
+    std::optional<TrajectoryTaker> taker_;
+    std::vector<Observer*> observers_;
+};
+
+} // namespace
+
+std::unique_ptr<CaseDriver> sweepDriver(const SweepPlan& plan, CaseBlock& block) {
+    return std::make_unique<SweepDriver>(plan, block);
+}
+
+} // namespace ferretsim
