@@ -24,12 +24,17 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 add_compile_options(-ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize -fno-math-errno)
 
 # GCC 12.2 may address an array in a loop from a base of zero, take that for a null access, and drop every call
-# of the function. It does so to the linkage driver.
+# of the function. The scalar kernels have such loops. -fno-strict-aliasing can hide the fault, but is no cure.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-delete-null-pointer-checks>)
 
 # GCC would clear each small struct with a string instruction, which is slow to start.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options($<$<NOT:$<CONFIG:Debug>>:-mstringop-strategy=libcall>)
+endif()
+
+# Newer optimisers raise these falsely, in the union of collision/narrow/scratch.hpp and inside {fmt}.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options(-Wno-maybe-uninitialized -Wno-alloc-size-larger-than)
 endif()
 
 # On arm64, GCC notes every struct that it passes differently from GCC 9.

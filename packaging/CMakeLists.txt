@@ -39,8 +39,24 @@ foreach(package IN ITEMS three uplot)
   install(FILES ${PROJECT_BINARY_DIR}/viewer/node_modules/${package}/LICENSE DESTINATION ${licenceFolder}
           RENAME ${package}.txt)
 endforeach()
-foreach(package IN ITEMS libaec libcli11 libeigen3 libfmt libhdf5 libqhull nlohmann-json3 zlib1g)
-  install(FILES /usr/share/doc/${package}-dev/copyright DESTINATION ${licenceFolder} RENAME ${package}.txt OPTIONAL)
+# Each is a library, and then the packages that hold its notice on Debian and on other systems.
+foreach(names IN ITEMS "libaec;libaec-dev" "libcli11;libcli11-dev;cli11-devel;cli11" "libeigen3;libeigen3-dev;eigen3-devel"
+                       "libfmt;libfmt-dev;fmt" "libhdf5;libhdf5-dev;hdf5" "libqhull;libqhull-dev;libqhull_r;qhull"
+                       "nlohmann-json3;nlohmann-json3-dev;json-devel;nlohmann-json" "zlib1g;zlib1g-dev;zlib")
+  list(GET names 0 library)
+  find_file(
+    FERRETSIM_NOTICE_${library}
+    NAMES copyright COPYING COPYING.txt COPYING.MPL2 LICENSE LICENSE.txt LICENSE.MIT LICENSE.rst
+    PATHS /usr/share/doc /usr/share/licenses
+    PATH_SUFFIXES ${names}
+    NO_DEFAULT_PATH
+    DOC "The file with the terms of ${library}")
+  if(FERRETSIM_NOTICE_${library})
+    file(REAL_PATH ${FERRETSIM_NOTICE_${library}} notice)
+    install(FILES ${notice} DESTINATION ${licenceFolder} RENAME ${library}.txt)
+  else()
+    list(APPEND CPACK_FERRETSIM_MISSING_NOTICES FERRETSIM_NOTICE_${library})
+  endif()
 endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
@@ -58,7 +74,8 @@ programs that step a level themselves, which also need libqhull-dev.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
                                                 WORLD_READ WORLD_EXECUTE)
-set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/require_notices.cmake
+                            ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

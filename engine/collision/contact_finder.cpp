@@ -20,7 +20,7 @@ constexpr int mostRounds = 1024;
 constexpr double joltGrowth = 1.25;
 
 double movedSinceCollided(const Pair& pair, const Reach& a, const Reach& b) {
-    return a.odometer + b.odometer - pair.odometer;
+    return a.pathLength + b.pathLength - pair.pathLength;
 }
 
 bool isOutOfReach(const Pair& pair, const Reach& a, const Reach& b) {
@@ -28,8 +28,8 @@ bool isOutOfReach(const Pair& pair, const Reach& a, const Reach& b) {
            tolerance::margin * pair.size + a.total + b.total;
 }
 
-/// Most pairs are settled by the odometers alone: they have a contact and have barely moved, or have none and
-/// cannot have come near. In a tumbling heap no branch on that could be predicted, so there is none.
+/// Most pairs are settled by the path lengths alone: they have a contact and have barely moved, or have none
+/// and cannot have come near. In a tumbling heap no branch on that could be predicted, so there is none.
 bool isSettled(const Pair& pair, const Reach& a, const Reach& b) {
     const double farthest = max((a.total - a.stray) + (b.total - b.stray), pair.separation);
     const bool isClose = farthest <= tolerance::margin * pair.size;
@@ -226,7 +226,7 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
                                                                             : closing(a, b, manifold.normal));
         if (mayTouch && pair.contact != noIndex)
             updateContact(step.model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
-        pair.odometer = a.odometer + b.odometer;
+        pair.pathLength = a.pathLength + b.pathLength;
         pair.turned = a.turned + b.turned;
         if (!mayTouch)
             return false;

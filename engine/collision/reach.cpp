@@ -42,7 +42,7 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
     Reach reach{.sweep = {},
                 .leastJolt = activity.inPile ? leastJoltInPile : tolerance::margin,
                 .turned = activity.turned,
-                .odometer = activity.odometer,
+                .pathLength = activity.pathLength,
                 .meetsAnything = true};
     if (body.motion == Motion::Static || activity.asleep || !state.settings.bodies[index].enabled)
         return reach;

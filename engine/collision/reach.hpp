@@ -13,7 +13,7 @@ struct Reach {
     double total = 0;           ///< all of those together
     double leastJolt = 0;       ///< the smallest that counts, in inner radii
     double turned = 0;          ///< the body's, at the start of the step
-    double odometer = 0;        ///< likewise
+    double pathLength = 0;      ///< likewise
     Index joltSource = noIndex; ///< the body that the jolt came from
     bool meetsAnything = false; ///< if not, the rest is zero
     bool isDue = true;          ///< false for a dynamic body that is not being advanced just now

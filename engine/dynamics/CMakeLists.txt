@@ -83,15 +83,15 @@ function(add_vector_target name bytes)
   add_library(${library} OBJECT targets/membrane.cpp targets/target.cpp)
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   target_compile_definitions(${library} PRIVATE FERRETSIM_VECTOR_BYTES=${bytes})
-  # With type-based alias analysis, GCC 12 gives wrong results in the scalar kernels, which move records of
-  # lanes field by field with memcpy. Clang does not.
-  target_compile_options(${library} PRIVATE $<$<OR:$<BOOL:${bytes}>,$<NOT:$<CONFIG:Debug>>>:-O2>
-                                            -fno-strict-aliasing ${ARGN})
+  target_compile_options(${library} PRIVATE $<$<OR:$<BOOL:${bytes}>,$<NOT:$<CONFIG:Debug>>>:-O2> ${ARGN})
   # GCC would copy and clear structs of lanes in pieces narrower than a lane, and each later load would stall.
-  # The options are new in version 12.
+  # The options are new in version 12, and version 16 needs only the first.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND bytes GREATER 16)
     math(EXPR bits "8 * ${bytes}")
-    set(wholeLanes -mmove-max=${bits} -mstore-max=${bits})
+    set(wholeLanes -mmove-max=${bits})
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+      list(APPEND wholeLanes -mstore-max=${bits})
+    endif()
     target_compile_options(${library} PRIVATE "$<$<NOT:$<CONFIG:Debug>>:${wholeLanes}>")
   endif()
   set_target_properties(${library} PROPERTIES UNITY_BUILD OFF)

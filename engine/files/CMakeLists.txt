@@ -39,7 +39,11 @@ set_source_files_properties(
 # short run. So the static one is preferred, and the libraries that it lists are loaded only if it uses them.
 option(FERRETSIM_STATIC_HDF5 "Link HDF5 statically where the system has it" ON)
 set(HDF5_USE_STATIC_LIBRARIES ${FERRETSIM_STATIC_HDF5})
-find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
+find_package(HDF5 1.10.7 QUIET COMPONENTS C HL)
+if(NOT HDF5_FOUND)
+  set(HDF5_USE_STATIC_LIBRARIES OFF)
+  find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
+endif()
 if(HDF5_LIBRARIES MATCHES "libhdf5\\.a")
   # It always uses its compressors, and loading those is a tenth of a short run. szip needs aec.
   find_library(FERRETSIM_STATIC_Z libz.a)

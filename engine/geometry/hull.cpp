@@ -24,7 +24,7 @@ struct Facet {
     std::vector<Index> triangles;
     std::vector<Index> outline;
     Vec3 normal;
-    bool isExact = true; ///< whether it is flat, and its outline has all of its vertices
+    bool isExact = true; ///< whether it is flat, and any fan of its outline can stand for its triangles
 };
 
 /// Keeps the points that the triangles use, in their order, and renumbers the triangles' corners.
@@ -36,7 +36,7 @@ void takeVertices(Polyhedron& hull, std::span<const Vec3> points, std::span<Hull
     for (HullTriangle& triangle : triangles) {
         for (Index& corner : triangle.corners)
             corner = static_cast<Index>(std::ranges::lower_bound(used, corner) - used.begin());
-        std::ranges::sort(triangle.corners);
+        std::ranges::rotate(triangle.corners, std::ranges::min_element(triangle.corners));
     }
     for (const Index point : used) {
         hull.vertices.push_back(points[point]);
@@ -92,6 +92,21 @@ Vec3 areaVector(const Polyhedron& hull, std::span<const Index> corners) {
     return dot(sum, first - hull.middle) < 0 ? -sum : sum;
 }
 
+/// Whether the triangles fill the outline, with no vertex that it lacks.
+bool fillsOutline(const Facet& facet, std::span<const HullTriangle> triangles) {
+    std::vector<std::pair<Index, Index>> edges;
+    for (const Index triangle : facet.triangles) {
+        const auto [a, b, c] = triangles[triangle].corners;
+        edges.insert(edges.end(), {{a, b}, {b, c}, {c, a}});
+    }
+    std::ranges::sort(edges);
+    const std::vector<Index>& outline = facet.outline;
+    for (std::size_t i = 0; i < outline.size(); ++i)
+        if (!std::ranges::binary_search(edges, std::pair(outline[i], outline[(i + 1) % outline.size()])))
+            return false;
+    return facet.triangles.size() + 2 == outline.size();
+}
+
 /// Takes all the free triangles that join the seed and lie in its plane.
 Facet growFacet(const Polyhedron& hull, std::span<const HullTriangle> triangles, Index seed,
                 std::vector<bool>& taken) {
@@ -117,7 +132,7 @@ Facet growFacet(const Polyhedron& hull, std::span<const HullTriangle> triangles,
     }
     sortUniquely(vertices);
     facet.outline = outlineOf(hull, vertices, facet.normal);
-    facet.isExact = facet.outline.size() == vertices.size() &&
+    facet.isExact = fillsOutline(facet, triangles) &&
                     std::ranges::all_of(vertices, [&](Index i) { return height(i) <= hullRounding; });
     return facet;
 }
@@ -148,20 +163,23 @@ void addFace(Polyhedron& hull, std::span<const Index> outline) {
     hull.corners.insert(hull.corners.end(), outline.begin(), outline.end());
 }
 
-/// The outline of a facet that is not exact may also cover parts of its neighbours.
-void addTriangles(Polyhedron& hull, const Facet& facet, std::span<const HullTriangle> triangles) {
-    if (facet.isExact) {
+/// An exact facet becomes a fan, since Qhull's rounding decides how it would be cut. All other triangles
+/// stay, even those that are too thin to be in a facet, so that the surface is closed.
+void addTriangles(Polyhedron& hull, std::span<const Facet> facets, std::span<const HullTriangle> triangles) {
+    std::vector<bool> replaced(triangles.size());
+    for (const Facet& facet : facets) {
+        if (!facet.isExact)
+            continue;
         for (std::size_t i = 2; i < facet.outline.size(); ++i)
             hull.triangles.push_back({facet.outline[0], facet.outline[i - 1], facet.outline[i]});
-        return;
+        for (const Index triangle : facet.triangles)
+            replaced[triangle] = true;
     }
-    const std::size_t first = hull.triangles.size();
-    for (const Index triangle : facet.triangles) {
-        const auto [a, b, c] = triangles[triangle].corners;
-        const Vec3 turn = cross(hull.vertices[b] - hull.vertices[a], hull.vertices[c] - hull.vertices[a]);
-        hull.triangles.push_back(dot(turn, facet.normal) < 0 ? std::array{a, c, b} : std::array{a, b, c});
-    }
-    std::sort(hull.triangles.begin() + first, hull.triangles.end()); // and not in Qhull's order
+    const std::size_t fans = hull.triangles.size();
+    for (std::size_t i = 0; i < triangles.size(); ++i)
+        if (!replaced[i])
+            hull.triangles.push_back(triangles[i].corners);
+    std::sort(hull.triangles.begin() + fans, hull.triangles.end()); // and not in Qhull's order
 }
 
 /// A face that is not quite flat keeps its inner edges, so that a climb along the links never gets stuck.
@@ -239,10 +257,9 @@ std::optional<Hull> makeHull(std::span<const Vec3> points) {
     Polyhedron hull;
     takeVertices(hull, sorted, triangles);
     const std::vector<Facet> facets = facetsOf(hull, triangles);
-    for (const Facet& facet : facets) {
+    for (const Facet& facet : facets)
         addFace(hull, facet.outline);
-        addTriangles(hull, facet, triangles);
-    }
+    addTriangles(hull, facets, triangles);
     addLinks(hull, facets, triangles);
     hull.innerRadius = facets.size() < 4 ? 0 : largestBallRadius(hull);
     if (hull.innerRadius <= leastThickness * hull.outerRadius)

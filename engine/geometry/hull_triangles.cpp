@@ -49,6 +49,9 @@ public:
                 result[i].corners[k] = qh_pointid(state_.get(), static_cast<vertexT*>(vertices[k].p)->point);
                 result[i].neighbours[k] = indexOfId[static_cast<facetT*>(neighbours[k].p)->id];
             }
+            // From Qhull's topology, since a sliver's own turn is mostly rounding.
+            if (facets[i]->toporient)
+                std::swap(result[i].corners[0], result[i].corners[1]);
         }
         return result;
     }

@@ -10,7 +10,7 @@
 namespace ferretsim {
 
 struct HullTriangle {
-    std::array<Index, 3> corners{};    ///< points, in no particular order
+    std::array<Index, 3> corners{};    ///< points, anticlockwise from outside
     std::array<Index, 3> neighbours{}; ///< triangles
 };
 

@@ -33,6 +33,18 @@ FERRETSIM_INLINE void write(void* target, std::size_t offset, const T& value) {
     std::memcpy(static_cast<std::byte*>(target) + offset, &value, sizeof value);
 }
 
+/// The numbers at these places in a and b, laid end to end.
+template <int... Place, class Vector>
+FERRETSIM_INLINE auto shuffled(Vector a, Vector b) {
+#if __has_builtin(__builtin_shufflevector)
+    return __builtin_shufflevector(a, b, Place...);
+#else // GCC 11
+    constexpr int width = sizeof a / sizeof a[0];
+    return Native<std::remove_reference_t<decltype(a[0])>, sizeof...(Place)>{
+        (Place < width ? a : b)[Place % width]...};
+#endif
+}
+
 /// Processors shuffle cheaply within 16 bytes, so records are transposed in square tiles of that size.
 template <class L>
 struct Tiles {
@@ -45,9 +57,8 @@ struct Tiles {
     /// In each 16 bytes, takes turns between a and b, `Run` numbers at a time, from the low or high half.
     template <int Run, int Half, int... I>
     FERRETSIM_INLINE static L interleave(L a, L b, std::integer_sequence<int, I...> /*lanes*/) {
-        return L::of(__builtin_shufflevector(a.values, b.values,
-                                             (I / side * side + Half * side / 2 + I % side / (2 * Run) * Run +
-                                              I % Run + I % side / Run % 2 * L::width)...));
+        return L::of(shuffled<(I / side * side + Half * side / 2 + I % side / (2 * Run) * Run + I % Run +
+                               I % side / Run % 2 * L::width)...>(a.values, b.values));
     }
 
     template <int Run, int Half>
@@ -68,7 +79,7 @@ struct Tiles {
 
     template <class Half, int... I>
     FERRETSIM_INLINE static auto joined(Half low, Half high, std::integer_sequence<int, I...> /*lanes*/) {
-        return __builtin_shufflevector(low, high, I...);
+        return shuffled<I...>(low, high);
     }
 
     /// Rows `first`, `first + side`, … of `Width` lanes, end to end.
@@ -87,7 +98,7 @@ struct Tiles {
 
     template <int First, int... I>
     FERRETSIM_INLINE static Row rowAt(Vector vector, std::integer_sequence<int, I...> /*row*/) {
-        return __builtin_shufflevector(vector, vector, (First + I)...);
+        return shuffled<(First + I)...>(vector, vector);
     }
 
     template <class Stored, int First = 0, class Records>

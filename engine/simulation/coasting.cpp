@@ -159,7 +159,7 @@ void Coasting::advance(const Model& model, State& state, double seconds) {
         const double travel = (length(coast.velocity) + length(coast.acceleration) * elapsed / 2 +
                                length(body.angularVelocity) * model.bodies[coast.body].turningRadius) *
                               elapsed;
-        activity.odometer = coast.odometer + travel;
+        activity.pathLength = coast.pathLength + travel;
         activity.turned = coast.turned + travel;
         body = next_[i];
         coast.begun = true;

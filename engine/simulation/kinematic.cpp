@@ -16,14 +16,14 @@ bool moveKinematicBodies(const Model& model, State& state, double seconds) {
         moved = true;
         Activity& activity = state.activity[index];
         body.position += body.velocity * seconds;
-        activity.odometer += length(body.velocity) * seconds;
+        activity.pathLength += length(body.velocity) * seconds;
         if (!turns)
             continue;
         body.rotation = normalized(turnBy(body.angularVelocity * seconds) * body.rotation);
         // A plane's radius is infinite, and the difference of two infinite readings would be no number.
         const double turned =
             length(body.angularVelocity) * seconds * min(model.bodies[index].turningRadius, absentGap);
-        activity.odometer += turned;
+        activity.pathLength += turned;
         activity.turned += turned;
     }
     return moved;

@@ -16,7 +16,7 @@ struct Coast {
     double time = 0; ///< s
     Vec3 position;
     Vec3 velocity;
-    double odometer = 0; ///< see Activity
+    double pathLength = 0; ///< see Activity
     double turned = 0;
 };
 

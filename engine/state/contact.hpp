@@ -125,12 +125,12 @@ struct Pair {
         clearAxis{};               ///< roughly, and times 127: the one that last showed them apart, or zero
     double size = 0;               ///< m; the smaller inner radius
     double separation = -infinity; ///< m; at most their distance when they were last collided
-    double odometer = 0;           ///< m; the sum of the two bodies' odometers at that time
+    double pathLength = 0;         ///< m; the sum of the two bodies' path lengths at that time
     double turned = 0;             ///< m; likewise
 
     /// Makes sure that it is collided afresh, and its surface looked up again.
-    void forget() { separation = odometer = turned = -infinity; }
-    [[nodiscard]] bool isForgotten() const { return odometer == -infinity; }
+    void forget() { separation = pathLength = turned = -infinity; }
+    [[nodiscard]] bool isForgotten() const { return pathLength == -infinity; }
 };
 
 } // namespace ferretsim

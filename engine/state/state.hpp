@@ -20,12 +20,12 @@ namespace ferretsim {
 struct Activity {
     /// No point of the body's surface has advanced farther than this since the run began, in metres.
     /// The difference between two readings bounds how stale a contact or a separation can be.
-    double odometer = 0;
-    double turned = 0;        ///< the part of that which may have come from turning
-    double stillSeconds = 0;  ///< how long it has been slow enough to sleep
-    double stillSpeed = 0;    ///< m/s when that time began
-    double stillOdometer = 0; ///< likewise
-    double stride = 1;        ///< how many substeps the exact driver may take as one part
+    double pathLength = 0;
+    double turned = 0;          ///< the part of that which may have come from turning
+    double stillSeconds = 0;    ///< how long it has been slow enough to sleep
+    double stillSpeed = 0;      ///< m/s when that time began
+    double stillPathLength = 0; ///< likewise
+    double stride = 1;          ///< how many substeps the exact driver may take as one part
     bool asleep = false;
     bool steady = false;   ///< whether its contact forces had stopped changing by the end of the last step
     bool balanced = false; ///< whether, besides, it was at rest under them

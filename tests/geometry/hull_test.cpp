@@ -28,13 +28,13 @@ Hull solidHull(const std::vector<Vec3>& points) {
     return hull.value_or(Hull{});
 }
 
-/// Whether each edge is gone along once in each direction.
+/// Whether each edge is gone along as often in one direction as in the other.
 bool isClosed(const std::vector<std::array<Index, 3>>& triangles) {
     std::multiset<std::pair<Index, Index>> edges;
     for (const auto& [a, b, c] : triangles)
         edges.insert({{a, b}, {b, c}, {c, a}});
     return std::ranges::all_of(edges, [&](const auto& edge) {
-        return edges.count({edge.second, edge.first}) == 1;
+        return edges.count({edge.second, edge.first}) == edges.count(edge);
     });
 }
 
@@ -103,6 +103,23 @@ TEST_CASE("A hull is closed, holds its points, and does not depend on their orde
         }
         std::ranges::reverse(points);
         CHECK(solidHull(points)->corners == hull->corners);
+    }
+}
+
+TEST_CASE("A hull is closed when its points all but coincide, or all but lie in line") {
+    Draws draws(27);
+    for (int trial = 0; trial < 600; ++trial) {
+        const double noise = std::pow(10, draws.between(-16, -10));
+        const Box box{draws.vector(0.3, 1)};
+        std::vector<Vec3> points;
+        for (const Vec3& point : latticeIn(box.halfSize, draws.pose(1)))
+            for (int copy = 0; copy <= trial % 3; ++copy)
+                points.push_back(point + draws.vector(-noise, noise));
+        const Hull hull = solidHull(points);
+        CAPTURE(trial);
+        REQUIRE(hull->triangles.size() == 2 * hull->vertices.size() - 4); // Euler's formula
+        REQUIRE(isClosed(hull->triangles));
+        REQUIRE_THAT(massOf(hull, {}, 1).mass, WithinRel(massOf(box, {}, 1).mass, 1e-8));
     }
 }
 

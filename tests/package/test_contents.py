@@ -1,7 +1,10 @@
 """What the packages hold works where it is unpacked."""
 
 import json
+import os
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -38,9 +41,38 @@ def test_the_links_of_the_manual_lead_somewhere(installed):
 
 def test_the_terms_of_what_is_linked_in_come_along(installed):
     licences = installed.prefix / "share/doc/ferretsim/licences"
-    for name, holder in [("libhdf5", "HDF Group"), ("libqhull", "Geometry Center"), ("three", "three.js")]:
+    holders = {
+        "libaec": "Rosenhauer",
+        "libcli11": "Cincinnati",
+        "libeigen3": "Guennebaud",
+        "libfmt": "Zverovich",
+        "libhdf5": "HDF Group",
+        "libqhull": "Geometry Center",
+        "nlohmann-json3": "Lohmann",
+        "three": "three.js",
+        "uplot": "Sorokin",
+        "zlib1g": "Gailly",
+    }
+    assert {file.stem for file in licences.iterdir()} == set(holders)
+    for name, holder in holders.items():
         assert holder in (licences / f"{name}.txt").read_text()
         assert holder in (licences.parent / "copyright").read_text()
+
+
+def test_nothing_is_packed_without_the_terms():
+    config = Path(os.environ["FERRETSIM_BUILD"], "CPackConfig.cmake")
+    command = [
+        "cpack",
+        "--config",
+        config,
+        "-B",
+        ".",
+        "-D",
+        "CPACK_FERRETSIM_MISSING_NOTICES=FERRETSIM_NOTICE_libfmt",
+    ]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, "FERRETSIM_NOTICE_libfmt" in done.stderr) == (1, True)
+    assert not list(Path().glob("ferretsim*"))
 
 
 def test_another_project_finds_and_links_the_library(installed, run):

@@ -65,7 +65,7 @@ Coast coastFrom(double time, const State& state, Index body, Index support, cons
             .time = time,
             .position = state.bodies[body].position,
             .velocity = state.bodies[body].velocity,
-            .odometer = state.activity[body].odometer,
+            .pathLength = state.activity[body].pathLength,
             .turned = state.activity[body].turned};
 }
 
@@ -165,7 +165,7 @@ Outcome fly(const Island& island) {
     const double turned = length(now.angularVelocity) * min(body.turningRadius, absentGap) * tau;
     now.velocity += halfKick;
     now.position += now.velocity * tau;
-    activity.odometer += length(now.velocity) * tau + turned;
+    activity.pathLength += length(now.velocity) * tau + turned;
     activity.turned += turned;
     turnFreely(now, body.response, tau);
     now.velocity += halfKick;

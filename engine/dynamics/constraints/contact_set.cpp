@@ -22,7 +22,7 @@ void ContactSet::load(const Island& island, const NodeSet& nodes) {
         track.nodeB = nodes.nodeOf(pair.bodyB);
         const Node& a = nodes[track.nodeA];
         const Node& b = nodes[track.nodeB];
-        const double moved = odometerOf(track, nodes) - pair.odometer;
+        const double moved = pathLengthOf(track, nodes) - pair.pathLength;
         track.isFresh = moved == 0;
         if (track.isFresh && pair.points > 0)
             track.axis = island.state->contacts[pair.contact].patch.normal;
@@ -40,10 +40,10 @@ void ContactSet::load(const Island& island, const NodeSet& nodes) {
     }
 }
 
-double ContactSet::odometerOf(const Track& track, const NodeSet& nodes) const {
-    return nodes[track.nodeA].odometer + (nodes.isAtRest(track.nodeB)
-                                              ? island_->state->activity[track.pair->bodyB].odometer
-                                              : nodes[track.nodeB].odometer);
+double ContactSet::pathLengthOf(const Track& track, const NodeSet& nodes) const {
+    return nodes[track.nodeA].pathLength + (nodes.isAtRest(track.nodeB)
+                                                ? island_->state->activity[track.pair->bodyB].pathLength
+                                                : nodes[track.nodeB].pathLength);
 }
 
 BodyState ContactSet::kinematicsOfB(const Track& track, const NodeSet& nodes) const {
@@ -90,7 +90,7 @@ bool ContactSet::hasMoved(const Track& track, const NodeSet& nodes) const {
     const double most = tolerance::exactRecycling * pair.size;
     const Node& a = nodes[track.nodeA];
     const Node& b = nodes[track.nodeB];
-    if (odometerOf(track, nodes) - pair.odometer <= most)
+    if (pathLengthOf(track, nodes) - pair.pathLength <= most)
         return a.velocity.angular != b.velocity.angular &&
                island_->state->contacts[pair.contact].surface.gripAxis != Vec3{};
     const double room = most - (a.turned - track.turnedA) - (b.turned - track.turnedB);
@@ -117,7 +117,7 @@ void ContactSet::collide(Track& track, const NodeSet& nodes) {
     const BodyState bodyA = a.kinematics();
     const BodyState bodyB = kinematicsOfB(track, nodes);
     track.axis = refreshContact(*island_->model, state, pair, {bodyA, bodyB}, horizon_);
-    pair.odometer = odometerOf(track, nodes);
+    pair.pathLength = pathLengthOf(track, nodes);
     track.spacing = a.pose.position - b.pose.position;
     track.velocity = a.velocity.linear - b.velocity.linear;
     track.clearance = pair.separation;
@@ -135,8 +135,8 @@ void ContactSet::look(const NodeSet& nodes, double horizon) {
         Track& track = tracks_[index];
         const Pair& pair = *track.pair;
         // A pair that is near stays so until the bodies move, whatever velocities are tried meanwhile.
-        const double odometer = odometerOf(track, nodes);
-        const bool wasNear = track.isNear && track.wakeOdometer == odometer;
+        const double pathLength = pathLengthOf(track, nodes);
+        const bool wasNear = track.isNear && track.wakePathLength == pathLength;
         track.isNear = wasNear || clearSeconds(track, nodes) < horizon;
         if (track.isNear && (hasMoved(track, nodes) || hasVeered(track, nodes, horizon))) {
             collide(track, nodes);
@@ -145,7 +145,7 @@ void ContactSet::look(const NodeSet& nodes, double horizon) {
         const double depth = track.isNear ? max(-track.clearance, 0) : 0;
         track.firstDepth = track.firstDepth < 0 ? depth : min(track.firstDepth, depth);
         if (track.isNear) {
-            track.wakeOdometer = odometer;
+            track.wakePathLength = pathLength;
             nearTracks_.push_back(index);
             nearPairs_.push_back(island_->pairs[index]);
         } else if (normalForceOf(state.contacts[pair.contact]) > 0) {

@@ -45,16 +45,16 @@ private:
         double clearance = 0; ///< m
         double turnedA = 0;   ///< m; the nodes' readings
         double turnedB = 0;
-        double wakeOdometer = -infinity; ///< it stays near until its odometer has moved on from this
-        double firstDepth = -1;          ///< m; its overlap when first looked at, or the least since
-        bool isFresh = false;            ///< the spacing and the readings are those of its contact
+        double wakePathLength = -infinity; ///< it stays near until its path length has moved on from this
+        double firstDepth = -1;            ///< m; its overlap when first looked at, or the least since
+        bool isFresh = false;              ///< the spacing and the readings are those of its contact
         bool isNear = false;
         bool isPlane = false;
         bool isCylinderA = false;
         bool isCylinderB = false;
     };
 
-    [[nodiscard]] double odometerOf(const Track& track, const NodeSet& nodes) const;
+    [[nodiscard]] double pathLengthOf(const Track& track, const NodeSet& nodes) const;
     [[nodiscard]] double clearSeconds(const Track& track, const NodeSet& nodes) const;
     [[nodiscard]] bool hasMoved(const Track& track, const NodeSet& nodes) const;
     [[nodiscard]] static bool hasVeered(const Track& track, const NodeSet& nodes, double seconds);

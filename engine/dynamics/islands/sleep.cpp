@@ -33,7 +33,7 @@ double creepOf(const Model& model, const State& state, Index body) {
                                : sleepSettings.noise * sleepSettings.seconds;
 }
 
-/// A ball's odometer does not count its spin.
+/// A ball's path length does not count its spin.
 bool spinsOn(const Model& model, const State& state, Index body, double speed) {
     return model.bodies[body].turningRadius == 0 && model.bodies[body].soft == noIndex &&
            speed * sleepSettings.seconds > creepOf(model, state, body);
@@ -51,8 +51,9 @@ void sleepIfStill(const Island& island, double noise) {
         if (speed < sleepSettings.speed && speed <= activity.stillSpeed + gain &&
             !spinsOn(*island.model, state, body, speed) &&
             (activity.stillSeconds == 0 ||
-             activity.odometer - activity.stillOdometer <= creepOf(*island.model, state, body))) {
-            activity.stillOdometer = activity.stillSeconds == 0 ? activity.odometer : activity.stillOdometer;
+             activity.pathLength - activity.stillPathLength <= creepOf(*island.model, state, body))) {
+            activity.stillPathLength =
+                activity.stillSeconds == 0 ? activity.pathLength : activity.stillPathLength;
             activity.stillSeconds += island.seconds;
         } else {
             activity.stillSeconds = 0;

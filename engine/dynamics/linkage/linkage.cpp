@@ -95,7 +95,7 @@ LinkageBody<double> loadLinkageBody(const Island& island, Index node) {
     const State& state = *island.state;
     return {.pose = asFrame(poseOf(state.bodies[index])),
             .velocity = velocityOf(state.bodies[index]),
-            .odometer = state.activity[index].odometer,
+            .pathLength = state.activity[index].pathLength,
             .turned = state.activity[index].turned,
             .response = body.response,
             .load = steadyLoadOn(*island.model, state.settings, index),
@@ -121,7 +121,7 @@ void storeLinkageBody(const Island& island, Index node, const LinkageBody<double
     island.state->bodies[index] = {body.pose.position, body.pose.rotation, body.velocity.linear,
                                    body.velocity.angular};
     Activity& activity = island.state->activity[index];
-    activity.odometer = body.odometer;
+    activity.pathLength = body.pathLength;
     activity.turned = body.turned;
     activity.steady = activity.balanced = activity.inPile = false;
 }

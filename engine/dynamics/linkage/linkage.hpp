@@ -45,7 +45,7 @@ template <class T>
 struct LinkageBody {
     Frame<T> pose;
     Twist<T> velocity;
-    T odometer{}, turned{}; ///< as in Activity
+    T pathLength{}, turned{}; ///< as in Activity
     MassAndDrag<T> response;
     SteadyLoad<T> load;
     T mass{};

@@ -269,7 +269,7 @@ private:
         });
         forMembers([&](Member& member, Index) {
             const L turned = length(member.velocity.angular) * member.turningRadius * tau;
-            member.odometer += select(holds, length(member.velocity.linear) * tau + turned, 0.0);
+            member.pathLength += select(holds, length(member.velocity.linear) * tau + turned, 0.0);
             member.turned += select(holds, turned, 0.0);
             member.pose = select(holds, member.next, member.pose);
             member.velocity = select(holds, Twist<L>{member.velocity.linear, member.nextSpin}, member.saved);

@@ -54,7 +54,7 @@ struct Node {
     Vec3 axis{};              ///< and the same in world axes
     double size = infinity;   ///< m; the least inner radius of its shapes
     double turningRadius = 0; ///< m
-    double odometer = 0;      ///< m; these two are as in Activity
+    double pathLength = 0;    ///< m; these two are as in Activity
     double turned = 0;
     bool isIsotropic = false; ///< its moments are all the same
     bool tumbles = false;     ///< its free rotation has no closed form

@@ -72,7 +72,7 @@ void NodeSet::add(Index index) {
     node.mass = inverseMassOf(body.response, node.pose.rotation);
     node.isIsotropic = smallest(body.response.inverseInertia) == largest(body.response.inverseInertia);
     node.turningRadius = min(body.turningRadius, absentGap);
-    node.odometer = state.activity[index].odometer;
+    node.pathLength = state.activity[index].pathLength;
     node.turned = state.activity[index].turned;
     if (body.motion != Motion::Dynamic)
         return;
@@ -95,7 +95,7 @@ void NodeSet::store() const {
     for (Index index = 0; index < dynamicCount(); ++index) {
         const Index body = island_->bodies[index];
         island_->state->bodies[body] = nodes_[index].kinematics();
-        island_->state->activity[body].odometer = nodes_[index].odometer;
+        island_->state->activity[body].pathLength = nodes_[index].pathLength;
         island_->state->activity[body].turned = nodes_[index].turned;
     }
 }
@@ -223,7 +223,7 @@ void NodeSet::drift(double seconds) {
         const double spin = length(node.velocity.angular);
         noteTurning(node, spin);
         const double turned = node.turningSpeed() * seconds;
-        node.odometer += length(node.velocity.linear) * seconds + turned;
+        node.pathLength += length(node.velocity.linear) * seconds + turned;
         node.turned += turned;
         node.pose = node.next;
         node.velocity.angular = node.nextSpin;
@@ -236,7 +236,7 @@ void NodeSet::displace(double share) {
     forMoving([&](Node& node) {
         const Twist<double> displacement = std::exchange(node.velocity, node.saved) * share;
         const double turned = length(displacement.angular) * node.turningRadius;
-        node.odometer += length(displacement.linear) + turned;
+        node.pathLength += length(displacement.linear) + turned;
         node.turned += turned;
         node.pose.position += displacement.linear;
         if (displacement.angular == Vec3{})

@@ -251,7 +251,7 @@ private:
             const Index body = island.bodies[group[lane]];
             const double turned = angle[lane] * island.model->bodies[body].turningRadius;
             Activity& activity = island.state->activity[body];
-            activity.odometer += distance[lane] + turned;
+            activity.pathLength += distance[lane] + turned;
             activity.turned += turned;
             activity.steady = activity.balanced = false;
             activity.inPile = true;

@@ -126,13 +126,6 @@ constexpr RowsType pointsType{"a list of points [x, y, z]", 3};
 constexpr RowsType trianglesType{"a list of triangles [i, j, k]", 3};
 constexpr RowsType heightsType{"a list of rows of numbers", RowsType::anyWidth};
 
-template <std::size_t A, std::size_t B>
-constexpr std::array<Field, A + B> operator+(const std::array<Field, A>& first, const std::array<Field, B>& second) {
-    std::array<Field, A + B> all;
-    std::ranges::copy(second, std::ranges::copy(first, all.begin()).out);
-    return all;
-}
-
 /// On a shape itself, or, given the member that holds the shape, on its owner. A zone has only these.
 template <auto... Owner>
 constexpr std::array simpleDimensionFields{

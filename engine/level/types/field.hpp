@@ -3,6 +3,8 @@
 
 #include "level/types/value_type.hpp"
 
+#include <algorithm>
+#include <array>
 #include <concepts>
 
 namespace ferretsim {
@@ -111,6 +113,15 @@ constexpr Field field(const char* key, const Type& type, std::string_view unit, 
     line.reset = Access::reset;
     line.isDefault = Access::isDefault;
     return line;
+}
+
+/// Two tables of fields as one.
+template <std::size_t A, std::size_t B>
+constexpr std::array<Field, A + B> operator+(const std::array<Field, A>& first,
+                                             const std::array<Field, B>& second) {
+    std::array<Field, A + B> all;
+    std::ranges::copy(second, std::ranges::copy(first, all.begin()).out);
+    return all;
 }
 
 } // namespace ferretsim
