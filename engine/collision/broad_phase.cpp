@@ -176,8 +176,8 @@ void BroadPhase::refreshBounds(const Model& model, State& state, std::span<const
                 continue;
             const Bounds needed = neededBounds(model, collider, state, body);
             const Bounds& bounds = state.proximity.bounds[i];
-            if (state.activity[collider.body].coasts) {
-                const Bounds wanted = coastingBounds(needed, body.sweep, collider.innerRadius);
+            if (state.activity[collider.body].inClosedForm) {
+                const Bounds wanted = closedFormBounds(needed, body.sweep, collider.innerRadius);
                 if (wanted.low != bounds.low || wanted.high != bounds.high)
                     replaceBounds(state.proximity, i, wanted);
                 continue;

@@ -12,7 +12,7 @@ set(layers
     targets)
 
 target_sources(ferretsim_engine
-  PRIVATE advance/coast.cpp
+  PRIVATE advance/closed_form.cpp
           advance/contact_stages.cpp
           advance/exact_driver.cpp
           advance/impact_timer.cpp

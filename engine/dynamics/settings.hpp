@@ -1,5 +1,5 @@
-// Every tolerance and budget of the solver. A *size* is the inner radius of a shape, so that a bead and a
-// boulder are treated alike. The distances at which shapes count as near or touching are in
+// Every tolerance and budget of the solver. Distances are in inner radii of the smaller shape, so that a bead
+// and a boulder are treated alike. The distances at which shapes count as near or touching are in
 // collision/tolerances.hpp. *Work* is counted in products of two 6×6 blocks.
 #pragma once
 
@@ -23,7 +23,7 @@ struct SolverSettings {
         /// One that finds it hard settles for what is *enough*: the least of the next three, or else the
         /// last.
         double leastReduction = 1e-2; ///< of its guess's residual
-        double sizesInPart = 1e-4;    ///< that the residual may move a body before the next solve
+        double radiiInPart = 1e-4;    ///< that the residual may move a body before the next solve
         double shareOfLoad = 1e-2;    ///< of the load speed
         double leastEnough = 1e-6;    ///< m/s
 
@@ -34,7 +34,7 @@ struct SolverSettings {
         double harmlessShare = 1e-4; ///< of the load speed; a contact that closes slower needs no rows
         double steady = 1e-7;        ///< m/s; forces are constant if they leave a solve less than this to do
         double still = 1e-9;         ///< m/s; with less to do and less speed, an island is in balance
-        double shortfallSizes = 0.1; ///< a residual that moves a body so far in a substep gets a warning
+        double shortfallRadii = 0.1; ///< a residual that moves a body so far in a substep gets a warning
     } accuracy;
 
     /// κ is how much harder than its own mobility a row pushes in one step: see solve/linear_step.hpp.
@@ -75,17 +75,18 @@ struct SolverSettings {
 
     /// How the exact driver divides a substep into parts.
     struct Exact {
-        double longestTumble = 0.05;  ///< radians of one split of free rotation
-        double longestTurn = 0.25;    ///< radians between two looks at a body's contacts
-        double turnSag = 0.25;        ///< sizes by which a turn may take a corner off its straight line
-        double curvatureError = 0.05; ///< sizes by which a kick may change that, or the part is tried again
-        double curvatureWork = 0.02;  ///< the share of the kinetic energy that following curved gaps may take
-        double foreseenSink = 0.25;   ///< sizes; a part that would sink a body deeper is tried again
+        double longestTumble = 0.05; ///< radians of one split of free rotation
+        double longestTurn = 0.25;   ///< radians between two looks at a body's contacts
+        double turnSag = 0.25;       ///< inner radii by which a turn may take a corner off its straight line
+        double curvatureError =
+            0.05; ///< inner radii by which a kick may change that, or the part is tried again
+        double curvatureWork = 0.02; ///< the share of the kinetic energy that following curved gaps may take
+        double foreseenSink = 0.25;  ///< inner radii; a part that would sink a body deeper is tried again
         double mostParts = 4096;
         double leeway = 1.5; ///< by which a part may be longer than the last, or than its joints ask for
         int mostRetries = 16;
         int mostLooks = 3;       ///< at the contacts in one part, before it is shortened too
-        double reachSlack = 0.5; ///< sizes that a body may go beyond where its contacts were looked for
+        double reachSlack = 0.5; ///< inner radii that a body may go beyond where its contacts were looked for
 
         /// Impacts split a substep this often, over the number of contacts, and within these bounds. After
         /// that they come in batches, a little early.
@@ -120,8 +121,8 @@ struct SolverSettings {
 
     struct Overlap {
         double shareEachStep = 0.5;
-        double mostSunk = 0.05; ///< sizes; a drift that sinks deeper is mended at once
-        double mostSizes = 0.5; ///< that it may move one body against another at once
+        double mostSunk = 0.05; ///< inner radii; a drift that sinks deeper is mended at once
+        double mostRadii = 0.5; ///< that it may move one body against another at once
         double give = 1e-4;     ///< a row's compliance over its mobility, for bodies that have no way out
     } overlap;
 
@@ -192,8 +193,8 @@ struct SolverSettings {
     struct Plan {
         double crowd = 128;          ///< more touching pairs than this may go to the pile driver,
         double restlessShare = 0.1;  ///< if more than this share of them slip or strike
-        double restlessSizes = 0.02; ///< by this much in a step
-        double stillSizes = 0.002;   ///< a pile that moves less in a step may go back
+        double restlessRadii = 0.02; ///< by this much in a step
+        double stillRadii = 0.002;   ///< a pile that moves less in a step may go back
 
         /// So may fewer, where several things lie on each other and have joints. A joint has up to six rows
         /// that hold, and a contact in a jumble about two.
@@ -210,11 +211,11 @@ struct SolverSettings {
             3; ///< or for each kick of a net, which takes one or two unless it is taut,
         double netJointIterations = 1024; ///< or this many over its joints, since a small one costs little
         int stepsBetweenTries = 16;
-        double pileSag = 0.02; ///< sizes; a·t² over a pile's interval
+        double pileSag = 0.02; ///< inner radii; a·t² over a pile's interval
 
-        /// Sizes that two bodies of a pile may move against each other in its interval. The error of its
-        /// fastest contacts is averaged over all, so between these two the limit grows with the root of their
-        /// number.
+        /// Inner radii that two bodies of a pile may move against each other in its interval. The error of
+        /// its fastest contacts is averaged over all, so between these two the limit grows with the root of
+        /// their number.
         double smallPileTravel = 0.5;
         double largePileTravel = 2;
 
@@ -229,7 +230,7 @@ struct SolverSettings {
         double speed = 1e-3; ///< m/s
         double seconds = 0.5;
         double noise = 1e-6;      ///< m/s; what a converged solve leaves
-        double creepSizes = 2e-4; ///< what sweeps or particles leave in that time
+        double creepRadii = 2e-4; ///< what sweeps or particles leave in that time
     } sleep;
 };
 

@@ -1,4 +1,8 @@
-// Integrates a body's velocity through the wind. docs/wind.md describes the method.
+// Integrates a body's velocity through the wind. Air stops a light body in much less than a step, so a force
+// held for the step would blow up. A kick of length t therefore solves for wind, gravity, constant loads and
+// damping together. If the air changes the velocity slowly, that is the explicit midpoint rule. Otherwise the
+// load is written as b − C·v, with C taken at an implicitly predicted midpoint. With Z = t·M⁻¹·C and a the
+// first acceleration, Δv = (1 + Z + Z²/2)⁻¹·(1 + Z/2)·t·a. Both rules are of second order.
 #include "laws/exposure.hpp"
 
 #include <utility>

@@ -2,7 +2,7 @@
 
 #include "dynamics/islands/sleep.hpp"
 #include "dynamics/settings.hpp"
-#include "simulation/coasting.hpp"
+#include "simulation/closed_form_steps.hpp"
 #include "simulation/kinematic.hpp"
 
 #include <fmt/format.h>
@@ -89,7 +89,7 @@ void Intervals::finishIsland(const Island& island, const Outcome& outcome) const
     if (island.model->sleep)
         sleepIfStill(island);
     if (island.seconds == step_.seconds && island.start == 0)
-        coastIfAble(island, endTime_);
+        findClosedForm(island, endTime_);
 }
 
 void Intervals::run(const Task& task) {

@@ -35,21 +35,22 @@ void Stepper::advancePart(const Model& model, State& state, double seconds, doub
     }
     eventTime_.time([&] { events_.beforeAdvancing(state); });
 
-    bool onlyCoasts = false;
-    intervals_.solveTime.time([&] { onlyCoasts = coasting_.begin(model, state, endTime); });
+    bool allInClosedForm = false;
+    intervals_.solveTime.time([&] { allInClosedForm = closedForms_.begin(model, state, endTime); });
     std::span<const Island> islands;
-    if (!onlyCoasts) {
-        islands = coasting_.leaveOut(model, state, intervals_.begin(model, state, seconds));
+    if (!allInClosedForm) {
+        islands = closedForms_.leaveOut(model, state, intervals_.begin(model, state, seconds));
         noteCappedWind(model, state, islands);
         intervals_.advance(islands, endTime);
         noteCappedWindOnSoftBodies(model, state);
     }
 
-    state.atRest = !moveKinematicBodies(model, state, seconds) && islands.empty() && state.coasts.empty();
+    state.atRest =
+        !moveKinematicBodies(model, state, seconds) && islands.empty() && state.closedForms.empty();
     state.time = endTime;
-    coasting_.advance(model, state, seconds);
-    for (const Coast& coast : state.coasts)
-        requireFinite(model, state, coast.body, endTime);
+    closedForms_.advance(model, state, seconds);
+    for (const ClosedForm& form : state.closedForms)
+        requireFinite(model, state, form.body, endTime);
     for (Index body = model.dynamicCount, end = movableCount(model); body < end; ++body)
         requireFinite(model, state, body, endTime);
 
@@ -61,7 +62,7 @@ bool Stepper::leap(const Model& model, State& state, double endTime) {
         return false;
     if (state.atRest)
         state.time = endTime;
-    return state.atRest || coasting_.leap(model, state, endTime);
+    return state.atRest || closedForms_.leap(model, state, endTime);
 }
 
 void Stepper::startHistory(const Model& model, State& state) {

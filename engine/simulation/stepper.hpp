@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulation/coasting.hpp"
+#include "simulation/closed_form_steps.hpp"
 #include "simulation/events/event_finder.hpp"
 #include "simulation/intervals.hpp"
 
@@ -15,7 +15,7 @@ public:
     /// NonFiniteState.
     void advance(const Model& model, State& state, double seconds, double endTime);
 
-    /// Goes to the end of a later step at once, if everything rests or coasts until then. Returns whether it
+    /// Goes to the end of a later step at once, if all rests or has a closed form. Returns whether it
     /// did.
     bool leap(const Model& model, State& state, double endTime);
 
@@ -30,7 +30,7 @@ private:
 
     Workers workers_;
     Intervals intervals_;
-    Coasting coasting_;
+    ClosedFormSteps closedForms_;
     EventFinder events_;
     Stopwatch eventTime_;
 };

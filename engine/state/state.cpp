@@ -38,7 +38,7 @@ void reset(State& state, const Model& model) {
     state.pairs.clear();
     state.contacts.clear();
     state.freeContacts.clear();
-    state.coasts.clear();
+    state.closedForms.clear();
     state.history = {};
     for (Index joint = 0; joint < countOf(model.joints); ++joint)
         updateJoint(model, state, joint);

@@ -4,7 +4,7 @@
 #include "geometry/bounds_tree.hpp"
 #include "model/model.hpp"
 #include "state/accuracy.hpp"
-#include "state/coast.hpp"
+#include "state/closed_form.hpp"
 #include "state/contact.hpp"
 #include "state/history.hpp"
 #include "state/joint_state.hpp"
@@ -30,10 +30,11 @@ struct Activity {
     bool steady = false;   ///< whether its contact forces had stopped changing by the end of the last step
     bool balanced = false; ///< whether, besides, it was at rest under them
     bool inPile = false;   ///< whether the pile driver advanced it last
-    bool coasts = false;   ///< whether its entry in State::coasts holds. Whatever would wake it ends that.
+    bool inClosedForm =
+        false; ///< whether its entry in State::closedForms holds. Whatever would wake it ends that.
 
     void wake() {
-        asleep = balanced = coasts = false;
+        asleep = balanced = inClosedForm = false;
         stillSeconds = stillSpeed = 0;
     }
 };
@@ -71,7 +72,7 @@ struct State {
     std::vector<Pair> pairs;       ///< ordered by their colliders
     std::vector<Contact> contacts; ///< in no order
     std::vector<Index> freeContacts;
-    std::vector<Coast> coasts; ///< in no order
+    std::vector<ClosedForm> closedForms; ///< in no order
     History history;
 };
 

@@ -37,7 +37,7 @@ bool Run::show() {
 
 void Run::skipUnwatched() {
     const State& now = simulation_.state();
-    if (!now.atRest && now.coasts.empty())
+    if (!now.atRest && now.closedForms.empty())
         return;
     std::int64_t wanted = end_.steps;
     for (const Observer* observer : observers_)

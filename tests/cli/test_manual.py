@@ -1,88 +1,23 @@
 """The manual is true: its commands run and print what it shows, its links lead somewhere, and no flag is
 left out."""
 
-import contextlib
-import os
-import pty
 import re
-import shutil
-import subprocess
-from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from manual import BLOCK, ROOT, check_examples, read
+
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
-CANNOT_RUN_ITSELF = "tools/test"
+NOT_FOR_USERS = {"CHANGELOG.md", "architecture.md", "developing.md", "testing.md"}
+NEEDS_SLURM = "cluster.md"
 
 
-def read(page):
-    return page.read_text(encoding="utf-8")
-
-
-def commands_in(text):
-    """Each command with the output that is shown for it, or None. On the way, it saves each block that
-    follows the words "as `NAME`:"."""
-    for block in BLOCK.finditer(text):
-        language, body = block.groups()
-        if name := re.search(r"as `(\S+)`:\s*\Z", text[: block.start()]):
-            Path(name[1]).write_text(body, encoding="utf-8")
-        elif language == "sh":
-            yield from ((command, None) for command in re.split(r"(?<!\\)\n", body.strip()))
-        else:
-            assert language == "console", f"this block would go untested:\n{body}"
-            assert body.startswith("$ ")
-            for exchange in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
-                yield re.split(r"(?<!\\)\n", exchange, maxsplit=1)
-
-
-def typed(command):
-    """The exit code, and what a terminal shows. Messages come last, by a pipe that gets no progress bar."""
-    screen, terminal = pty.openpty()
-    seen = b""
-    shell = ["bash", "-o", "pipefail", "-c", command]
-    with subprocess.Popen(
-        shell, stdin=subprocess.DEVNULL, stdout=terminal, stderr=subprocess.PIPE
-    ) as process:
-        os.close(terminal)
-        with contextlib.suppress(OSError):  # how Linux says that the other end has closed
-            while text := os.read(screen, 4096):
-                seen += text
-        seen += process.stderr.read()
-    os.close(screen)
-    return process.returncode, seen.decode()
-
-
-def agrees(shown, printed):
-    """The words must be the same, and the numbers nearly. A last line of "..." stands for the rest."""
-    if shown.endswith("...\n"):
-        shown = shown.removesuffix("...\n")
-        printed = "\n".join(printed.splitlines()[: shown.count("\n")])
-    words = [NUMBER.sub("#", text).split() for text in (shown, printed)]
-    numbers = [list(map(float, NUMBER.findall(text))) for text in (shown, printed)]
-    return words[0] == words[1] and numbers[0] == pytest.approx(numbers[1], rel=1e-5, abs=1e-6)
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
-def test_every_command_prints_what_is_shown(sim, monkeypatch, page):
-    shutil.copytree(ROOT / "levels", "levels")
-    for name in map(Path, ["tools/run", "bin/ferretsim"]):
-        name.parent.mkdir()
-        name.symlink_to(sim.executable)
-    monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
-    compared = 0
-    for command, shown in commands_in(read(ROOT / page)):
-        if command == CANNOT_RUN_ITSELF:
-            continue
-        code, printed = typed(command)
-        assert (code != 0) == ("error:" in (shown or "")), f"$ {command}\n{printed}"
-        if shown is not None:
-            assert agrees(shown, printed), f"$ {command}\n{printed}"
-            compared += 1
-    assert compared > 0
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name != NEEDS_SLURM], ids=lambda page: page.name
+)
+def test_every_page_has_examples_that_do_what_is_shown(sim, monkeypatch, page):
+    assert check_examples(page, sim, monkeypatch) > 0 or page.name in NOT_FOR_USERS
 
 
 def prose_of(page):

@@ -9,9 +9,12 @@ import tempfile
 import time
 from pathlib import Path
 
+import h5py
 import pytest
 
-CLUSTER = Path(__file__).resolve().parents[2] / "tools" / "cluster"
+from manual import ROOT, check_examples
+
+CLUSTER = ROOT / "tools/cluster"
 SWEEP = ["sweep", "level.json", "--vary", "friction.scale=linspace(0.1,1,20)", "--measure", "bodies.puck.x"]
 TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 
@@ -74,6 +77,16 @@ def kill_while_running(task, level):
     wait_until(lambda: not slurm("squeue", "--noheader", "--states=running,completing"))
     os.close(pipe)
     kept.replace(level)
+
+
+def test_the_manuals_example(sim, monkeypatch):
+    assert check_examples(ROOT / "docs/cluster.md", sim, monkeypatch) == 1
+    wait_until(queue_is_empty)
+    with h5py.File("out.h5") as sweep:
+        scale, distance = sweep["friction.scale"][:], sweep["bodies.normal.x"][:]
+    still_sliding = scale < 0.8
+    assert len(scale) == 10000
+    assert distance[still_sliding] == pytest.approx(4 - 0.48 * 9.81 / 2 * scale[still_sliding])
 
 
 def test_a_killed_task_is_resumed_to_the_bytes_of_a_local_run(sim):

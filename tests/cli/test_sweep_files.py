@@ -1,10 +1,7 @@
 """A sweep's files: HDF5, shards, the journal, kills and full disks."""
 
-import os
 import random
-import re
 import resource
-import shutil
 import signal
 import subprocess
 import time
@@ -75,21 +72,6 @@ def test_a_grid_of_several_chunks_holds_what_the_csv_does(sim):
         flat = sweep.to_dataframe().reset_index()
     table = pd.read_csv("a.csv").drop(columns="error")
     assert (flat[table.columns].to_numpy() == table.to_numpy()).all()
-
-
-def test_the_manual_works(sim):
-    page = (ROOT / "docs/sweeps.md").read_text(encoding="utf-8")
-    shutil.copytree(ROOT / "levels", "levels")
-    path = f"{sim.executable.parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(
-        ["sh", "-ec", re.findall("```sh\n(.*?)```", page, re.S)[0]], env={"PATH": path}, check=True
-    )
-    found = {}
-    exec(re.findall("```python\n(.*?)```", page, re.S)[0], found)
-    distance = 16 / (2 * 0.6 * 0.8 * 9.81)
-    assert found["distances"].loc[1, 4] == pytest.approx(distance, abs=1e-4)
-    assert found["curve"].sel({"friction.scale": 1}).item() == found["distances"].loc[1, 4]
-    assert found["track"].values[-1] == found["distances"].loc[1, 4]
 
 
 @pytest.mark.parametrize("count", [1, 4, 8])

@@ -33,12 +33,6 @@ TEST_CASE("Rewrite the schema and reference", "[.rewrite]") {
     CHECK((std::ofstream(schemaFile) << levelSchema()).flush().good());
 }
 
-TEST_CASE("The manual's example is a level without warnings") {
-    const std::string manual = readFile(manualFile, mostLevelBytes);
-    const std::size_t start = manual.find('{', manual.find("```json"));
-    CHECK(messagesOf(manual.substr(start, manual.find("```", start) - start)).empty());
-}
-
 TEST_CASE("The example levels read without warnings") {
     for (const auto& entry : std::filesystem::directory_iterator(FERRETSIM_SOURCE_DIR "/levels")) {
         if (entry.path().extension() != ".json")

@@ -1,6 +1,6 @@
 #include "dynamics/advance/island_scheduler.hpp"
 
-#include "dynamics/advance/coast.hpp"
+#include "dynamics/advance/closed_form.hpp"
 #include "dynamics/advance/exact_driver.hpp"
 #include "dynamics/pile/pile_kernels.hpp"
 

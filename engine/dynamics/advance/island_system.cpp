@@ -102,7 +102,7 @@ Tolerance IslandSystem::toleranceFor(double seconds) const {
     const SolverSettings::Accuracy& settings = solverSettings.accuracy;
     const SolverSettings::Newton& newton = solverSettings.newton;
     const double enough =
-        max(min(settings.sizesInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
+        max(min(settings.radiiInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
             settings.leastEnough);
     return {.negligible = settings.negligible,
             .reduction = settings.reduction,
@@ -149,7 +149,7 @@ void IslandSystem::record(const Convergence& convergence, double elapsed) {
         return;
     accuracy.residual = max(accuracy.residual, convergence.last);
     if (accuracy.shortfall || convergence.worst == noIndex ||
-        convergence.last * substep_ <= solverSettings.accuracy.shortfallSizes * nodes.leastSize() ||
+        convergence.last * substep_ <= solverSettings.accuracy.shortfallRadii * nodes.leastSize() ||
         convergence.last <= convergence.first * solverSettings.accuracy.reduction)
         return;
     const std::span<const Index> ends = problem_.nodesOf(problem_.constraints[convergence.worst]);

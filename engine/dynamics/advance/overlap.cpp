@@ -23,7 +23,7 @@ double safeShare(const IslandSystem& system) {
         };
         const double distance =
             abs(motion.tangent.x) + abs(motion.tangent.y) + turned(rows.nodeA) + turned(rows.nodeB);
-        share = min(share, solverSettings.overlap.mostSizes * rows.size() / max(distance, 1e-300));
+        share = min(share, solverSettings.overlap.mostRadii * rows.size() / max(distance, 1e-300));
     }
     return share;
 }

@@ -4,7 +4,7 @@ namespace ferretsim {
 namespace {
 
 /// Shortens `longest` to the time in which, at each near contact, neither body's surface is bent more than
-/// allowed, or in which they cannot touch. bendOf(node, radius in sizes) is 1/t² for that time t.
+/// allowed, or in which they cannot touch. bendOf(node, radius in inner radii) is 1/t² for that time t.
 template <class BendOf>
 double longestForContacts(const IslandSystem& system, double longest, const BendOf& bendOf) {
     for (const ContactRows& rows : system.contacts.near) {

@@ -1,7 +1,7 @@
 #include "dynamics/advance/plan.hpp"
 
 #include "collision/tolerances.hpp"
-#include "dynamics/advance/coast.hpp"
+#include "dynamics/advance/closed_form.hpp"
 #include "dynamics/advance/steadiness.hpp"
 #include "dynamics/islands/nets.hpp"
 #include "dynamics/islands/substeps.hpp"
@@ -54,7 +54,7 @@ bool isStill(const Island& island) {
     const double step = 1 / island.model->clock.rate;
     return allBodies(island, [&](const Body& body, const BodyState& now, const Activity&) {
         const double speed = length(now.velocity) + length(now.angularVelocity) * body.turningRadius;
-        return speed * step < planSettings.stillSizes * innerRadiusOf(island, body);
+        return speed * step < planSettings.stillRadii * innerRadiusOf(island, body);
     });
 }
 
@@ -175,7 +175,7 @@ Planner::Survey Planner::survey(const Island& island) {
         found.touching += 1;
         found.mutual += pair.bodyB < model.dynamicCount ? 1 : 0;
         found.restless +=
-            lengthSquared(velocity * step) > square(planSettings.restlessSizes * pair.size) ? 1 : 0;
+            lengthSquared(velocity * step) > square(planSettings.restlessRadii * pair.size) ? 1 : 0;
         if (const double squared = lengthSquared(velocity * island.seconds);
             squared > square(found.travel * pair.size))
             found.travel = sqrt(squared) / pair.size;

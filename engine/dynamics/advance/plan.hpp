@@ -34,8 +34,8 @@ private:
         double touching = 0; ///< or about to
         double mutual = 0;   ///< those of them that are between two of its own bodies
         double restless = 0;
-        double sag = 0;    ///< sizes; a·t² for the smallest
-        double travel = 0; ///< sizes by which two move against each other
+        double sag = 0;    ///< inner radii; a·t² for the smallest
+        double travel = 0; ///< inner radii by which two move against each other
     };
 
     Method methodForMany(const Island& island);

@@ -8,7 +8,7 @@
 namespace ferretsim {
 namespace {
 
-constexpr const SolverSettings::Strides& strides = solverSettings.strides;
+constexpr const SolverSettings::Strides& strideSettings = solverSettings.strides;
 
 /// Whether a motor that pushes with all its force will reach its speed in the drift.
 bool motorCatchesUp(IslandSystem& system, const Kick& kick) {
@@ -26,7 +26,7 @@ bool motorCatchesUp(IslandSystem& system, const Kick& kick) {
 } // namespace
 
 void Stride::load(const Island& island, double substep) {
-    double substeps = island.hasSoftBodies ? 1 : strides.mostSubsteps;
+    double substeps = island.hasSoftBodies ? 1 : strideSettings.mostSubsteps;
     for (const Index body : island.bodies)
         substeps = min(substeps, island.state->activity[body].stride);
     substep_ = substep;
@@ -40,8 +40,9 @@ void Stride::store(const Island& island) const {
 
 // In m/s. Turning is the one measure of an island's motion that is the same on a moving platform.
 double Stride::allowance(const NodeSet& nodes) const {
-    return min(strides.shareOfTurning * nodes.fastestTurning(),
-               solverSettings.accuracy.sizesInPart * nodes.leastSize() / (substep_ * strides.mostSubsteps));
+    return min(strideSettings.shareOfTurning * nodes.fastestTurning(),
+               solverSettings.accuracy.radiiInPart * nodes.leastSize() /
+                   (substep_ * strideSettings.mostSubsteps));
 }
 
 // What the change of acceleration does to a velocity grows with the square of the time.
@@ -59,15 +60,15 @@ void Stride::follow(IslandSystem& system, double kickSeconds, double surprise, d
     if (sinceLast == 0 || system.island().hasSoftBodies)
         return;
     const double longest = squared > 0 ? sqrt(allowance(system.nodes) * sinceLast / sqrt(squared)) : infinity;
-    seconds_ = std::clamp(min(longest, strides.longestTumble / sqrt(tumbling)), substep_,
-                          substep_ * strides.mostSubsteps);
+    seconds_ = std::clamp(min(longest, strideSettings.longestTumble / sqrt(tumbling)), substep_,
+                          substep_ * strideSettings.mostSubsteps);
 }
 
 // An acceleration that is about to end would be spread over the whole part.
 bool Stride::allows(IslandSystem& system, const Kick& kick, double surprise) {
     const auto stops = [&](const ContactRows& rows) { return stopsSliding(rows, kick.owed + kick.tau); };
     if (kick.tau <= substep_ * (1 + sameInstant) ||
-        (surprise <= allowance(system.nodes) * strides.mostSurprise &&
+        (surprise <= allowance(system.nodes) * strideSettings.mostSurprise &&
          std::ranges::none_of(system.contacts.near, stops) && !motorCatchesUp(system, kick)))
         return true;
     seconds_ = substep_;

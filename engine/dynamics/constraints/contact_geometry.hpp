@@ -68,7 +68,8 @@ void chooseTangents(ContactGeometry<L>& geometry, const Vector3<L>& normal,
 
 } // namespace detail
 
-/// Points count as touching within `tolerance` sizes of the nearest. Returns 1 for each that does, else 0.
+/// Points count as touching within `tolerance` inner radii of the nearest. Returns 1 for each that does, else
+/// 0.
 template <class L>
 PerPoint<L> placeContact(ContactGeometry<L>& geometry, const ContactPatch<L>& patch,
                          const ContactSurface<L>& surface, const PerPoint<L>& gaps, double tolerance) {

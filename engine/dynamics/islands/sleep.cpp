@@ -29,7 +29,7 @@ bool hasRunningMotor(const Island& island) {
 double creepOf(const Model& model, const State& state, Index body) {
     const bool isRough = state.activity[body].inPile || model.softBodyAt(body) != nullptr;
     return model.isProxy(body) ? infinity
-           : isRough           ? sleepSettings.creepSizes * sizeOf(model, body)
+           : isRough           ? sleepSettings.creepRadii * sizeOf(model, body)
                                : sleepSettings.noise * sleepSettings.seconds;
 }
 
@@ -79,8 +79,8 @@ void sleepIfStill(const Island& island) {
     sleepIfStill(island, solved ? sleepSettings.noise : 0);
 }
 
-void sleepIfStill(const Model& model, State& state, const Coast& coast, double seconds) {
-    sleepIfStill({&model, &state, seconds, {&coast.body, 1}, {}, {}, {}}, 0);
+void sleepIfStill(const Model& model, State& state, const ClosedForm& form, double seconds) {
+    sleepIfStill({&model, &state, seconds, {&form.body, 1}, {}, {}, {}}, 0);
 }
 
 bool staysLively(const Vec3& from, const Vec3& to) {

@@ -96,7 +96,7 @@ public:
             const Quaternion<D> start = kinematicsOf(island, group).rotation;
             const Vector3<D> drift = twistsOf(displacements_, group).angular;
             const Quaternion<D> beyond =
-                coasted(island, group, start, drift).rotation * inverse(turnBy(drift) * start);
+                freeTurn(island, group, start, drift).rotation * inverse(turnBy(drift) * start);
             Twist<D> shift = twistsOf(shifts, group);
             shift.angular += beyond.vector() * (2 * times);
             scatter(eachLane<D>([&](int lane) { return &shifts[group[lane]]; }), shift);
@@ -219,10 +219,10 @@ private:
         return gather<D>(eachLane<D>([&](int lane) -> const Twist<float>* { return &motions[group[lane]]; }));
     }
 
-    /// A body turns as it would if it coasted at its mean angular velocity, which gives the gyroscopic change
-    /// of that velocity too.
-    static Spin<D> coasted(const Island& island, const Group& group, const Quaternion<D>& start,
-                           const Vector3<D>& drift) {
+    /// A body turns as it would if it turned freely at its mean angular velocity, which gives the gyroscopic
+    /// change of that velocity too.
+    static Spin<D> freeTurn(const Island& island, const Group& group, const Quaternion<D>& start,
+                            const Vector3<D>& drift) {
         return rotateFreely(Spin<D>{start, drift * (1 / island.seconds)}, responseOf(island, group),
                             D(island.seconds), solverSettings.pile.longestTumble);
     }
@@ -233,7 +233,7 @@ private:
         const Twist<D> velocity = twistsOf(velocities, group);
 
         Kinematics<D> bodies = kinematicsOf(island, group);
-        const Spin<D> end = coasted(island, group, bodies.rotation, drift.angular);
+        const Spin<D> end = freeTurn(island, group, bodies.rotation, drift.angular);
         bodies.position += drift.linear + shift.linear;
         bodies.rotation = end.rotation;
         bodies.velocity = velocity.linear;

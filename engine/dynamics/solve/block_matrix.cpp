@@ -189,7 +189,9 @@ void BlockMatrix::handOn(Index block, Index parentPlace) {
 // columns, and leaves those of q in their place.
 template <int Axes>
 void BlockMatrix::takeJointCoordinates(Index place) {
-    const auto [index, parentPlace, parentBlock] = hangings_[place];
+    const Index index = hangings_[place].joint;
+    const Index parentPlace = hangings_[place].parentPlace;
+    const Index parentBlock = hangings_[place].parentBlock;
     const TreeJoint& joint = trees_->joints[index];
     const Block& own = diagonal_[place];
     std::array<Spatial, Axes> rows; // NOLINT(*-member-init): filled at once

@@ -1,5 +1,14 @@
 // The rows of a sweep so far, in a file that a kill at any moment leaves usable.
-// docs/files.md has the format.
+//
+// Format 1 is the line "ferretsim sweep journal 1" and then records. A word is 64 bits, little-endian; a
+// number is a double; a text is its length as a word and then its bytes. A record is the length of its
+// contents, their digest (support/digest.hpp) and the contents. Reading stops at the first that is cut short
+// or fails its digest.
+//
+// The first record has six words: digests of the release, the level, the files and the command; then the
+// shard's I and N. Each other has its first case's number and how many cases it has. For each case follow a
+// number for every path and measure; if any path is text, a text for every path; the error; how many numbers
+// the trajectory has, and those.
 #pragma once
 
 #include "files/sweep_table.hpp"

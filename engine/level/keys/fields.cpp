@@ -67,14 +67,14 @@ constexpr std::array materialFields{
     field<&MaterialSpec::physicalProperties>("physicalProperties", physicalPropertiesType, "", "Starting values in Roblox's form, with density in 1000 kg/m³."),
     clamped<&MaterialSpec::density>("1000", "kg/m³", "Gives a body its mass."),
     clamped<&MaterialSpec::friction>("0.6", "", "Coefficient of static friction."),
-    clamped<&MaterialSpec::kineticFriction>("0.8 × friction", "", "Coefficient while sliding."),
+    clamped<&MaterialSpec::kineticFriction>("0.8 × friction", "", "Coefficient of friction while sliding."),
     clamped<&MaterialSpec::restitution>("0", "", "Speed after an impact over speed before.").alsoCalled("elasticity"),
-    clamped<&MaterialSpec::frictionWeight>("1", "", "Its say in a pair's friction."),
-    clamped<&MaterialSpec::restitutionWeight>("1", "", "Its say in a pair's restitution.").alsoCalled("elasticityWeight"),
+    clamped<&MaterialSpec::frictionWeight>("1", "", "The weight of its friction in a pair's mean."),
+    clamped<&MaterialSpec::restitutionWeight>("1", "", "The weight of its restitution in a pair's mean.").alsoCalled("elasticityWeight"),
     clamped<&MaterialSpec::rollingFriction>("0", "", "Torque against rolling, over radius × normal force."),
-    clamped<&MaterialSpec::pivotFriction>("0", "", "Torque against spinning on the spot, likewise."),
+    clamped<&MaterialSpec::pivotFriction>("0", "", "Torque against spinning on the spot, over radius × normal force."),
     clamped<&MaterialSpec::softness>("1", "", "How fast an overlap is undone; 1 is fastest."),
-    clamped<&MaterialSpec::acousticAbsorption>("0.3", "", "Share of sound absorbed. Does not affect motion."),
+    clamped<&MaterialSpec::acousticAbsorption>("0.3", "", "The share of sound that it absorbs."),
 };
 constexpr RecordOf<MaterialSpec> materialRecord{
     materialFields,
@@ -88,11 +88,11 @@ constexpr ArrayType<std::array<std::string, 2>> twoNames{nameType, pairEnds};
 constexpr std::array pairFields{
     field<&PairSpec::between>("between", twoNames, "", "The two materials, in either order.").required(),
     field<&PairSpec::friction>("friction", notNegativeNumber, "", "Coefficient of static friction."),
-    field<&PairSpec::kineticFriction>("kineticFriction", notNegativeNumber, "", "Coefficient while sliding.").byDefault("0.8 × friction, if given"),
-    field<&PairSpec::restitution>("restitution", notNegativeNumber, "", "Above 1, each impact adds energy.").alsoCalled("elasticity"),
-    field<&PairSpec::rollingFriction>("rollingFriction", notNegativeNumber, "", "As in a material."),
-    field<&PairSpec::pivotFriction>("pivotFriction", notNegativeNumber, "", "As in a material."),
-    field<&PairSpec::softness>("softness", fractionNumber, "", "As in a material."),
+    field<&PairSpec::kineticFriction>("kineticFriction", notNegativeNumber, "", "Coefficient of friction while sliding.").byDefault("0.8 × friction, if given"),
+    field<&PairSpec::restitution>("restitution", notNegativeNumber, "", "Speed after an impact over speed before. Above 1, each impact adds energy.").alsoCalled("elasticity"),
+    field<&PairSpec::rollingFriction>("rollingFriction", notNegativeNumber, "", "Coefficient of rolling friction."),
+    field<&PairSpec::pivotFriction>("pivotFriction", notNegativeNumber, "", "Coefficient of pivot friction."),
+    field<&PairSpec::softness>("softness", fractionNumber, "", "How fast an overlap is undone; 1 is fastest."),
 };
 constexpr RecordOf<PairSpec> pairRecord{pairFields, {.name = "materialPair", .title = "a material pair"}};
 constexpr ListOf<PairSpec> pairList{pairRecord, "material pairs"};
@@ -101,17 +101,17 @@ constexpr auto ruleWords = words("weighted", "geometric", "min", "max", "multipl
 constexpr EnumType<CombineRule> ruleWord{ruleWords};
 
 constexpr std::array combineFields{
-    field<&CombineRules::friction>("friction", ruleWord, "", "For static and kinetic friction."),
-    field<&CombineRules::restitution>("restitution", ruleWord, "", "For restitution.").alsoCalled("elasticity"),
+    field<&CombineRules::friction>("friction", ruleWord, "", "The rule for static and kinetic friction."),
+    field<&CombineRules::restitution>("restitution", ruleWord, "", "The rule for restitution.").alsoCalled("elasticity"),
 };
 constexpr CombineRecord combineRecord{combineFields, {.name = "combine", .title = "a pair of rules"}, ruleWord};
 
 // Shapes and poses
 
 constexpr std::array turnFields{
-    field<&AxisAndAngle::axis>("axis", vectorType, "", "Of any length but zero.").required(),
+    field<&AxisAndAngle::axis>("axis", vectorType, "", "The direction to turn about, of any length but zero.").required(),
     field<&AxisAndAngle::degrees>("degrees", anyNumber, "", "The angle, by the right-hand rule."),
-    field<&AxisAndAngle::radians>("radians", anyNumber, "", "In place of degrees."),
+    field<&AxisAndAngle::radians>("radians", anyNumber, "", "The angle, in place of degrees."),
 };
 constexpr RecordOf<AxisAndAngle> turnRecord{turnFields, {.name = "axisAndAngle", .title = "a turn about an axis"}};
 constexpr RotationType rotationType{turnRecord};
@@ -129,22 +129,22 @@ constexpr RowsType heightsType{"a list of rows of numbers", RowsType::anyWidth};
 /// On a shape itself, or, given the member that holds the shape, on its owner. A zone has only these.
 template <auto... Owner>
 constexpr std::array simpleDimensionFields{
-    field<Owner..., &ShapeSpec::radius>("radius", positiveNumber, "m", "Of a sphere, capsule or cylinder."),
+    field<Owner..., &ShapeSpec::radius>("radius", positiveNumber, "m", "The radius of a sphere, capsule or cylinder."),
     field<Owner..., &ShapeSpec::size>("size", sizeType, "m", "A box's edges, end to end."),
 };
 
 template <auto... Owner>
 constexpr std::array dimensionFields = simpleDimensionFields<Owner...> + std::array{
-    field<Owner..., &ShapeSpec::length>("length", positiveNumber, "m", "Along Y: a cylinder end to end, a capsule without its caps."),
+    field<Owner..., &ShapeSpec::length>("length", positiveNumber, "m", "The length along Y of a cylinder, or of a capsule without its caps."),
     field<Owner..., &ShapeSpec::normal>("normal", normalType, "", "Points out of a plane's solid side.").byDefault("[0, 1, 0]"),
     field<Owner..., &ShapeSpec::offset>("offset", anyNumber, "m", "A plane is solid where normal·p ≤ offset.").byDefault("0"),
     field<Owner..., &ShapeSpec::points>("points", pointsType, "m", "A hull is the smallest convex solid that holds them."),
     field<Owner..., &ShapeSpec::vertices>("vertices", pointsType, "m", "The corners of a mesh's triangles."),
-    field<Owner..., &ShapeSpec::triangles>("triangles", trianglesType, "", "Positions in vertices, from 0."),
+    field<Owner..., &ShapeSpec::triangles>("triangles", trianglesType, "", "Indices into vertices, from 0."),
     field<Owner..., &ShapeSpec::file>("file", nameType, "", "An OBJ or STL file for a hull or mesh, found from the level's folder."),
     field<Owner..., &ShapeSpec::scale>("scale", scaleType, "", "Factor on a hull's or mesh's coordinates; 0.001 for millimetres.").byDefault("1"),
     field<Owner..., &ShapeSpec::heights>("heights", heightsType, "m", "A heightfield's grid: x rises along a row, z from row to row."),
-    field<Owner..., &ShapeSpec::spacing>("spacing", spacingType, "m", "Between that grid's points.").byDefault("[1, 1]"),
+    field<Owner..., &ShapeSpec::spacing>("spacing", spacingType, "m", "The distance between a heightfield's points.").byDefault("[1, 1]"),
 };
 
 constexpr std::array shapeFields =
@@ -155,8 +155,8 @@ constexpr std::array partFields = std::array{
     field<&PartSpec::name>("name", nameType, "", "Used in paths and in a wind's shapes."),
     field<&PartSpec::shape, &ShapeSpec::type>("type", shapeWord, "", "Decides which dimensions apply.").required(),
 } + dimensionFields<&PartSpec::shape> + std::array{
-    field<&PartSpec::position>("position", vectorType, "m", "In the body's frame."),
-    field<&PartSpec::rotation>("rotation", rotationType, "", "Likewise."),
+    field<&PartSpec::position>("position", vectorType, "m", "Where it is in the body's frame."),
+    field<&PartSpec::rotation>("rotation", rotationType, "", "How it is turned in the body's frame."),
     field<&PartSpec::material>("material", materialChoiceType, "", "Gives this part its mass and its surface.").byDefault("the body's"),
     field<&PartSpec::sensor>("sensor", flagType, "", "Makes this part alone a sensor."),
 };
@@ -170,7 +170,7 @@ constexpr ArrayType<std::array<int, 3>> gridType{copiesType, axisNames};
 
 constexpr std::array repeatFields{
     field<&Repeat::count>("count", gridType, "", "Copies along each world axis.").required(),
-    field<&Repeat::step>("step", vectorType, "m", "From one copy to the next."),
+    field<&Repeat::step>("step", vectorType, "m", "The offset from one copy to the next."),
 };
 constexpr RecordOf<Repeat> repeatRecord{repeatFields, {.name = "repeat", .title = "a repeat"}};
 
@@ -183,18 +183,18 @@ constexpr ListOf<std::string> nameList{nameType, "names"};
 constexpr std::array bodyFields = std::array{
     field<&BodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("body0, body1, ..."),
     field<&BodySpec::type>("type", bodyTypeWord, "", "A static body stays still; nothing deflects a kinematic one.").byDefault("dynamic; static with a plane, mesh or heightfield"),
-    field<&BodySpec::shape>("shape", shapeRecord, "", "After a word, the dimensions go on the body.").byDefault("this or shapes is required"),
+    field<&BodySpec::shape>("shape", shapeRecord, "", "Its shape. If this is a word, the dimensions go on the body.").byDefault("this or shapes is required"),
     field<&BodySpec::shapes>("shapes", partList, "", "Makes it a compound. A part has the keys of a shape and those of a part."),
     field<&BodySpec::material>("material", materialChoiceType, "", "What it is made of.").byDefault("all defaults"),
-    field<&BodySpec::mass>("mass", positiveNumber, "kg", "The shape's inertia is scaled to match.").byDefault("density × volume"),
+    field<&BodySpec::mass>("mass", positiveNumber, "kg", "Its mass. The shape's inertia is scaled to match.").byDefault("density × volume"),
     field<&BodySpec::inertia>("inertia", inertiaType, "kg·m²", "Tensor entries at the centre of mass, in the body's axes.").byDefault("the shape's"),
-    field<&BodySpec::centerOfMass>("centerOfMass", vectorType, "m", "In the body's frame.").byDefault("the shape's"),
+    field<&BodySpec::centerOfMass>("centerOfMass", vectorType, "m", "Its centre of mass, in the body's frame.").byDefault("the shape's"),
     field<&BodySpec::position>("position", vectorType, "m", "Where the body's frame starts."),
     field<&BodySpec::rotation>("rotation", rotationType, "", "How that frame is turned."),
-    field<&BodySpec::velocity>("velocity", vectorType, "m/s", "Of its centre of mass at the start."),
-    field<&BodySpec::angularVelocity>("angularVelocity", vectorType, "rad/s", "At the start, about the world's axes."),
-    field<&BodySpec::force>("force", vectorType, "N", "Pushes the centre of mass throughout, along the world's axes."),
-    field<&BodySpec::torque>("torque", vectorType, "N·m", "Acts throughout, about the world's axes."),
+    field<&BodySpec::velocity>("velocity", vectorType, "m/s", "The starting velocity of its centre of mass."),
+    field<&BodySpec::angularVelocity>("angularVelocity", vectorType, "rad/s", "Its starting spin about the world's axes."),
+    field<&BodySpec::force>("force", vectorType, "N", "A constant force on its centre of mass, along the world's axes."),
+    field<&BodySpec::torque>("torque", vectorType, "N·m", "A constant torque about the world's axes."),
     field<&BodySpec::lockRotation>("lockRotation", locksType, "", "World axes that it cannot turn about."),
     field<&BodySpec::lockTranslation>("lockTranslation", locksType, "", "World axes that it cannot move along."),
     field<&BodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which its velocity dies away."),
@@ -222,19 +222,19 @@ constexpr SpanType<CountType> resolutionType{particlesType, SpanType<CountType>:
 constexpr std::array softBodyFields{
     field<&SoftBodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("softBody0, softBody1, ..."),
     field<&SoftBodySpec::type>("type", softTypeWord, "", "A line, a sheet or a block of particles, centred on its frame.").required(),
-    field<&SoftBodySpec::length>("length", positiveNumber, "m", "Of a rope, which lies along its X."),
+    field<&SoftBodySpec::length>("length", positiveNumber, "m", "The length of a rope, which lies along its X."),
     field<&SoftBodySpec::size>("size", softSizeType, "m", "The edges of a cloth, which lies in its XZ plane, or of a box."),
     field<&SoftBodySpec::resolution>("resolution", resolutionType, "", "Particles along the rope or along each edge; 2 or more.").byDefault("16; 4 for a box"),
     field<&SoftBodySpec::radius>("radius", positiveNumber, "m", "Half the thickness of a rope or cloth."),
     field<&SoftBodySpec::material>("material", materialChoiceType, "", "Gives it its density and its surface.").byDefault("all defaults"),
-    field<&SoftBodySpec::mass>("mass", positiveNumber, "kg", "Of the whole, which is uniform.").byDefault("density × volume"),
+    field<&SoftBodySpec::mass>("mass", positiveNumber, "kg", "Its whole mass, which is spread evenly.").byDefault("density × volume"),
     field<&SoftBodySpec::youngModulus>("youngModulus", positiveNumber, "Pa", "Stress over strain.").byDefault("no stretch; 100000 for a box"),
     field<&SoftBodySpec::poissonRatio>("poissonRatio", anyNumber, "", "How much it narrows as it is stretched; above -1 and below 0.5."),
     field<&SoftBodySpec::bendStiffness>("bendStiffness", notNegativeNumber, "", "Moment over curvature: N·m² for a rope, N·m for a cloth."),
     field<&SoftBodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which each particle's velocity dies away."),
     field<&SoftBodySpec::position>("position", vectorType, "m", "Where its centre starts."),
     field<&SoftBodySpec::rotation>("rotation", rotationType, "", "How it is turned."),
-    field<&SoftBodySpec::velocity>("velocity", vectorType, "m/s", "Of every particle at the start."),
+    field<&SoftBodySpec::velocity>("velocity", vectorType, "m/s", "The starting velocity of every particle."),
     field<&SoftBodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
     field<&SoftBodySpec::layer>("layer", nameType, "", "Its collision layer."),
     field<&SoftBodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
@@ -245,8 +245,8 @@ constexpr ListOf<SoftBodySpec> softBodyList{softBodyRecord, "soft bodies"};
 constexpr std::array markerFields{
     field<&MarkerSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("marker0, marker1, ..."),
     field<&MarkerSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
-    field<&MarkerSpec::position>("position", vectorType, "m", "In its parent's frame."),
-    field<&MarkerSpec::rotation>("rotation", rotationType, "", "Likewise."),
+    field<&MarkerSpec::position>("position", vectorType, "m", "Where it is in its parent's frame."),
+    field<&MarkerSpec::rotation>("rotation", rotationType, "", "How it is turned in its parent's frame."),
 };
 constexpr RecordOf<MarkerSpec> markerRecord{markerFields, {.name = "marker", .title = "a marker"}};
 constexpr ListOf<MarkerSpec> markerList{markerRecord, "markers"};
@@ -256,7 +256,7 @@ constexpr std::array zoneFields = std::array{
     field<&ZoneSpec::friction>("friction", scopeRecord, "", "Changes friction at contacts inside it."),
     field<&ZoneSpec::min>("min", vectorType, "m", "Lowest corner of a box along the world's axes."),
     field<&ZoneSpec::max>("max", vectorType, "m", "Highest corner of that box."),
-    field<&ZoneSpec::shape>("shape", shapeRecord, "", "In place of min and max. A box or a sphere."),
+    field<&ZoneSpec::shape>("shape", shapeRecord, "", "A box or a sphere, in place of min and max."),
     field<&ZoneSpec::position>("position", vectorType, "m", "The shape's centre."),
     field<&ZoneSpec::rotation>("rotation", rotationType, "", "How the shape is turned."),
 } + simpleDimensionFields<&ZoneSpec::shape>;
@@ -267,7 +267,7 @@ constexpr ListOf<ZoneSpec> zoneList{zoneRecord, "zones"};
 
 constexpr std::array windFields{
     field<&WindSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("wind0, wind1, ..."),
-    field<&WindSpec::velocity>("velocity", vectorType, "m/s", "Of the air, along the world's axes. Still air slows what moves."),
+    field<&WindSpec::velocity>("velocity", vectorType, "m/s", "The air's velocity. Still air slows what moves."),
     field<&WindSpec::drag>("drag", notNegativeNumber, "", "How much of a body's own velocity is taken from the air's."),
     field<&WindSpec::lift>("lift", anyNumber, "", "Factor on the force across the flow."),
     field<&WindSpec::maxSpeed>("maxSpeed", notNegativeNumber, "m/s", "A faster flow pushes no harder.").byDefault("10"),
@@ -283,7 +283,7 @@ constexpr WindList windList{windRecord};
 
 constexpr std::array impulseFields{
     field<&ImpulseSpec::body>("body", nameType, "", "The body to strike, or a repeat to strike every copy.").required(),
-    field<&ImpulseSpec::impulse>("impulse", vectorType, "N·s", "Along the world's axes.").required(),
+    field<&ImpulseSpec::impulse>("impulse", vectorType, "N·s", "The impulse, along the world's axes.").required(),
     field<&ImpulseSpec::point>("point", vectorType, "m", "Where in the world it acts.").byDefault("the centre of mass"),
 };
 constexpr RecordOf<ImpulseSpec> impulseRecord{impulseFields, {.name = "impulse", .title = "an impulse"}};
@@ -299,8 +299,8 @@ constexpr PathValuesType pathValuesType;
 constexpr std::array entryFields{
     field<&TimelineEntry::time>("time", notNegativeNumber, "s", "When it happens.").required(),
     field<&TimelineEntry::set>("set", pathValuesType, "", "New values, set in the order given."),
-    field<&TimelineEntry::impulse>("impulse", impulseRecord, "", "In place of set: a blow."),
-    field<&TimelineEntry::setMotor>("setMotor", motorRecord, "", "In place of set: a speed for a joint's motor."),
+    field<&TimelineEntry::impulse>("impulse", impulseRecord, "", "A blow, in place of set."),
+    field<&TimelineEntry::setMotor>("setMotor", motorRecord, "", "A speed for a joint's motor, in place of set."),
 };
 constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
 constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
@@ -309,7 +309,7 @@ constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
 
 constexpr std::array soundPlaceFields{
     field<&SoundPointSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
-    field<&SoundPointSpec::position>("position", vectorType, "m", "In its parent's frame."),
+    field<&SoundPointSpec::position>("position", vectorType, "m", "Where it is in its parent's frame."),
 };
 
 constexpr std::array emitterFields = std::array{
@@ -328,7 +328,7 @@ constexpr ListOf<SoundPointSpec> listenerList{listenerRecord, "listeners"};
 constexpr std::array soundFields{
     field<&SoundSpec::emitters>("emitters", emitterList, "", "Points that sound comes from."),
     field<&SoundSpec::listeners>("listeners", listenerList, "", "Points where it is heard."),
-    field<&SoundSpec::frequency>("frequency", positiveNumber, "Hz", "Of every emitter. Walls stop a high note better."),
+    field<&SoundSpec::frequency>("frequency", positiveNumber, "Hz", "The pitch of every emitter. Walls stop a high note better."),
 };
 constexpr RecordOf<SoundSpec> soundRecord{soundFields, {.name = "sound", .title = "a level's sound"}};
 
@@ -338,10 +338,10 @@ constexpr std::array expectFields{
     field<&ExpectSpec::of>("of", nameType, "", "The measure to check, such as bodies.puck.x@0.5.").required(),
     field<&ExpectSpec::near>("near", anyNumber, "", "The value that it should have."),
     field<&ExpectSpec::tolerance>("tolerance", notNegativeNumber, "", "How far from near it may be, in its own unit."),
-    field<&ExpectSpec::min>("min", anyNumber, "", "In place of near: the least that it may be."),
-    field<&ExpectSpec::max>("max", anyNumber, "", "In place of near: the most that it may be."),
-    field<&ExpectSpec::never>("never", flagType, "", "In place of near: the event or condition must not come about."),
-    field<&ExpectSpec::description>("description", proseType, "", "Why; it is shown when the check fails."),
+    field<&ExpectSpec::min>("min", anyNumber, "", "The least that it may be, in place of near."),
+    field<&ExpectSpec::max>("max", anyNumber, "", "The most that it may be, in place of near."),
+    field<&ExpectSpec::never>("never", flagType, "", "If true, the event or condition must not come about."),
+    field<&ExpectSpec::description>("description", proseType, "", "The reason, which is shown when the check fails."),
 };
 constexpr RecordOf<ExpectSpec> expectRecord{expectFields, {.name = "expectation", .title = "an expectation"}};
 constexpr ListOf<ExpectSpec> expectList{expectRecord, "expectations"};
@@ -354,7 +354,7 @@ constexpr std::array goldenFields{
     field<&GoldenSpec::bodies>("bodies", bodyChoiceType, "", "The entities to record, as for --bodies.").byDefault("all that can move"),
     field<&GoldenSpec::atol>("atol", notNegativeNumber, "", "How far any number may be from the golden file's."),
     field<&GoldenSpec::rtol>("rtol", notNegativeNumber, "", "Allows this share of the golden file's number as well."),
-    field<&GoldenSpec::tol>("tol", toleranceMapType, "", "In place of atol for a quantity or a column, as for diff --tol."),
+    field<&GoldenSpec::tol>("tol", toleranceMapType, "", "Replaces atol for a quantity or a column, as diff --tol does."),
 };
 constexpr RecordOf<GoldenSpec> goldenRecord{goldenFields, {.name = "golden", .title = "a golden comparison"}};
 
@@ -373,7 +373,7 @@ constexpr RecordOf<TimeSpec> timeRecord{
 
 constexpr std::array levelFields{
     field<&Level::schema>("$schema", proseType, "", "Where an editor finds the JSON Schema."),
-    field<&Level::version>("version", versionType, "", "Of the level format."),
+    field<&Level::version>("version", versionType, "", "The version of the level format."),
     field<&Level::description>("description", proseType, "", "A note for people. Any object may have one."),
     field<&Level::gravity>("gravity", vectorType, "m/s²", "Acceleration of free fall."),
     field<&Level::time>("time", timeRecord, "", "The run's length and step."),

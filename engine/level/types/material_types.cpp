@@ -62,10 +62,10 @@ std::string PhysicalPropertiesType::expected() const {
 }
 
 std::string PhysicalPropertiesType::schema() const {
-    JsonText presets('[');
+    JsonText examples('[');
     for (const RobloxMaterial& preset : robloxMaterials())
-        presets.add(jsonQuoted(preset.name));
-    return eitherSchema(R"({"type": "string", "examples": )" + presets.finish() + '}',
+        examples.add(jsonQuoted(preset.name));
+    return eitherSchema(R"({"type": "string", "examples": )" + examples.finish() + '}',
                         eitherSchema(schemaForLength(3, 3), schemaForLength(5, 6)));
 }
 

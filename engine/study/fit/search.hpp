@@ -1,5 +1,7 @@
 // Finds the least of a rough error in the unit cube: a scatter and differential evolution, and then
 // Levenberg-Marquardt steps and a compass search. The same objective always gives the same bits.
+// No library does this job: NLopt and MINPACK ask for one point at a time, and pagmo, which takes batches,
+// brings Boost.Serialization and oneTBB with it.
 #pragma once
 
 #include "study/fit/objective.hpp"

@@ -1,6 +1,6 @@
-#include "simulation/coasting.hpp"
+#include "simulation/closed_form_steps.hpp"
 
-#include "dynamics/advance/coast.hpp"
+#include "dynamics/advance/closed_form.hpp"
 #include "dynamics/islands/sleep.hpp"
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 namespace ferretsim {
 namespace {
 
-/// Coasting bodies are tried against every collider only up to this many tries. Beyond, the trees do better.
+/// The most pairs of a body in closed form and a collider to try one by one. Beyond, the trees do better.
 constexpr std::size_t mostTries = 1024;
 
 /// Those in which the body comes first, as it does with all scenery.
@@ -20,7 +20,7 @@ std::span<Pair> pairsLedBy(const Model& model, State& state, Index body) {
                                 [&](const Pair& pair) { return pair.colliderA != collider; })};
 }
 
-/// In a crowd a coast would soon end, and costs the broad phase more than it saves.
+/// In a crowd a closed form would soon end, and costs the broad phase more than it saves.
 bool isCrowded(const Model& model, State& state, Index body) {
     return std::ranges::any_of(pairsLedBy(model, state, body),
                                [&](const Pair& pair) { return !isGround(model, state, pair.colliderB); });
@@ -34,18 +34,18 @@ void forgetPairs(const Model& model, State& state, Index body) {
 }
 
 /// No driver keeps them up to date, and the body is known to stay clear of them.
-void dropIdleContacts(const Model& model, State& state, const Coast& coast) {
-    for (Pair& pair : pairsLedBy(model, state, coast.body)) {
-        if (pair.contact != noIndex && pair.colliderB != coast.support) {
+void dropIdleContacts(const Model& model, State& state, const ClosedForm& form) {
+    for (Pair& pair : pairsLedBy(model, state, form.body)) {
+        if (pair.contact != noIndex && pair.colliderB != form.support) {
             state.freeContacts.push_back(std::exchange(pair.contact, noIndex));
             pair.points = 0;
         }
     }
 }
 
-bool onlyCoastersMove(const Model& model, const State& state) {
+bool allMoveInClosedForm(const Model& model, const State& state) {
     for (Index body = 0; body < countOf(model.bodies) && model.bodies[body].motion != Motion::Static; ++body)
-        if (isLive(model, state, body) && !state.activity[body].coasts)
+        if (isLive(model, state, body) && !state.activity[body].inClosedForm)
             return false;
     return true;
 }
@@ -53,7 +53,7 @@ bool onlyCoastersMove(const Model& model, const State& state) {
 /// Covers the bounds that a collider has, and any that the broad phase could give it for this step.
 Bounds roomFor(const Model& model, const State& state, Index collider, double seconds) {
     const Index index = model.colliders[collider].body;
-    if (!state.activity[index].coasts)
+    if (!state.activity[index].inClosedForm)
         return state.proximity.bounds[collider];
     const BodyState& now = state.bodies[index];
     const Body& body = model.bodies[index];
@@ -63,21 +63,21 @@ Bounds roomFor(const Model& model, const State& state, Index collider, double se
         load * square(seconds) / 2 + min(length(now.angularVelocity) * seconds, 2) * body.turningRadius;
     // A blow from the ground may be foreseen that never comes, and that is some strays more.
     const double radius = body.turningRadius + 2 * model.colliders[collider].innerRadius + 6 * stray +
-                          coastingLooseness * length(now.velocity) / model.clock.rate;
+                          closedFormLooseness * length(now.velocity) / model.clock.rate;
     return merged(state.proximity.bounds[collider],
                   grown(swept({now.position, now.position}, now.velocity * seconds), radius));
 }
 
-bool coastersAreAlone(const Model& model, const State& state, double seconds) {
+bool closedFormsAreAlone(const Model& model, const State& state, double seconds) {
     // Visits to zones are found through the bounds.
-    if (!state.proximity.disturbed.empty() || state.coasts.size() * model.colliders.size() > mostTries ||
-        (state.history.kept && !model.zones.empty()) || !onlyCoastersMove(model, state))
+    if (!state.proximity.disturbed.empty() || state.closedForms.size() * model.colliders.size() > mostTries ||
+        (state.history.kept && !model.zones.empty()) || !allMoveInClosedForm(model, state))
         return false;
-    for (const Coast& coast : state.coasts) {
-        const Index own = model.bodies[coast.body].firstCollider;
+    for (const ClosedForm& form : state.closedForms) {
+        const Index own = model.bodies[form.body].firstCollider;
         std::optional<Bounds> room;
         for (Index other = 0; other < countOf(model.colliders); ++other) {
-            if (other == own || other == coast.support || isGround(model, state, other))
+            if (other == own || other == form.support || isGround(model, state, other))
                 continue;
             if (!room)
                 room = roomFor(model, state, own, seconds);
@@ -88,95 +88,96 @@ bool coastersAreAlone(const Model& model, const State& state, double seconds) {
     return true;
 }
 
-/// Says whether the coasting bodies can do without the contact finder until then, and readies them for that.
+/// Says whether the bodies in closed form can do without the contact finder until then, and readies them for
+/// that.
 bool goOnAlone(const Model& model, State& state, double endTime) {
-    if (!coastersAreAlone(model, state, endTime - state.time))
+    if (!closedFormsAreAlone(model, state, endTime - state.time))
         return false;
-    for (const Coast& coast : state.coasts)
-        if (!coast.begun)
-            dropIdleContacts(model, state, coast);
+    for (const ClosedForm& form : state.closedForms)
+        if (!form.begun)
+            dropIdleContacts(model, state, form);
     return true;
 }
 
 } // namespace
 
-bool Coasting::begin(const Model& model, State& state, double endTime) {
+bool ClosedFormSteps::begin(const Model& model, State& state, double endTime) {
     next_.clear();
-    for (const Coast& coast : state.coasts) {
-        bool& coasts = state.activity[coast.body].coasts;
+    for (const ClosedForm& form : state.closedForms) {
+        bool& inClosedForm = state.activity[form.body].inClosedForm;
         const std::optional<BodyState> next =
-            coasts ? afterCoasting(model, state, coast, endTime) : std::nullopt;
-        coasts = next.has_value();
+            inClosedForm ? bodyAt(model, state, form, endTime) : std::nullopt;
+        inClosedForm = next.has_value();
         if (next) {
-            state.coasts[next_.size()] = coast;
+            state.closedForms[next_.size()] = form;
             next_.push_back(*next);
-        } else if (coast.begun) {
-            forgetPairs(model, state, coast.body);
-            if (!model.layers.ignoresAll(model.bodies[coast.body].layer) || !model.zones.empty())
-                state.proximity.disturbed.push_back(coast.body);
+        } else if (form.begun) {
+            forgetPairs(model, state, form.body);
+            if (!model.layers.ignoresAll(model.bodies[form.body].layer) || !model.zones.empty())
+                state.proximity.disturbed.push_back(form.body);
         }
     }
-    state.coasts.resize(next_.size());
-    if (!state.coasts.empty() && goOnAlone(model, state, endTime))
+    state.closedForms.resize(next_.size());
+    if (!state.closedForms.empty() && goOnAlone(model, state, endTime))
         return true;
-    for (const Coast& coast : state.coasts)
-        forgetPairs(model, state, coast.body);
+    for (const ClosedForm& form : state.closedForms)
+        forgetPairs(model, state, form.body);
     return false;
 }
 
-std::span<const Island> Coasting::leaveOut(const Model& model, State& state,
-                                           std::span<const Island> islands) {
-    if (state.coasts.empty())
+std::span<const Island> ClosedFormSteps::leaveOut(const Model& model, State& state,
+                                                  std::span<const Island> islands) {
+    if (state.closedForms.empty())
         return islands;
     driven_.clear();
     for (const Island& island : islands) {
         const Index first = island.bodies.front();
-        if (state.activity[first].coasts && meetsOnlyGround(island) && !isCrowded(model, state, first))
+        if (state.activity[first].inClosedForm && meetsOnlyGround(island) && !isCrowded(model, state, first))
             continue;
         for (const Index body : island.bodies)
-            state.activity[body].coasts = false;
+            state.activity[body].inClosedForm = false;
         driven_.push_back(island);
     }
     std::size_t kept = 0;
     for (std::size_t i = 0; i < next_.size(); ++i) {
-        if (state.activity[state.coasts[i].body].coasts) {
-            dropIdleContacts(model, state, state.coasts[i]);
-            state.coasts[kept] = state.coasts[i];
+        if (state.activity[state.closedForms[i].body].inClosedForm) {
+            dropIdleContacts(model, state, state.closedForms[i]);
+            state.closedForms[kept] = state.closedForms[i];
             next_[kept++] = next_[i];
         }
     }
-    state.coasts.resize(kept);
+    state.closedForms.resize(kept);
     next_.resize(kept);
     return driven_;
 }
 
-void Coasting::advance(const Model& model, State& state, double seconds) {
+void ClosedFormSteps::advance(const Model& model, State& state, double seconds) {
     for (std::size_t i = 0; i < next_.size(); ++i) {
-        Coast& coast = state.coasts[i];
-        BodyState& body = state.bodies[coast.body];
-        Activity& activity = state.activity[coast.body];
-        const double elapsed = state.time - coast.time;
-        const double travel = (length(coast.velocity) + length(coast.acceleration) * elapsed / 2 +
-                               length(body.angularVelocity) * model.bodies[coast.body].turningRadius) *
+        ClosedForm& form = state.closedForms[i];
+        BodyState& body = state.bodies[form.body];
+        Activity& activity = state.activity[form.body];
+        const double elapsed = state.time - form.time;
+        const double travel = (length(form.velocity) + length(form.acceleration) * elapsed / 2 +
+                               length(body.angularVelocity) * model.bodies[form.body].turningRadius) *
                               elapsed;
-        activity.pathLength = coast.pathLength + travel;
-        activity.turned = coast.turned + travel;
+        activity.pathLength = form.pathLength + travel;
+        activity.turned = form.turned + travel;
         body = next_[i];
-        coast.begun = true;
+        form.begun = true;
         if (model.sleep)
-            sleepIfStill(model, state, coast, seconds);
-        activity.coasts = !activity.asleep;
+            sleepIfStill(model, state, form, seconds);
+        activity.inClosedForm = !activity.asleep;
     }
 }
 
 // Turning and the time to sleep are added up step by step.
-bool Coasting::leap(const Model& model, State& state, double endTime) {
+bool ClosedFormSteps::leap(const Model& model, State& state, double endTime) {
     next_.clear();
-    for (const Coast& coast : state.coasts) {
-        const BodyState& now = state.bodies[coast.body];
-        if (!state.activity[coast.body].coasts || now.angularVelocity != Vec3{})
+    for (const ClosedForm& form : state.closedForms) {
+        const BodyState& now = state.bodies[form.body];
+        if (!state.activity[form.body].inClosedForm || now.angularVelocity != Vec3{})
             return false;
-        const std::optional<BodyState> next = afterCoasting(model, state, coast, endTime);
+        const std::optional<BodyState> next = bodyAt(model, state, form, endTime);
         if (!next || !isFinite(next->position) || (model.sleep && !staysLively(now.velocity, next->velocity)))
             return false;
         next_.push_back(*next);
@@ -187,14 +188,14 @@ bool Coasting::leap(const Model& model, State& state, double endTime) {
     return true;
 }
 
-void coastIfAble(const Island& island, double time) {
+void findClosedForm(const Island& island, double time) {
     State& state = *island.state;
     const Index body = island.bodies.front();
     if (island.bodies.size() > 1 || state.activity[body].asleep || isCrowded(*island.model, state, body))
         return;
-    if (const std::optional<Coast> coast = coastOf(island, time)) {
-        state.coasts.push_back(*coast);
-        state.activity[body].coasts = true;
+    if (const std::optional<ClosedForm> form = closedFormOf(island, time)) {
+        state.closedForms.push_back(*form);
+        state.activity[body].inClosedForm = true;
     }
 }
 

@@ -1,4 +1,4 @@
-#include "dynamics/advance/coast.hpp"
+#include "dynamics/advance/closed_form.hpp"
 
 #include "collision/manifold.hpp"
 #include "collision/tolerances.hpp"
@@ -58,7 +58,8 @@ std::optional<StraightMotion> motionOnPlane(const Contact& contact, const Vec3& 
                           heading * (dot(pull, heading) - contact.surface.kineticFriction * pressing)};
 }
 
-Coast coastFrom(double time, const State& state, Index body, Index support, const Vec3& acceleration) {
+ClosedForm closedFormFrom(double time, const State& state, Index body, Index support,
+                          const Vec3& acceleration) {
     return {.body = body,
             .support = support,
             .acceleration = acceleration,
@@ -70,7 +71,8 @@ Coast coastFrom(double time, const State& state, Index body, Index support, cons
 }
 
 /// The solver must have found the same forces, which shows that they do not tip the body.
-std::optional<Coast> coastOn(const Island& island, const Pair& pair, const Vec3& load, double time) {
+std::optional<ClosedForm> closedFormOn(const Island& island, const Pair& pair, const Vec3& load,
+                                       double time) {
     const Body& body = island.model->bodies[pair.bodyA];
     const Contact& contact = island.state->contacts[pair.contact];
     BodyState& now = island.state->bodies[pair.bodyA];
@@ -89,7 +91,7 @@ std::optional<Coast> coastOn(const Island& island, const Pair& pair, const Vec3&
         return std::nullopt;
     now.velocity = motion->velocity;
     now.angularVelocity = {};
-    return coastFrom(time, *island.state, pair.bodyA, pair.colliderB, motion->acceleration);
+    return closedFormFrom(time, *island.state, pair.bodyA, pair.colliderB, motion->acceleration);
 }
 
 void turnFreely(BodyState& body, const MassAndDrag<double>& response, double seconds) {
@@ -108,11 +110,11 @@ double turningAcceleration(const Body& body, const Vec3& spin) {
 }
 
 // A height whose second derivative is at most k dips no more than k·t²/8 below the lower of its ends.
-bool staysClearOf(const Model& model, const State& state, const Coast& coast, const BodyState& next,
+bool staysClearOf(const Model& model, const State& state, const ClosedForm& form, const BodyState& next,
                   const Collider& ground, double seconds) {
-    const Body& body = model.bodies[coast.body];
+    const Body& body = model.bodies[form.body];
     const Collider& own = model.colliders[body.firstCollider];
-    const BodyState& now = state.bodies[coast.body];
+    const BodyState& now = state.bodies[form.body];
     const auto& plane = std::get<Plane>(ground.shape);
     const Pose pose = poseOf(state.bodies[ground.body]) * ground.pose;
     const Vec3 normal = rotate(pose.rotation, plane.normal);
@@ -120,7 +122,7 @@ bool staysClearOf(const Model& model, const State& state, const Coast& coast, co
         return tolerance::margin * own.innerRadius + max(curvature, 0) * square(seconds) / 8;
     };
     // Doubled, so that clearing a long stretch leaves room for the test of each step within it.
-    const double rising = dot(coast.acceleration, normal) + max(dot(coast.acceleration, normal), 0);
+    const double rising = dot(form.acceleration, normal) + max(dot(form.acceleration, normal), 0);
     const auto ballIsClear = [&](const BodyState& at) {
         return dot(at.position - pose.position, normal) - plane.offset >
                body.turningRadius + own.innerRadius + leastHeight(rising);
@@ -174,7 +176,7 @@ Outcome fly(const Island& island) {
     return {tau, {.finestStep = tau, .shortfall = {}}};
 }
 
-std::optional<Coast> coastOf(const Island& island, double time) {
+std::optional<ClosedForm> closedFormOf(const Island& island, double time) {
     const Model& model = *island.model;
     const State& state = *island.state;
     const Index body = island.bodies.front();
@@ -184,24 +186,24 @@ std::optional<Coast> coastOf(const Island& island, double time) {
     const Vec3 load = steadyLoadOn(model, state.settings, body).acceleration;
     for (const Index index : island.pairs)
         if (const Pair& pair = state.pairs[index]; normalForceOf(state.contacts[pair.contact]) > 0)
-            return coastOn(island, pair, load, time);
+            return closedFormOn(island, pair, load, time);
     if (state.bodies[body].angularVelocity != Vec3{} && !turnsExactly(model.bodies[body].response))
         return std::nullopt;
-    return coastFrom(time, state, body, noIndex, load);
+    return closedFormFrom(time, state, body, noIndex, load);
 }
 
-std::optional<BodyState> afterCoasting(const Model& model, const State& state, const Coast& coast,
-                                       double endTime) {
-    if (!state.settings.winds.empty() && windBlowsOn(model, state.settings, state.time, coast.body))
+std::optional<BodyState> bodyAt(const Model& model, const State& state, const ClosedForm& form,
+                                double endTime) {
+    if (!state.settings.winds.empty() && windBlowsOn(model, state.settings, state.time, form.body))
         return std::nullopt;
-    const Body& body = model.bodies[coast.body];
-    const BodyState& now = state.bodies[coast.body];
+    const Body& body = model.bodies[form.body];
+    const BodyState& now = state.bodies[form.body];
     BodyState next = now;
     const double seconds = endTime - state.time;
-    const double elapsed = endTime - coast.time;
-    next.position = coast.position + (coast.velocity + coast.acceleration * (elapsed / 2)) * elapsed;
-    next.velocity = coast.velocity + coast.acceleration * elapsed;
-    const bool slides = coast.support != noIndex && now.velocity != Vec3{};
+    const double elapsed = endTime - form.time;
+    next.position = form.position + (form.velocity + form.acceleration * (elapsed / 2)) * elapsed;
+    next.velocity = form.velocity + form.acceleration * elapsed;
+    const bool slides = form.support != noIndex && now.velocity != Vec3{};
     if (slides &&
         (dot(now.velocity, next.velocity) <= 0 || lengthSquared(next.velocity) <= square(slidingSpeed)))
         return std::nullopt;
@@ -210,10 +212,10 @@ std::optional<BodyState> afterCoasting(const Model& model, const State& state, c
 
     for (const Index index : model.planes) {
         const Collider& plane = model.colliders[index];
-        if (index != coast.support && isGround(model, state, index) &&
+        if (index != form.support && isGround(model, state, index) &&
             state.settings.bodies[plane.body].enabled &&
             model.layersCollide(body.layer, model.bodies[plane.body].layer) &&
-            !staysClearOf(model, state, coast, next, plane, seconds))
+            !staysClearOf(model, state, form, next, plane, seconds))
             return std::nullopt;
     }
     return next;

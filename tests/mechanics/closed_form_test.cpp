@@ -19,12 +19,12 @@ void stepTo(Simulation& simulation, int steps) {
         simulation.step();
 }
 
-/// Every number that a run shows of the bodies near the origin, and how many steps one of them coasted.
-struct CoastingTrace {
+/// Every number that a run shows of the bodies near the origin, and how many steps one had a closed form.
+struct ClosedFormTrace {
     std::vector<double> numbers;
-    int coasted = 0;
+    int closedFormSteps = 0;
 
-    CoastingTrace(const Json& scene, const std::vector<std::string>& names) {
+    ClosedFormTrace(const Json& scene, const std::vector<std::string>& names) {
         const Model model = modelOf(scene);
         Simulation simulation(model);
         simulation.keepHistory();
@@ -41,12 +41,12 @@ struct CoastingTrace {
                 numbers.insert(numbers.end(), {touch.point.x, touch.normalForce, touch.frictionForce});
             for (const Event& event : state.history.events)
                 numbers.insert(numbers.end(), {event.time, event.value});
-            coasted += state.coasts.empty() ? 0 : 1;
+            closedFormSteps += state.closedForms.empty() ? 0 : 1;
         }
     }
 };
 
-TEST_CASE("a slab coasts down a slope as Coulomb's law says, and its contact carries the forces") {
+TEST_CASE("a slab slides down a slope as Coulomb's law says, and its contact carries the forces") {
     FOR_SEEDS(5);
     const double angle = pick(0.3, 0.6);
     const Model model =
@@ -54,7 +54,7 @@ TEST_CASE("a slab coasts down a slope as Coulomb's law says, and its contact car
     Simulation simulation(model);
     stepTo(simulation, 600);
     const State& state = simulation.state();
-    REQUIRE(state.coasts.size() == 1);
+    REQUIRE(state.closedForms.size() == 1);
     const double acceleration = g * (std::sin(angle) - 0.2 * std::cos(angle));
     CHECK(state.bodies[0].position == near({10 + acceleration * 50, 0.05, 0}, 1e-5));
     const std::vector<Touch> touches = touchesIn(model, state);
@@ -65,7 +65,7 @@ TEST_CASE("a slab coasts down a slope as Coulomb's law says, and its contact car
     CHECK(touches[0].sliding);
 }
 
-TEST_CASE("a puck that coasts up a steep slope turns round and comes back") {
+TEST_CASE("a puck that slides up a steep slope turns round and comes back") {
     const double rising = g * (std::sin(0.5) + 0.2 * std::cos(0.5));
     const double falling = g * (std::sin(0.5) - 0.2 * std::cos(0.5));
     const Run run(level({ground(), puck("puck", -4)}, stuff(0.2)).with("gravity", slope(0.5)), 2);
@@ -80,7 +80,7 @@ TEST_CASE("a puck that slides across a slope is not taken to go straight") {
     CHECK(length(end.velocity) + end.velocity.x == near(4, 1e-2));
 }
 
-TEST_CASE("a coast follows a change of friction, gravity or wind at any moment") {
+TEST_CASE("a closed form follows a change of friction, gravity or wind at any moment") {
     FOR_SEEDS(3);
     const double time = pick(0.2, 0.4);
     const Json sliding = level({ground(), puck()});
@@ -95,7 +95,7 @@ TEST_CASE("a coast follows a change of friction, gravity or wind at any moment")
           near(halfRho * pi / 4 * 4 / 2 * (1 - time), 1e-6));
 }
 
-TEST_CASE("a coasting puck strikes one that coasts at rest") {
+TEST_CASE("a puck in closed form strikes another that is at rest") {
     FOR_SEEDS(5);
     const double gap = pick(0.3, 1);
     const Json target = puck("target", 0).with("position", {0.4 + gap, 0.2, 0});
@@ -145,7 +145,7 @@ TEST_CASE("leaving out steps that nobody sees changes no bit") {
     CHECK(taken < 400);
 }
 
-TEST_CASE("a distant body that keeps the contact finder at work changes no bit of those that coast") {
+TEST_CASE("a distant body that keeps the contact finder at work changes no bit of those in closed form") {
     FOR_SEEDS(24);
     const Vec3 size = seed % 2 == 0 ? Vec3{0.1, 0.1, 0.1} : Vec3{0.1, 0.3, 0.1};
     const Json thrown = box("thrown", size, {0, pick(0.3, 1), 0})
@@ -160,11 +160,11 @@ TEST_CASE("a distant body that keeps the contact finder at work changes no bit o
                              box("post", {0.2, 1, 0.2}, {-1, 0.5, 0.5}).with("type", "static")};
     const auto traced = [&] {
         const Json scene = level(bodies, stuff(0.3, 0.4)).with("sleep", seed % 4 < 2);
-        return CoastingTrace(withChangeAt(scene, 1.5, "bodies.post.position.z", 0.6), {"thrown", "slab"});
+        return ClosedFormTrace(withChangeAt(scene, 1.5, "bodies.post.position.z", 0.6), {"thrown", "slab"});
     };
-    const CoastingTrace alone = traced();
+    const ClosedFormTrace alone = traced();
     bodies.push_back(ball("far", 1, {-500, 500, 0}).with("type", "kinematic").with("velocity", up));
-    CHECK(alone.coasted > 10);
+    CHECK(alone.closedFormSteps > 10);
     CHECK((traced().numbers == alone.numbers));
 }
 

@@ -5,8 +5,8 @@
 
 namespace ferretsim {
 
-/// A lone body whose acceleration is known to be constant: see dynamics/advance/coast.hpp.
-struct Coast {
+/// A lone body whose acceleration is known to be constant: see dynamics/advance/closed_form.hpp.
+struct ClosedForm {
     Index body = 0;
     Index support = noIndex; ///< the collider of the plane that it rests or slides on; none in flight
     Vec3 acceleration;       ///< m/s²
@@ -20,11 +20,11 @@ struct Coast {
     double turned = 0;
 };
 
-/// The bounds of a coasting body reach at most this many steps' travel beyond those that it needs.
-inline constexpr double coastingLooseness = 6;
+/// The bounds of a body in closed form reach at most this many steps' travel beyond those that it needs.
+inline constexpr double closedFormLooseness = 6;
 
 /// Loose bounds that owe nothing to earlier ones, yet last some steps: the `needed` ones, widened to a grid.
 /// `sweep` is the travel in one step, and `size` the inner radius.
-Bounds coastingBounds(const Bounds& needed, const Vec3& sweep, double size);
+Bounds closedFormBounds(const Bounds& needed, const Vec3& sweep, double size);
 
 } // namespace ferretsim
