@@ -36,7 +36,9 @@ void takeVertices(Polyhedron& hull, std::span<const Vec3> points, std::span<Hull
     for (HullTriangle& triangle : triangles) {
         for (Index& corner : triangle.corners)
             corner = static_cast<Index>(std::ranges::lower_bound(used, corner) - used.begin());
-        std::ranges::rotate(triangle.corners, std::ranges::min_element(triangle.corners));
+        // Clang 14 cannot compile the subrange that std::ranges::rotate returns.
+        std::rotate(triangle.corners.begin(), std::ranges::min_element(triangle.corners),
+                    triangle.corners.end());
     }
     for (const Index point : used) {
         hull.vertices.push_back(points[point]);
