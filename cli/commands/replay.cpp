@@ -62,9 +62,13 @@ OutputRequest outputRequestOf(const ReplayOptions& options, const Level& level, 
     const std::optional<Sampling> sampling = flags.sampling(clock);
     if (!flags.namesOutput() && !flags.namesTable() && (sampling || !selection.bodies.empty()))
         throw InputError("--every, --final and --bodies apply to what is written; give -o or --table too");
-    const RecordingPlan plan{tablesToWrite(flags, stored.tables),
-                             selection.bodies.empty() ? stored.selection : selection,
-                             sampling.value_or(stored.sampling)};
+    RecordingPlan plan{tablesToWrite(flags, stored.tables),
+                       selection.bodies.empty() ? stored.selection : selection,
+                       sampling.value_or(stored.sampling)};
+    const std::vector<std::string> columns = flags.columns(plan.tables);
+    if (!columns.empty() && !flags.namesOutput() && !flags.namesTable())
+        throw InputError("--columns applies to what is written; give -o or --table too");
+    plan.selection.columns = columns.empty() ? stored.selection.columns : columns;
     return {.plan = plan,
             .files = flags.files(),
             .prints = flags.files().empty() && flags.namesTable(),

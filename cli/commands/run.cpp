@@ -77,6 +77,7 @@ OutputRequest outputRequestOf(const RunOptions& options, const Level& level, con
     const bool toTerminal = request.prints && isTerminal(STDOUT_FILENO);
     request.plan = {flags.tables(), flags.selection(level),
                     sampling.value_or(toTerminal ? Sampling::onlyTheEnd() : Sampling::everyStep())};
+    request.plan.selection.columns = flags.columns(request.plan.tables);
     request.files = flags.files();
     request.pages = flags.pages();
     request.pageSampling = sampling.value_or(RunPages::defaultSampling(clock));

@@ -8,6 +8,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace ferretsim::cli {
 
@@ -19,6 +20,9 @@ void RecordingOptions::addTo(Arguments& arguments, const std::vector<const Table
                                         : "Only " + namesOf(offered));
     for (const Table* table : offered)
         arguments.choice(table->layout.name);
+    if (offered.size() > 1)
+        arguments.option("--columns", "A,B", columns_,
+                         "Further columns to append, such as ay or power, or all");
     arguments.option("--bodies", "A,B*", bodies_, "Record only these; static ones and markers too");
     arguments.option("--every", "S", every_, "Seconds between samples; the default is every step");
     arguments.flag("--final", final_, "Sample only the end");
@@ -52,6 +56,31 @@ std::vector<const Table*> RecordingOptions::tables() const {
     if (tables.size() > 1 && (names.empty() || hdf5Files < std::ssize(names)))
         throw InputError("a CSV holds one table; give --table once, or write only .h5 files");
     return hdf5Files > 0 ? joined(tables, standardTables()) : tables;
+}
+
+std::vector<std::string> RecordingOptions::columns(std::span<const Table* const> tables) const {
+    std::vector<std::string_view> offered;
+    for (const Table* table : tables)
+        for (const Quantity& column : table->layout.further)
+            if (std::ranges::count(offered, column.name) == 0)
+                offered.push_back(column.name);
+    std::vector<std::string> columns;
+    for (const std::string& list : columns_) {
+        std::istringstream names(list + ',');
+        for (std::string typed; std::getline(names, typed, ',');) {
+            const std::string_view name = trimmed(typed);
+            const std::size_t before = columns.size();
+            for (const std::string_view column : offered)
+                if (equalIgnoringCase(name, column) || equalIgnoringCase(name, "all"))
+                    columns.emplace_back(column);
+            if (columns.size() == before)
+                throw errorIn("--columns " + list,
+                              offered.empty()
+                                  ? "this table has no further columns"
+                                  : "expected all, " + alternatives(offered) + ", found " + inQuotes(name));
+        }
+    }
+    return columns;
 }
 
 Selection RecordingOptions::selection(const Level& level) const {

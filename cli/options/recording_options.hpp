@@ -25,6 +25,10 @@ public:
     /// Those that any output needs, starting with the one that a CSV holds.
     [[nodiscard]] std::vector<const Table*> tables() const;
 
+    /// The further columns that are asked for, each of which one of the `tables` must have.
+    [[nodiscard]] std::vector<std::string> columns(std::span<const Table* const> tables) const;
+
+    /// Without those.
     [[nodiscard]] Selection selection(const Level& level) const;
 
     /// Empty unless a flag gives it.
@@ -34,6 +38,7 @@ private:
     std::vector<std::string> files_;
     std::vector<std::string> tables_;
     std::vector<std::string> bodies_;
+    std::vector<std::string> columns_;
     std::optional<std::string> every_;
     bool final_ = false;
 };

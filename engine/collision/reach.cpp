@@ -11,6 +11,8 @@ constexpr double leastJoltInPile = 0.6;
 /// m/s or rad/s; about the most that a motor could add to its joint's speed.
 double motorGain(const State& state, const Joint& joint, Index index, bool turns, double seconds) {
     const JointSettings& settings = state.settings.joints[index];
+    if (settings.motorMode == MotorMode::Force)
+        return infinity;
     double wanted = abs(settings.targetVelocity);
     if (settings.motorMode == MotorMode::Position) {
         const JointState& now = state.joints[index];
@@ -86,13 +88,14 @@ void allowForMotors(const Model& model, const State& state, double seconds, std:
                                ? joint.motorAxis >= 3
                                : joint.kind == JointKind::Hinge || joint.kind == JointKind::Ball;
         const double gain = motorGain(state, joint, index, turns, seconds);
+        const double force = min(settings.maxForce, gain == infinity ? abs(settings.targetForce) : infinity);
         for (const auto& [body, anchor] : {std::pair(joint.bodyA, state.joints[index].frameA.position),
                                            std::pair(joint.bodyB, state.joints[index].frameB.position)}) {
             if (!isOpen(body))
                 continue;
             const Body& own = model.bodies[body];
             const double mobility = largest(turns ? own.response.inverseInertia : own.response.inverseMass);
-            const double travel = min(gain, settings.maxForce * mobility * seconds / 2) * seconds;
+            const double travel = min(gain, force * mobility * seconds / 2) * seconds;
             const double distance = turns ? min(travel, 2) * (own.turningRadius + length(anchor)) : travel;
             reach[body].stray += distance;
             reach[body].total += distance;

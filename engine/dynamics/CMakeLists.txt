@@ -13,12 +13,14 @@ set(layers
 
 target_sources(ferretsim_engine
   PRIVATE advance/closed_form.cpp
+          advance/compliance.cpp
           advance/contact_stages.cpp
           advance/exact_driver.cpp
           advance/impact_timer.cpp
           advance/impacts.cpp
           advance/island_scheduler.cpp
           advance/island_system.cpp
+          advance/load_recorder.cpp
           advance/motor_braking.cpp
           advance/overlap.cpp
           advance/part_length.cpp
@@ -28,6 +30,7 @@ target_sources(ferretsim_engine
           constraints/contact_rows.cpp
           constraints/contact_set.cpp
           constraints/curvature.cpp
+          constraints/gears.cpp
           constraints/joint_goals.cpp
           constraints/joint_reading.cpp
           constraints/joint_rows.cpp

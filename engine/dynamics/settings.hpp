@@ -157,6 +157,17 @@ struct SolverSettings {
         double leastSpareForce = 0.1; ///< of its whole force
     } joints;
 
+    /// How finely a spring that vibrates is followed, so that its peak force is the true one. Sampled every θ
+    /// radians, a peak may be θ²/8 too low, and the midpoint rule of a joint's spring loses twice that again.
+    struct Ringing {
+        double springAngle = 0.2;   ///< radians of a joint's spring in one part
+        double contactAngle = 0.1;  ///< likewise of a contact that gives, which must also end on time
+        double contactDecay = 0.05; ///< time constants of its damper, which pushes hardest as it begins
+        double leastSpeed = 1e-3;   ///< m/s or rad/s; a slower vibration counts for less
+        double mostParts = 64;      ///< of a substep, for one that may go on for ever
+        double shortestBlow = 1e-7; ///< substeps, for a contact that is struck
+    } ringing;
+
     /// The pile driver's sweeps go on until few contacts have a residual above their tolerance, and none far
     /// above. The tolerance is the speed that would move a contact by the pile's slop in one substep.
     struct Pile {

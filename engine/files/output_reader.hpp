@@ -63,6 +63,11 @@ public:
     /// Those of the known tables that it holds. A run's CSV file holds one.
     [[nodiscard]] virtual std::vector<const TableLayout*> tables() const = 0;
 
+    /// Whether one of those tables has this further column.
+    [[nodiscard]] virtual bool hasFurther(const TableLayout& /*layout*/, std::string_view /*column*/) const {
+        return false;
+    }
+
     /// A sweep's paths, measures and `error`, for casesLayout. None for a run.
     [[nodiscard]] virtual std::vector<std::string> sweepColumns() const = 0;
 

@@ -21,6 +21,8 @@ struct PairSpec {
     std::optional<double> rollingFriction;
     std::optional<double> pivotFriction;
     std::optional<double> softness; ///< a material file's may be above 1, which acts as 1
+    std::optional<double> contactStiffness;
+    std::optional<double> contactDamping;
 };
 
 /// The kinetic friction that the entry sets, by that key or through `friction`.

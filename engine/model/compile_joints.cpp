@@ -45,6 +45,22 @@ CompiledJoint compileJoint(const JointSpec& spec, Index rank, ResolvedJoint reso
              clamps(spec.regionOther) ? regionOf(resolved.bodyB, resolved.heldB) : nullptr}};
 }
 
+void compileGears(const Level& level, Model& model) {
+    if (std::ranges::none_of(level.joints,
+                             [](const JointSpec& joint) { return static_cast<bool>(joint.follows); }))
+        return;
+    std::unordered_map<std::string_view, Index> named;
+    for (Index joint = 0; joint < countOf(model.joints); ++joint)
+        named.emplace(model.jointDesigns[joint].name, joint);
+    for (Index joint = 0; joint < countOf(model.joints); ++joint) {
+        if (const Boxed<FollowsSpec>& follows = level.joints[model.jointDesigns[joint].rank].follows) {
+            const Index leader = named.at(follows->joint);
+            model.gears.push_back({joint, leader, follows->ratio, follows->offset});
+            model.joints[joint].isGeared = model.joints[leader].isGeared = true;
+        }
+    }
+}
+
 } // namespace
 
 void compileJoints(const Level& level, const JointEnds& ends, Model& model) {
@@ -66,6 +82,7 @@ void compileJoints(const Level& level, const JointEnds& ends, Model& model) {
         model.joints.push_back(joint);
         model.jointDesigns.push_back(std::move(design));
     }
+    compileGears(level, model);
     model.firstJoints.clear();
     for (Index body = 0, joint = 0; !model.joints.empty() && body <= countOf(model.bodies); ++body) {
         while (joint < countOf(model.joints) && firstBodyOf(model.joints[joint]) < body)

@@ -14,6 +14,15 @@ struct Joint {
     Index bodyB = noIndex;
     int motorAxis = 0; ///< a Generic joint's, as an index into its axes
     bool collide = false;
+    bool isGeared = false; ///< it follows another, or another follows it
+};
+
+/// One joint's position is `ratio` times another's, plus an offset.
+struct Gear {
+    Index follower = 0;
+    Index leader = 0;
+    double ratio = 1;
+    std::optional<double> offset; ///< without it, whatever fits when they come into mesh
 };
 
 /// What is needed to build a joint and to report on it.

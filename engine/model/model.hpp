@@ -133,6 +133,7 @@ struct Model {
     std::vector<Marker> markers;           ///< in the level's order
     std::vector<Joint> joints;             ///< in canonical order: by firstBodyOf, lastBodyOf, then name
     std::vector<JointDesign> jointDesigns; ///< one for each of those
+    std::vector<Gear> gears;               ///< in the order of their followers
     std::vector<Index> firstJoints;   ///< if there are any: for each body and one more, where its own begin
     std::vector<Index> listedJoints;  ///< the joints in the level's order
     std::vector<SoftBody> softBodies; ///< in the level's order

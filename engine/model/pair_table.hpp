@@ -16,6 +16,8 @@ struct PairCoefficients {
     double rollingFriction = 0;
     double pivotFriction = 0;
     double softness = 1;
+    double stiffness = infinity; ///< N/m; finite if the contact gives
+    double damping = 0;          ///< N·s/m
 };
 
 /// With few materials every pair is stored. With many, only the pairs that the level lists are, and the
@@ -37,6 +39,9 @@ public:
         return pair;
     }
 
+    /// False if every pair is rigid.
+    [[nodiscard]] bool mayGive() const { return mayGive_; }
+
     [[nodiscard]] const Material& material(Index index) const { return materials_[index]; }
 
 private:
@@ -49,6 +54,7 @@ private:
 
     std::vector<Material> materials_;
     CombineRules rules_;
+    bool mayGive_ = false;
     std::vector<PairCoefficients> everyPair_;
     std::unordered_map<std::size_t, PairCoefficients> listedPairs_;
 };

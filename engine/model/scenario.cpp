@@ -101,6 +101,7 @@ void compileScenario(const Level& level, Model& model) {
     model.timeline.clear();
     model.joints.clear();
     model.jointDesigns.clear();
+    model.gears.clear();
     model.listedJoints.clear();
     model.initialSettings.joints.clear();
     model.sound = {};

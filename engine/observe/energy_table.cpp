@@ -7,11 +7,21 @@
 namespace ferretsim {
 namespace {
 
-double energyInJoints(const Model& model, const State& state) {
+/// J; in the contacts that give.
+double energyInContacts(const Snapshot& now) {
+    const Model& model = now.model;
+    if (!model.pairs.mayGive())
+        return 0;
     double energy = 0;
-    for (Index joint = 0; joint < countOf(model.joints); ++joint)
-        if (state.joints[joint].built && state.settings.joints[joint].stiffness > 0)
-            energy += readJoint(model, state, joint).energy;
+    for (const Touch& touch : touchesIn(model, now.state)) {
+        const Collider& a = model.colliders[touch.colliderA];
+        const Collider& b = model.colliders[touch.colliderB];
+        const double stiffness =
+            model.pairs.between(a.material, b.material, b.body < model.dynamicCount).stiffness;
+        if (stiffness < infinity && model.bodies[a.body].soft == noIndex &&
+            model.bodies[b.body].soft == noIndex)
+            energy += stiffness * square(touch.depth) / 2;
+    }
     return energy;
 }
 
@@ -47,7 +57,9 @@ struct EnergySums {
     }
 };
 
-void addEnergy(const Model& model, const State& state, Rows& rows) {
+void addEnergy(const Snapshot& now, Rows& rows) {
+    const Model& model = now.model;
+    const State& state = now.state;
     EnergySums sums;
     // In canonical order, so that the sums do not depend on how the level lists its bodies.
     for (Index i = 0; i < model.dynamicCount; ++i) {
@@ -58,13 +70,21 @@ void addEnergy(const Model& model, const State& state, Rows& rows) {
         else
             sums.addSoft(model, body.soft, state);
     }
+    for (Index joint = 0; joint < countOf(model.joints); ++joint) {
+        const JointSettings& settings = state.settings.joints[joint];
+        if (state.joints[joint].built && settings.stiffness + settings.armature > 0) {
+            const JointReading reading = readJoint(model, state, joint);
+            sums.strain += reading.energy;
+            sums.kinetic += reading.rotorEnergy;
+        }
+    }
     const auto& [kinetic, potential, strain, momentum, angularMomentum] = sums;
-    const double elastic = strain + energyInJoints(model, state); // contacts are rigid
+    const double elastic = strain + energyInContacts(now);
     rows.add(kinetic, potential, elastic, kinetic + potential + elastic, momentum, angularMomentum);
 }
 
 RowReader selectEnergy(const Level& /*level*/, const Selection& /*selection*/) {
-    return {[](const Snapshot& now, Rows& rows) { addEnergy(now.model, now.state, rows); }};
+    return {[](const Snapshot& now, Rows& rows) { addEnergy(now, rows); }};
 }
 
 } // namespace

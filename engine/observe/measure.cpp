@@ -18,12 +18,20 @@ Reduction reductionFor(const Probe& probe, const MeasureSyntax& syntax) {
     return syntax.reduction == Reduction::None ? Reduction::First : syntax.reduction;
 }
 
+/// The extremes over a whole run look inside its steps.
+Figure figureFor(const MeasureSyntax& syntax) {
+    if (syntax.time || (syntax.reduction != Reduction::Max && syntax.reduction != Reduction::Min))
+        return Figure::Mean;
+    return syntax.reduction == Reduction::Max ? Figure::Highest : Figure::Lowest;
+}
+
 } // namespace
 
 Measure::Measure(const Level& level, std::string_view text) : Measure(level, parseMeasure(text)) {}
 
 Measure::Measure(const Level& level, const MeasureSyntax& syntax)
-    : probe_(level, syntax.path), reducer_(reductionFor(probe_, syntax), syntax.condition, probe_.steady()),
+    : probe_(level, syntax.path, figureFor(syntax)),
+      reducer_(reductionFor(probe_, syntax), syntax.condition, probe_.steady(), probe_.overStep()),
       wholeRun_(probe_.timed() || (syntax.reduction != Reduction::None && !syntax.time)), time_(syntax.time) {
     if (syntax.reduction == Reduction::None && probe_.several())
         throw InputError("this stands for several numbers; name one, or put it in max(), min() or mean()");
@@ -49,7 +57,10 @@ std::int64_t Measure::nextWanted(std::int64_t seen) const {
 
 void Measure::observe(const Instant& instant) {
     if (wholeRun_ && !reducer_.settled()) {
-        read(instant);
+        if (probe_.overStep() && instant.state.time == 0 && !instant.last)
+            reducer_.add(0, {});
+        else
+            read(instant);
     } else if (awaited_ && awaited_->steps == instant.state.steps) {
         if (awaited_->betweenSteps)
             read({instant.model, instant.simulation.stateAt(awaited_->time)});

@@ -18,6 +18,7 @@ public:
     void start(const Clock& clock);
 
     [[nodiscard]] bool needsHistory() const override { return probe_.timed(); }
+    [[nodiscard]] bool needsLoads() const override { return probe_.needsLoads(); }
     [[nodiscard]] std::int64_t nextWanted(std::int64_t seen) const override;
     void observe(const Instant& instant) override;
 

@@ -19,6 +19,9 @@ public:
     /// Whether it reads the state's history, which a run keeps only if that is wanted.
     [[nodiscard]] virtual bool needsHistory() const { return false; }
 
+    /// Likewise for its load record.
+    [[nodiscard]] virtual bool needsLoads() const { return false; }
+
     /// The number of the next step whose end it must see, once it has seen that of step `seen`.
     [[nodiscard]] virtual std::int64_t nextWanted(std::int64_t seen) const { return seen + 1; }
 

@@ -42,12 +42,15 @@ Index selectedParticle(const Level& level, std::span<const Index> bodies, const 
     return particle;
 }
 
-void addParticles(const Model& model, const State& state, const SoftBody& soft, Index only, Rows& rows) {
+void addParticles(const Model& model, const State& state, const SoftBody& soft, Index only, bool withSpeed,
+                  Rows& rows) {
     const Index count = countOf(soft.mesh.places);
     const Index end = only == noIndex ? count : std::min(only + 1, count);
     for (Index i = only == noIndex ? 0 : only; i < end; ++i) {
         const Particle& particle = state.particles[soft.firstParticle + i];
         rows.add(model.bodyNames[soft.body], model.particleNames[i], particle.position, particle.velocity);
+        if (withSpeed)
+            rows.add(length(particle.velocity));
     }
 }
 
@@ -55,9 +58,10 @@ RowReader selectParticles(const Level& level, const Selection& selection) {
     std::vector<Index> bodies = selectedSoftBodies(level, selection);
     const Index only = selectedParticle(level, bodies, selection);
     const bool several = only == noIndex || bodies.size() > 1;
-    return {[bodies = std::move(bodies), only](const Snapshot& now, Rows& rows) {
+    const bool withSpeed = !furtherColumns(particlesTable().layout, selection).empty();
+    return {[bodies = std::move(bodies), only, withSpeed](const Snapshot& now, Rows& rows) {
                 for (const Index body : bodies)
-                    addParticles(now.model, now.state, now.model.softBodies[body], only, rows);
+                    addParticles(now.model, now.state, now.model.softBodies[body], only, withSpeed, rows);
             },
             several};
 }
@@ -65,14 +69,14 @@ RowReader selectParticles(const Level& level, const Selection& selection) {
 } // namespace
 
 const Table& particlesTable() {
-    static const Table table{
-        {"particles",
-         RowSet::Fixed,
-         {"body", "particle"},
-         {{"position", "m", {"x", "y", "z"}}, {"velocity", "m/s", {"vx", "vy", "vz"}, "speed"}},
-         {},
-         true},
-        selectParticles};
+    static const Table table{{"particles",
+                              RowSet::Fixed,
+                              {"body", "particle"},
+                              {{"position", "m", {"x", "y", "z"}}, {"velocity", "m/s", {"vx", "vy", "vz"}}},
+                              {},
+                              true,
+                              {{"speed", "m/s"}}},
+                             selectParticles};
     return table;
 }
 

@@ -29,8 +29,6 @@ std::optional<Probe::Slot> slotIn(const Quantity& quantity, std::span<const Path
     for (std::size_t i = 0; i < quantity.columns().size(); ++i)
         if (equalIgnoringCase(word, quantity.columns()[i]))
             return Probe::Slot{i};
-    if (equalIgnoringCase(word, quantity.lengthName))
-        return Probe::Slot{0, true};
     return std::nullopt;
 }
 
@@ -42,9 +40,8 @@ std::string expectedForm(const TableLayout& layout) {
     for (std::size_t i = 0; i < layout.keys.size(); ++i)
         form += ".NAME";
     std::vector<std::string_view> words = layout.numberColumns();
-    for (const Quantity& quantity : layout.quantities)
-        if (!quantity.lengthName.empty())
-            words.push_back(quantity.lengthName);
+    for (const Quantity& column : layout.further)
+        words.push_back(column.name);
     return "expected " + form + ".COLUMN, where COLUMN is " + alternatives(words);
 }
 
@@ -62,44 +59,44 @@ Probe::Slot findSlot(const Table& table, const Path& path) {
     std::size_t firstColumn = 0;
     for (const Quantity& quantity : layout.quantities) {
         if (const auto slot = slotIn(quantity, std::span(path).subspan(leading)))
-            return {firstColumn + slot->column, slot->length};
+            return {firstColumn + slot->column, &quantity};
         firstColumn += quantity.columns().size();
     }
+    for (const Quantity& column : layout.further)
+        if (slotIn(column, std::span(path).subspan(leading)))
+            return {.column = firstColumn, .quantity = &column, .isFurther = true};
     throw InputError(expectedForm(layout));
 }
 
-std::string_view quantityAt(const TableLayout& layout, std::size_t column) {
-    for (const Quantity& quantity : layout.quantities) {
-        if (column < quantity.columns().size())
-            return quantity.name;
-        column -= quantity.columns().size();
-    }
-    return {};
-}
-
-Selection selectionOf(const Table& table, const Path& path, const Probe::Slot& slot) {
+Selection selectionOf(const Table& table, const Path& path, const Probe::Slot& slot, Figure figure) {
     const auto keys = std::span(path).subspan(1, std::min(keyCountIn(table, path), path.size() - 1));
-    return {.keys = {keys.begin(), keys.end()}, .quantity = quantityAt(table.layout, slot.column)};
+    Selection selection{.keys = {keys.begin(), keys.end()}};
+    if (slot.quantity != nullptr) {
+        selection.quantity = slot.quantity->name;
+        selection.figure = slot.quantity->overStep ? figure : Figure::Mean;
+    }
+    if (slot.isFurther)
+        selection.columns.emplace_back(selection.quantity);
+    return selection;
 }
 
 } // namespace
 
-Probe::Probe(const Level& level, const Path& path) : Probe(level, path, tableNamed(path.front().text)) {}
+Probe::Probe(const Level& level, const Path& path, Figure figure)
+    : Probe(level, path, figure, tableNamed(path.front().text)) {}
 
-Probe::Probe(const Level& level, const Path& path, const Table& table)
-    : slot_(findSlot(table, path)), reader_(table.select(level, selectionOf(table, path, slot_))),
-      rows_(table.layout) {}
+Probe::Probe(const Level& level, const Path& path, Figure figure, const Table& table)
+    : slot_(findSlot(table, path)), reader_(table.select(level, selectionOf(table, path, slot_, figure))),
+      layout_(std::make_shared<const TableLayout>(
+          table.layout.with(furtherColumns(table.layout, selectionOf(table, path, slot_, figure))))),
+      rows_(*layout_) {}
 
 std::span<const double> Probe::read(const Snapshot& now) {
     rows_.clear();
     reader_.addRows(now, rows_);
     values_.resize(rows_.size());
-    for (std::size_t row = 0; row < values_.size(); ++row) {
-        const auto cells = rows_.numbers(row).subspan(slot_.column);
-        values_[row] = slot_.time     ? rows_.time(row)
-                       : slot_.length ? length(Vec3{cells[0], cells[1], cells[2]})
-                                      : cells[0];
-    }
+    for (std::size_t row = 0; row < values_.size(); ++row)
+        values_[row] = slot_.time ? rows_.time(row) : rows_.numbers(row)[slot_.column];
     return values_;
 }
 

@@ -8,8 +8,8 @@ namespace ferretsim {
 /// to timed rows may stop at any key, and then stands for their times.
 class Probe {
 public:
-    /// Throws InputError.
-    Probe(const Level& level, const Path& path);
+    /// `figure` counts if the column is over a step. Throws InputError.
+    Probe(const Level& level, const Path& path, Figure figure = Figure::Mean);
 
     /// One for each row, valid until the next call.
     std::span<const double> read(const Snapshot& now);
@@ -21,18 +21,23 @@ public:
 
     [[nodiscard]] bool timed() const { return rows_.timed(); }
 
+    [[nodiscard]] bool overStep() const { return slot_.quantity != nullptr && slot_.quantity->overStep; }
+    [[nodiscard]] bool needsLoads() const { return reader_.needsLoads; }
+
     /// Where the number is in a row.
     struct Slot {
         std::size_t column = 0;
-        bool length = false; ///< it is the length of the vector that starts there
-        bool time = false;   ///< it is the row's own time
+        const Quantity* quantity = nullptr;
+        bool isFurther = false;
+        bool time = false; ///< it is the row's own time
     };
 
 private:
-    Probe(const Level& level, const Path& path, const Table& table);
+    Probe(const Level& level, const Path& path, Figure figure, const Table& table);
 
     Slot slot_;
     RowReader reader_;
+    std::shared_ptr<const TableLayout> layout_;
     Rows rows_;
     std::vector<double> values_;
 };

@@ -44,6 +44,7 @@ void Reducer::addToMean(double time, std::span<const double> values) {
     const Tally now{std::accumulate(values.begin(), values.end(), 0.0), static_cast<double>(values.size())};
     if (lastTime_) {
         const double span = time - *lastTime_;
+        lastTally_ = overStep_ ? now : lastTally_;
         integral_.sum += (lastTally_.sum + now.sum) * span;
         integral_.count += (lastTally_.count + now.count) * span;
     }
@@ -60,7 +61,7 @@ void Reducer::findCrossing(double time, std::span<const double> values) {
             continue;
         double crossing = time;
         // The condition failed for the last value, so the two differ.
-        if (steady_ && lastTime_)
+        if (steady_ && lastTime_ && i < lastValues_.size())
             crossing -=
                 (time - *lastTime_) * ((values[i] - condition_.threshold) / (values[i] - lastValues_[i]));
         result_ = min(result_.value_or(crossing), crossing);

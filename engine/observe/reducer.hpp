@@ -10,9 +10,9 @@ namespace ferretsim {
 class Reducer {
 public:
     /// `steady` says that the nth value is about the same thing at every time, so that it can be
-    /// interpolated.
-    Reducer(Reduction reduction, const Condition& condition, bool steady)
-        : reduction_(reduction), condition_(condition), steady_(steady) {}
+    /// interpolated. `overStep` says that each value is a mean since the time before.
+    Reducer(Reduction reduction, const Condition& condition, bool steady, bool overStep = false)
+        : reduction_(reduction), condition_(condition), steady_(steady), overStep_(overStep) {}
 
     void reset();
 
@@ -39,6 +39,7 @@ private:
     Reduction reduction_;
     Condition condition_;
     bool steady_;
+    bool overStep_;
 
     std::optional<double> result_;
     std::optional<double> lastTime_;

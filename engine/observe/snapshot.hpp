@@ -17,6 +17,9 @@ public:
         return *touches_;
     }
 
+    /// 1/s; what turns an impulse of the latest step into a mean force. It is 0 before the first step.
+    [[nodiscard]] double perStep() const { return inverseOrZero(state.time - state.stepStart); }
+
     const Model& model;
     const State& state;
 

@@ -3,7 +3,19 @@
 #include "support/diagnostics.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
+
+std::vector<std::size_t> furtherColumns(const TableLayout& layout, const Selection& selection) {
+    std::vector<std::size_t> places;
+    for (const std::string& column : selection.columns)
+        for (std::size_t place = 0; place < layout.further.size(); ++place)
+            if (equalIgnoringCase(column, layout.further[place].name) &&
+                std::ranges::count(places, place) == 0)
+                places.push_back(place);
+    return places;
+}
 
 std::vector<const Table*> allTables() {
     return {&bodiesTable(),   &jointsTable(), &energyTable(),    &eventsTable(),

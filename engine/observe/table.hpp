@@ -17,13 +17,19 @@ struct Selection {
     std::vector<PathStep> keys = {};   ///< or one for each of the table's keys, as in a measure; timed
                                        ///< rows may have fewer
     std::string_view quantity = {};    ///< if given, no other will be read, so a costly one may be left at 0
+    std::vector<std::string> columns = {}; ///< further ones; each table appends those that it has
+    Figure figure = Figure::Mean;          ///< of the columns that are over a step
 };
+
+/// The places of the selection's columns among the table's further ones.
+std::vector<std::size_t> furtherColumns(const TableLayout& layout, const Selection& selection);
 
 /// A selection with its names looked up. It holds places in the level's order, so it serves any model
 /// compiled from a level that lists the same entities.
 struct RowReader {
     std::function<void(const Snapshot&, Rows&)> addRows;
-    bool several = false; ///< whether it can give more than one row at a time
+    bool several = false;    ///< whether it can give more than one row at a time
+    bool needsLoads = false; ///< whether the run must keep its load record
 };
 
 struct Table {

@@ -47,6 +47,8 @@ void Intervals::advance(std::span<const Island> islands, double endTime) {
 }
 
 void Intervals::advanceIslands(std::span<const Island> islands, const Task& task) {
+    if (State& state = *step_.state; state.loads.kept)
+        state.loads.sweptImpulses.resize(state.contacts.size());
     std::span<const Advanced> results;
     solveTime.time([&] { results = scheduler_.advance(islands, workers_); });
 
@@ -60,6 +62,9 @@ void Intervals::advanceIslands(std::span<const Island> islands, const Task& task
                 half.bodies.insert(half.bodies.end(), island.bodies.begin(), island.bodies.end());
                 continue;
             }
+            if (island.state->loads.kept && results[i].method != Method::Stay)
+                for (const Index body : island.bodies)
+                    island.state->loads.bodies[body].solvedSeconds += done;
             finishIsland(island, results[i].outcome);
             if (done < task.seconds)
                 rests.push_back({{island.bodies.begin(), island.bodies.end()},

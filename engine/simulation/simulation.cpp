@@ -49,6 +49,11 @@ void Simulation::keepHistory() {
     run_->stepper.startHistory(run_->model, run_->state);
 }
 
+void Simulation::keepLoads() {
+    run_->state.loads.kept = true;
+    beginLoadRecord(run_->model, run_->state);
+}
+
 void Simulation::step() {
     run_->stepper.advance(run_->model, run_->state, 1 / run_->model.clock.rate, run_->nextTime());
     ++run_->state.steps;

@@ -48,6 +48,9 @@ public:
     /// called before the first step.
     void keepHistory();
 
+    /// Likewise, from now on its `loads` are those of the latest step.
+    void keepLoads();
+
     /// Advances to the end of the next step. Throws NonFiniteState.
     void step();
 

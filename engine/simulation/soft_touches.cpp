@@ -42,10 +42,10 @@ public:
             normal += contact.normal;
         }
         if (load != nullptr) {
-            touch.point = load->centre;
-            normal = load->normalForce;
-            touch.normalForce = length(load->normalForce);
-            touch.frictionForce = length(load->friction);
+            touch.point = load->push.point;
+            normal = load->push.colliderB == load->collider ? load->push.normal : -load->push.normal;
+            touch.normalForce = length(load->push.normal);
+            touch.frictionForce = length(load->push.friction);
         }
         const SoftContact& central =
             *std::ranges::min_element(contacts_, {}, [&](const SoftContact& contact) {

@@ -11,7 +11,10 @@ Stepper::Stepper(const Execution& execution)
 
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
     const double slack = slackOf(model);
+    state.stepStart = state.time;
     state.history.events.clear();
+    if (state.loads.kept)
+        beginLoadRecord(model, state);
     for (JointState& joint : state.joints)
         if (joint.broken)
             joint.load = {};
@@ -29,10 +32,15 @@ void Stepper::advance(const Model& model, State& state, double seconds, double e
 }
 
 void Stepper::advancePart(const Model& model, State& state, double seconds, double endTime) {
-    if (state.atRest) {
+    if (state.atRest)
         state.time = endTime;
-        return;
-    }
+    else
+        move(model, state, seconds, endTime);
+    if (state.loads.kept)
+        noteStoredForces(model, state, seconds);
+}
+
+void Stepper::move(const Model& model, State& state, double seconds, double endTime) {
     eventTime_.time([&] { events_.beforeAdvancing(state); });
 
     bool allInClosedForm = false;

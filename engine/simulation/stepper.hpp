@@ -26,6 +26,7 @@ public:
 
 private:
     void advancePart(const Model& model, State& state, double seconds, double endTime);
+    void move(const Model& model, State& state, double seconds, double endTime);
     void changeNow(const Model& model, State& state);
 
     Workers workers_;

@@ -1,6 +1,7 @@
 #include "simulation/timeline.hpp"
 
 #include "collision/disturb.hpp"
+#include "dynamics/constraints/joint_reading.hpp"
 #include "laws/wind.hpp"
 #include "simulation/moment.hpp"
 #include "simulation/touches.hpp"
@@ -59,13 +60,27 @@ void followJoints(const Model& model, State& state, std::vector<Index>& bodies) 
     }
 }
 
+/// A blow changes the velocities of bodies alone. Their joints' rotors take their share in the next kick.
+void noteRotorsBefore(const Model& model, State& state, std::span<const Index> struck) {
+    const auto isStruck = [&](Index body) { return std::ranges::find(struck, body) != struck.end(); };
+    for (Index index = 0; index < countOf(model.joints); ++index) {
+        JointState& joint = state.joints[index];
+        if (joint.built && (state.settings.joints[index].armature > 0 || model.joints[index].isGeared) &&
+            (isStruck(model.joints[index].bodyA) || isStruck(model.joints[index].bodyB)) &&
+            !std::exchange(joint.wasStruck, true))
+            joint.rotorRate = readJoint(model, state, index).velocity;
+    }
+}
+
 /// Returns the bodies that they affect, some perhaps more than once.
 std::vector<Index> applyDueEntries(const Model& model, State& state) {
     std::vector<Index> bodies;
     bool everything = false;
     for (; entryIsDue(model, state); ++state.changesMade) {
-        const Affected affected =
-            applyChange(model.timeline[state.changesMade], model, state.settings, state.bodies);
+        const Change& change = model.timeline[state.changesMade];
+        if (std::holds_alternative<Impulse>(change.action))
+            noteRotorsBefore(model, state, change.bodies);
+        const Affected affected = applyChange(change, model, state.settings, state.bodies);
         everything = everything || affected.everything;
         bodies.insert(bodies.end(), affected.bodies.begin(), affected.bodies.end());
         if (affected.joint != noIndex) {

@@ -29,14 +29,6 @@ Manifold storedManifold(const Pair& pair, const Contact& contact) {
     return manifold;
 }
 
-/// From a's centre of mass. `total` is the sum of the forces, and is not zero.
-Vec3 centreOfPressure(const Contact& contact, double total) {
-    Vec3 moment;
-    for (int i = 0; i < contactPoints; ++i)
-        moment += contact.patch.arms[i] * contact.load.normalForces[i];
-    return moment / total;
-}
-
 /// The contact is collided afresh, since the stored one may be some steps old.
 std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) {
     Contact contact = state.contacts[pair.contact];
@@ -69,7 +61,9 @@ std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) 
                       .sliding = sliding};
     const Contact& stored = state.contacts[pair.contact];
     return Piece{touch, contact.load.friction,
-                 normalForce > 0 ? bodies.a.position + centreOfPressure(stored, normalForce) : touch.point};
+                 normalForce > 0
+                     ? bodies.a.position + centreOfPressure(stored.patch, stored.load.normalForces)
+                     : touch.point};
 }
 
 /// Forces add as vectors, and the point is their centre. The rest is from the piece that carries most.

@@ -100,6 +100,17 @@ inline double normalForceOf(const Contact& contact) {
     return forces[0] + forces[1] + forces[2] + forces[3];
 }
 
+/// From a's centre of mass, for those forces or impulses at its points. Without any, it is the first point.
+inline Vec3 centreOfPressure(const ContactPatch<double>& patch, const PerPoint<double>& weights) {
+    Vec3 moment;
+    double total = 0;
+    for (int i = 0; i < contactPoints; ++i) {
+        moment += patch.arms[i] * weights[i];
+        total += weights[i];
+    }
+    return total > 0 ? moment / total : patch.arms[0];
+}
+
 /// Keeps the first impact of the step that began at `stepStart`.
 inline void noteImpact(Contact& contact, double stepStart, double elapsed, double speed) {
     if (contact.impact.time < stepStart)

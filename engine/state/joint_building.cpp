@@ -16,7 +16,8 @@ JointState builtNow(const Model& model, const State& state, Index joint) {
     const Pose bodyB = poseAt(model.joints[joint].bodyB);
     const JointFrames& frames = model.jointDesigns[joint].frames;
     JointState built;
-    built.built = built.everBuilt = true;
+    built.built = true;
+    built.builds = state.joints[joint].builds + 1;
     built.frameA = frames.a;
     built.frameB = frames.builtB(bodyA, bodyB);
     built.restLength = length(bodyA * built.frameA.position - bodyB * built.frameB.position);

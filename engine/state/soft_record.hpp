@@ -2,17 +2,17 @@
 #pragma once
 
 #include "state/contact.hpp"
+#include "state/load_record.hpp"
 
 #include <vector>
 
 namespace ferretsim {
 
-/// What one rigid collider did to a soft body. Forces are means over the step.
+/// What one other collider did to a soft body.
 struct SoftLoad {
     Index collider = 0;
-    Vec3 normalForce;            ///< N; the sum over its points, as vectors
-    Vec3 friction;               ///< N; likewise
-    Vec3 centre;                 ///< of the normal forces
+    Push push;                   ///< N; the mean over the step, with the colliders in the order of their pair
+    bool isOwn = true;           ///< false if the other is a soft body that lists the same push
     Impact impact;               ///< the first point's arrival
     double lastPush = -infinity; ///< s
 };

@@ -13,7 +13,7 @@ double topSpeedOf(const SoftBody& soft, const State& state) {
 
 void reset(State& state, const Model& model) {
     state.steps = 0;
-    state.time = 0;
+    state.time = state.stepStart = 0;
     state.changesMade = 0;
     state.atRest = false;
     state.cappedWind.reset();
@@ -23,6 +23,7 @@ void reset(State& state, const Model& model) {
     for (Index body = 0; body < model.dynamicCount; ++body)
         state.activity[body].asleep = model.bodies[body].startsAsleep;
     state.joints.assign(model.joints.size(), {});
+    state.gears.assign(model.gears.size(), {});
     state.softRecords.assign(model.softBodies.size(), {});
     state.particles.clear();
     for (const SoftBody& soft : model.softBodies) {
@@ -40,6 +41,7 @@ void reset(State& state, const Model& model) {
     state.freeContacts.clear();
     state.closedForms.clear();
     state.history = {};
+    state.loads.kept = false;
     for (Index joint = 0; joint < countOf(model.joints); ++joint)
         updateJoint(model, state, joint);
 }

@@ -8,6 +8,7 @@
 #include "state/contact.hpp"
 #include "state/history.hpp"
 #include "state/joint_state.hpp"
+#include "state/load_record.hpp"
 #include "state/particle.hpp"
 #include "state/soft_record.hpp"
 
@@ -58,6 +59,7 @@ struct CappedWind {
 struct State {
     std::int64_t steps = 0;               ///< whole steps taken
     double time = 0;                      ///< s
+    double stepStart = 0;                 ///< s; of the latest step, or of the one under way
     Index changesMade = 0;                ///< of Model::timeline
     bool atRest = false;                  ///< nothing is awake or moving, so a step would change nothing
     std::optional<CappedWind> cappedWind; ///< the first
@@ -65,6 +67,7 @@ struct State {
     std::vector<BodyState> bodies;
     std::vector<Activity> activity;
     std::vector<JointState> joints;
+    std::vector<GearState> gears;
     std::vector<Particle> particles;     ///< see SoftBody::firstParticle
     std::vector<SoftRecord> softRecords; ///< for each soft body
     Settings settings;
@@ -74,6 +77,7 @@ struct State {
     std::vector<Index> freeContacts;
     std::vector<ClosedForm> closedForms; ///< in no order
     History history;
+    LoadRecord loads;
 };
 
 inline std::span<const Particle> particlesOf(const SoftBody& soft, const State& state) {

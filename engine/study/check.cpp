@@ -26,7 +26,7 @@ void warnOfOverlaps(const Level& level, const Model& model, Diagnostics& diagnos
     const auto nameOfRank = [&](Index rank) { return model.bodyNames[model.listedBodies[rank]]; };
 
     const Simulation start(model);
-    for (const auto& [touch, rankA, rankB] : listedTouches(model, start.state())) {
+    for (const auto& [touch, rankA, rankB, record] : listedTouches(model, start.state())) {
         if (touch.depth <= harmlessDepth(model, touch))
             continue;
         const Index entry = model.bodyEntries[model.listedBodies[rankA]];

@@ -24,7 +24,10 @@ Recorder::Recorder(const Level& level, std::span<const Table* const> tables, con
     : sampling_(sampling) {
     for (const Table* table : tables) {
         readers_.push_back(table->select(level, selection));
-        sample_.tables.emplace_back(table->layout);
+        const std::vector<std::size_t> further = furtherColumns(table->layout, selection);
+        if (!further.empty())
+            longerLayouts_.push_back(std::make_shared<const TableLayout>(table->layout.with(further)));
+        sample_.tables.emplace_back(further.empty() ? table->layout : *longerLayouts_.back());
     }
 }
 
@@ -35,6 +38,10 @@ const Sample& Recorder::sampleOf(const Model& model, const State& state) {
 
 bool Recorder::needsHistory() const {
     return std::ranges::any_of(sample_.tables, &Rows::timed);
+}
+
+bool Recorder::needsLoads() const {
+    return std::ranges::any_of(readers_, &RowReader::needsLoads);
 }
 
 void Recorder::observe(const Instant& instant) {

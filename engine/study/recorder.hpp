@@ -45,6 +45,7 @@ public:
     void writeTo(SampleWriter* writer) { writer_ = writer; }
 
     [[nodiscard]] bool needsHistory() const override;
+    [[nodiscard]] bool needsLoads() const override;
     void observe(const Instant& instant) override;
 
 private:
@@ -53,6 +54,7 @@ private:
 
     Sampling sampling_;
     std::vector<RowReader> readers_;
+    std::vector<std::shared_ptr<const TableLayout>> longerLayouts_;
     Sample sample_;
     SampleWriter* writer_ = nullptr;
 };

@@ -56,6 +56,7 @@ Replay loadReplay(const std::filesystem::path& file, Diagnostics& diagnostics) {
     // If one of its joints cannot be built, the run was given --keep-going.
     Level level = parseLevel(made->level, (file / "level").string(), {}, diagnostics, made->levelFiles, true);
     Selection selection = selectionIn(*stored, level);
+    selection.columns = furtherColumnsIn(*stored);
     return {std::move(level), tables, std::move(selection), secondSampleTime(*stored)};
 }
 

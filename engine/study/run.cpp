@@ -9,6 +9,8 @@ bool Run::toEnd(std::span<Observer* const> observers, const Proceed& proceed) {
     end_ = momentAt(model_.clock.seconds, model_.clock.rate);
     if (std::ranges::any_of(observers, &Observer::needsHistory))
         simulation_.keepHistory();
+    if (std::ranges::any_of(observers, &Observer::needsLoads))
+        simulation_.keepLoads();
     while (show()) {
         if (proceed && !proceed(static_cast<double>(steps()) / static_cast<double>(end_.allSteps())))
             return false;

@@ -24,6 +24,15 @@ std::vector<const Table*> tablesIn(const OutputReader& file) {
     return tables;
 }
 
+std::vector<std::string> furtherColumnsIn(const OutputReader& file) {
+    std::vector<std::string> columns;
+    for (const TableLayout* layout : file.tables())
+        for (const Quantity& column : layout->further)
+            if (file.hasFurther(*layout, column.name))
+                columns.emplace_back(column.name);
+    return columns;
+}
+
 std::vector<const Table*> joined(std::vector<const Table*> tables, std::span<const Table* const> more) {
     for (const Table* table : more)
         if (std::ranges::count(tables, table) == 0)

@@ -18,4 +18,7 @@ std::vector<const Table*> tablesIn(const OutputReader& file);
 /// `tables`, followed by those of `more` that are not among them.
 std::vector<const Table*> joined(std::vector<const Table*> tables, std::span<const Table* const> more);
 
+/// The further columns of any of its tables.
+std::vector<std::string> furtherColumnsIn(const OutputReader& file);
+
 } // namespace ferretsim

@@ -43,7 +43,7 @@ void aimContactPositions(IslandSystem& system, const Kick& kick) {
     const double rate = 1 / tau;
     const double half = tau / 2;
     for (ContactRows& rows : system.contacts.near) {
-        for (int i = 0; i < rows.pointCount(); ++i) {
+        for (int i = 0; i < rows.pointCount() && !rows.gives(); ++i) {
             double gap = rows.gap(i) > tolerance::exactRecycling * rows.size() ? rows.gap(i) : 0;
             gap += rows.flying[i] ? tolerance::pileSlop * rows.size() : 0;
             rows.goal.least[i] =
@@ -66,7 +66,7 @@ void aimContactVelocities(IslandSystem& system, double tau, double threshold) {
             const double expected = now + rows.speed(i, rows.acceleration) * (tau / 2);
             return max(expected, rows.contact->surface.restitution > 0 ? -infinity : now) >= -threshold;
         };
-        for (int i = 0; i < rows.pointCount(); ++i) {
+        for (int i = 0; i < rows.pointCount() && !rows.gives(); ++i) {
             const bool holds = (rows.isLoaded(i) && rows.gap(i) <= rows.size() * tolerance::pileSlop) ||
                                (rows.isClosed(i) && isSlow(i));
             rows.goal.least[i] = holds ? 0 : unconstrained;

@@ -1,5 +1,6 @@
 #include "dynamics/advance/exact_driver.hpp"
 
+#include "dynamics/advance/compliance.hpp"
 #include "dynamics/advance/contact_stages.hpp"
 #include "dynamics/advance/impacts.hpp"
 #include "dynamics/advance/motor_braking.hpp"
@@ -30,6 +31,7 @@ Outcome ExactDriver::advance(const Island& island, double mostIterations) {
     contradictory_ = false;
     system_.load(island, substep_, mostIterations);
     soft_.load(island, system_.nodes);
+    loads_.start();
 
     if (!mayBeSteady(island) || !(wasSteady(island) ? takeWholeInterval() : takeFirstInterval())) {
         look();
@@ -178,6 +180,8 @@ double ExactDriver::longestPart() {
     double longest = min(horizon_, max(longestForTurning(system_, horizon_), shortestPart()));
     if (!system_.joints.empty())
         longest = min(longest, min(longestForJoints(system_, substep_), bendSeconds_));
+    if (!system_.contacts.pads.empty())
+        longest = min(longest, longestForPads(system_, substep_));
     return soft_.empty() ? longest : min(longest, soft_.longestPart(substep_));
 }
 
@@ -306,6 +310,7 @@ void ExactDriver::drift(double tau) {
     system_.accuracy.finestStep = min(system_.accuracy.finestStep, planned_);
     surprise_ = convergence_.first;
     followKick(Kick{tau, owed_}.seconds(), convergence_, 2 * owed_);
+    loads_.noteKick(system_, Kick{tau, owed_}.seconds(), showsForces(tau + 2 * owed_));
     keepForces({tau, owed_});
     soft_.settle(HalfKick::BeforeDrift, tau);
     system_.nodes.drift(tau);
@@ -345,6 +350,7 @@ void ExactDriver::kickAfterDrift(double tau) {
     system_.record(convergence, elapsed_);
     surprise_ = max(surprise_, convergence.first);
     followKick(tau / 2, convergence, tau);
+    loads_.noteKick(system_, tau / 2, showsForces(tau));
     keepForces({tau});
     soft_.settle(HalfKick::AfterDrift, tau);
     if (isFinished())
@@ -357,10 +363,10 @@ void ExactDriver::kickAfterDrift(double tau) {
 
 // With the stored forces as the first guess.
 void ExactDriver::beginKick(HalfKick half, const Kick& kick) {
-    if (kick.owed > 0)
-        system_.nodes.kick(kick.owed);
-    system_.nodes.kick(kick.tau / 2);
+    system_.nodes.kick(kick.seconds());
     soft_.kick(half, kick.tau);
+    if (!system_.contacts.pads.empty())
+        aimPads(system_, kick.seconds(), kick.tau, half == HalfKick::BeforeDrift, planned_);
 }
 
 void ExactDriver::followKick(double seconds, const Convergence& convergence, double sinceLast) {
@@ -395,7 +401,8 @@ void ExactDriver::store() {
     const bool moved = !system_.isSpent() && undoOverlap(system_, elapsed_);
     system_.accuracy.overlap = deepestOverlap(system_.contacts);
     system_.accuracy.jointGap = system_.joints.widestGap();
-    const bool steady = surprise_ < settings.steady && !moved && elapsed_ == island.seconds;
+    const bool steady =
+        surprise_ < settings.steady && !moved && elapsed_ == island.seconds && system_.contacts.pads.empty();
     const bool balanced = steady && surprise_ < settings.still && !system_.contacts.near.empty() &&
                           mayBeSteady(island) &&
                           std::ranges::all_of(system_.nodes.dynamic(), [&](const Node& node) {

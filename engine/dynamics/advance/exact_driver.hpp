@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/advance/impact_timer.hpp"
+#include "dynamics/advance/load_recorder.hpp"
 #include "dynamics/advance/stride.hpp"
 #include "dynamics/constraints/joint_goals.hpp"
 #include "dynamics/soft/soft_island.hpp"
@@ -59,6 +60,7 @@ private:
     SoftIsland soft_;
     Stride stride_;
     ImpactTimer timer_;
+    LoadRecorder loads_;
     double substep_ = 0;     ///< s
     double threshold_ = 0;   ///< m/s; of an impact
     double elapsed_ = 0;     ///< s into the interval

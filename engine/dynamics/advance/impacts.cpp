@@ -1,5 +1,6 @@
 #include "dynamics/advance/impacts.hpp"
 
+#include "dynamics/advance/load_recorder.hpp"
 #include "dynamics/constraints/joint_goals.hpp"
 
 namespace ferretsim {
@@ -17,7 +18,7 @@ struct Instant {
     /// Of each point that has arrived, else 0.
     [[nodiscard]] PerPoint<double> closingSpeeds(const ContactRows& rows) const {
         PerPoint<double> speeds{};
-        for (int i = 0; i < rows.pointCount(); ++i)
+        for (int i = 0; i < rows.pointCount() && !rows.gives(); ++i)
             speeds[i] = hasArrived(rows, i) ? max(-rows.speed(i, rows.velocity), 0) : 0;
         return speeds;
     }
@@ -41,7 +42,7 @@ void aimImpact(IslandSystem& system, ContactRows& rows, const Instant& instant, 
     const bool waits = surface.restitution > 0 && rows.blows < solverSettings.impacts.mostBlows;
     const PerPoint<double> closing = instant.closingSpeeds(rows);
     for (int i = 0; i < rows.pointCount(); ++i) {
-        const bool holds = rows.isClosed(i) && (rows.isLoaded(i) || !waits);
+        const bool holds = !rows.gives() && rows.isClosed(i) && (rows.isLoaded(i) || !waits);
         rows.goal.least[i] = closing[i] > instant.threshold ? (bounces ? surface.restitution * closing[i] : 0)
                              : holds                        ? 0
                                                             : unconstrained;
@@ -110,11 +111,12 @@ struct Round {
 /// Restitution and friction together can add energy: a rough elastic box would gain 41%. The same impact
 /// without restitution never does, and the velocities are then taken between the two where the gain is zero.
 /// At the share s of the way it is (1 − s)·E₀ + s·E₁ − s·(1 − s)·K, with K the energy of their difference.
-void guardEnergy(IslandSystem& system, const Round& round) {
+/// Returns the share of the elastic impact.
+double guardEnergy(IslandSystem& system, const Round& round) {
     NodeSet& nodes = system.nodes;
     const double elastic = energyGained(system);
     if (elastic <= nodes.kineticEnergy() * solverSettings.impacts.harmlessGain)
-        return;
+        return 1;
     std::vector<Twist<double>> bounced;
     for (Node& node : nodes.dynamic())
         bounced.push_back(std::exchange(node.velocity, node.saved));
@@ -128,6 +130,7 @@ void guardEnergy(IslandSystem& system, const Round& round) {
         min((sqrt(square(slope) - 4 * difference * plastic) - slope) * inverseOrZero(2 * difference), 1);
     for (Index index = 0; index < nodes.dynamicCount(); ++index)
         nodes[index].velocity += (bounced[index] - nodes[index].velocity) * share;
+    return share;
 }
 
 } // namespace
@@ -138,7 +141,7 @@ Arrival nextArrival(ContactRows& rows, double threshold, double owed) {
     Arrival first;
     rows.flying = {};
     for (int i = 0; i < rows.pointCount(); ++i) {
-        if (rows.isLoaded(i))
+        if (rows.isLoaded(i) || rows.gives())
             continue;
         const double gap = max(rows.gap(i), 0);
         const double pressed = rows.speed(i, rows.acceleration);
@@ -160,7 +163,7 @@ Arrival nextArrival(ContactRows& rows, double threshold, double owed) {
 bool isImpactDue(const IslandSystem& system, double threshold, double owed) {
     for (const ContactRows& rows : system.contacts.near)
         for (int i = 0; i < rows.pointCount(); ++i)
-            if (!rows.isLoaded(i) && rows.isClosed(i) &&
+            if (!rows.isLoaded(i) && rows.isClosed(i) && !rows.gives() &&
                 rows.speed(i, rows.velocity) + min(rows.speed(i, rows.acceleration), 0) * owed < -threshold)
                 return true;
     return false;
@@ -203,13 +206,18 @@ bool resolveImpacts(IslandSystem& system, double threshold, double elapsed, doub
             return count > 0;
         system.nodes.saveVelocities();
         present.solve(system, true);
-        if (!present.mayGain)
-            guardEnergy(system, present);
+        const Island& island = system.island();
+        const std::vector<Push> elastic = island.state->loads.kept ? pushesOf(system) : std::vector<Push>{};
+        const double share = present.mayGain ? 1 : guardEnergy(system, present);
         if (system.isSpent()) {
             system.nodes.restoreVelocities();
             return true;
         }
         system.joints.account(system.problem());
+        if (island.state->loads.kept) {
+            notePushes(*island.model, *island.state, elastic, share);
+            notePushes(*island.model, *island.state, pushesOf(system), 1 - share);
+        }
     }
 }
 

@@ -35,9 +35,15 @@ public:
         if (method == Method::Exact || method == Method::TryExact)
             return exact_.advance(island, method == Method::TryExact ? iterationsToTry(island) : infinity);
         PileKernels& pile = pileKernels();
+        LoadRecord& loads = island.state->loads;
+        for (const Index pair : island.pairs.first(loads.kept ? island.pairs.size() : 0))
+            loads.sweptImpulses[island.state->pairs[pair].contact] = {};
         if (!pile.solve(island, method == Method::CalmPile, workers) && planner_.affordsExactness(island))
             return exact_.advance(island, infinity);
-        return {island.seconds, pile.store(island)};
+        const Accuracy accuracy = pile.store(island);
+        if (loads.kept)
+            collectSweptImpulses(*island.model, *island.state, island.pairs);
+        return {island.seconds, accuracy};
     }
 
     /// One alone would leave all lanes but one to waste memory.

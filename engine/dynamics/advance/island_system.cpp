@@ -18,6 +18,8 @@ void IslandSystem::load(const Island& island, double substep, double mostIterati
     problem_.masses.clear();
     for (const Index body : island.bodies)
         problem_.masses.push_back(island.model->bodies[body].mass);
+    for (const Pad& pad : contacts.pads)
+        problem_.masses.push_back(problem_.masses[pad.node]);
     problem_.weigh();
     double squared = 0;
     for (const Node& node : nodes.dynamic())
@@ -41,7 +43,7 @@ void IslandSystem::outdateProblem() {
 
 void IslandSystem::aim(ContactRows& rows, double seconds, double give) {
     give_ = give;
-    if (!rows.hasRows() && normalForceOf(*rows.contact) > 0)
+    if (!rows.hasRows() && (normalForceOf(*rows.contact) > 0 || rows.gives()))
         rows.addTo(problem(), nodes);
     if (rows.hasRows())
         rows.aim(problem_, nodes, seconds, give);
@@ -105,7 +107,8 @@ Tolerance IslandSystem::toleranceFor(double seconds) const {
         max(min(settings.radiiInPart * nodes.leastSize() / seconds, settings.shareOfLoad * loadSpeed_),
             settings.leastEnough);
     return {.negligible = settings.negligible,
-            .reduction = settings.reduction,
+            // A pad is so soft that its first residual would dwarf those of the other rows.
+            .reduction = contacts.pads.empty() ? settings.reduction : 0,
             .enough = enough,
             .settled = min(enough, settings.shareOfTurning * nodes.fastestTurning()),
             .isJumble =
@@ -155,7 +158,8 @@ void IslandSystem::record(const Convergence& convergence, double elapsed) {
     const std::span<const Index> ends = problem_.nodesOf(problem_.constraints[convergence.worst]);
     const Index first = problem_.bodyAt(ends.front());
     accuracy.shortfall = {island_->state->time + island_->start + elapsed, convergence.last,
-                          island_->bodies[first], ends.size() > 1 ? island_->bodies[ends[1]] : noIndex};
+                          island_->bodies[first],
+                          ends.size() > 1 && nodes.isDynamic(ends[1]) ? island_->bodies[ends[1]] : noIndex};
 }
 
 void IslandSystem::noteImpact(const ContactRows& rows, double elapsed, double speed) const {

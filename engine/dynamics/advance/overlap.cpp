@@ -8,8 +8,9 @@
 namespace ferretsim {
 namespace {
 
+/// A contact that gives is meant to be deep.
 double depthOf(const ContactRows& rows) {
-    return -std::ranges::min(rows.contact->load.gaps);
+    return rows.gives() ? -infinity : -std::ranges::min(rows.contact->load.gaps);
 }
 
 /// The share of the displacements, which the nodes have for velocities, for which the contacts' planes still
@@ -38,8 +39,9 @@ void displace(IslandSystem& system, double seconds, bool shutsJoints) {
         const double slop = rows.size() * tolerance::exactSlop;
         for (int i = 0; i < rows.pointCount(); ++i) {
             const double sunk = shutsJoints ? 0 : max(-rows.gap(i) - max(rows.oldDepth, slop), 0);
-            rows.goal.least[i] =
-                sunk + overlapShift(rows.gap(i) + sunk, slop, rows.contact->surface.softness, seconds);
+            rows.goal.least[i] = rows.gives() ? unconstrained
+                                              : sunk + overlapShift(rows.gap(i) + sunk, slop,
+                                                                    rows.contact->surface.softness, seconds);
         }
         system.aim(rows, 0, solverSettings.overlap.give);
     }

@@ -26,7 +26,7 @@ double longestForContacts(const IslandSystem& system, double longest, const Bend
 double workOnCurves(IslandSystem& system) {
     double work = 0;
     for (const ContactRows& rows : system.contacts.near) {
-        if (!rows.hasRows())
+        if (!rows.hasRows() || rows.gives())
             continue;
         const std::span<const Row> points =
             system.problem().rowsOf(system.problem().constraints[rows.constraint]);
@@ -34,6 +34,20 @@ double workOnCurves(IslandSystem& system) {
             work += points[i].impulse * max(rows.goal.least[i], 0);
     }
     return work;
+}
+
+/// rad/s; see Vibration::rate.
+double ringingOf(const NodeSet& nodes, const JointLink& link, const JointFreedom& spring, double mobility) {
+    if (link.setup.stiffness * mobility == 0)
+        return 0;
+    const auto accelerationOf = [&](Index node) {
+        return nodes.isDynamic(node) ? nodes[node].reaction + Twist<double>{nodes[node].load.acceleration, {}}
+                                     : Twist<double>{};
+    };
+    const Vibration vibration{
+        link.setup.stiffness, mobility, spring.force, spring.rate(link.relative(nodes, &Node::velocity)),
+        spring.rate(link.arms.relative(accelerationOf(link.nodeA), accelerationOf(link.nodeB)))};
+    return vibration.rate();
 }
 
 } // namespace
@@ -91,15 +105,18 @@ double longestForJoints(IslandSystem& system, double substep) {
     for (Node& node : nodes.dynamic())
         node.swingStiffness = {};
     double springs = 0;
+    double ringing = 0;
     double swings = 0;
     for (const JointLink& link : system.joints.links) {
         nodes[link.nodeA].swingStiffness += link.leversA * link.tension;
         nodes[link.nodeB].swingStiffness += link.leversB * link.tension;
         for (const JointFreedom& freedom : system.joints.freedomsOf(link)) {
             const double mobility = system.problem().rows[freedom.at].mobility;
-            if (freedom.row.kind.role == Role::Spring)
+            if (freedom.row.kind.role == Role::Spring) {
                 springs =
                     max(springs, max(link.setup.stiffness * mobility, square(link.setup.damping * mobility)));
+                ringing = max(ringing, ringingOf(nodes, link, freedom, mobility));
+            }
             if (freedom.side != 0 && freedom.row.kind.followsSwing())
                 for (const Index node : {link.nodeA, link.nodeB})
                     nodes[node].swingStiffness += Vec3{1, 1, 1} * abs(freedom.force);
@@ -110,7 +127,8 @@ double longestForJoints(IslandSystem& system, double substep) {
     for (const Node& node : nodes.dynamic())
         swings = max(swings, largest(scaled(node.swingStiffness, node.response->inverseInertia)));
     springs = min(springs / square(settings.longestSpring), square(settings.mostSpringParts / substep));
-    const double rate = sqrt(max(springs, swings / square(settings.longestSwing)));
+    ringing = min(ringing / solverSettings.ringing.springAngle, solverSettings.ringing.mostParts / substep);
+    const double rate = max(sqrt(max(springs, swings / square(settings.longestSwing))), ringing);
     return max(1 / rate, substep / solverSettings.exact.mostParts);
 }
 

@@ -6,6 +6,34 @@
 
 namespace ferretsim {
 
+/// A spring as it is at one moment, taken for a harmonic oscillator.
+struct Vibration {
+    double stiffness = 0;
+    double mobility = 0;
+    double force = 0;
+    double speed = 0;
+    double acceleration = 0;
+
+    /// In mid-swing.
+    [[nodiscard]] double topSpeed() const {
+        return sqrt(square(speed) + square(acceleration) / (stiffness * mobility));
+    }
+
+    /// Of its force, if it had that top speed.
+    [[nodiscard]] double amplitudeAt(double top) const { return top * sqrt(stiffness / mobility); }
+
+    /// The force by which its changes are judged.
+    [[nodiscard]] double scale() const {
+        return max(abs(force), amplitudeAt(max(topSpeed(), solverSettings.ringing.leastSpeed)));
+    }
+
+    /// rad/s; its frequency, or less if it only trembles under a steady load. In a time t its force curves
+    /// away from a straight line by (rate·t)²/2 of the scale.
+    [[nodiscard]] double rate() const {
+        return sqrt(stiffness * mobility * amplitudeAt(topSpeed()) / scale());
+    }
+};
+
 /// Near anything, a body with corners turns only so far between two looks at its contacts.
 double longestForTurning(const IslandSystem& system, double longest);
 

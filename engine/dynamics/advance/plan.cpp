@@ -100,6 +100,8 @@ Method Planner::methodFor(const Island& island) {
         return Method::Stay;
     if (isLinkage(island))
         return Method::Linkage;
+    if (hasGears(island) || hasContactThatGives(island)) // sweeps know neither
+        return unlessScattered(island, Method::Exact);
     const double links = static_cast<double>(island.pairs.size()) +
                          static_cast<double>(island.joints.size()) * planSettings.contactsForJoint;
     return links <= planSettings.crowd && !isNet(island) ? unlessScattered(island, Method::Exact)

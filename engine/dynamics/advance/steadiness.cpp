@@ -19,7 +19,7 @@ bool mayBeSteady(const Island& island) {
     constexpr double still = solverSettings.steady.still;
     const Model& model = *island.model;
     const State& state = *island.state;
-    if (!island.joints.empty() || island.hasSoftBodies)
+    if (!island.joints.empty() || island.hasSoftBodies || hasContactThatGives(island))
         return false;
     const auto isSteady = [&](Index index) {
         const Body& body = model.bodies[index];

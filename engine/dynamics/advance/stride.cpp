@@ -10,16 +10,18 @@ namespace {
 
 constexpr const SolverSettings::Strides& strideSettings = solverSettings.strides;
 
-/// Whether a motor that pushes with all its force will reach its speed in the drift.
+/// Whether a motor or a joint's friction that pushes with all its force will reach its speed in the drift.
 bool motorCatchesUp(IslandSystem& system, const Kick& kick) {
     return std::ranges::any_of(system.joints.links, [&](const JointLink& link) {
-        const JointFreedom* motor = system.joints.motorOf(link);
-        if (motor == nullptr || system.problem().rows[motor->at].holds)
-            return false;
-        const double error = system.problem().rows[motor->at].error;
-        const double gain = motor->rate(link.relative(system.nodes, &Node::velocity) -
-                                        link.relative(system.nodes, &Node::saved));
-        return error * (error + gain * kick.tau / kick.seconds()) < 0;
+        return std::ranges::any_of(system.joints.freedomsOf(link), [&](const JointFreedom& freedom) {
+            const Role role = freedom.row.kind.role;
+            const Row& row = system.problem().rows[freedom.at];
+            if ((role != Role::Motor && role != Role::Friction) || row.holds)
+                return false;
+            const double gain = freedom.rate(link.relative(system.nodes, &Node::velocity) -
+                                             link.relative(system.nodes, &Node::saved));
+            return row.error * (row.error + gain * kick.tau / kick.seconds()) < 0;
+        });
     });
 }
 

@@ -31,23 +31,31 @@ int ContactRows::frictionRows() const {
 
 // Rolling and pivoting are scaled by the contact's size, so that every row is in m/s.
 void ContactRows::addTo(Problem& problem, const NodeSet& nodes) {
-    const std::array ends{nodeA, nodeB};
+    std::array ends{nodeA, nodeB, noIndex};
     const std::size_t count = nodes.isDynamic(nodeB) ? 2 : 1;
+    ends[count] = nodes.dynamicCount() + pad;
     const int friction = frictionRows();
-    constraint = problem.beginConstraint(std::span(ends).first(count),
+    constraint = problem.beginConstraint(std::span(ends).first(count + (gives() ? 1 : 0)),
                                          pointCount() + friction + (geometry.resists ? 3 : 0));
     const ContactFrame<double> frame = geometry.frame;
     const Node& a = nodes[nodeA];
     const Node& b = nodes[nodeB];
-    const auto addRow = [&](const Vec3& force, const Vec3& torque) __attribute__((always_inline)) {
+    const auto addRow = [&](const Vec3& force, const Vec3& torque, double onPad = 0)
+        __attribute__((always_inline)) {
         const Term ofA = a.termOf({force, torque + cross(frame.armA, force)});
-        if (count == 2)
-            problem.addRow(ofA, b.termOf({-force, cross(force, frame.armB) - torque}));
-        else
+        const Wrench<double> onB{-force, cross(force, frame.armB) - torque};
+        if (gives()) {
+            std::array<Term, 3> terms{ofA, count == 2 ? b.termOf(onB) : ofA, ofA};
+            terms[count] = {Spatial::of({onPad, 0, 0}, {}), 0};
+            problem.addRowOf(std::span(terms).first(count + 1));
+        } else if (count == 2) {
+            problem.addRow(ofA, b.termOf(onB));
+        } else {
             problem.addRow(ofA);
+        }
     };
     for (const ContactPoint<double>& point : std::span(geometry.points).first(pointCount()))
-        addRow(frame.n, frame.t1 * point.lever1 + frame.t2 * point.lever2);
+        addRow(frame.n, frame.t1 * point.lever1 + frame.t2 * point.lever2, padRoot);
     if (friction > 0) {
         addRow(frame.t1, frame.n * geometry.shift1);
         addRow(frame.t2 * geometry.across, frame.n * (geometry.shift2 * geometry.across));

@@ -20,6 +20,8 @@ struct ContactRows {
     Index nodeB = 0;
     Index track = 0;            ///< its pair's place among the island's
     Index constraint = noIndex; ///< in the problem, once it has rows there
+    Index pad = noIndex;        ///< among the island's, if it gives: see advance/compliance.hpp
+    double padRoot = 0;         ///< its points' Jacobian on that
     ContactGeometry<double> geometry;
     ContactGoal<double> goal; ///< of the latest solve
 
@@ -33,6 +35,7 @@ struct ContactRows {
     int blows = 0;           ///< how often it has been struck at this instant
 
     [[nodiscard]] bool hasRows() const { return constraint != noIndex; }
+    [[nodiscard]] bool gives() const { return pad != noIndex; }
     [[nodiscard]] int pointCount() const { return geometry.pointCount; }
     [[nodiscard]] double gap(int point) const { return contact->load.gaps[point]; }
     [[nodiscard]] double size() const { return contact->patch.size; }

@@ -38,6 +38,24 @@ void ContactSet::load(const Island& island, const NodeSet& nodes) {
         track.isCylinderB = !nodes.isAtRest(track.nodeB) && isCylinder(pair.colliderB);
         track.isPlane = std::holds_alternative<Plane>(island.model->colliders[pair.colliderB].shape);
     }
+    pads.clear();
+    if (island.model->pairs.mayGive())
+        findPads();
+}
+
+// The triangles of a mesh share one.
+void ContactSet::findPads() {
+    const Pair* last = nullptr;
+    for (Track& track : tracks_) {
+        const Pair& pair = *track.pair;
+        const PairCoefficients materials = materialsOf(*island_->model, pair);
+        if (materials.stiffness == infinity)
+            continue;
+        if (last == nullptr || last->colliderA != pair.colliderA || last->colliderB != pair.colliderB)
+            pads.push_back({materials.stiffness, materials.damping, track.nodeA});
+        track.pad = countOf(pads) - 1;
+        last = &pair;
+    }
 }
 
 double ContactSet::pathLengthOf(const Track& track, const NodeSet& nodes) const {
@@ -84,8 +102,11 @@ double ContactSet::clearSeconds(const Track& track, const NodeSet& nodes) const 
 }
 
 // Bodies that move together keep their contact however far they go, unless that may take it into another
-// zone. A wheel that only spins keeps it too, unless it has a grain.
+// zone. A wheel that only spins keeps it too, unless it has a grain. One that gives pushes by its exact
+// depth.
 bool ContactSet::hasMoved(const Track& track, const NodeSet& nodes) const {
+    if (track.pad != noIndex)
+        return true;
     const Pair& pair = *track.pair;
     const double most = tolerance::exactRecycling * pair.size;
     const Node& a = nodes[track.nodeA];
@@ -166,6 +187,7 @@ void ContactSet::look(const NodeSet& nodes, double horizon) {
         rows.nodeA = track.nodeA;
         rows.nodeB = track.nodeB;
         rows.track = index;
+        rows.pad = track.pad;
         rows.clearSeconds = clearSeconds(track, nodes);
         rows.oldDepth = track.firstDepth;
         rows.place();
@@ -178,7 +200,7 @@ bool ContactSet::wouldSink(const NodeSet& nodes, double seconds) const {
         const Pair& pair = *track.pair;
         const Node& a = nodes[track.nodeA];
         const Node& b = nodes[track.nodeB];
-        if (track.isPlane || !isFast(track, nodes, seconds))
+        if (track.isPlane || track.pad != noIndex || !isFast(track, nodes, seconds))
             return false;
         const BodyState nowA = a.kinematics();
         const BodyState nowB = kinematicsOfB(track, nodes);

@@ -4,12 +4,20 @@
 
 namespace ferretsim {
 
+/// The spring and damper of two shapes whose contact gives.
+struct Pad {
+    double stiffness = 0; ///< N/m
+    double damping = 0;   ///< N·s/m
+    Index node = 0;       ///< of the first shape
+};
+
 /// An island's pairs while the exact driver advances it. Most of them stay clear for most of a step. Each
 /// remembers how clear it was, and is collided again only when its bodies may have used that up.
 class ContactSet {
 public:
     /// The pairs that have points, and may touch before the last look's horizon.
     std::vector<ContactRows> near;
+    std::vector<Pad> pads;
 
     void load(const Island& island, const NodeSet& nodes);
 
@@ -39,6 +47,7 @@ private:
         Pair* pair = nullptr;
         Index nodeA = 0;
         Index nodeB = 0;
+        Index pad = noIndex;
         Vec3 axis;            ///< along which they were apart, or zero if that is not known
         Vec3 spacing;         ///< of the two nodes
         Vec3 velocity;        ///< of a over b
@@ -62,6 +71,7 @@ private:
     [[nodiscard]] BodyState kinematicsOfB(const Track& track, const NodeSet& nodes) const;
     [[nodiscard]] bool needsLook(const Track& track, const NodeSet& nodes, double seconds) const;
     [[nodiscard]] bool mayClose(const Track& track, const NodeSet& nodes, double seconds) const;
+    void findPads();
     void collide(Track& track, const NodeSet& nodes);
 
     const Island* island_ = nullptr;

@@ -19,6 +19,8 @@ struct RowAim {
     const JointSetup<double>& setup;
     double give; ///< the compliance of a lock, over its mobility
 
+    [[nodiscard]] Role role() const { return freedom.row.kind.role; }
+
     void hold(double target) const {
         row.error -= target;
         row.compliance = give * row.mobility;
@@ -35,11 +37,25 @@ struct RowAim {
 
     /// It pushes for `seconds`, on top of an impulse that it `owes`.
     void drive(double target, double compliance, double seconds, double owes = 0) const {
-        const double most = freedom.row.kind.role == Role::Motor ? setup.motorForce * seconds : infinity;
+        const double most = role() == Role::Motor      ? setup.motorForce * seconds
+                            : role() == Role::Friction ? setup.friction * seconds
+                                                       : infinity;
         row.error -= target + compliance * owes;
         row.compliance = compliance;
         row.setBounds(owes - most, owes + most);
         row.holds = abs(row.impulse - owes) < most * (1 - 1e-9);
+    }
+
+    /// For a row that is no lock, limit or spring, in a kick of `seconds` at a drift of `tau`.
+    void push(double seconds, double tau) const {
+        if (role() == Role::Motor)
+            drive(motorRate(setup, freedom.value, tau), 0, seconds, setup.targetForce * seconds);
+        else if (role() == Role::Friction)
+            drive(0, 0, seconds);
+        else if (role() == Role::Armature)
+            drive(freedom.rotorRate, 1 / setup.armature, seconds);
+        else
+            row.setBounds(row.impulse, row.impulse);
     }
 
     /// Of the half kick before a drift, by the implicit midpoint rule.
@@ -60,7 +76,7 @@ struct RowAim {
             const SpringLaw<double> law = spring(kick.tau);
             drive(law.target, law.compliance, kick.tau / 2, kick.owed > 0 ? freedom.firstImpulse : 0);
         } else {
-            drive(motorRate(setup, freedom.value, kick.tau), 0, kick.seconds());
+            push(kick.seconds(), kick.tau);
         }
     }
 
@@ -74,8 +90,8 @@ struct RowAim {
             const double compliance = spring(tau).compliance;
             drive(2 * freedom.meanRate - freedom.startRate + compliance * freedom.firstImpulse, compliance,
                   tau / 2);
-        } else if (freedom.row.kind.role == Role::Motor) {
-            drive(motorRate(setup, freedom.value, tau), 0, tau / 2);
+        } else if (role() >= Role::Motor) {
+            push(tau / 2, tau);
         } else {
             forImpact();
         }
@@ -87,6 +103,8 @@ struct RowAim {
         else if (freedom.side != 0 &&
                  freedom.room() <= (freedom.force != 0 ? jointSettings.nearlyShut : jointSettings.limitSlop))
             stop(0);
+        else if (role() == Role::Armature)
+            drive(row.error, 1 / setup.armature, 0);
         else
             letGo();
     }
@@ -160,6 +178,8 @@ void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, const Sta
                 aim(rowAim);
         }
     }
+    joints.gears.aim(problem, stage.seconds, stage.closingRate,
+                     joints.hasLoop() ? jointSettings.loopGive * stage.loops.factor : 0);
 }
 
 /// Under a wide swing, a bounded twist may go round the back of its range, where its value jumps from one end
@@ -191,18 +211,21 @@ FERRETSIM_INLINE double measureBend(JointFreedom& freedom, const Row& row, const
             tau;
     const double miss = freedom.bend.miss =
         rateWithoutJump(freedom, trial, linear, tau) - linear - freedom.bend.allowed;
-    return row.holds || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;
+    return row.holds || kind.role == Role::Gear || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;
 }
 
 } // namespace
 
 void noteStartRates(JointSet& joints, const NodeSet& nodes) {
-    for (const JointLink& link : joints.links) {
-        if (link.setup.stiffness == 0 && link.setup.damping == 0)
+    for (JointLink& link : joints.links) {
+        if (link.setup.stiffness + link.setup.damping + link.setup.armature == 0)
             continue;
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
-        for (JointFreedom& freedom : joints.freedomsOf(link))
+        const bool lags = std::exchange(link.rotorLags, false);
+        for (JointFreedom& freedom : joints.freedomsOf(link)) {
             freedom.startRate = freedom.rate(relative);
+            freedom.rotorRate = lags ? freedom.rotorRate : freedom.startRate;
+        }
     }
 }
 
@@ -223,6 +246,7 @@ void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
         link.locks.trend.note(link.locks.bend, perSecond, follows);
     for (JointFreedom& freedom : joints.freedoms) {
         freedom.trend.note(freedom.bend, perSecond, follows);
+        freedom.rotorRate = freedom.meanRate;
         freedom.firstImpulse = problem.rows[freedom.at].impulse - (follows ? freedom.firstImpulse : 0);
     }
 }
@@ -299,6 +323,7 @@ void allowForBends(JointSet& joints, Problem& problem, bool remembered) {
         link.locks.error += link.locks.bend.mend(share);
     for (JointFreedom& freedom : joints.freedoms)
         problem.rows[freedom.at].error += freedom.bend.mend(share);
+    joints.gears.allowForBends(problem);
 }
 
 } // namespace ferretsim

@@ -32,6 +32,7 @@ struct JointFreedom {
     // Of the latest drift:
     double startRate = 0;
     double meanRate = 0;
+    double rotorRate = 0;    ///< an armature's own, before the coming kick
     double firstImpulse = 0; ///< in the half kick before it
     Bend<double> bend;
     BendTrend<double> trend;
@@ -59,11 +60,11 @@ struct JointLink {
     Mat3 axes; ///< frame B's
     FrameLocks locks;
 
-    double twist = 0;     ///< near enough to count whole turns by
-    double lastForce = 0; ///< N, in the last kick
-    double tension = 0;   ///< the smaller of the last two, which leaves out the peak of a jerk
-    Wrench<double> held;  ///< the impulse that it has passed on in this step, about its anchor
-    double driven = 0;    ///< and its motor's part
+    double twist = 0;       ///< near enough to count whole turns by
+    double lastForce = 0;   ///< N, in the last kick
+    double tension = 0;     ///< the smaller of the last two, which leaves out the peak of a jerk
+    JointLoad<double> held; ///< the impulse that it has passed on in this step
+    bool rotorLags = false; ///< behind a blow from the timeline
     bool closesLoop = false;
     bool broken = false;
 
@@ -77,6 +78,14 @@ struct JointLink {
     [[nodiscard]] FERRETSIM_INLINE JointGeometry<double> geometry(const NodeSet& nodes,
                                                                   Pose Node::*pose) const {
         return {asFrame(nodes[nodeA].*pose), asFrame(nodes[nodeB].*pose), setup.frameA, setup.frameB};
+    }
+
+    /// What a unit impulse in that direction is on a and on b, about their centres of mass.
+    [[nodiscard]] FERRETSIM_INLINE std::array<Wrench<double>, 2> unitWrenches(const Vec3& d,
+                                                                              bool turns) const {
+        if (turns)
+            return {{{{}, d}, {{}, -d}}};
+        return {{{d, cross(arms.a, d)}, {-d, cross(d, arms.b)}}};
     }
 
     /// The parts of a motion or a wrench that the locks have to do with.

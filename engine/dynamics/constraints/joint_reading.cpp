@@ -16,6 +16,8 @@ JointReading readJoint(const Model& model, const State& state, Index joint) {
     JointReading reading{geometry.value(position, twist),
                          geometry.jacobian(position, twist).rate(velocityOf(a), velocityOf(b)), 0};
     const JointSettings& settings = state.settings.joints[joint];
+    const double rotorRate = state.joints[joint].wasStruck ? state.joints[joint].rotorRate : reading.velocity;
+    reading.rotorEnergy = settings.armature * square(rotorRate) / 2;
     for (const JointRow& row : std::span(rows.rows).first(state.joints[joint].built ? rows.count : 0))
         if (row.kind.role == Role::Spring)
             reading.energy += settings.stiffness * square(geometry.value(row.kind, twist) - row.low) / 2;

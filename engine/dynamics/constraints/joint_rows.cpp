@@ -70,13 +70,14 @@ Travels travelOf(const Joint& joint, const JointSettings& settings, JointRows& r
 }
 
 /// One for each coordinate that can move.
-void addSprings(const Travels& travel, bool hasNoCone, JointRows& rows) {
+void addSprings(const Travels& travel, bool hasNoCone, double restPosition, JointRows& rows) {
     const bool swingsOver = isFree(*travel[4]) && isFree(*travel[5]) && hasNoCone;
     const int firstTurn = static_cast<int>(swingsOver ? Coordinate::TurnX : Coordinate::Twist);
     for (int i = 0; i < 6; ++i)
         if (travel[i]->low < travel[i]->high)
-            rows.rows[rows.count++] = {
-                {static_cast<Coordinate>(i < 3 ? i : firstTurn + i - 3), Role::Spring}, 0, 0};
+            rows.rows[rows.count++] = {{static_cast<Coordinate>(i < 3 ? i : firstTurn + i - 3), Role::Spring},
+                                       i == static_cast<int>(rows.position) ? restPosition : 0,
+                                       0};
 }
 
 } // namespace
@@ -121,8 +122,15 @@ JointRows rowsOf(const Model& model, const State& state, Index joint) {
     const bool sprung = settings.stiffness > 0 || settings.damping > 0;
     if (sprung && kind == JointKind::Spring && settings.motorMode != MotorMode::Position)
         add(Coordinate::Length, Role::Spring, state.joints[joint].restLength);
-    if (sprung && kind != JointKind::Spring && !driven)
-        addSprings(travel, kind != JointKind::Ball || settings.swingLimit >= std::numbers::pi, result);
+    if (sprung && kind != JointKind::Spring && (!driven || settings.motorMode == MotorMode::Force))
+        addSprings(travel, kind != JointKind::Ball || settings.swingLimit >= std::numbers::pi,
+                   settings.restPosition, result);
+    if (settings.friction > 0)
+        add(result.position, Role::Friction);
+    if (settings.armature > 0)
+        add(result.position, Role::Armature);
+    if (model.joints[joint].isGeared)
+        add(result.position, Role::Gear);
     if (driven)
         add(result.position, Role::Motor);
     return result;

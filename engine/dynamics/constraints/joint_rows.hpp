@@ -29,7 +29,10 @@ enum class Role : std::uint8_t {
     Lock,   ///< holds it at zero
     Limit,  ///< keeps it from `low` to `high`
     Spring, ///< pulls it to `low`, with the joint's stiffness and damping
-    Motor
+    Motor,
+    Friction, ///< holds it still, with a bounded force
+    Armature, ///< resists a change of its rate
+    Gear      ///< see gears.hpp
 };
 
 struct RowKind {
@@ -51,13 +54,15 @@ struct RowKind {
 
     /// For JointState::rowCodes. It is never 0.
     [[nodiscard]] constexpr std::uint8_t code() const {
-        return static_cast<std::uint8_t>(1 + 4 * static_cast<int>(coordinate) + static_cast<int>(role));
+        return static_cast<std::uint8_t>(1 + 8 * static_cast<int>(coordinate) + static_cast<int>(role));
     }
     static constexpr RowKind of(std::uint8_t code) {
-        return {static_cast<Coordinate>((code - 1) / 4), static_cast<Role>((code - 1) % 4)};
+        return {static_cast<Coordinate>((code - 1) / 8), static_cast<Role>((code - 1) % 8)};
     }
     /// Its place in JointState::forces. A coordinate has a lock or a limit, never both.
     [[nodiscard]] constexpr int forceIndex() const {
+        if (role > Role::Motor) // only a joint's position has these
+            return 24 + static_cast<int>(role) - static_cast<int>(Role::Friction);
         constexpr std::array places{0, 1, 2, 3, 4, 5, 6, 3, 3, 4, 5, 7};
         return 3 * places[static_cast<int>(coordinate)] +
                (role == Role::Lock ? 0 : static_cast<int>(role) - 1);
@@ -86,7 +91,7 @@ struct JointRow { // NOLINT(*-member-init): clearing the unused ones would cost 
 
 /// A joint as it is set up at present. A motor's row comes last.
 struct JointRows { // NOLINT(*-member-init): `rows` is filled as far as `count`
-    static constexpr int capacity = 13;
+    static constexpr int capacity = 16;
 
     Pose frameA; ///< those of its state, with a Generic joint's axes renamed so that it turns most about x
     Pose frameB;

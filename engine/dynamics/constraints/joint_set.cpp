@@ -5,14 +5,6 @@
 namespace ferretsim {
 namespace {
 
-/// What a unit impulse in that direction is on a and on b, about their centres of mass.
-FERRETSIM_INLINE std::array<Wrench<double>, 2> unitWrenches(const JointLink& link, const Vec3& d,
-                                                            bool turns) {
-    if (turns)
-        return {{{{}, d}, {{}, -d}}};
-    return {{{d, cross(link.arms.a, d)}, {-d, cross(d, link.arms.b)}}};
-}
-
 /// A stored force has the sign of its row, which for a twist follows the quaternion's.
 double storedSign(const JointLink& link, int coordinate) {
     return coordinate == static_cast<int>(Coordinate::Twist) ? link.trial.twistSign() : 1;
@@ -29,8 +21,10 @@ void JointSet::load(const Island& island, NodeSet& nodes, Articulations& trees) 
     trees.widestError = 0;
     mayBreak_ = hasLoop_ = false;
     lockRows_ = 0;
-    if (island.joints.empty())
+    if (island.joints.empty()) {
+        gears.load(island, {}, {});
         return;
+    }
     const double mass = massOf(island);
     for (const Index joint : island.joints)
         add(joint, nodes, mass);
@@ -38,6 +32,8 @@ void JointSet::load(const Island& island, NodeSet& nodes, Articulations& trees) 
     if (trees.joints.size() < links.size())
         findLoops(nodes);
     place(nodes, 0);
+    gears.load(island, links, freedoms);
+    lockRows_ = gears.size();
     for (JointLink& link : links) {
         constexpr int twist = static_cast<int>(Coordinate::Twist);
         link.locks.force.set(twist, link.locks.force[twist] * storedSign(link, twist));
@@ -58,10 +54,8 @@ void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
     link.leversB = distancesFromAxes(link.setup.frameB.position);
     link.twist = state.twist;
     link.lastForce = link.tension = state.tension;
-    if (island_->start > 0) {
-        link.held = {state.carried.impulse, state.carried.moment};
-        link.driven = state.carried.motor;
-    }
+    link.held = carriedBefore(*island_, joint);
+    link.rotorLags = state.wasStruck;
     mayBreak_ = mayBreak_ || link.mayBreak();
 
     link.firstFreedom = countOf(freedoms);
@@ -76,6 +70,7 @@ void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
             ++link.locks.count;
         } else {
             addFreedoms(row, force);
+            freedoms.back().rotorRate = state.rotorRate;
         }
     }
     link.endFreedom = countOf(freedoms);
@@ -112,6 +107,7 @@ void JointSet::findLoops(const NodeSet& nodes) {
 }
 
 void JointSet::store(double seconds) {
+    gears.store(*island_->state);
     for (const JointLink& link : links) {
         JointState& state = island_->state->joints[link.joint];
         for (int coordinate = 0; coordinate < 6; ++coordinate)
@@ -125,7 +121,8 @@ void JointSet::store(double seconds) {
         }
         for (const JointFreedom& freedom : freedomsOf(link))
             state.forces[freedom.row.kind.forceIndex()] += freedom.force;
-        state.noteCarried({link.held.linear, link.held.angular, link.driven}, island_->start + seconds);
+        state.load = link.held * (1 / (secondsIntoStep(*island_) + seconds));
+        state.wasStruck = false;
         state.tension = link.tension;
         state.twist = link.trial.twist(expected);
     }
@@ -175,6 +172,7 @@ void JointSet::begin(Problem& problem, NodeSet& nodes) {
         else
             addRows(link, problem, nodes);
     }
+    gears.addRows(problem, nodes);
 }
 
 void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes) {
@@ -189,7 +187,7 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
     for (JointFreedom& freedom : own) {
         const Vec3& d = freedom.direction;
         const auto sliding = [&] {
-            const auto [onA, onB] = unitWrenches(link, d, false);
+            const auto [onA, onB] = link.unitWrenches(d, false);
             return a.mobilityFor(onA) + b.mobilityFor(onB);
         };
         freedom.at = countOf(problem.rows);
@@ -208,7 +206,7 @@ void JointSet::addRows(JointLink& link, Problem& problem, const NodeSet& nodes) 
         std::span(ends).subspan(movesA ? 0 : 1, movesA && nodes.isDynamic(link.nodeB) ? 2 : 1);
     link.constraint = problem.beginConstraint(moving, count);
     const auto addRow = [&](const Vec3& direction, bool turns) {
-        const std::array<Wrench<double>, 2> units = unitWrenches(link, direction, turns);
+        const std::array<Wrench<double>, 2> units = link.unitWrenches(direction, turns);
         const Term first = nodes[moving.front()].termOf(units[movesA ? 0 : 1]);
         if (moving.size() == 2)
             problem.addRow(first, nodes[link.nodeB].termOf(units[1]));
@@ -240,6 +238,7 @@ void JointSet::afterSolve(Problem& problem) {
     trees_.takeImpulses(links, problem.trees);
     if (!hasLockRows())
         return;
+    gears.shareImpulses(problem);
     for (JointLink& link : links)
         forLockRows(link, problem,
                     [&](const Row& row, int coordinate) { link.locks.impulse.set(coordinate, row.impulse); });
@@ -260,7 +259,7 @@ FERRETSIM_INLINE Wrench<double> JointSet::resultant(const JointLink& link, const
     return sum;
 }
 
-FERRETSIM_INLINE Wrench<double> JointSet::impulseOf(const JointLink& link, const Problem& problem) const {
+Wrench<double> JointSet::impulseOf(const JointLink& link, const Problem& problem) const {
     return resultant(link, link.locks.impulse,
                      [&](const JointFreedom& each) { return problem.rows[each.at].impulse; });
 }
@@ -276,12 +275,12 @@ void JointSet::react(NodeSet& nodes) const {
     }
 }
 
-FERRETSIM_INLINE Wrench<double> JointSet::account(JointLink& link, const Problem& problem) {
+// Returns the size of its linear impulse.
+FERRETSIM_INLINE double JointSet::account(JointLink& link, const Problem& problem) {
     const Wrench<double> impulse = impulseOf(link, problem);
-    link.held += impulse;
     if (const JointFreedom* motor = motorOf(link))
-        link.driven += problem.rows[motor->at].impulse;
-    return impulse;
+        link.held.motor += problem.rows[motor->at].impulse;
+    return link.held.add(impulse.linear, impulse.angular);
 }
 
 void JointSet::account(const Problem& problem) {
@@ -293,12 +292,13 @@ void JointSet::keepForces(const Problem& problem, double seconds) {
     const double perSecond = 1 / seconds;
     for (JointLink& link : links) {
         const double rate = link.broken ? 0 : perSecond;
-        const double pull = length(account(link, problem).linear) * rate;
+        const double pull = account(link, problem) * rate;
         link.locks.force = link.locks.impulse * rate;
         for (JointFreedom& freedom : freedomsOf(link))
             freedom.force = problem.rows[freedom.at].impulse * rate;
         link.tension = min(pull, std::exchange(link.lastForce, pull));
     }
+    gears.keepForces(problem, perSecond);
 }
 
 bool JointSet::breakWeakest(Problem& problem, double elapsed) {
@@ -308,8 +308,9 @@ bool JointSet::breakWeakest(Problem& problem, double elapsed) {
     double least = 1;
     for (JointLink& link : links) {
         const Wrench<double> added = impulseOf(link, problem);
-        const double share = min(shareWithinCap(link.held.linear, added.linear, link.setup.breakImpulse),
-                                 shareWithinCap(link.held.angular, added.angular, link.setup.breakMoment));
+        const double share =
+            min(shareWithinCap(link.held.force, length(added.linear), link.setup.breakImpulse),
+                shareWithinCap(link.held.torque, length(added.angular), link.setup.breakMoment));
         if (!link.broken && share < least) {
             weakest = &link;
             least = share;
@@ -318,10 +319,10 @@ bool JointSet::breakWeakest(Problem& problem, double elapsed) {
     if (weakest == nullptr)
         return false;
     weakest->broken = true;
-    const Wrench<double> passed = weakest->held + impulseOf(*weakest, problem);
-    const double force = length(passed.linear);
+    const Wrench<double> added = impulseOf(*weakest, problem);
+    const double force = weakest->held.force + length(added.linear);
     noteBreak(*island_, weakest->joint, elapsed,
-              force > weakest->setup.breakImpulse ? force : length(passed.angular));
+              force > weakest->setup.breakImpulse ? force : weakest->held.torque + length(added.angular));
     for (Row& row : problem.rowsOf(problem.constraints[weakest->constraint]))
         row.setBounds(row.impulse * least, row.impulse * least);
     return true;

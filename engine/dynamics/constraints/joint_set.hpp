@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/constraints/gears.hpp"
 #include "dynamics/constraints/joint_trees.hpp"
 #include "support/disjoint_sets.hpp"
 
@@ -10,11 +11,12 @@ class JointSet {
 public:
     std::vector<JointLink> links;
     std::vector<JointFreedom> freedoms;
+    GearSet gears;
 
     [[nodiscard]] bool empty() const { return links.empty(); }
     [[nodiscard]] bool hasLoop() const { return hasLoop_; }
     [[nodiscard]] bool mayBreak() const { return mayBreak_; }
-    /// Whether any joint is in no tree, so that its locks are met only as well as any rows are.
+    /// Whether it has a gear or a joint in no tree, whose locks are met only as well as any rows are.
     [[nodiscard]] bool hasLockRows() const { return lockRows_ > 0; }
     [[nodiscard]] std::size_t rowCount() const { return lockRows_ + freedoms.size(); }
 
@@ -61,6 +63,9 @@ public:
     /// Adds what the stored forces do to the nodes' reactions.
     void react(NodeSet& nodes) const;
 
+    /// What the solve just made has it do to a, about its anchor.
+    [[nodiscard]] Wrench<double> impulseOf(const JointLink& link, const Problem& problem) const;
+
     /// Adds a finished solve to what the joints have carried.
     void account(const Problem& problem);
     /// The same for a kick of `seconds`, whose impulses are kept as forces. They are the next one's first
@@ -84,8 +89,7 @@ private:
     void addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes);
     template <class ImpulseOf>
     Wrench<double> resultant(const JointLink& link, const Spatial& ofLocks, const ImpulseOf& impulseOf) const;
-    [[nodiscard]] Wrench<double> impulseOf(const JointLink& link, const Problem& problem) const;
-    Wrench<double> account(JointLink& link, const Problem& problem);
+    double account(JointLink& link, const Problem& problem);
 
     const Island* island_ = nullptr;
     JointTrees trees_;

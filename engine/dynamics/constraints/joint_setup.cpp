@@ -33,9 +33,13 @@ JointSetup<double> setupOf(const Model& model, const State& state, Index joint, 
                              .frameB = onNode(model, state, model.joints[joint].bodyB, rows.frameB),
                              .stiffness = settings.stiffness,
                              .damping = settings.damping,
+                             .friction = settings.friction,
+                             .armature = settings.armature,
                              .breakImpulse = settings.breakForce / model.clock.rate,
                              .breakMoment = settings.breakTorque / model.clock.rate};
-    if (settings.motorMode == MotorMode::None)
+    if (settings.motorMode == MotorMode::Force)
+        setup.targetForce = withinBounds(settings.targetForce, -settings.maxForce, settings.maxForce);
+    if (settings.motorMode == MotorMode::None || settings.motorMode == MotorMode::Force)
         return setup;
 
     const bool turns = RowKind{rows.position}.isAngular();
@@ -51,7 +55,8 @@ JointSetup<double> setupOf(const Model& model, const State& state, Index joint, 
         setup.seeksPosition = 1;
         setup.targetPosition = settings.targetPosition;
         setup.motorSpeed = settings.targetVelocity == 0 ? infinity : abs(settings.targetVelocity);
-        setup.motorBraking = setup.motorForce / max(driven.inertia, state.joints[joint].motorInertia);
+        setup.motorBraking =
+            setup.motorForce / max(driven.inertia + settings.armature, state.joints[joint].motorInertia);
     }
     return setup;
 }

@@ -14,6 +14,8 @@ template <class T>
 struct JointSetup {
     Frame<T> frameA, frameB;
     T stiffness{}, damping{};
+    T friction{}, armature{};
+    T targetForce{};   ///< what a Force motor gives. It has no `motorForce` to depart from that with.
     T seeksPosition{}; ///< 1 for a position motor, else 0
     T targetPosition{};
     T motorSpeed{};   ///< the target velocity, or the top speed of a position motor
@@ -77,14 +79,16 @@ FERRETSIM_INLINE SpringLaw<L> springLaw(const JointSetup<L>& setup, L offset, L 
     return {-setup.stiffness * offset * ease, ease / seconds};
 }
 
-/// The share of `added` that brings `held` to the cap, or 1 if all of it stays within.
+/// The share of an impulse of the size `added` that brings `held` to the cap, or 1 if all of it stays within.
 template <class L>
-L shareWithinCap(const Vector3<L>& held, const Vector3<L>& added, L cap) {
-    const L along = dot(held, added);
-    const L squared = lengthSquared(added);
-    const L root = sqrt(max(along * along + squared * (cap * cap - lengthSquared(held)), 0.0));
-    return select(lengthSquared(held + added) > cap * cap && squared > 0.0,
-                  min(max((root - along) / squared, 0.0), 1 - 1e-12), 1.0);
+L shareWithinCap(L held, L added, L cap) {
+    return select(held + added > cap && added > 0.0, min(max((cap - held) / added, 0.0), 1 - 1e-12), 1.0);
+}
+
+/// What a joint has carried in the part of the step before the island's interval.
+FERRETSIM_INLINE JointLoad<double> carriedBefore(const Island& island, Index joint) {
+    const double seconds = secondsIntoStep(island);
+    return seconds > 0 ? island.state->joints[joint].load * seconds : JointLoad<double>{};
 }
 
 } // namespace ferretsim

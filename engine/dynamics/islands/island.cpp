@@ -2,6 +2,8 @@
 
 #include "support/prefetch.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 
 void prefetchIsland(const Island& island) {
@@ -25,6 +27,23 @@ void prefetchIsland(const Island& island) {
     }
     for (const Index pair : island.pairs)
         prefetch(state.contacts[state.pairs[pair].contact]);
+}
+
+PairCoefficients materialsOf(const Model& model, const Pair& pair) {
+    return model.pairs.between(model.colliders[pair.colliderA].material,
+                               model.colliders[pair.colliderB].material, pair.bodyB < model.dynamicCount);
+}
+
+bool hasContactThatGives(const Island& island) {
+    return island.model->pairs.mayGive() && std::ranges::any_of(island.pairs, [&](Index pair) {
+               return materialsOf(*island.model, island.state->pairs[pair]).stiffness < infinity;
+           });
+}
+
+bool hasGears(const Island& island) {
+    return !island.model->gears.empty() && std::ranges::any_of(island.joints, [&](Index joint) {
+        return island.model->joints[joint].isGeared;
+    });
 }
 
 double massOf(const Island& island) {

@@ -29,6 +29,11 @@ struct Island {
     bool mayStop = true;            ///< early, if a body would go beyond that
 };
 
+/// From the start of the step to that of the interval. The timeline may have split the step in between.
+FERRETSIM_INLINE double secondsIntoStep(const Island& island) {
+    return island.state->time - island.state->stepStart + island.start;
+}
+
 /// What came of advancing an island.
 struct Outcome {
     double seconds = 0; ///< how far it got. If that is short of the interval, the rest needs new contacts.
@@ -37,6 +42,11 @@ struct Outcome {
 
 /// An island's parts lie far apart in memory, so it pays to ask for all of a small one before any is read.
 void prefetchIsland(const Island& island);
+
+PairCoefficients materialsOf(const Model& model, const Pair& pair);
+
+bool hasContactThatGives(const Island& island);
+bool hasGears(const Island& island);
 
 /// kg
 double massOf(const Island& island);

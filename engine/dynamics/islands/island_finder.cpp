@@ -110,6 +110,9 @@ void IslandFinder::joinBodies(const Model& model, State& state) {
         if (isActive(model, state, index) && lastBodyOf(joint) != noIndex)
             join(model, state, firstBodyOf(joint), lastBodyOf(joint));
     }
+    for (const Gear& gear : model.gears)
+        if (isActive(model, state, gear.follower) && isActive(model, state, gear.leader))
+            sets_.join(firstBodyOf(model.joints[gear.follower]), firstBodyOf(model.joints[gear.leader]));
 }
 
 // Moving scenery joins no island, but keeps awake all that it comes near.

@@ -110,10 +110,18 @@ LinkageJoint<double> loadLinkageJoint(const Island& island, const Branch& branch
     const JointState& state = island.state->joints[index];
     const JointSetup<double> setup =
         setupOf(*island.model, *island.state, index, rowsOf(*island.model, *island.state, index), 0);
-    LinkageJoint<double> joint{setup.frameA, setup.frameB, state.twist, state.tension, {}, {}};
-    if (island.start > 0)
-        joint.held = {state.carried.impulse, state.carried.moment};
-    return joint;
+    return {setup.frameA, setup.frameB, state.twist, state.tension, carriedBefore(island, index), {}};
+}
+
+void recordLinkageJoint(const Island& island, const Branch& branch, const Wrench<double>& load) {
+    noteJointLoad(island.state->loads.joints[island.joints[branch.place]], load.linear, load.angular, 0, 0);
+}
+
+void recordLinkageBody(const Island& island, Index node, const Frame<double>& pose,
+                       const Twist<double>& before, const Twist<double>& after, double seconds) {
+    noteAcceleration(*island.model, *island.state, island.bodies[node],
+                     {{}, {}, before.linear, before.angular},
+                     {{}, pose.rotation, after.linear, after.angular}, seconds);
 }
 
 void storeLinkageBody(const Island& island, Index node, const LinkageBody<double>& body) {
@@ -132,7 +140,7 @@ void storeLinkageJoint(const Island& island, const Branch& branch, const Linkage
         if (!branch.free[coordinate])
             state.forces[lockForceIndex(coordinate)] =
                 (coordinate < 3 ? joint.forces.linear : joint.forces.angular)[coordinate % 3];
-    state.noteCarried({joint.held.linear, joint.held.angular, 0}, island.start + island.seconds);
+    state.load = joint.held * (1 / (secondsIntoStep(island) + island.seconds));
     state.tension = joint.tension;
     state.twist = joint.twist;
 }

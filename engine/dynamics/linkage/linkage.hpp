@@ -57,14 +57,19 @@ struct LinkageBody {
 template <class T>
 struct LinkageJoint {
     Frame<T> frameA, frameB;
-    T twist{};        ///< near enough to count whole turns by
-    T tension{};      ///< N; as in JointState
-    Wrench<T> held;   ///< the impulse that it has passed on in this step, about its anchor
-    Wrench<T> forces; ///< its locks' in the last kick, for another driver to start from
+    T twist{};         ///< near enough to count whole turns by
+    T tension{};       ///< N; as in JointState
+    JointLoad<T> held; ///< the impulse that it has passed on in this step, about its anchor
+    Wrench<T> forces;  ///< its locks' in the last kick, for another driver to start from
 };
 
 LinkageBody<double> loadLinkageBody(const Island& island, Index node);
 LinkageJoint<double> loadLinkageJoint(const Island& island, const Branch& branch);
+
+/// These two tell the state's load record of one kick.
+void recordLinkageJoint(const Island& island, const Branch& branch, const Wrench<double>& load);
+void recordLinkageBody(const Island& island, Index node, const Frame<double>& pose,
+                       const Twist<double>& before, const Twist<double>& after, double seconds);
 
 void storeLinkageBody(const Island& island, Index node, const LinkageBody<double>& body);
 void storeLinkageJoint(const Island& island, const Branch& branch, const LinkageJoint<double>& joint);

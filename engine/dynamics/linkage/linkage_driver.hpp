@@ -90,12 +90,13 @@ private:
 
     void load(std::span<const LinkageTask> tasks, std::span<const Branch> branches) {
         const Island& first = *tasks.front().island;
+        tasks_ = tasks;
         branches_ = branches;
         substep_ = substepOf(first);
         horizon_ = substep_;
         owed_ = 0.0;
         bendSeconds_ = finestStep_ = infinity;
-        failed_ = {};
+        failed_ = jolted_ = {};
         members_.resize(first.bodies.size() + 1);
         members_.back() = {};
         couplers_.resize(branches.size());
@@ -127,8 +128,10 @@ private:
         lookAhead(substep_);
         measureBends(substep_);
         forCouplers([&](Coupler& coupler, const Branch& branch, const Joint& joint) {
-            const Twist<L> bend =
-                coupler.bend.miss - alongLocks(branch, joint, relativeVelocity(branch, joint));
+            const Twist<L> rates = alongLocks(branch, joint, relativeVelocity(branch, joint));
+            jolted_ = jolted_ || largest(max(abs(rates.linear), abs(rates.angular))) >
+                                     solverSettings.impacts.leastThreshold;
+            const Twist<L> bend = coupler.bend.miss - rates;
             coupler.trend = {bend * (1 / substep_)};
         });
     }
@@ -256,6 +259,7 @@ private:
     void drift(L tau, Mask holds) {
         const L perSecond = 1.0 / tau;
         const L perKick = 1.0 / (owed_ + tau * 0.5);
+        record(owed_ + tau * 0.5, holds);
         owed_ = select(holds, tau * 0.5, owed_);
         forCouplers([&](Coupler& coupler, const Branch& branch, auto&) {
             const Vector3<L> turning =
@@ -279,13 +283,35 @@ private:
         });
     }
 
+    /// Tells the load record of a kick, unless that has taken up a blow from before the interval.
+    void record(L seconds, Mask holds) {
+        if (!tasks_.front().island->state->loads.kept)
+            return;
+        const Mask counts = holds && !jolted_ && !failed_;
+        jolted_ = jolted_ && !holds;
+        for (int lane = 0; lane < static_cast<int>(tasks_.size()); ++lane) {
+            if (!counts[lane])
+                continue;
+            const Island& island = *tasks_[lane].island;
+            forCouplers([&](const Coupler& coupler, const Branch& branch, auto&) {
+                recordLinkageJoint(island, branch, laneOf(coupler.impulse * (1.0 / seconds), lane));
+            });
+            forMembers([&](const Member& member, Index node) {
+                recordLinkageBody(island, node, laneOf(member.pose, lane), laneOf(member.saved, lane),
+                                  laneOf(member.velocity, lane), seconds[lane]);
+            });
+        }
+    }
+
     void kickAfterDrift() {
+        forMembers([&](Member& member, Index) { member.saved = member.velocity; });
         kick(owed_);
         forCouplers([&](Coupler& coupler, const Branch& branch, Joint& joint) {
             coupler.impulse = {};
             joint.error = relativeVelocity(branch, joint);
         });
         solve();
+        record(owed_, Mask::all());
         const L perSecond = 1.0 / owed_;
         forCouplers([&](Coupler& coupler, const Branch& branch, const Joint& joint) {
             coupler.forces = alongLocks(branch, joint, coupler.impulse * perSecond);
@@ -295,8 +321,8 @@ private:
     }
 
     FERRETSIM_INLINE static void account(Coupler& coupler, L perSecond, Mask holds) {
-        coupler.held += select(holds, coupler.impulse, {});
-        const L pull = length(coupler.impulse.linear) * perSecond;
+        const Wrench<L> impulse = select(holds, coupler.impulse, {});
+        const L pull = coupler.held.add(impulse.linear, impulse.angular) * perSecond;
         coupler.tension = select(holds, min(pull, coupler.lastForce), coupler.tension);
         coupler.lastForce = select(holds, pull, coupler.lastForce);
     }
@@ -373,6 +399,7 @@ private:
         });
     }
 
+    std::span<const LinkageTask> tasks_;
     std::span<const Branch> branches_;
     std::vector<Member> members_; ///< the last is the world
     std::vector<Coupler> couplers_;
@@ -384,6 +411,7 @@ private:
     L bendSeconds_; ///< what the last kick showed the joints to need
     L finestStep_;
     Mask failed_;
+    Mask jolted_; ///< its locks began the interval in motion
 };
 
 } // namespace ferretsim

@@ -147,7 +147,9 @@ void NodeSet::findWobbles() {
 }
 
 void NodeSet::describeTo(Problem& problem) {
-    problem.trees.nodes.resize(problem.trees.empty() ? 0 : dynamicCount());
+    problem.trees.nodes.resize(problem.trees.empty() ? 0 : problem.bodyCount());
+    for (std::size_t pad = dynamicCount(); pad < problem.trees.nodes.size(); ++pad)
+        problem.trees.nodes[pad].leastInertia = 0;
     for (Index index = 0; index < dynamicCount(); ++index) {
         Node& node = nodes_[index];
         if (!node.inTree) {

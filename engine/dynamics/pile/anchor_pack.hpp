@@ -40,8 +40,13 @@ public:
         shift_ = joint.spacing + firstArms_.a - firstArms_.b;
         turns_ = {};
         held_ = {};
-        for (int lane = 0; lane < F::width && island.start > 0 && slots[lane].link != noIndex; ++lane)
-            setLane(held_, lane, island.state->joints[slots[lane].link].carried.impulse);
+        heldSize_ = 0.0;
+        for (int lane = 0; lane < F::width && secondsIntoStep(island) > 0 && slots[lane].link != noIndex;
+             ++lane) {
+            const JointLoad<double> carried = carriedBefore(island, slots[lane].link);
+            setLane(held_, lane, carried.linear);
+            heldSize_.set(lane, carried.force);
+        }
         breakImpulse_ = joint.breakImpulse;
         impulse = rotate(joint.bodyB, rotate(joint.axesB, joint.force)) * select(holding_, kickSeconds, 0.0);
     }
@@ -58,6 +63,7 @@ public:
             turns_.a += ends.a.angular * spring.substep;
             turns_.b += ends.b.angular * spring.substep;
             held_ += impulse;
+            heldSize_ += length(impulse);
             impulse = impulse * select(holding_, scale, 0.0);
         }
         arms_.a = rotate(turnBy(turns_.a), firstArms_.a);
@@ -95,11 +101,11 @@ public:
     }
 
     void breakIfOverloaded(const Island& island, Slots slots, Motions<F>& velocities, double elapsed) {
-        const F passed = length(held_ + impulse);
+        const F passed = heldSize_ + length(impulse);
         const auto breaks = holding_ && passed > breakImpulse_;
         if (!any(breaks))
             return;
-        const F share = select(breaks, shareWithinCap(held_, impulse, breakImpulse_), 1.0);
+        const F share = select(breaks, shareWithinCap(heldSize_, length(impulse), breakImpulse_), 1.0);
         ends_.push(velocities, pushOf(impulse * (share - 1.0)));
         impulse = impulse * share;
         holding_ = holding_ && !breaks;
@@ -119,15 +125,15 @@ public:
         const F twist = geometry.twist(joint.twist + dot(geometry.axes().x, turns_.a - turns_.b));
         const Vector3<F> forces =
             transposeTimes(geometry.axes(), impulse) * select(holding_, 1 / kickSeconds, 0.0);
-        const F force = length(held_ + impulse) * (1 / (island.start + island.seconds));
+        const F perSecond = 1 / (secondsIntoStep(island) + island.seconds);
+        const Vector3<F> mean = (held_ + impulse) * perSecond;
+        const F force = (heldSize_ + length(impulse)) * perSecond;
         const F tension = min(force, length(impulse) * (1 / kickSeconds));
         for (int lane = 0; lane < F::width && slots[lane].link != noIndex; ++lane) {
             JointState& state = island.state->joints[slots[lane].link];
             for (int axis = 0; axis < 3; ++axis)
                 state.forces[placeOf(axis)] = forces[axis][lane];
-            state.load = {force[lane], 0, 0};
-            if (island.halvings > 0)
-                state.carried = {laneOf(held_ + impulse, lane), {}, 0};
+            state.load = {laneOf(mean, lane), {}, force[lane]};
             state.tension = tension[lane];
             state.twist = twist[lane];
         }
@@ -210,6 +216,7 @@ private:
     Both<Vector3<F>> turns_;     ///< since then
     Vector3<F> shift_; ///< the gap but for those turns. It is small, so no drift is lost to rounding.
     Vector3<F> held_;  ///< the impulses of this step's earlier kicks
+    F heldSize_;       ///< and the sum of their sizes
     MaskOf<F> holding_;
     F breakImpulse_;
 

@@ -26,28 +26,28 @@ struct Mobility {
 /// For two bodies that nothing else holds.
 template <class L>
 Mobility<L> freeMobility(const ContactFrame<L>& frame, const InverseMass<L>& a, const InverseMass<L>& b) {
-    struct Push {
+    struct UnitPush {
         Vector3<L> direction, leverA, leverB;
         Vector3<L> linear, spinA, spinB; ///< what a unit impulse along it causes
     };
     const auto push = [&](const Vector3<L>& direction) {
         const Vector3<L> leverA = cross(frame.armA, direction);
         const Vector3<L> leverB = cross(frame.armB, direction);
-        return Push{
+        return UnitPush{
             direction,         leverA, leverB, scaled(a.linear + b.linear, direction), a.angular * leverA,
             b.angular * leverB};
     };
-    const auto along = [](const Push& row, const Push& column) {
+    const auto along = [](const UnitPush& row, const UnitPush& column) {
         return dot(row.direction, column.linear) + dot(row.leverA, column.spinA) +
                dot(row.leverB, column.spinB);
     };
-    const auto about = [](const Vector3<L>& axis, const Push& column) {
+    const auto about = [](const Vector3<L>& axis, const UnitPush& column) {
         return dot(axis, column.spinA + column.spinB);
     };
 
-    const Push n = push(frame.n);
-    const Push t1 = push(frame.t1);
-    const Push t2 = push(frame.t2);
+    const UnitPush n = push(frame.n);
+    const UnitPush t1 = push(frame.t1);
+    const UnitPush t2 = push(frame.t2);
     const Symmetric3<L> angular = a.angular + b.angular;
     const Vector3<L> spinN = angular * frame.n;
     const Vector3<L> spin1 = angular * frame.t1;

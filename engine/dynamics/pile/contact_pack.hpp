@@ -88,8 +88,9 @@ public:
 
     /// A contact that would close within the substep bounces now, by itself, and forgets that impulse.
     /// As a goal of the common solve, restitution would lose most of an elastic crowd's energy.
-    /// Returns the closing speeds of those that bounced, and zero for the rest.
-    F bounce(Motions<F>& velocities, F substep, F threshold) {
+    /// It calls note(impulse), and returns the closing speeds of those that bounced, and zero for the rest.
+    template <class Note>
+    F bounce(Motions<F>& velocities, F substep, F threshold, const Note& note) {
         if (!isElastic())
             return 0.0;
         const Both<Twist<F>> ends{velocities.read(a_), velocities.read(b_)};
@@ -116,8 +117,19 @@ public:
         }
         const F share =
             harmlessShare(workRate(goal, visit.change, before), workRate(goal, visit.change, visit.velocity));
-        push(velocities, ends, visit.change * select(bouncing, select(restitution_ > 1.0, 1.0, share), 0.0));
+        const F taken = select(bouncing, select(restitution_ > 1.0, 1.0, share), 0.0);
+        push(velocities, ends, visit.change * taken);
+        note(blow * taken);
         return fastest;
+    }
+
+    /// Adds an impulse of its contacts to the state's load record.
+    void record(State& state, Slots slots, const ContactImpulse<F>& given) const {
+        const F normal = given.normal();
+        const Vector3<F> friction = loadOf(block_, given, gaps_, saturated_).friction;
+        for (int lane = 0; lane < F::width; ++lane)
+            if (slots[lane].link != noIndex)
+                noteSweptImpulse(state, slots[lane].link, normal[lane], laneOf(friction, lane));
     }
 
     void applyImpulse(Motions<F>& velocities) const {

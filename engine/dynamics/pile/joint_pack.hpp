@@ -46,12 +46,9 @@ public:
         axis_ = axesOf(setup_.frameB.rotation).x;
         rows_.rescale(impulse, select(holding_, kickSeconds, 0.0));
         held_ = {};
-        driven_ = 0.0;
-        for (int lane = 0; lane < F::width && island.start > 0 && slots[lane].link != noIndex; ++lane) {
-            const JointImpulse& carried = island.state->joints[slots[lane].link].carried;
-            setLane(held_, lane, Wrench<double>{carried.impulse, carried.moment});
-            driven_.set(lane, carried.motor);
-        }
+        for (int lane = 0; lane < F::width && secondsIntoStep(island) > 0 && slots[lane].link != noIndex;
+             ++lane)
+            setLane(held_, lane, carriedBefore(island, slots[lane].link));
     }
 
     [[nodiscard]] bool mayBreak() const {
@@ -74,6 +71,8 @@ public:
         const JointGeometry<F> geometry = geometryNow();
         armA_ = geometry.armA();
         rows_.aim(geometry, twist_, setup_, ends_.masses, impulse, spring, holding_);
+        if (any(setup_.armature > 0.0))
+            rows_.aimRotor(ends_.read(velocities));
         JointPush<F> change = rows_.pushOf(impulse);
         if (drifted)
             addScaled(change, last, -scale);
@@ -112,10 +111,12 @@ public:
     void breakIfOverloaded(const Island& island, Slots slots, Motions<F>& velocities, double elapsed) {
         const JointPush<F> push = rows_.pushOf(impulse);
         const Wrench<F> added = aboutAnchor(push);
-        const F share = min(shareWithinCap(held_.linear, added.linear, setup_.breakImpulse),
-                            shareWithinCap(held_.angular, added.angular, setup_.breakMoment));
-        const F force = length(held_.linear + added.linear);
-        const F torque = length(held_.angular + added.angular);
+        const F addedForce = length(added.linear);
+        const F addedTorque = length(added.angular);
+        const F share = min(shareWithinCap(held_.force, addedForce, setup_.breakImpulse),
+                            shareWithinCap(held_.torque, addedTorque, setup_.breakMoment));
+        const F force = held_.force + addedForce;
+        const F torque = held_.torque + addedTorque;
         const auto breaks = holding_ && (force > setup_.breakImpulse || torque > setup_.breakMoment);
         if (!any(breaks))
             return;
@@ -134,15 +135,13 @@ public:
         const F twist = geometryNow().twist(twist_);
         Impulses forces = impulse;
         rows_.rescale(forces, select(holding_, 1 / kickSeconds, 0.0));
-        const double perSecond = 1 / (island.start + island.seconds);
-        const F force = length(held_.linear) * perSecond;
-        const F torque = length(held_.angular) * perSecond;
-        const F tension = min(force, length(last.linear) * (1 / kickSeconds));
+        const JointLoad<F> load = held_ * F(1 / (secondsIntoStep(island) + island.seconds));
+        const F tension = min(load.force, length(last.linear) * (1 / kickSeconds));
         for (int lane = 0; lane < F::width && slots[lane].link != noIndex; ++lane) {
             JointState& state = island.state->joints[slots[lane].link];
             rows_.storeLane(lane, forces, state);
-            state.load = {force[lane], torque[lane], driven_[lane] * perSecond};
-            state.carried = {laneOf(held_.linear, lane), laneOf(held_.angular, lane), driven_[lane]};
+            state.load = laneOf(load, lane);
+            state.wasStruck = false;
             state.tension = tension[lane];
             state.twist = twist[lane];
         }
@@ -174,8 +173,9 @@ private:
     }
 
     FERRETSIM_INLINE void account(const JointPush<F>& push) {
-        held_ += aboutAnchor(push);
-        driven_ += rows_.motorPart(impulse);
+        const Wrench<F> added = aboutAnchor(push);
+        held_.add(added.linear, added.angular);
+        held_.motor += rows_.motorPart(impulse);
     }
 
     JointNodes<F> ends_;
@@ -188,8 +188,7 @@ private:
     Vector3<F> axis_;
     F twist_; ///< near enough to count whole turns by
     MaskOf<F> holding_;
-    Wrench<F> held_; ///< the impulse that it has passed on in this step, about its anchor
-    F driven_;       ///< and its motor's part
+    JointLoad<F> held_; ///< the impulse that it has passed on in this step
 };
 
 } // namespace ferretsim

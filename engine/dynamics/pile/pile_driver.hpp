@@ -190,8 +190,15 @@ private:
         if (last.worst > solverSettings.pile.mostTolerances && !accuracy_.shortfall)
             noteShortfall(island, kick, last.residual);
         converged_ = converged_ && isSettled(last);
+        if (island.state->loads.kept)
+            contacts_.forEach([&](const ContactPack<F>& pack) { record(island, pack, pack.impulse); });
         if (mayBreak_)
             breakOverloadedJoints(island, kick.elapsed(island));
+    }
+
+    void record(const Island& island, const ContactPack<F>& pack, const ContactImpulse<F>& impulse) {
+        if (island.state->loads.kept)
+            pack.record(*island.state, contacts_.slotsOf(pack), impulse);
     }
 
     void factorLocks() {
@@ -257,7 +264,8 @@ private:
         for (int pass = 0; pass < solverSettings.pile.mostBounceSweeps && bouncing.exchange(false); ++pass) {
             contacts_.forEach([&](ContactPack<F>& pack) {
                 const F closing =
-                    pack.bounce(nodes_.velocities, kick.substep, island.model->restitutionThreshold);
+                    pack.bounce(nodes_.velocities, kick.substep, island.model->restitutionThreshold,
+                                [&](const ContactImpulse<F>& blow) { record(island, pack, blow); });
                 note(bouncing, any(closing > 0.0));
                 for (int lane = 0; lane < F::width; ++lane)
                     if (closing[lane] > 0)

@@ -109,6 +109,13 @@ public:
         }
     }
 
+    /// An armature would keep the rate that those velocities give it.
+    void aimRotor(const Both<Twist<F>>& ends) {
+        for (int row = lockCount_; row < count_; ++row)
+            if (kinds_[row].role == Role::Armature)
+                others_[row - lockCount_].goal = jacobians_[row].rate(ends.a, ends.b);
+    }
+
     FERRETSIM_INLINE void solve(const JointMasses<F>& masses, const LockSpring<F>& spring, Impulses& impulse,
                                 Both<Twist<F>>& ends) const {
         for (int row = count_ - 1; row >= lockCount_; --row) {
@@ -248,6 +255,13 @@ private:
             row.upper = select(nearLow, row.upper, 0.0);
             return;
         }
+        if (role == Role::Friction || role == Role::Armature) {
+            row.goal = 0.0;
+            row.compliance = role == Role::Armature ? inverseOrZero(setup.armature) : 0.0;
+            row.upper = role == Role::Friction ? setup.friction * spring.seconds : row.upper;
+            row.lower = -row.upper;
+            return;
+        }
         // A spring is explicit, and so keeps its energy, until it is stiff enough to need looking ahead.
         const F ahead = min(setup.stiffness * row.mobility * square(spring.substep), 1.0) * spring.substep;
         const F rest = role == Role::Spring ? row.low : setup.targetPosition;
@@ -257,8 +271,8 @@ private:
         if (role == Role::Motor) {
             row.compliance = select(isSprungMotor(setup), row.compliance, 0.0);
             row.goal = select(isSprungMotor(setup), row.goal, motorRate(setup, value, spring.substep));
-            row.upper = setup.motorForce * spring.seconds;
-            row.lower = -row.upper;
+            row.upper = (setup.targetForce + setup.motorForce) * spring.seconds;
+            row.lower = (setup.targetForce - setup.motorForce) * spring.seconds;
         }
     }
 

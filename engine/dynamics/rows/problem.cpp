@@ -65,6 +65,17 @@ Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount)
     return countOf(constraints) - 1;
 }
 
+void Problem::addRowOf(std::span<const Term> terms) {
+    Spatial* jacobian = nextJacobian_++;
+    double mobility = 0;
+    for (const Term& term : terms) {
+        *jacobian = term.jacobian;
+        jacobian += stride_;
+        mobility += term.mobility;
+    }
+    rows.emplace_back().mobility = mobility > leastMobility_ ? static_cast<float>(mobility) : 0;
+}
+
 double Problem::settle() {
     double worst = 0;
     const auto include = [&](const Spatial& imbalance, Index node) {

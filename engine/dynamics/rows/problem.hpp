@@ -86,14 +86,14 @@ struct Constraint {
 
 class Problem {
 public:
-    static constexpr int mostRowsInConstraint = 20;
+    static constexpr int mostRowsInConstraint = 24;
 
     std::vector<Constraint> constraints;
     std::vector<Row> rows;
     std::vector<Cone> cones;
     std::vector<Index> nodes;
     std::vector<Spatial> jacobians;
-    std::vector<double> masses; ///< kg, for each body's node
+    std::vector<double> masses; ///< kg, for each body's node, and then for each pad's
     Articulations trees;        ///< the node of each of their joints follows those of the bodies
 
     std::vector<Spatial> changes;    ///< z, for each node: what solves have added
@@ -119,6 +119,9 @@ public:
         const double mobility = (terms.mobility + ...);
         rows.emplace_back().mobility = mobility > leastMobility_ ? static_cast<float>(mobility) : 0;
     }
+
+    /// The same, for any number of nodes.
+    void addRowOf(std::span<const Term> terms);
 
     /// Makes a cone of the latest rows.
     void closeCone(int size);

@@ -8,6 +8,9 @@ namespace ferretsim {
 /// Adds up what one obstacle does to a soft body during a step. Times are the run's, in seconds.
 class LoadTally {
 public:
+    /// For the soft body's own collider, and the other.
+    LoadTally(Index own, Index other) : own_(own), other_(other) {}
+
     /// Before the contact is solved for a drift that lasts `tau` from `time`.
     void noteApproach(const SoftContact& contact, std::span<const Particle> particles, double time,
                       double tau) {
@@ -24,26 +27,52 @@ public:
     /// After each half kick in which the contact pushed.
     void notePush(const SoftContact& contact, std::span<const Particle> particles, double time) {
         const double impulse = contact.normalImpulse + contact.carriedNormal;
-        normal_ += contact.normal * impulse;
-        friction_ += contact.frictionImpulse + contact.carriedFriction;
-        moment_ += surfacePointOf(contact, particles) * impulse;
-        total_ += impulse;
+        kick_.normal += contact.normal * impulse;
+        kick_.friction += contact.frictionImpulse + contact.carriedFriction;
+        kick_.moment += surfacePointOf(contact, particles) * impulse;
+        kick_.total += impulse;
+        coefficient_ = contact.surface.coefficients.kineticFriction;
         lastPush_ = time;
     }
 
-    [[nodiscard]] bool pushed() const { return total_ > 0; }
+    /// After all the contacts of a half kick.
+    void endKick(const Island& island) {
+        if (kick_.total == 0)
+            return;
+        if (island.state->loads.kept)
+            notePushes(*island.model, *island.state, std::array{pushOf(kick_, 1)}, 1);
+        step_ = {step_.normal + kick_.normal, step_.friction + kick_.friction, step_.moment + kick_.moment,
+                 step_.total + kick_.total};
+        kick_ = {};
+    }
+
+    [[nodiscard]] bool pushed() const { return step_.total > 0; }
 
     /// Only if it pushed.
-    [[nodiscard]] SoftLoad loadOver(double seconds, Index collider) const {
+    [[nodiscard]] SoftLoad loadOver(double seconds) const {
         const Impact impact = first_.time < infinity ? first_ : Impact{lastPush_, 0};
-        return {collider, normal_ / seconds, friction_ / seconds, moment_ / total_, impact, lastPush_};
+        return {other_, pushOf(step_, 1 / seconds), true, impact, lastPush_};
     }
 
 private:
-    Vec3 normal_;      ///< N·s
-    Vec3 friction_;    ///< N·s
-    Vec3 moment_;      ///< N·s·m
-    double total_ = 0; ///< N·s, whatever the direction
+    struct Sums {
+        Vec3 normal;      ///< N·s on the soft body
+        Vec3 friction;    ///< N·s
+        Vec3 moment;      ///< N·s·m
+        double total = 0; ///< N·s, whatever the direction
+    };
+
+    [[nodiscard]] Push pushOf(const Sums& sums, double factor) const {
+        const double signedFactor = own_ < other_ ? factor : -factor;
+        return {std::min(own_, other_),       std::max(own_, other_),   sums.normal * signedFactor,
+                sums.friction * signedFactor, sums.moment / sums.total, coefficient_};
+    }
+
+    Index own_;
+    Index other_;
+    Sums kick_;
+    Sums step_;
+    double coefficient_ = 0;
     Impact first_{infinity, 0};
     double lastPush_ = -infinity;
 };

@@ -93,7 +93,8 @@ void SoftMotion::findObstacles(NodeSet& nodes) {
         if (obstacles_.empty() || obstacles_.back().collider != collider)
             obstacles_.push_back({collider, nodes.isAtRest(node) ? nullptr : &nodes[node]});
     }
-    tallies_.resize(obstacles_.size());
+    for (const Obstacle& obstacle : obstacles_)
+        tallies_.emplace_back(island_->model->bodies[soft_->body].firstCollider, obstacle.collider);
 }
 
 // Undamped, the limit is 2/ω. The viscosity takes a tenth of that, and a little is kept in hand.
@@ -183,6 +184,8 @@ void SoftMotion::settle(HalfKick half, double tau) {
         if (contact.normalImpulse + contact.carriedNormal > 0)
             tallies_[contact.obstacle].notePush(contact, particles_, time_);
     }
+    for (LoadTally& tally : tallies_)
+        tally.endKick(*island_);
     for (StandIn& standIn : held_)
         if (standIn.isRigid())
             standIn.enforce();
@@ -262,9 +265,9 @@ void SoftMotion::store() {
     record.strainEnergy = elasticity_->energy(particles_);
     record.windCapped = windCapped_;
     record.loads.clear();
-    for (std::size_t i = 0; i < obstacles_.size(); ++i)
-        if (tallies_[i].pushed())
-            record.loads.push_back(tallies_[i].loadOver(island_->seconds, obstacles_[i].collider));
+    for (const LoadTally& tally : tallies_)
+        if (tally.pushed())
+            record.loads.push_back(tally.loadOver(island_->seconds));
 }
 
 } // namespace ferretsim

@@ -214,6 +214,9 @@ public:
 
     [[nodiscard]] std::vector<std::string> sweepColumns() const override { return {}; }
     [[nodiscard]] std::vector<const TableLayout*> tables() const override { return {layout_}; }
+    [[nodiscard]] bool hasFurther(const TableLayout& /*layout*/, std::string_view column) const override {
+        return csv_.findColumn(column).has_value();
+    }
 
     std::unique_ptr<TableReader> read(const TableLayout& layout) override {
         return std::make_unique<CsvTableReader>(csv_, sizes_, layout);

@@ -11,8 +11,12 @@ namespace {
 
 class CsvWriter final : public SampleWriter {
 public:
-    CsvWriter(TextOutput output, const TableLayout& layout) : output_(std::move(output)), buffer_("time") {
-        for (const auto& columns : {layout.keys, layout.numberColumns(), layout.notes})
+    CsvWriter(TextOutput output, const TableLayout& layout)
+        : output_(std::move(output)), buffer_("time"), appended_(layout.appended) {
+        std::vector<std::string_view> numbers = layout.numberColumns();
+        numbers.insert(numbers.end() - static_cast<std::ptrdiff_t>(appended_), layout.notes.begin(),
+                       layout.notes.end());
+        for (const auto& columns : {layout.keys, numbers})
             for (const std::string_view column : columns)
                 buffer_.append(",").append(column);
         buffer_ += '\n';
@@ -53,13 +57,17 @@ private:
             *out++ = ',';
             out = writeName(out, key);
         }
-        for (const double number : numbers) {
+        for (const double number : numbers.first(numbers.size() - appended_)) {
             *out++ = ',';
             out = writeNumber(out, number);
         }
         for (const std::string_view note : notes) {
             *out++ = ',';
             out = writeName(out, note);
+        }
+        for (const double number : numbers.last(appended_)) {
+            *out++ = ',';
+            out = writeNumber(out, number);
         }
         *out++ = '\n';
         used_ = static_cast<std::size_t>(out - buffer_.data());
@@ -69,6 +77,7 @@ private:
 
     TextOutput output_;
     std::string buffer_; ///< text up to `used_`, then room
+    std::size_t appended_;
     std::size_t used_ = 0;
 };
 

@@ -282,6 +282,12 @@ public:
 
     [[nodiscard]] std::vector<const TableLayout*> tables() const override { return tables_; }
 
+    [[nodiscard]] bool hasFurther(const TableLayout& layout, std::string_view column) const override {
+        return hdf5::reading(file_, [&] {
+            return hdf5::hasMember(hdf5::openMember(root_, std::string(layout.name)), std::string(column));
+        });
+    }
+
     std::unique_ptr<TableReader> read(const TableLayout& layout) override {
         return hdf5::reading(file_, [&]() -> std::unique_ptr<TableReader> {
             if (sweepColumns_.empty())

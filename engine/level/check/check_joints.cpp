@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
@@ -101,6 +103,52 @@ void warnOfGap(const JointSpec& joint, const ResolvedJoint& resolved, const Body
                       fmt::format("the anchors start {:.3g} m apart, and will be drawn together", gap));
 }
 
+void checkGears(const Level& level, const JointEnds& ends, const BodyNames& bodies,
+                Diagnostics& diagnostics) {
+    std::unordered_map<std::string_view, const JointSpec*> named;
+    for (const JointSpec& joint : level.joints)
+        named.emplace(joint.name, &joint);
+    const auto canMove = [&](const JointSpec& joint) {
+        return std::ranges::any_of(
+            std::array{&joint.entityId, &joint.connectedEntityId}, [&](const std::string* name) {
+                const JointEnd end = ends.find(*name);
+                return !end.problem.empty() || (end.body != noIndex && bodies.isDynamic(end.body));
+            });
+    };
+    std::unordered_map<const JointSpec*, const JointSpec*> firstVisitor;
+    for (const JointSpec& joint : level.joints) {
+        if (!joint.follows || joint.follows->joint.empty())
+            continue;
+        const ObjectCheck check(level, diagnostics, joint.source, "joints", joint.name);
+        const auto leader = named.find(joint.follows->joint);
+        if (leader == named.end()) {
+            NearMiss nearMiss(joint.follows->joint);
+            for (const JointSpec& other :
+                 std::span(level.joints).first(check.showsErrors() ? level.joints.size() : 0))
+                nearMiss.offer(other.name);
+            check.error("follows.joint",
+                        "no joint is named " + inQuotes(joint.follows->joint) + nearMiss.hint());
+            continue;
+        }
+        if (leader->second->kind == JointKind::Fixed)
+            check.error("follows.joint",
+                        inQuotes(leader->first) + " is a Fixed joint, which has no position to follow");
+        else if (!canMove(joint) || !canMove(*leader->second))
+            check.error("follows.joint",
+                        "a gear passes forces both ways, so each of its joints needs a dynamic body");
+        // Each joint is passed once, by the first follower that leads to it.
+        if (firstVisitor.contains(&joint))
+            continue;
+        const JointSpec* at = &joint;
+        while (at != nullptr && firstVisitor.emplace(at, &joint).second)
+            at = at->follows && named.contains(at->follows->joint) ? named.at(at->follows->joint) : nullptr;
+        if (at != nullptr && firstVisitor.at(at) == &joint)
+            check.error("follows.joint",
+                        inQuotes(at->name) +
+                            " ends up following itself; one joint of a train must follow none");
+    }
+}
+
 } // namespace
 
 void checkJoints(const Level& level, const BodyNames& bodies, const std::vector<MarkerMount>& mounts,
@@ -131,6 +179,9 @@ void checkJoints(const Level& level, const BodyNames& bodies, const std::vector<
         else
             check.error(key, std::move(message));
     }
+    if (std::ranges::any_of(level.joints,
+                            [](const JointSpec& joint) { return static_cast<bool>(joint.follows); }))
+        checkGears(level, ends, bodies, diagnostics);
 }
 
 } // namespace ferretsim

@@ -50,12 +50,12 @@ void TimelineSetter::setMotor(double time, const MotorSpec& motor, const ObjectC
 
 void TimelineSetter::setJoints(Path path) {
     const std::vector<Index> joints = path.size() > 1 ? jointsAt(path[1]) : std::vector<Index>{};
-    const std::string_view key =
-        changeableKey(jointType(), path, 2,
-                      {"enabled", "stiffness", "damping", "restLength", "limits", "limitsDegrees",
-                       "swingLimit", "swingLimitDegrees", "axes", "motorMode", "targetVelocity",
-                       "targetPosition", "maxForce", "breakForce", "breakTorque"},
-                      present_);
+    const std::string_view key = changeableKey(
+        jointType(), path, 2,
+        {"enabled", "stiffness", "damping", "restLength", "limits", "limitsDegrees", "swingLimit",
+         "swingLimitDegrees", "axes", "motorMode", "targetVelocity", "targetPosition", "targetForce",
+         "restPosition", "friction", "maxForce", "breakForce", "breakTorque"},
+        present_);
     for (const Index index : joints) {
         JointSpec& joint = present_.joints[index];
         changeUnitFor(key, joint);

@@ -75,6 +75,8 @@ constexpr std::array materialFields{
     clamped<&MaterialSpec::pivotFriction>("0", "", "Torque against spinning on the spot, over radius × normal force."),
     clamped<&MaterialSpec::softness>("1", "", "How fast an overlap is undone; 1 is fastest."),
     clamped<&MaterialSpec::acousticAbsorption>("0.3", "", "The share of sound that it absorbs."),
+    field<&MaterialSpec::contactStiffness>("contactStiffness", positiveNumber, "N/m", "Makes its contacts give like a spring.").byDefault("rigid"),
+    field<&MaterialSpec::contactDamping>("contactDamping", notNegativeNumber, "N·s/m", "The damping of a contact that gives.").byDefault("0"),
 };
 constexpr RecordOf<MaterialSpec> materialRecord{
     materialFields,
@@ -93,6 +95,8 @@ constexpr std::array pairFields{
     field<&PairSpec::rollingFriction>("rollingFriction", notNegativeNumber, "", "Coefficient of rolling friction."),
     field<&PairSpec::pivotFriction>("pivotFriction", notNegativeNumber, "", "Coefficient of pivot friction."),
     field<&PairSpec::softness>("softness", fractionNumber, "", "How fast an overlap is undone; 1 is fastest."),
+    field<&PairSpec::contactStiffness>("contactStiffness", positiveNumber, "N/m", "Makes their contacts give like a spring."),
+    field<&PairSpec::contactDamping>("contactDamping", notNegativeNumber, "N·s/m", "The damping of a contact that gives."),
 };
 constexpr RecordOf<PairSpec> pairRecord{pairFields, {.name = "materialPair", .title = "a material pair"}};
 constexpr ListOf<PairSpec> pairList{pairRecord, "material pairs"};
@@ -400,7 +404,7 @@ constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a
 constexpr auto everyRecordType = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
-    &jointRecord, &axesRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord,
+    &jointRecord, &axesRecord, &followsRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord,
     &soundRecord, &emitterRecord, &listenerRecord, &expectRecord, &goldenRecord});
 
 // clang-format on

@@ -10,7 +10,7 @@ namespace ferretsim {
 // clang-format off
 
 inline constexpr EnumType<JointKind> jointKindWord{jointKindWords};
-inline constexpr std::array<std::string_view, 3> motorModeWords{"None", "Velocity", "Position"};
+inline constexpr std::array<std::string_view, 4> motorModeWords{"None", "Velocity", "Position", "Force"};
 inline constexpr EnumType<MotorMode> motorModeWord{motorModeWords};
 inline constexpr EnumType<JointAxis> jointAxisWord{jointAxisWords};
 inline constexpr ArrayType<Limits> limitsType{anyNumber, limitNames};
@@ -39,6 +39,14 @@ inline constexpr std::array regionFields{
 inline constexpr RecordOf<RegionSpec> regionRecord{
     regionFields, {.name = "region", .title = "a region", .hint = R"(; write it as {"kind": "Nearest", "point": [1, 0, 0]})"}};
 
+inline constexpr std::array followsFields{
+    field<&FollowsSpec::joint>("joint", nameType, "", "The joint that it is geared to.").required(),
+    field<&FollowsSpec::ratio>("ratio", anyNumber, "", "This joint's position is the ratio times that one's, plus the offset."),
+    field<&FollowsSpec::offset>("offset", anyNumber, "m or rad", "This joint's position when that one's is 0.").byDefault("whatever fits the start"),
+};
+inline constexpr RecordOf<FollowsSpec> followsRecord{
+    followsFields, {.name = "follows", .title = "a gear", .hint = R"(; write it as {"joint": "crank", "ratio": -0.5})"}};
+
 inline constexpr std::array jointFields{
     field<&JointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("joint0, joint1, ..."),
     field<&JointSpec::kind>("jointType", jointKindWord, "", "Decides what motion is left, and which keys apply."),
@@ -57,10 +65,15 @@ inline constexpr std::array jointFields{
     field<&JointSpec::stiffness>("stiffness", anyNumber, "N/m or N·m/rad", "Its spring's stiffness. A negative value means 100 on a Spring, and otherwise none."),
     field<&JointSpec::damping>("damping", anyNumber, "N·s/m or N·m·s/rad", "Its damping. A negative value means 10 on a Spring, and otherwise none."),
     field<&JointSpec::restLength>("restLength", anyNumber, "m", "A Spring's relaxed length. A negative value means its length when it is built."),
+    field<&JointSpec::restPosition>("restPosition", anyNumber, "m or rad", "The position at which its spring is relaxed."),
+    field<&JointSpec::friction>("friction", notNegativeNumber, "N or N·m", "Dry friction against a change of its position."),
+    field<&JointSpec::armature>("armature", notNegativeNumber, "kg or kg·m²", "Inertia that moves with its position alone, as a geared rotor does."),
+    field<&JointSpec::follows>("follows", followsRecord, "", "Ties its position to that of another joint."),
     field<&JointSpec::motorMode>("motorMode", motorModeWord, "", "Which target its motor follows."),
     field<&JointSpec::motorAxis>("motorAxis", jointAxisWord, "", "The axis of a Generic joint that is driven and reported.").byDefault("the first that is not locked"),
     field<&JointSpec::targetVelocity>("targetVelocity", anyNumber, "m/s or rad/s", "The speed to hold; for a Position motor, the top speed unless 0."),
     field<&JointSpec::targetPosition>("targetPosition", anyNumber, "m or rad", "Where a Position motor goes."),
+    field<&JointSpec::targetForce>("targetForce", anyNumber, "N or N·m", "What a Force motor applies."),
     field<&JointSpec::maxForce>("maxForce", notNegativeNumber, "N or N·m", "The most that the motor can give.").byDefault("unlimited"),
     field<&JointSpec::breakForce>("breakForce", anyNumber, "N", "A larger force breaks it for good. A negative value means never."),
     field<&JointSpec::breakTorque>("breakTorque", anyNumber, "N·m", "A larger torque about the anchor breaks it. A negative value means never."),

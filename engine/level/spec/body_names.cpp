@@ -89,6 +89,10 @@ const SoftBodySpec* BodyNames::softOf(Index body) const {
     return body != noIndex && body >= firsts_.back() ? &level_.softBodies[body - firsts_.back()] : nullptr;
 }
 
+bool BodyNames::isDynamic(Index body) const {
+    return softOf(body) != nullptr || typeOf(entryOf(body)) == BodyType::Dynamic;
+}
+
 bool BodyNames::startsEnabled(Index body) const {
     return softOf(body) != nullptr || entryOf(body).enabled;
 }

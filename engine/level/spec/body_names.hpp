@@ -42,6 +42,7 @@ public:
 
     /// These take a body's place in the level's order.
     [[nodiscard]] const SoftBodySpec* softOf(Index body) const; ///< null for a rigid body or noIndex
+    [[nodiscard]] bool isDynamic(Index body) const;
     [[nodiscard]] bool startsEnabled(Index body) const;
     [[nodiscard]] std::string nameOf(Index body) const;
     [[nodiscard]] Pose poseOf(Index body) const;

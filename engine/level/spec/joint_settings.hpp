@@ -11,7 +11,7 @@ namespace ferretsim {
 
 enum class JointKind : std::uint8_t { Fixed, Hinge, Ball, Prismatic, Spring, Generic };
 
-enum class MotorMode : std::uint8_t { None, Velocity, Position };
+enum class MotorMode : std::uint8_t { None, Velocity, Position, Force };
 
 /// Free by default, and locked if its ends are equal.
 struct Travel {
@@ -32,7 +32,11 @@ struct JointSettings {
     MotorMode motorMode = MotorMode::None;
     double targetVelocity = 0;
     double targetPosition = 0;
+    double targetForce = 0;
     double maxForce = infinity;
+    double restPosition = 0;
+    double friction = 0; ///< N or N·m
+    double armature = 0; ///< kg or kg·m²
     double breakForce = infinity;
     double breakTorque = infinity;
 };

@@ -41,7 +41,12 @@ void findMisplacedKeys(const JointSpec& joint, std::vector<JointFault>& faults) 
     onlyOn("motorMode", joint.motorMode != MotorMode::None, movable);
     onlyOn("targetVelocity", joint.targetVelocity != 0, movable);
     onlyOn("targetPosition", joint.targetPosition != 0, movable);
+    onlyOn("targetForce", joint.targetForce != 0, movable);
     onlyOn("maxForce", joint.maxForce.has_value(), movable);
+    onlyOn("restPosition", joint.restPosition != 0, {Hinge, Ball, Prismatic, Generic});
+    onlyOn("friction", joint.friction != 0, movable);
+    onlyOn("armature", joint.armature != 0, movable);
+    onlyOn("follows", static_cast<bool>(joint.follows), movable);
 }
 
 void findBadLimits(const JointSpec& joint, std::vector<JointFault>& faults) {
@@ -98,6 +103,10 @@ JointSettings settingsOf(const JointSpec& joint) {
     settings.motorMode = joint.motorMode;
     settings.targetVelocity = joint.targetVelocity;
     settings.targetPosition = joint.targetPosition;
+    settings.targetForce = joint.targetForce;
+    settings.restPosition = joint.restPosition;
+    settings.friction = joint.friction;
+    settings.armature = joint.armature;
     settings.maxForce = joint.maxForce.value_or(infinity);
     settings.breakForce = unlessNegative(joint.breakForce, infinity);
     settings.breakTorque = unlessNegative(joint.breakTorque, infinity);

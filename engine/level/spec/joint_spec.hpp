@@ -28,6 +28,13 @@ struct GenericAxes {
     [[nodiscard]] std::array<Limits, 6> all() const { return {x, y, z, rx, ry, rz}; }
 };
 
+struct FollowsSpec {
+    Source source;
+    std::string joint;
+    double ratio = 1;
+    std::optional<double> offset;
+};
+
 struct JointSpec {
     Source source;
     std::string name; ///< always set in a loaded level
@@ -51,7 +58,12 @@ struct JointSpec {
     std::optional<JointAxis> motorAxis;
     double targetVelocity = 0;
     double targetPosition = 0;
+    double targetForce = 0;
     std::optional<double> maxForce;
+    double restPosition = 0;
+    double friction = 0;
+    double armature = 0;
+    Boxed<FollowsSpec> follows;
     double breakForce = -1;
     double breakTorque = -1;
     std::optional<bool> collide;

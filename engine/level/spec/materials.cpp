@@ -40,6 +40,8 @@ Material resolveMaterial(const MaterialSpec& spec) {
     Material material = unclampedMaterial(spec);
     for (const MaterialRange& range : materialRanges)
         material.*range.resolved = std::clamp(material.*range.resolved, range.low, range.high);
+    material.contactStiffness = spec.contactStiffness.value_or(infinity);
+    material.contactDamping = spec.contactDamping.value_or(0);
     if (!spec.kineticFriction)
         material.kineticFriction = (spec.physicalProperties ? 1 : kineticShare) * material.staticFriction;
     return material;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "level/text/material_file.hpp"
+#include "math/scalar.hpp"
 #include "support/index.hpp"
 
 #include <array>
@@ -33,6 +34,8 @@ struct MaterialSpec {
     std::optional<double> pivotFriction;
     std::optional<double> softness;
     std::optional<double> acousticAbsorption;
+    std::optional<double> contactStiffness;
+    std::optional<double> contactDamping;
 };
 
 /// Every value present and within its range. Static friction may still be below kinetic: that is
@@ -48,6 +51,8 @@ struct Material {
     double pivotFriction = 0;
     double softness = 1;
     double acousticAbsorption = 0.3;
+    double contactStiffness = infinity; ///< N/m
+    double contactDamping = 0;          ///< N·s/m
 
     auto operator<=>(const Material&) const = default;
 };

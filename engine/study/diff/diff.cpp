@@ -28,6 +28,8 @@ std::string_view toleranceName(std::string_view typed) {
     std::vector<std::string_view> names{"time"};
     for (const TableLayout* layout : allLayouts()) {
         names.push_back(layout->name);
+        for (const Quantity& column : layout->further)
+            names.push_back(column.name);
         for (const Quantity& quantity : layout->quantities) {
             names.push_back(quantity.name);
             names.insert(names.end(), quantity.components.begin(), quantity.components.end());
@@ -77,13 +79,24 @@ std::vector<std::string> sweepColumnsOf(const OutputPair& files, const Both<std:
     return columns;
 }
 
+/// A further column is compared if both files have it.
+TableLayout withCommonColumns(const OutputPair& files, const TableLayout& layout) {
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < layout.further.size(); ++place)
+        if (const std::string_view name = layout.further[place].name;
+            files[0]->hasFurther(layout, name) && files[1]->hasFurther(layout, name))
+            places.push_back(place);
+    return layout.with(places);
+}
+
 void addCommonTables(const OutputPair& files, const DiffTolerances& tolerances, DiffFindings& findings) {
     const bool anyText = files[0]->isText() || files[1]->isText();
     for (const TableLayout* layout : allLayouts()) {
         const Both<bool> has{std::ranges::count(files[0]->tables(), layout) > 0,
                              std::ranges::count(files[1]->tables(), layout) > 0};
         if (has[0] && has[1]) {
-            addTable(files, *layout, tolerances, findings);
+            addTable(files, findings.layouts.emplace_back(withCommonColumns(files, *layout)), tolerances,
+                     findings);
         } else if (has[0] != has[1] && !anyText) {
             findings.remarks.push_back(fmt::format("Only {} has the table {}, which was not compared.",
                                                    findings.labels[has[0] ? 0 : 1], layout->name));
@@ -133,7 +146,7 @@ void remarkOnRounding(const OutputPair& files, DiffFindings& findings) {
 
 std::optional<double> partingOfBodies(const DiffFindings& findings) {
     for (const TableFindings& table : findings.tables)
-        if (table.layout == &bodiesTable().layout && table.first)
+        if (table.layout->name == bodiesTable().layout.name && table.first)
             return table.first->time;
     return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include "tables/layout.hpp"
 
 #include <array>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -80,6 +81,7 @@ struct LevelChanges {
 };
 
 struct DiffFindings {
+    std::deque<TableLayout> layouts; ///< that the tables refer to
     Both<std::string> labels;
     std::vector<std::string> faults;  ///< why the files cannot agree whatever their numbers
     std::vector<std::string> remarks; ///< which do not count against them

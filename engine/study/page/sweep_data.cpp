@@ -24,7 +24,7 @@ bool namesMeasure(std::string_view column) {
                (layout.rowSet == RowSet::Timed ||
                 (path.size() == layout.keys.size() + 2 &&
                  (std::ranges::any_of(layout.numberColumns(), isLast) ||
-                  std::ranges::any_of(layout.quantities, isLast, &Quantity::lengthName))));
+                  std::ranges::any_of(layout.further, isLast, &Quantity::name))));
     });
 }
 

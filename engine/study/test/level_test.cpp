@@ -105,17 +105,22 @@ private:
     }
 
     /// A golden file keeps the tables that it was made with.
-    [[nodiscard]] std::vector<const Table*> tablesFor(const fs::path& golden) const {
-        std::vector<const Table*> tables;
+    [[nodiscard]] RecordingPlan planFor(const fs::path& golden) const {
+        RecordingPlan plan{{}, rules_.selection, rules_.sampling};
+        std::vector<const Table*>& tables = plan.tables;
         try {
             const std::scoped_lock lock(fileLock_);
-            tables = tablesIn(*openOutput(golden));
+            const std::unique_ptr<OutputReader> file = openOutput(golden);
+            tables = tablesIn(*file);
+            plan.selection.columns = furtherColumnsIn(*file);
         } catch (const InputError&) {
             tables.clear(); // it is yet to be written, or comparing with it will say what is wrong
         }
         if (formatOf(golden) == FileFormat::Hdf5)
-            return joined(tables, standardTables());
-        return {tables.empty() ? &bodiesTable() : tables.front()};
+            tables = joined(tables, standardTables());
+        else
+            tables = {tables.empty() ? &bodiesTable() : tables.front()};
+        return plan;
     }
 
     bool runToEnd() {
@@ -123,7 +128,7 @@ private:
         std::list<Recording> recordings;
         std::vector<Observer*> observers;
         for (const fs::path& golden : goldens_) {
-            const RecordingPlan plan{tablesFor(golden), rules_.selection, rules_.sampling};
+            const RecordingPlan plan = planFor(golden);
             const std::array files{recordFor(golden)};
             observers.push_back(recordings.emplace_back(level_, run, plan, files, &fileLock_).observer());
         }
@@ -211,9 +216,9 @@ private:
     /// A run repeats itself to the bit, so those that pass need not be recorded in case they fail.
     void keepRun() {
         fs::create_directories(settings_.keepAs.parent_path());
-        const RecordingPlan plan{
-            joined(goldens_.empty() ? standardTables() : tablesFor(goldens_.front()), standardTables()),
-            rules_.selection, rules_.sampling};
+        RecordingPlan plan = goldens_.empty() ? RecordingPlan{{}, rules_.selection, rules_.sampling}
+                                              : planFor(goldens_.front());
+        plan.tables = joined(plan.tables, standardTables());
         Run run(model_, settings_.execution);
         Recording recording(level_, run, plan, {&settings_.keepAs, 1}, &fileLock_);
         fs::path kept = settings_.keepAs;
