@@ -38,6 +38,7 @@ struct Cylinder {
 
 struct Polyhedron;
 struct TriangleMesh;
+struct Profile;
 
 /// A convex polyhedron, which its copies share. See geometry/hull.hpp.
 struct Hull {
@@ -56,6 +57,13 @@ struct Mesh {
     std::shared_ptr<const TriangleMesh> data;
 
     const TriangleMesh* operator->() const { return data.get(); }
+};
+
+/// An outline turned about the y axis, which its copies share. See geometry/lathe.hpp.
+struct Lathe {
+    std::shared_ptr<const Profile> data;
+
+    const Profile* operator->() const { return data.get(); }
 };
 
 using Shape = std::variant<Sphere, Box, Plane, Capsule, Cylinder, Hull, Mesh, Triangle>;
