@@ -21,10 +21,11 @@ RunOutputs::RunOutputs(const Level& level, Run& run, const OutputRequest& reques
         observers_.push_back(files_.emplace(level, run, plan, request.files).observer());
     if (request.prints) {
         const bool toTerminal = isTerminal(STDOUT_FILENO);
-        table_ = toTerminal ? terminalTable()
-                            : csvWriter(TextOutput::standardOutput(), plan.tables.front()->layout);
+        printer_.emplace(level, plan.tables, plan.selection, plan.sampling);
+        table_ =
+            toTerminal ? terminalTable() : csvWriter(TextOutput::standardOutput(), printer_->firstLayout());
         tablesScroll_ = toTerminal && plan.sampling.sampleCount(run.model().clock) > 1;
-        printer_.emplace(level, plan.tables, plan.selection, plan.sampling).writeTo(table_.get());
+        printer_->writeTo(table_.get());
         observers_.push_back(&*printer_);
     }
     if (!request.pages.empty()) {

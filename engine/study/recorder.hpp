@@ -41,6 +41,9 @@ public:
     /// Valid until the next sample.
     const Sample& sampleOf(const Model& model, const State& state);
 
+    /// Of the first table, with its further columns.
+    [[nodiscard]] const TableLayout& firstLayout() const { return sample_.tables.front().layout(); }
+
     /// To be called before the run.
     void writeTo(SampleWriter* writer) { writer_ = writer; }
 

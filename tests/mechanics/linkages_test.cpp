@@ -82,15 +82,21 @@ TEST_CASE("a machine moves and loads its joints the same in their own coordinate
     FOR_SEEDS(4);
     Mechanism machine = randomMachine(pick, 8);
     machine.joints.push_back(joint("Ball", "limb0").with("anchorSelf", up * 0.2));
-    const std::vector<std::string> texts{"bodies.limb7.x", "bodies.limb6.y", "bodies.limb5.z",
-                                         "mean(joints.limb0.force)", "mean(joints.limb4.torque)"};
+    const std::vector<std::string> texts{
+        "mean(joints.limb0.fx)", "mean(joints.limb0.fy)", "mean(joints.limb0.fz)",
+        "mean(joints.limb4.tx)", "mean(joints.limb4.ty)", "mean(joints.limb4.tz)",
+        "bodies.limb7.x",        "bodies.limb6.y",        "bodies.limb5.z"};
     const auto asTree = measuresOf(jointed(level(machine.bodies), machine.joints), 0.4, texts);
     // A joint that could break is in no tree.
     for (Json& link : machine.joints)
         link = link.with("breakForce", 1e12);
     const auto byRows = measuresOf(jointed(level(machine.bodies), machine.joints), 0.4, texts);
-    for (std::size_t i = 0; i < texts.size(); ++i)
-        CHECK(asTree[i] == near(byRows[i], i < 3 ? 1e-3 : 0.01 * byRows[i]));
+    for (const std::size_t i : {0U, 3U}) {
+        const Vec3 load{byRows[i], byRows[i + 1], byRows[i + 2]};
+        CHECK(length(Vec3{asTree[i], asTree[i + 1], asTree[i + 2]} - load) < 0.01 * length(load));
+    }
+    for (std::size_t i = 6; i < texts.size(); ++i)
+        CHECK(asTree[i] == near(byRows[i], 1e-3));
 }
 
 } // namespace
