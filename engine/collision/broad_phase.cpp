@@ -225,10 +225,16 @@ void BroadPhase::findPairsOf(const Model& model, const State& state, std::span<c
 void BroadPhase::dropPartedPairs(State& state, std::vector<Key>& keys) const {
     const std::vector<Bounds>& bounds = state.proximity.bounds;
     auto next = keys.begin();
+    bool wholeParted = false;
     std::erase_if(state.pairs, [&](const Pair& pair) {
+        if (!pair.isPart())
+            wholeParted = false;
         if ((hasMoved_[pair.colliderA] | hasMoved_[pair.colliderB]) == 0)
             return false;
-        if (pair.triangle != noIndex) {
+        if (pair.isPart()) {
+            if (!wholeParted)
+                return false;
+        } else if (pair.triangle != noIndex) {
             next = std::find_if(next, keys.end(), [&](const Key& key) { return key >= keyOf(pair); });
             if (next != keys.end() && *next == keyOf(pair)) {
                 (next++)->colliderA = noIndex;
@@ -239,6 +245,7 @@ void BroadPhase::dropPartedPairs(State& state, std::vector<Key>& keys) const {
         }
         if (pair.contact != noIndex)
             state.freeContacts.push_back(pair.contact);
+        wholeParted = true;
         return true;
     });
     std::erase_if(keys, [](const Key& key) { return key.colliderA == noIndex; });
@@ -263,6 +270,9 @@ void BroadPhase::insertPairs(const Model& model, std::vector<Pair>& pairs, std::
                                         .soft = model.bodies[a.body].soft != noIndex ||
                                                 model.bodies[b.body].soft != noIndex,
                                         .size = min(a.innerRadius, b.innerRadius)};
+        if (Pair& pair = pairs[old - 1 + keys.size()];
+            (hasPieces(a.shape) || hasPieces(b.shape)) && !pair.sensor && !pair.soft)
+            pair.role = PairRole::Whole;
     }
 }
 

@@ -111,6 +111,8 @@ void ContactFinder::findPairs(const Step& step, Workers& workers) {
                 broadPhase_.widen(model, state, reach_, workers);
         });
         narrowTime.time([&] {
+            if (model.hasConcaveShapes)
+                piecePairs_.update(model, state, reach_, step.isWhole, workers);
             workers.forUnevenRanges(
                 countOf(state.pairs), pairsAtOnce, [&](Index share, Index begin, Index end) {
                     for (; begin < end; begin += pairsAtOnce)
@@ -144,7 +146,7 @@ void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findi
         Pair& pair = pairs[index];
         const Reach& a = reach_[pair.bodyA];
         const Reach& b = reach_[pair.bodyB];
-        if ((!a.changed && !b.changed) || pair.sensor || !a.isDue || !b.isDue)
+        if ((!a.changed && !b.changed) || pair.sensor || pair.role > PairRole::Part || !a.isDue || !b.isDue)
             continue;
         if (pair.soft) {
             examineSoftPair(step, index, findings);
@@ -219,8 +221,9 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
         const Manifold manifold =
             collideIfNear(step.model, state, pair, bodies, a.sweep - b.sweep, anyDirection, step.seconds);
         pair.separation = manifold.separation;
-        // Scenery that the body only grazes may be the floor that it is about to need.
-        const bool grazes = manifold.count == 0 && pair.bodyB >= step.model.dynamicCount;
+        pair.isOfLesserPieces = manifold.isOfLesserPieces;
+        // Scenery or a piece that the body only grazes may be the floor that it is about to need.
+        const bool grazes = pair.isPart() || (manifold.count == 0 && pair.bodyB >= step.model.dynamicCount);
         const bool mayTouch = !manifold.staysClear &&
                               manifold.separation <= anyDirection + (grazes ? length(a.sweep - b.sweep)
                                                                             : closing(a, b, manifold.normal));

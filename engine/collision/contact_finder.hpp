@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/broad_phase.hpp"
+#include "collision/piece_pairs.hpp"
 #include "support/stopwatch.hpp"
 
 namespace ferretsim {
@@ -61,6 +62,7 @@ private:
     bool spreadJolts();
 
     BroadPhase broadPhase_;
+    PiecePairs piecePairs_;
     std::vector<Reach> reach_;
     std::vector<Findings> findings_;
 };

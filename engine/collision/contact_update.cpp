@@ -1,5 +1,6 @@
 #include "collision/contact_update.hpp"
 
+#include "collision/pieces.hpp"
 #include "collision/tolerances.hpp"
 #include "geometry/mesh.hpp"
 #include "geometry/ray.hpp"
@@ -80,15 +81,24 @@ inline Pose placed(const Collider& collider, const Vec3& position, const Quat& r
     return isSame ? body : body * collider.pose;
 }
 
-Manifold collideShapes(const Model& model, const Pair& pair, const PairBodies& bodies,
-                       const CollisionQuery& query) {
+/// Calls use(const ShapePart& a, const ShapePart& b), as they are seen from a's centre of mass.
+template <class Use>
+auto withParts(const Model& model, const Pair& pair, const PairBodies& bodies, const Use& use) {
     const Collider& a = model.colliders[pair.colliderA];
     const Collider& b = model.colliders[pair.colliderB];
     const Pose poseA = placed(a, {}, bodies.a.rotation);
     const Pose poseB = placed(b, bodies.b.position - bodies.a.position, bodies.b.rotation);
     if (pair.triangle != noIndex)
-        return collide(a.shape, poseA, std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB, query);
-    return collide(a.shape, poseA, b.shape, poseB, query);
+        return use({a.shape, poseA, pair.pieces.a},
+                   {std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB});
+    return use({a.shape, poseA, pair.pieces.a}, {b.shape, poseB, pair.pieces.b});
+}
+
+Manifold collideShapes(const Model& model, const Pair& pair, const PairBodies& bodies,
+                       const CollisionQuery& query) {
+    return withParts(model, pair, bodies, [&](const ShapePart& a, const ShapePart& b) {
+        return pair.isPart() ? collideParts(a, b, query) : collide(a.shape, a.pose, b.shape, b.pose, query);
+    });
 }
 
 } // namespace
@@ -144,6 +154,14 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
     return manifold;
 }
 
+double findFacingPieces(const Model& model, const Pair& pair, const PairBodies& bodies, const Vec3& sweep,
+                        double stray, std::vector<PiecePair>& found) {
+    const CollisionQuery query{stray + length(sweep), tolerance::touching * pair.size, sweep, {}, stray};
+    return withParts(model, pair, bodies, [&](const ShapePart& a, const ShapePart& b) {
+        return findFacingPieces(a, b, query, found);
+    });
+}
+
 Triangle placedTriangle(const Model& model, const Pair& pair, const PairBodies& bodies) {
     const Collider& mesh = model.colliders[pair.colliderB];
     const Pose pose = placed(mesh, bodies.b.position - bodies.a.position, bodies.b.rotation);
@@ -155,8 +173,10 @@ Triangle placedTriangle(const Model& model, const Pair& pair, const PairBodies& 
 
 Manifold collideWith(const Plane& plane, const Model& model, const Pair& pair, const PairBodies& bodies) {
     const Collider& a = model.colliders[pair.colliderA];
-    return collide(a.shape, placed(a, {}, bodies.a.rotation), plane, {},
-                   queryFor(pair, bodies, infinity, 0, {}));
+    const Pose pose = placed(a, {}, bodies.a.rotation);
+    const CollisionQuery query = queryFor(pair, bodies, infinity, 0, {});
+    return pair.isPart() ? collideParts({a.shape, pose, pair.pieces.a}, {plane, {}}, query)
+                         : collide(a.shape, pose, plane, {}, query);
 }
 
 bool runsInto(const Model& model, const Pair& pair, const PairBodies& bodies, const Vec3& travel) {
@@ -207,8 +227,9 @@ Vec3 refreshContact(const Model& model, State& state, Pair& pair, const PairBodi
     query.witness = state.contacts[pair.contact].witness;
     const Manifold manifold = collideShapes(model, pair, bodies, query);
     pair.separation = manifold.separation;
+    pair.isOfLesserPieces = manifold.isOfLesserPieces;
     updateContact(model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
-    return manifold.count > 0 ? manifold.normal : Vec3{};
+    return partingAxis(state, pair);
 }
 
 } // namespace ferretsim

@@ -25,6 +25,11 @@ Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bod
 Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const PairBodies& bodies,
                        const Vec3& sweep, double stray, double seconds);
 
+/// Appends the pieces of a whole pair that its sweep, and `stray` metres more, could bring together. Returns
+/// at most its distance.
+double findFacingPieces(const Model& model, const Pair& pair, const PairBodies& bodies, const Vec3& sweep,
+                        double stray, std::vector<PiecePair>& found);
+
 /// Of a pair that has one, as seen from a's centre of mass.
 Triangle placedTriangle(const Model& model, const Pair& pair, const PairBodies& bodies);
 
@@ -39,6 +44,11 @@ inline Vec3 lastNormal(const State& state, const Pair& pair) {
     return pair.points > 0 ? state.contacts[pair.contact].patch.normal : Vec3{};
 }
 
+/// An axis along which the pair was at least `pair.separation` apart, or zero. Pieces may curl round any.
+inline Vec3 partingAxis(const State& state, const Pair& pair) {
+    return pair.isPart() ? Vec3{} : lastNormal(state, pair);
+}
+
 /// The mean of the points that touch, or come closest to it, give or take `within` metres.
 Vec3 nearestPoint(const Manifold& manifold, double within);
 
@@ -46,8 +56,7 @@ Vec3 nearestPoint(const Manifold& manifold, double within);
 void updateContact(const Model& model, const Settings& settings, const PairBodies& bodies,
                    const Manifold& manifold, Pair& pair, Contact& contact);
 
-/// Both of the above, for a pair that has a contact, however far apart it is now. Returns an axis along
-/// which they are at least `pair.separation` apart, or zero.
+/// Both of the above, for a pair that has a contact, however far apart it is now. Returns its parting axis.
 Vec3 refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds);
 
 } // namespace ferretsim

@@ -1,4 +1,4 @@
-// Where two convex shapes touch, or are about to.
+// Where two shapes touch, or are about to.
 #pragma once
 
 #include "geometry/shape.hpp"
@@ -32,8 +32,10 @@ struct alignas(64) Manifold {
     double separation = 0;
     Vec3 normal; ///< unit, from b to a
     NormalSource source = NormalSource::FaceOfB;
-    bool staysClear = false; ///< see CollisionQuery::stray; it then has a normal and no points
-    double radiusA = 0;      ///< m; of a's surface here if that is round, else 0
+    bool staysClear = false;       ///< see CollisionQuery::stray; it then has a normal and no points
+    bool isOfLesserPieces = false; ///< than those that were asked about; its normal then parts only those
+    double arrival = 0; ///< the share of the sweep after which its points meet, if they were chosen for that
+    double radiusA = 0; ///< m; of a's surface here if that is round, else 0
     double radiusB = 0;
     int count = 0;
     std::array<ManifoldPoint, capacity> points;
@@ -54,7 +56,8 @@ struct CollisionQuery {
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points
 /// that are beyond the margin. They get no points if they only graze or pass each other along the sweep.
-/// A mesh is collided one Triangle at a time, and planes and triangles get no points with each other.
+/// A mesh is collided one Triangle at a time, and planes and triangles get no points with each other. For
+/// concave shapes, see collision/pieces.hpp.
 Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
                  const CollisionQuery& query);
 

@@ -1,7 +1,8 @@
 #include "geometry/bounds.hpp"
 
 #include "geometry/hull.hpp"
-#include "geometry/mesh.hpp"
+#include "geometry/lathe.hpp"
+#include "geometry/solid.hpp"
 
 namespace ferretsim {
 namespace {
@@ -54,6 +55,19 @@ Bounds placedBounds(const Mesh& mesh, const Pose& pose) {
     return placedBounds(Box{(high - low) * 0.5}, {pose * ((low + high) * 0.5), pose.rotation});
 }
 
+Bounds placedBounds(const Solid& solid, const Pose& pose) {
+    return placedBounds(std::get<Hull>(*solid->hullOf(rootPiece)), pose);
+}
+
+Bounds placedBounds(const Lathe& lathe, const Pose& pose) {
+    const Vec3 axis = axesOf(pose.rotation).y;
+    const Vec3 rim = halfExtentOf(Cylinder{1, 0}, pose.rotation);
+    Bounds bounds = nowhere;
+    for (const auto [radius, y] : lathe->hull())
+        bounds = merged(bounds, {axis * y - rim * radius, axis * y + rim * radius});
+    return {pose.position + bounds.low, pose.position + bounds.high};
+}
+
 double innerRadiusOf(const Sphere& sphere) {
     return sphere.radius;
 }
@@ -70,8 +84,8 @@ double innerRadiusOf(const Cylinder& cylinder) {
     return min(cylinder.radius, cylinder.halfLength);
 }
 
-double innerRadiusOf(const Hull& hull) {
-    return hull->innerRadius;
+double innerRadiusOf(const OneOf<Hull, Solid, Lathe> auto& built) {
+    return built->innerRadius;
 }
 
 double innerRadiusOf(const OneOf<Plane, Mesh, Triangle> auto& /*surface*/) {
@@ -115,6 +129,18 @@ double turningRadiusOf(const Hull& hull, const Pose& pose) {
 
 double turningRadiusOf(const Mesh& mesh, const Pose& pose) {
     return farthestDistance(mesh->vertices, pose);
+}
+
+double turningRadiusOf(const Solid& solid, const Pose& pose) {
+    return turningRadiusOf(std::get<Hull>(*solid->hullOf(rootPiece)), pose);
+}
+
+double turningRadiusOf(const Lathe& lathe, const Pose& pose) {
+    const Vec3 centre = unrotate(pose.rotation, pose.position);
+    double farthest = 0;
+    for (const auto [radius, y] : lathe->hull())
+        farthest = max(farthest, square(distanceFromAxis(centre) + radius) + square(centre.y + y));
+    return sqrt(farthest);
 }
 
 double turningRadiusOf(const Triangle& triangle, const Pose& pose) {

@@ -44,7 +44,8 @@ Bounds boundsOfPoints(std::span<const Vec3> points, const Pose& pose = {});
 Bounds boundsOf(const Shape& shape, const Pose& pose);
 
 /// The radius of the largest ball that fits inside: the scale of the shape's tolerances. Infinite for a
-/// plane, a mesh or a triangle, which leave the scale to the shape that they meet.
+/// plane, a mesh or a triangle, which leave the scale to the shape that they meet. For a concave shape, see
+/// mostHalfWalls.
 double innerRadius(const Shape& shape);
 
 /// How far the surface can advance for each radian that the shape, standing at `pose`, turns about the

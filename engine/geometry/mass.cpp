@@ -1,6 +1,8 @@
 #include "geometry/mass.hpp"
 
 #include "geometry/hull.hpp"
+#include "geometry/lathe.hpp"
+#include "geometry/solid.hpp"
 
 #include <Eigen/Eigenvalues>
 #include <Eigen/Geometry>
@@ -44,15 +46,15 @@ MassProperties uniformSolid(const Capsule& capsule, double density) {
     return {shaft.mass + caps.mass, {}, shaft.inertia + caps.inertia + Sym3{shift, 0, shift}};
 }
 
-/// Sums the tetrahedra between a point inside and the triangles of the surface.
-MassProperties uniformSolid(const Hull& hull, double density) {
+/// Sums the tetrahedra between a point near the middle and the triangles of the surface.
+MassProperties massWithin(const OneOf<Hull, Mesh> auto& closed, const Vec3& middle, double density) {
     double mass = 0;
     Vec3 moment;
     Sym3 inertia;
-    for (const std::array<Index, 3>& corners : hull->triangles) {
-        const Vec3 a = hull->vertices[corners[0]] - hull->middle;
-        const Vec3 b = hull->vertices[corners[1]] - hull->middle;
-        const Vec3 c = hull->vertices[corners[2]] - hull->middle;
+    for (const std::array<Index, 3>& corners : closed->triangles) {
+        const Vec3 a = closed->vertices[corners[0]] - middle;
+        const Vec3 b = closed->vertices[corners[1]] - middle;
+        const Vec3 c = closed->vertices[corners[2]] - middle;
         const double part = density * dot(a, cross(b, c)) / 6;
         mass += part;
         moment += (a + b + c) * (part / 4);
@@ -60,7 +62,41 @@ MassProperties uniformSolid(const Hull& hull, double density) {
             inertia = inertia + pointInertia(part / 20, point);
     }
     const Vec3 offset = mass > 0 ? moment / mass : Vec3{};
-    return {mass, hull->middle + offset, inertia + pointInertia(-mass, offset)};
+    return {mass, middle + offset, inertia + pointInertia(-mass, offset)};
+}
+
+MassProperties uniformSolid(const Hull& hull, double density) {
+    return massWithin(hull, hull->middle, density);
+}
+
+MassProperties uniformSolid(const Solid& solid, double density) {
+    return massWithin(solid->surface, (solid->surface->bounds.low + solid->surface->bounds.high) * 0.5,
+                      density);
+}
+
+/// Sums the discs between the axis and each band. Three Gauss points are exact, since r is linear in y.
+MassProperties uniformSolid(const Lathe& lathe, double density) {
+    constexpr double offGauss = 0.3872983346207417; // √15 / 10
+    const double base = lathe->outline.front().y;
+    double mass = 0;
+    double moment = 0;
+    double axial = 0;
+    double spread = 0;
+    for (const Band& band : lathe->bands) {
+        for (const auto& [share, weight] :
+             {std::pair{0.5 - offGauss, 5.0}, {0.5, 8.0}, {0.5 + offGauss, 5.0}}) {
+            const Vec3 at = band.from + (band.to - band.from) * share;
+            const double disc =
+                density * std::numbers::pi * square(at.x) * (band.to.y - band.from.y) * weight / 18;
+            mass += disc;
+            moment += disc * (at.y - base);
+            axial += disc * square(at.x) / 2;
+            spread += disc * square(at.y - base);
+        }
+    }
+    const double height = mass > 0 ? moment / mass : 0;
+    const double across = axial / 2 + spread - moment * height;
+    return {mass, {0, base + height, 0}, {across, axial, across}};
 }
 
 MassProperties uniformSolid(const OneOf<Plane, Mesh, Triangle> auto& /*surface*/, double /*density*/) {

@@ -1,9 +1,12 @@
-// Every solid is convex, and all but the capsule are what some half-spaces and round parts have in common. So
+// All convex solids but the capsule are what some half-spaces and round parts have in common. So
 // a chord starts as the whole line, and each of those clips it.
 #include "geometry/ray.hpp"
 
 #include "geometry/hull.hpp"
-#include "geometry/mesh.hpp"
+#include "geometry/lathe.hpp"
+#include "geometry/solid.hpp"
+
+#include <algorithm>
 
 namespace ferretsim {
 namespace {
@@ -97,15 +100,12 @@ Chord localChord(const Hull& hull, const Ray& ray) {
     return chord;
 }
 
-Chord localChord(const Mesh& /*mesh*/, const Ray& /*ray*/) {
+Chord localChord(const OneOf<Mesh, Triangle, Solid, Lathe> auto& /*shape*/, const Ray& /*ray*/) {
     return noChord;
 }
 
-Chord localChord(const Triangle& /*triangle*/, const Ray& /*ray*/) {
-    return noChord;
-}
-
-std::optional<RayHit> localHit(const auto& solid, const Ray& ray, double reach) {
+std::optional<RayHit> localHit(const OneOf<Sphere, Box, Plane, Capsule, Cylinder, Hull> auto& solid,
+                               const Ray& ray, double reach) {
     const Chord chord = localChord(solid, ray);
     if (isEmpty(chord) || chord.enter < 0 || chord.enter > reach)
         return std::nullopt;
@@ -145,6 +145,85 @@ std::optional<RayHit> localHit(const Mesh& mesh, const Ray& ray, double reach) {
     return nearest;
 }
 
+// These two list where the ray crosses a concave surface, with the outward normal.
+
+std::vector<RayHit> crossingsOf(const Solid& solid, const Ray& ray) {
+    std::vector<RayHit> crossings;
+    solid->surface->tree.cast(ray.origin, ray.direction, infinity, [&](Index index) {
+        const Triangle triangle = solid->surface->triangle(index);
+        const auto& [a, b, c] = triangle.vertices;
+        if (const std::optional<RayHit> hit = localHit(triangle, ray, infinity))
+            crossings.push_back({hit->distance, normalized(cross(b - a, c - a))});
+        return infinity;
+    });
+    return crossings;
+}
+
+/// On a band, n.x·ρ = c − n.y·y. Squared, that is a quadratic in the distance.
+std::vector<RayHit> crossingsOf(const Lathe& lathe, const Ray& ray) {
+    std::vector<RayHit> crossings;
+    for (const Band& band : lathe->bands) {
+        const Vec3& n = band.normal;
+        const auto add = [&](double distance) {
+            const Vec3 point = inProfile(ray.at(distance));
+            const int axis = n.x == 0 ? 0 : 1;
+            if (distance > 0 && (point[axis] - band.from[axis]) * (point[axis] - band.to[axis]) <= 0)
+                crossings.push_back({distance, onMeridian(n, meridianOf(ray.at(distance)))});
+        };
+        const double rest = dot(n, band.from) - n.y * ray.origin.y;
+        const double fall = n.y * ray.direction.y;
+        if (n.x == 0) {
+            add(rest / fall);
+            continue;
+        }
+        const Vec3 start = across(ray.origin, {0, 1, 0}) * n.x;
+        const Vec3 step = across(ray.direction, {0, 1, 0}) * n.x;
+        const double a = lengthSquared(step) - square(fall);
+        const double b = dot(start, step) + rest * fall;
+        const double c = lengthSquared(start) - square(rest);
+        // b² − a·c, without the terms that cancel
+        const double room = lengthSquared(step * rest + start * fall) - lengthSquared(cross(start, step));
+        if (room >= 0) {
+            const double q = -(b + (b < 0 ? -sqrt(room) : sqrt(room)));
+            add(q / a);
+            add(c / q);
+        }
+    }
+    return crossings;
+}
+
+std::vector<RayHit> sortedCrossings(const OneOf<Solid, Lathe> auto& concave, const Ray& ray) {
+    std::vector<RayHit> crossings = crossingsOf(concave, ray);
+    std::ranges::sort(crossings, {}, [](const RayHit& hit) {
+        return std::array{hit.distance, hit.normal.x, hit.normal.y, hit.normal.z};
+    });
+    return crossings;
+}
+
+std::optional<RayHit> localHit(const OneOf<Solid, Lathe> auto& concave, const Ray& ray, double reach) {
+    for (const RayHit& crossing : sortedCrossings(concave, ray))
+        if (crossing.distance <= reach && dot(crossing.normal, ray.direction) < 0)
+            return crossing;
+    return std::nullopt;
+}
+
+/// A ray through an edge crosses the faces on both sides, which must count once.
+double lengthBetween(std::span<const RayHit> crossings, const Ray& ray, double reach) {
+    double sum = 0;
+    double entry = 0;
+    bool isOutside = false;
+    for (std::size_t i = 0; i < crossings.size(); ++i) {
+        const bool leaves = dot(crossings[i].normal, ray.direction) > 0;
+        const double distance = min(crossings[i].distance, reach);
+        if (leaves && !isOutside)
+            sum += distance - entry;
+        else if (!leaves && (isOutside || i == 0))
+            entry = distance;
+        isOutside = leaves;
+    }
+    return sum;
+}
+
 Ray rayInFrame(const Pose& pose, const Ray& ray) {
     return {unrotate(pose.rotation, ray.origin - pose.position), unrotate(pose.rotation, ray.direction)};
 }
@@ -157,6 +236,16 @@ std::optional<Chord> chordOf(const Shape& shape, const Pose& pose, const Ray& ra
     if (isEmpty(chord))
         return std::nullopt;
     return Chord{chord.enter, chord.leave, rotate(pose.rotation, chord.normal)};
+}
+
+double lengthInside(const Shape& shape, const Pose& pose, const Ray& ray, double reach) {
+    const Ray local = rayInFrame(pose, ray);
+    if (const Solid* solid = std::get_if<Solid>(&shape))
+        return lengthBetween(sortedCrossings(*solid, local), local, reach);
+    if (const Lathe* lathe = std::get_if<Lathe>(&shape))
+        return lengthBetween(sortedCrossings(*lathe, local), local, reach);
+    const std::optional<Chord> chord = chordOf(shape, pose, ray);
+    return chord ? chord->lengthWithin(reach) : 0;
 }
 
 std::optional<RayHit> castRay(const Shape& shape, const Pose& pose, const Ray& ray, double reach) {

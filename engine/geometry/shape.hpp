@@ -38,6 +38,7 @@ struct Cylinder {
 
 struct Polyhedron;
 struct TriangleMesh;
+class SolidMesh;
 struct Profile;
 
 /// A convex polyhedron, which its copies share. See geometry/hull.hpp.
@@ -59,6 +60,13 @@ struct Mesh {
     const TriangleMesh* operator->() const { return data.get(); }
 };
 
+/// All that a closed surface of triangles holds, which its copies share. See geometry/solid.hpp.
+struct Solid {
+    std::shared_ptr<const SolidMesh> data;
+
+    const SolidMesh* operator->() const { return data.get(); }
+};
+
 /// An outline turned about the y axis, which its copies share. See geometry/lathe.hpp.
 struct Lathe {
     std::shared_ptr<const Profile> data;
@@ -66,7 +74,12 @@ struct Lathe {
     const Profile* operator->() const { return data.get(); }
 };
 
-using Shape = std::variant<Sphere, Box, Plane, Capsule, Cylinder, Hull, Mesh, Triangle>;
+using Shape = std::variant<Sphere, Box, Plane, Capsule, Cylinder, Hull, Mesh, Triangle, Solid, Lathe>;
+
+/// Whether it is collided by its pieces. See geometry/pieces.hpp.
+inline bool hasPieces(const Shape& shape) {
+    return std::holds_alternative<Solid>(shape) || std::holds_alternative<Lathe>(shape);
+}
 
 /// For an overload that serves several shapes. None may take every shape, so that the compiler lists all
 /// that a new one lacks.

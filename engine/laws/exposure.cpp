@@ -2,6 +2,8 @@
 #include "laws/exposure.hpp"
 
 #include "geometry/hull.hpp"
+#include "geometry/lathe.hpp"
+#include "geometry/solid.hpp"
 #include "laws/zone.hpp"
 
 namespace ferretsim {
@@ -109,14 +111,29 @@ struct WindOnShape {
         }
     }
 
+    /// No face shelters another.
+    void operator()(const Mesh& closed) const {
+        for (Index index = 0; index < countOf(closed->triangles); ++index) {
+            const std::array<Vec3, 3> corners = closed->triangle(index).vertices;
+            face(normalized(cross(corners[1] - corners[0], corners[2] - corners[0])), corners.size(),
+                 [&](std::size_t i) { return corners[i]; });
+        }
+    }
+
+    void operator()(const Solid& solid) const { (*this)(solid->surface); }
+    void operator()(const Lathe& lathe) const { (*this)(lathe->facets); }
+
     // These are never dynamic.
     void operator()(const Plane& /*plane*/) const {}
-    void operator()(const Mesh& /*mesh*/) const {}
     void operator()(const Triangle& /*triangle*/) const {}
 };
 
 /// In the shape's own frame.
 Vec3 middleOf(const Shape& shape) {
+    if (hasPieces(shape)) {
+        const Bounds bounds = boundsOf(shape, {});
+        return (bounds.low + bounds.high) * 0.5;
+    }
     const Hull* hull = std::get_if<Hull>(&shape);
     return hull != nullptr ? hull->data->middle : Vec3{};
 }

@@ -16,6 +16,7 @@ target_sources(
           check/check_materials.cpp
           check/check_names.cpp
           check/check_shapes.cpp
+          check/concave_shapes.cpp
           check/check_soft_bodies.cpp
           check/check_sound.cpp
           check/check_winds.cpp

@@ -114,6 +114,7 @@ void compileBodies(const Level& level, UsedMaterials& materials, Model& model) {
 }
 
 void listPlanes(Model& model) {
+    model.hasConcaveShapes = std::ranges::any_of(model.colliders, hasPieces, &Collider::shape);
     model.planes.clear();
     for (Index collider = 0; collider < countOf(model.colliders); ++collider)
         if (std::holds_alternative<Plane>(model.colliders[collider].shape))

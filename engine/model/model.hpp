@@ -127,7 +127,8 @@ struct Model {
     std::vector<Index> bodyEntries;
     std::vector<BodyGroup> groups;
     std::vector<Collider> colliders; ///< in the order of their bodies
-    std::vector<Index> planes;       ///< the colliders that are
+    bool hasConcaveShapes = false;
+    std::vector<Index> planes; ///< the colliders that are
     std::vector<std::string> partNames;
     std::vector<Zone> zones;
     std::vector<Marker> markers;           ///< in the level's order

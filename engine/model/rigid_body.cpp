@@ -1,5 +1,6 @@
 #include "model/rigid_body.hpp"
 
+#include "geometry/lathe.hpp"
 #include "geometry/mass.hpp"
 #include "model/order.hpp"
 
@@ -41,8 +42,12 @@ MassAndDrag<double> responseOf(const BodySpec& entry, double mass, const Vec3& m
 
 Vec3 axisOfRevolutionOf(const Body& body, std::span<const Collider> colliders) {
     const Collider& only = colliders.front();
-    if (colliders.size() > 1 || body.response.freeRotation != Vec3{1, 1, 1} ||
-        !(std::holds_alternative<Cylinder>(only.shape) || std::holds_alternative<Capsule>(only.shape)))
+    // The sectors of a hollow lathe turn with it.
+    const Lathe* lathe = std::get_if<Lathe>(&only.shape);
+    const bool isRound = std::holds_alternative<Cylinder>(only.shape) ||
+                         std::holds_alternative<Capsule>(only.shape) ||
+                         (lathe != nullptr && (*lathe)->isConvex());
+    if (colliders.size() > 1 || body.response.freeRotation != Vec3{1, 1, 1} || !isRound)
         return {};
     constexpr double roundingShare = 1e-12;
     const auto [x, axis, z] = axesOf(only.pose.rotation);

@@ -6,6 +6,7 @@
 #include "support/index.hpp"
 
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -117,12 +118,27 @@ inline void noteImpact(Contact& contact, double stepStart, double elapsed, doubl
         contact.impact = {stepStart + elapsed, speed};
 }
 
+/// A piece of each of two shapes, or noIndex for one that is convex.
+struct PiecePair {
+    Index a = noIndex, b = noIndex;
+
+    auto operator<=>(const PiecePair&) const = default;
+};
+
+enum class PairRole : std::uint8_t {
+    Plain,
+    Part,    ///< of the last whole pair before it
+    Retired, ///< a part that is kept only for the record of an impact
+    Whole    ///< one of them is concave, so it has no contact of its own
+};
+
 /// Two colliders whose bounds overlap. The first has the lower index, and is a dynamic body's unless one is a
 /// sensor.
 struct Pair {
     Index colliderA = 0;
     Index colliderB = 0;
     Index triangle = noIndex; ///< of the second, if that is a mesh: each triangle makes a pair of its own
+    PiecePair pieces{};
     Index bodyA = 0;
     Index bodyB = 0;
     Index contact = noIndex; ///< in State::contacts, if they may touch during this step
@@ -133,11 +149,16 @@ struct Pair {
     bool soft = false;     ///< one of them is a soft body, which finds its own contacts
     bool softNear = false; ///< and they may touch during this step
     std::array<std::int8_t, 3>
-        clearAxis{};               ///< roughly, and times 127: the one that last showed them apart, or zero
+        clearAxis{}; ///< roughly, and times 127: the one that last showed them apart, or zero
+    PairRole role = PairRole::Plain;
+    bool isOfLesserPieces = false; ///< as its last manifold was
+    float range = 0;               ///< m; a whole pair has parts for all that was this near, beyond its sweep
     double size = 0;               ///< m; the smaller inner radius
     double separation = -infinity; ///< m; at most their distance when they were last collided
     double pathLength = 0;         ///< m; the sum of the two bodies' path lengths at that time
     double turned = 0;             ///< m; likewise
+
+    [[nodiscard]] bool isPart() const { return role == PairRole::Part || role == PairRole::Retired; }
 
     /// Makes sure that it is collided afresh, and its surface looked up again.
     void forget() { separation = pathLength = turned = -infinity; }

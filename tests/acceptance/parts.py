@@ -40,6 +40,22 @@ def box(name: str, size: Vector, position: Vector, **keys: Any) -> Json:
     return body(name, {"type": "box", "size": list(size)}, position, **keys)
 
 
+def lathe(profile: Sequence[Vector]) -> Json:
+    return {"type": "lathe", "profile": profile}
+
+
+def turned(profile: Sequence[Vector], sides: int) -> Json:
+    """A closed mesh: a lathe with so many flat sides. Each band has its own vertices, as in an STL file."""
+    vertices, triangles = [], []
+    for band in zip(profile, [*profile[1:], profile[0]], strict=True):
+        first = len(vertices)
+        for side in range(sides):
+            vertices += [add(heading(2 * math.pi * side / sides, radius), [0, y, 0]) for radius, y in band]
+            own, beside = first + 2 * side, first + 2 * ((side + 1) % sides)
+            triangles += [[own, own + 1, beside + 1], [own, beside + 1, beside]]
+    return {"type": "mesh", "vertices": vertices, "triangles": triangles}
+
+
 def puck(name: str = "puck", speed: float = 4, z: float = 0, **keys: Any) -> Json:
     return ball(
         name, 0.2, [0, 0.2, z], **{"mass": 1, "velocity": [speed, 0, 0], "lockRotation": True, **keys}

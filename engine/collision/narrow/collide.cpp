@@ -1,20 +1,11 @@
 #include "collision/narrow/convex.hpp"
 #include "collision/narrow/pairs.hpp"
+#include "collision/pieces.hpp"
 
 #include <utility>
 
 namespace ferretsim {
 namespace {
-
-/// The same contact as the other shape sees it.
-void swapSides(Manifold& manifold) {
-    manifold.normal = -manifold.normal;
-    std::swap(manifold.radiusA, manifold.radiusB);
-    if (manifold.source == NormalSource::FaceOfA)
-        manifold.source = NormalSource::FaceOfB;
-    else if (manifold.source == NormalSource::FaceOfB)
-        manifold.source = NormalSource::FaceOfA;
-}
 
 /// The functions for pairs take the shape of lower rank first.
 int rankOf(const Shape& shape) {
@@ -40,22 +31,34 @@ Manifold collideInOrder(const Shape& a, const Pose& poseA, const Shape& b, const
     return std::visit(collideKinds, a, b);
 }
 
-Manifold collideSwapped(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
-                        const CollisionQuery& query) {
-    CollisionQuery swapped = query;
-    swapped.sweep = -query.sweep;
-    swapped.hint = -query.hint;
-    Manifold manifold = collideInOrder(b, poseB, a, poseA, swapped);
-    swapSides(manifold);
+} // namespace
+
+bool areInOrder(const Shape& a, const Shape& b) {
+    return rankOf(a) <= rankOf(b);
+}
+
+CollisionQuery swapped(CollisionQuery query) {
+    query.sweep = -query.sweep;
+    query.hint = -query.hint;
+    return query;
+}
+
+Manifold swapped(Manifold manifold) {
+    manifold.normal = -manifold.normal;
+    std::swap(manifold.radiusA, manifold.radiusB);
+    if (manifold.source == NormalSource::FaceOfA)
+        manifold.source = NormalSource::FaceOfB;
+    else if (manifold.source == NormalSource::FaceOfB)
+        manifold.source = NormalSource::FaceOfA;
     return manifold;
 }
 
-} // namespace
-
 Manifold collide(const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB,
                  const CollisionQuery& query) {
-    return rankOf(a) <= rankOf(b) ? collideInOrder(a, poseA, b, poseB, query)
-                                  : collideSwapped(a, poseA, b, poseB, query);
+    if (hasPieces(a) || hasPieces(b))
+        return collideParts({a, poseA}, {b, poseB}, query);
+    return areInOrder(a, b) ? collideInOrder(a, poseA, b, poseB, query)
+                            : swapped(collideInOrder(b, poseB, a, poseA, swapped(query)));
 }
 
 } // namespace ferretsim

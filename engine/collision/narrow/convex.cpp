@@ -1,5 +1,7 @@
 #include "collision/narrow/convex.hpp"
 
+#include "geometry/solid.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -82,9 +84,15 @@ void setCore(Convex& convex, const Cylinder& cylinder) {
 }
 
 void setCore(Convex& convex, const Hull& hull) {
-    convex.core = Convex::Core::Hull;
-    convex.hull = hull.data.get();
-    convex.size = hull->outerRadius;
+    convex.becomeHull(*hull.data);
+}
+
+void setCore(Convex& convex, const Solid& solid) {
+    setCore(convex, std::get<Hull>(*solid->hullOf(rootPiece)));
+}
+
+void setCore(Convex& convex, const Lathe& lathe) {
+    convex.becomeRound(lathe->hull());
 }
 
 void setCore(Convex& convex, const Triangle& triangle) {
@@ -107,6 +115,47 @@ Convex::Convex(const Shape& shape, const Pose& pose) : origin(pose.position), ax
     std::visit([this](const auto& kind) { setCore(*this, kind); }, shape);
 }
 
+void Convex::becomeHull(const Polyhedron& polyhedron) {
+    core = Core::Hull;
+    hull = &polyhedron;
+    size = polyhedron.outerRadius;
+    recent = 0;
+}
+
+void Convex::becomeRound(std::span<const ProfilePoint> outerSide) {
+    core = Core::Round;
+    chain = outerSide;
+    half = {chain[farthestOnChain(chain, 1, 0)].radius, (chain.back().y - chain.front().y) / 2, 0};
+    size = largest(half);
+}
+
+double Convex::outerRadius() const {
+    switch (core) {
+    case Core::Box:
+        return length(half);
+    case Core::Cylinder:
+    case Core::Round:
+        return sqrt(square(half.x) + square(half.y));
+    case Core::Triangle:
+        return sqrt(max(max(lengthSquared(axes.x), lengthSquared(axes.y)), lengthSquared(axes.z)));
+    case Core::Point:
+    case Core::Segment:
+    case Core::Hull:
+        break;
+    }
+    return size;
+}
+
+bool Convex::showsRoundSide(const Vec3& direction) const {
+    const Vec3 local = inProfile(transposeTimes(axes, direction));
+    const Index number = farthestOnChain(chain, local.x, local.y);
+    if ((number > 0 && number + 1 < chain.size()) || chain[number].radius == 0)
+        return true;
+    const Index lower = number == 0 ? 0 : number - 1;
+    const Vec3 side{chain[lower + 1].y - chain[lower].y, chain[lower].radius - chain[lower + 1].radius, 0};
+    return dot(local, side) > (number == 0 ? -local.y : local.y) * length(side);
+}
+
 Vertex Convex::support(const Vec3& direction) const {
     const Vec3 local = transposeTimes(axes, direction);
     switch (core) {
@@ -127,6 +176,10 @@ Vertex Convex::support(const Vec3& direction) const {
         const double radial = sqrt(square(local.x) + square(local.z));
         const double k = radial > 0 ? half.x / radial : 0;
         return {place({local.x * k, signOf(local.y) * half.y, local.z * k}), local.y < 0 ? 0U : 1U};
+    }
+    case Core::Round: {
+        const Index number = farthestOnChain(chain, distanceFromAxis(local), local.y);
+        return {place(onMeridian({chain[number].radius, chain[number].y, 0}, meridianOf(local))), number};
     }
     case Core::Segment:
         return {origin + axes.y * (signOf(local.y) * half.y), local.y < 0 ? 0U : 1U};
@@ -185,6 +238,14 @@ Edge Convex::edgeToward(const Vec3& direction, const Vertex& vertex) const {
         for (const Index other : {number ^ 1, number ^ 2, number ^ 4})
             consider(place(boxCornerOf(half, other)), other);
         break;
+    case Core::Round: {
+        const Vec3 toward = chain[number].radius > 0 ? vertex.position - origin : direction;
+        const Vec3 meridian = meridianOf(transposeTimes(axes, toward));
+        for (const Index other : {number - 1, number + 1})
+            if (other < chain.size())
+                consider(place(onMeridian({chain[other].radius, chain[other].y, 0}, meridian)), other);
+        break;
+    }
     case Core::Cylinder:
     case Core::Segment:
         end = {vertex.position + axes.y * (number == 0 ? 2 * half.y : -2 * half.y), 1 - number};

@@ -3,11 +3,13 @@
 
 #include "collision/narrow/box_features.hpp"
 #include "geometry/hull.hpp"
+#include "geometry/lathe.hpp"
 #include "math/rotation.hpp"
 
 namespace ferretsim {
 
-/// A point of a core. Its number names it among the core's vertices; for a cylinder, it names the end.
+/// A point of a core. Its number names it among the core's vertices; for a cylinder, it names the end, and
+/// for a round core, the circle.
 struct Vertex {
     Vec3 position;
     Index number = 0;
@@ -35,29 +37,42 @@ inline Vec3 boxCornerOf(const Vec3& half, Index number) {
 /// a segment. It refers to the Shape that it was made from. Directions and results are in the frame that
 /// the pose leads to.
 struct Convex {
-    enum class Core : std::uint8_t { Point, Segment, Box, Cylinder, Hull, Triangle };
+    enum class Core : std::uint8_t { Point, Segment, Box, Cylinder, Round, Hull, Triangle };
 
-    /// Takes any shape but a plane or a mesh.
+    /// Takes any shape but a plane or a mesh. Of a concave one, it is the hull.
     Convex(const Shape& shape, const Pose& pose);
+
+    void becomeHull(const Polyhedron& polyhedron);
+    void becomeRound(std::span<const ProfilePoint> outerSide);
 
     Core core = Core::Point;
     Vec3 origin;
     Mat3 axes; ///< for a triangle, its vertices from the origin
     Vec3 half; ///< the half size of a segment, a box or a cylinder; the normal of a triangle
     const Polyhedron* hull = nullptr;
-    double rounding = 0;      ///< m
-    double size = 0;          ///< m; about the radius of a ball that holds it
-    mutable Index recent = 0; ///< the vertex that the next search of a large hull starts from
+    std::span<const ProfilePoint> chain; ///< a round core is this, turned about its y axis
+    double rounding = 0;                 ///< m
+    double size = 0;                     ///< m; about the radius of a ball that holds it
+    mutable Index recent = 0;            ///< the vertex that the next search of a large hull starts from
 
     [[nodiscard]] Vec3 place(const Vec3& local) const { return origin + axes * local; }
-    [[nodiscard]] Vec3 middle() const { return core == Core::Hull ? place(hull->middle) : origin; }
+    [[nodiscard]] Vec3 middle() const {
+        return core == Core::Hull    ? place(hull->middle)
+               : core == Core::Round ? place({0, (chain.front().y + chain.back().y) / 2, 0})
+                                     : origin;
+    }
+
+    /// Of a ball about the middle that holds it.
+    [[nodiscard]] double outerRadius() const;
+
+    [[nodiscard]] bool isCurved() const { return core == Core::Cylinder || core == Core::Round; }
     [[nodiscard]] bool isSlender() const { return core == Core::Point || core == Core::Segment; }
 
     [[nodiscard]] bool isSolid() const { return core == Core::Hull || core == Core::Box; }
 
     /// Whether the core is spanned by vertices whose numbers fit in a Witness.
     [[nodiscard]] bool hasVertices() const {
-        return core == Core::Hull ? hull->vertices.size() <= UINT16_MAX : core != Core::Cylinder;
+        return core == Core::Hull ? hull->vertices.size() <= UINT16_MAX : !isCurved();
     }
 
     /// For a core that has vertices.
@@ -74,19 +89,31 @@ struct Convex {
     /// side.
     [[nodiscard]] Edge edgeToward(const Vec3& direction, const Vertex& vertex) const;
 
-    /// Whether a cylinder shows more of its side than of its cap along a unit vector.
+    /// Whether a curved core shows more of its side than of its cap along a unit vector.
     [[nodiscard]] bool showsSide(const Vec3& direction) const {
-        return core == Core::Cylinder && square(dot(direction, axes.y)) < 0.5;
+        return core == Core::Round ? showsRoundSide(direction)
+                                   : core == Core::Cylinder && square(dot(direction, axes.y)) < 0.5;
     }
 
-    /// The radius that the surface rolls with where its normal is along this unit vector, or 0.
+    /// The radius that the surface rolls with where its outward normal is this unit vector, or 0.
     [[nodiscard]] double radiusToward(const Vec3& direction) const {
-        return showsSide(direction) ? half.x / sqrt(1 - square(dot(direction, axes.y))) : rounding;
+        if (!showsSide(direction))
+            return rounding;
+        const double radius = core == Core::Round ? chain[support(direction).number].radius : half.x;
+        return radius > 0 ? radius / sqrt(1 - square(dot(direction, axes.y))) : 0;
+    }
+
+    /// Of a curved core.
+    [[nodiscard]] double radiusOfCap(const FlatFace& cap) const {
+        return core == Core::Round ? chain[cap.vertex].radius : half.x;
     }
 
     /// Calls visit(const FlatFace&) for the flat faces at a vertex, and for both of a cylinder's.
     template <class Visit>
     void forFacesAt(const Vertex& vertex, Visit&& visit) const;
+
+private:
+    [[nodiscard]] bool showsRoundSide(const Vec3& direction) const;
 };
 
 /// The gap between two shapes' shadows on a unit vector from b to a.
@@ -132,6 +159,12 @@ void Convex::forFacesAt(const Vertex& vertex, Visit&& visit) const {
     case Core::Cylinder:
         visit(FlatFace{-axes.y, origin - axes.y * half.y, 0, 0});
         visit(FlatFace{axes.y, origin + axes.y * half.y, 1, 1});
+        break;
+    case Core::Round:
+        if (number == 0 && chain[number].radius > 0)
+            visit(FlatFace{-axes.y, place({0, chain[number].y, 0}), 0, number});
+        if (number + 1 == chain.size() && chain[number].radius > 0)
+            visit(FlatFace{axes.y, place({0, chain[number].y, 0}), 1, number});
         break;
     case Core::Triangle:
         visit(FlatFace{-half, vertex.position, 0, number});

@@ -117,7 +117,7 @@ private:
         const double least = nearest_.gap - allowance;
         if (!(reference.cosine > facingCosine) || other.heightOver(face) < least)
             return false;
-        const bool isAligned = reference.cosine > 1 - 1e-15 && other.shape.core != Convex::Core::Cylinder;
+        const bool isAligned = reference.cosine > 1 - 1e-15 && !other.shape.isCurved();
         const Vertex lowest = isAligned ? other.vertex : other.shape.support(-face.normal);
         if (other.heightOf(lowest, face) < least)
             return false;
@@ -195,6 +195,7 @@ void fillAsItArrives(Manifold& manifold, Convex a, const Convex& b, const Encoun
     const Vec3 travel = sweep * encounter.time;
     a.origin += travel;
     Meeting(a, b, encounter.axis, slop).fill(manifold);
+    manifold.arrival = encounter.time;
     const double closed = -dot(travel, manifold.normal);
     for (ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
         point.position -= travel + manifold.normal * (0.5 * closed);
@@ -218,7 +219,7 @@ void fillFrom(Manifold& manifold, const Convex& a, const Convex& b, const Neares
             manifold.count = 0;
     }
     manifold.separation = min(manifold.separation, leastGap(manifold));
-    manifold.radiusA = a.radiusToward(manifold.normal);
+    manifold.radiusA = a.radiusToward(-manifold.normal);
     manifold.radiusB = b.radiusToward(manifold.normal);
 }
 

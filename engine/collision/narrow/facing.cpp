@@ -110,8 +110,9 @@ void clipToReference(Clipper& clipper, const Facing& reference, const Facing& in
     // A polygon in the rim would cut too much from a line, or from something small that stands near the edge.
     const Convex& shape = reference.shape;
     const bool isLine = clipper.patch().size() <= 2;
-    if (shape.core == Convex::Core::Cylinder && (isLine || incident.shape.size < 0.5 * shape.half.x)) {
-        clipper.keepInside(shape.half.x * dot(reference.face.normal, frame.axes.z));
+    const double radius = shape.isCurved() ? shape.radiusOfCap(reference.face) : 0;
+    if (radius > 0 && (isLine || incident.shape.size < 0.5 * radius)) {
+        clipper.keepInside(radius * dot(reference.face.normal, frame.axes.z));
         return;
     }
     Outline sides;
@@ -168,7 +169,7 @@ void addParallelPoints(Manifold& manifold, const Convex& a, const Edge& edgeA, c
         return;
 
     const double rounding = a.rounding + b.rounding;
-    const double radius = a.radiusToward(normal) + b.radiusToward(normal);
+    const double radius = a.radiusToward(-normal) + b.radiusToward(normal);
     const std::uint32_t id =
         mixIds(mixIds(edgeA.from.number, edgeA.to.number), mixIds(edgeB.from.number, edgeB.to.number));
     for (std::uint32_t end = 0; end < 2; ++end) {

@@ -43,6 +43,34 @@ NearestAxis sphereToCylinder(const Convex& a, const Convex& b) {
     return {distance - a.rounding, (side * overSide + cap * overCap) / distance, a.origin};
 }
 
+/// In the plane of the centre's meridian.
+NearestAxis sphereToRound(const Convex& a, const Convex& b) {
+    const Vec3 centre = transposeTimes(b.axes, a.origin - b.origin);
+    const Vec3 point = inProfile(centre);
+    double highest = -infinity;
+    Vec3 normal;
+    Vec3 shortest{infinity, 0, 0};
+    Vec3 from{0, b.chain.front().y, 0};
+    for (std::size_t i = 0; i <= b.chain.size(); ++i) {
+        const Vec3 to = i < b.chain.size() ? Vec3{b.chain[i].radius, b.chain[i].y, 0} : Vec3{0, from.y, 0};
+        if (to == from)
+            continue;
+        const Band side{from, to, normalized(Vec3{to.y - from.y, from.x - to.x, 0})};
+        if (const double height = dot(point - from, side.normal); height > highest) {
+            highest = height;
+            normal = side.normal;
+        }
+        if (const Vec3 offset = point - side.nearestTo(point);
+            lengthSquared(offset) < lengthSquared(shortest))
+            shortest = offset;
+        from = to;
+    }
+    const double distance = length(shortest);
+    const bool overFace = highest <= 0 || distance - highest <= 1e-14 * b.size;
+    return {(overFace ? highest : distance) - a.rounding,
+            b.axes * onMeridian(overFace ? normal : shortest / distance, meridianOf(centre)), a.origin};
+}
+
 /// Settles the commonest cases on a mesh: a is far from the triangle's plane, or its lowest point is over the
 /// triangle and its core is clear of it.
 std::optional<NearestAxis> overTriangle(const Convex& a, const Convex& b, double margin) {
@@ -88,6 +116,8 @@ NearestAxis nearestAxisOf(const Convex& a, const Convex& b, double margin, const
         return betweenSegments(a, b);
     if (a.core == Convex::Core::Point && b.core == Convex::Core::Cylinder)
         return sphereToCylinder(a, b);
+    if (a.core == Convex::Core::Point && b.core == Convex::Core::Round)
+        return sphereToRound(a, b);
     if (b.core == Convex::Core::Triangle && witness.count == 0)
         if (const std::optional<NearestAxis> settled = overTriangle(a, b, margin))
             return *settled;

@@ -15,7 +15,7 @@ struct NearestAxis {
 
 /// The length below which a pair's distances are noise: rounding, or for a cylinder, the error of the search.
 inline double precisionOf(const Convex& a, const Convex& b) {
-    const bool curved = a.core == Convex::Core::Cylinder || b.core == Convex::Core::Cylinder;
+    const bool curved = a.isCurved() || b.isCurved();
     return (curved ? 1e-11 : 1e-14) * (a.size + b.size) + 1e-14 * largest(abs(a.origin) + abs(b.origin));
 }
 

@@ -20,7 +20,7 @@ void addRim(Outline& outline, const Convex& cylinder, const FlatFace& cap, const
     const Vec3 local = transposeTimes(cylinder.axes, toward);
     Vec3 start = abs(local.x) >= abs(local.z) ? Vec3{local.x, 0, local.z} : Vec3{local.z, 0, -local.x};
     start = abs(start.x) > leastTilt ? normalized(start) * signOf(start.x) : Vec3{1, 0, 0};
-    Vec3 u = cylinder.axes * start * cylinder.half.x;
+    Vec3 u = cylinder.axes * start * cylinder.radiusOfCap(cap);
     Index number = cap.number * Index{Outline::rimPoints} + 2; // past the numbers of the side's ends
     for (int quarter = 0; quarter < 4; ++quarter) {
         const Vec3 v = cross(cap.normal, u);
@@ -76,6 +76,7 @@ void addOutline(Outline& outline, const Convex& shape, const FlatFace& face, con
         addHullFace(outline, shape, face, frame);
         break;
     case Convex::Core::Cylinder:
+    case Convex::Core::Round:
         addRim(outline, shape, face, toward, frame);
         break;
     case Convex::Core::Box:

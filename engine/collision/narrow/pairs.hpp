@@ -19,6 +19,13 @@ Manifold collidePair(const Sphere& a, const Pose& poseA, const Plane& b, const P
 Manifold collidePair(const Box& a, const Pose& poseA, const Plane& b, const Pose& poseB,
                      const CollisionQuery& query);
 
+/// Whether the functions here take these two in this order.
+bool areInOrder(const Shape& a, const Shape& b);
+
+/// The same as the other shape sees it.
+CollisionQuery swapped(CollisionQuery query);
+Manifold swapped(Manifold manifold);
+
 struct Convex;
 
 /// For the pairs that have no function of their own. A sphere comes first, and a triangle second.

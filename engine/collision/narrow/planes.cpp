@@ -71,7 +71,7 @@ Manifold collideWithPlane(const Convex& a, const Plane& b, const Pose& poseB, co
     if (!(manifold.separation <= query.margin))
         return manifold;
     manifold.normal = normal;
-    manifold.radiusA = a.radiusToward(normal);
+    manifold.radiusA = a.radiusToward(-normal);
 
     const PatchFrame frame(a.origin - normal * height, normal);
     Outline outline;

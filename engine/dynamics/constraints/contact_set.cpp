@@ -24,19 +24,19 @@ void ContactSet::load(const Island& island, const NodeSet& nodes) {
         const Node& b = nodes[track.nodeB];
         const double moved = pathLengthOf(track, nodes) - pair.pathLength;
         track.isFresh = moved == 0;
-        if (track.isFresh && pair.points > 0)
-            track.axis = island.state->contacts[pair.contact].patch.normal;
+        if (track.isFresh)
+            track.axis = partingAxis(*island.state, pair);
         track.spacing = a.pose.position - b.pose.position;
         track.velocity = a.velocity.linear - b.velocity.linear;
         track.clearance = moved < infinity ? pair.separation - moved : -infinity;
         track.turnedA = a.turned;
         track.turnedB = b.turned;
-        const auto isCylinder = [&](Index collider) {
-            return std::holds_alternative<Cylinder>(island.model->colliders[collider].shape);
-        };
-        track.isCylinderA = isCylinder(pair.colliderA);
-        track.isCylinderB = !nodes.isAtRest(track.nodeB) && isCylinder(pair.colliderB);
-        track.isPlane = std::holds_alternative<Plane>(island.model->colliders[pair.colliderB].shape);
+        const Shape& shapeA = island.model->colliders[pair.colliderA].shape;
+        const Shape& shapeB = island.model->colliders[pair.colliderB].shape;
+        track.isTurnedA = std::holds_alternative<Cylinder>(shapeA) || std::holds_alternative<Lathe>(shapeA);
+        track.isTurnedB = (!nodes.isAtRest(track.nodeB) && std::holds_alternative<Cylinder>(shapeB)) ||
+                          std::holds_alternative<Lathe>(shapeB);
+        track.isPlane = std::holds_alternative<Plane>(shapeB);
     }
     pads.clear();
     if (island.model->pairs.mayGive())
@@ -218,11 +218,18 @@ bool ContactSet::wouldSink(const NodeSet& nodes, double seconds) const {
 void ContactSet::findCurvatures(const NodeSet& nodes) {
     for (ContactRows& rows : near) {
         const Track& track = tracks_[rows.track];
-        const std::vector<Collider>& colliders = island_->model->colliders;
-        const ContactEnd a{nodes[rows.nodeA],
-                           track.isCylinderA ? &colliders[track.pair->colliderA] : nullptr};
-        const ContactEnd b{nodes[rows.nodeB],
-                           track.isCylinderB ? &colliders[track.pair->colliderB] : nullptr};
+        const Pair& pair = *track.pair;
+        const auto endOf = [&](Index node, Index index, bool isTurned) {
+            if (!isTurned)
+                return ContactEnd{nodes[node]};
+            const Collider& collider = island_->model->colliders[index];
+            const Quat& rotation = nodes.isAtRest(node) ? island_->state->bodies[collider.body].rotation
+                                                        : nodes[node].pose.rotation;
+            const Pose pose = Pose{{}, rotation} * collider.pose;
+            return ContactEnd{nodes[node], &collider.shape, pose.position, axesOf(pose.rotation).y};
+        };
+        const ContactEnd a = endOf(rows.nodeA, pair.colliderA, track.isTurnedA);
+        const ContactEnd b = endOf(rows.nodeB, pair.colliderB, track.isTurnedB);
         rows.curvature = curvatureOf(rows.geometry, *rows.contact, a, b, horizon_);
     }
 }

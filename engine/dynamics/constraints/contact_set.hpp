@@ -59,8 +59,8 @@ private:
         bool isFresh = false;              ///< the spacing and the readings are those of its contact
         bool isNear = false;
         bool isPlane = false;
-        bool isCylinderA = false;
-        bool isCylinderB = false;
+        bool isTurnedA = false; ///< whether its shape is a cylinder or a lathe
+        bool isTurnedB = false;
     };
 
     [[nodiscard]] double pathLengthOf(const Track& track, const NodeSet& nodes) const;

@@ -15,7 +15,11 @@ struct ContactCurvature {
 /// One of a contact's two bodies.
 struct ContactEnd {
     const Node& node;
-    const Collider* cylinder = nullptr; ///< its shape, if that is one
+    const Shape* turned = nullptr; ///< its shape, if that is a cylinder or a lathe
+    Vec3 hub{};                    ///< from its centre of mass to a point on that shape's axis
+    Vec3 axis{};
+
+    [[nodiscard]] bool isLathe() const { return turned != nullptr && std::holds_alternative<Lathe>(*turned); }
 };
 
 /// For a drift of about `seconds`.

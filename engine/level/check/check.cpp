@@ -96,10 +96,18 @@ void ObjectCheck::warning(std::string_view key, std::string message) const {
     report(Severity::Warning, key, std::move(message));
 }
 
-void ObjectCheck::dimensionError(const std::string& key, std::string message) const {
+std::string ObjectCheck::keyOfDimension(const std::string& key) const {
     const bool inside =
         source_.find(key.substr(0, key.find('['))) == nullptr && source_.find("shape") != nullptr;
-    error(!inside ? key : key.empty() ? "shape" : "shape." + key, std::move(message));
+    return !inside ? key : key.empty() ? "shape" : "shape." + key;
+}
+
+void ObjectCheck::dimensionError(const std::string& key, std::string message) const {
+    error(keyOfDimension(key), std::move(message));
+}
+
+void ObjectCheck::dimensionWarning(const std::string& key, std::string message) const {
+    warning(keyOfDimension(key), std::move(message));
 }
 
 Index ObjectCheck::material(std::string_view key, const NamedMaterials& named,

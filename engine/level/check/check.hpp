@@ -40,6 +40,7 @@ public:
 
     /// About a dimension of the object's shape, whether that stands beside "shape" or inside it.
     void dimensionError(const std::string& key, std::string message) const;
+    void dimensionWarning(const std::string& key, std::string message) const;
 
     /// Whether a key that has no value may have lost it to an error that is already reported.
     [[nodiscard]] bool mayHaveFailed(std::string_view key) const {
@@ -55,6 +56,7 @@ public:
     [[nodiscard]] std::string path() const;
 
 private:
+    [[nodiscard]] std::string keyOfDimension(const std::string& key) const;
     void report(Severity severity, std::string_view key, std::string message) const;
 
     const Level& level_;

@@ -45,8 +45,7 @@ void checkMotion(const BodySpec& body, const ObjectCheck& check) {
     if (const ShapeSpec* scenery = sceneryOf(body))
         check.error("type", scenery->type == ShapeType::Plane
                                 ? "a plane has no end, so it cannot be dynamic; use a box"
-                                : "a mesh or heightfield has no inside, so it cannot be dynamic; use a hull, "
-                                  "or a compound of hulls");
+                                : "a heightfield has no inside, so it cannot be dynamic; use a closed mesh");
     if (body.asleep && !startsAsleep(body))
         check.warning("asleep", "it is given a velocity, so it starts awake");
 }

@@ -21,7 +21,7 @@ struct Dimension {
     bool fileReplaces = false;
 };
 
-std::array<Dimension, 12> dimensionsOf(const ShapeSpec& shape) {
+std::array<Dimension, 13> dimensionsOf(const ShapeSpec& shape) {
     using enum ShapeType;
     const auto has = [](const auto& value) { return static_cast<bool>(value); };
     return {{{"radius", has(shape.radius), setOf(Sphere, Capsule, Cylinder)},
@@ -32,6 +32,7 @@ std::array<Dimension, 12> dimensionsOf(const ShapeSpec& shape) {
              {"points", has(shape.points), setOf(Hull), 0, true},
              {"vertices", has(shape.vertices), setOf(Mesh), 0, true},
              {"triangles", has(shape.triangles), setOf(Mesh), 0, true},
+             {"profile", has(shape.profile), setOf(Lathe)},
              {"file", has(shape.file), 0, setOf(Hull, Mesh)},
              {"scale", has(shape.scale), 0, setOf(Hull, Mesh)},
              {"heights", has(shape.heights), setOf(Heightfield)},
@@ -69,6 +70,18 @@ bool checkCornerIndices(const NumberRows& triangles, std::size_t vertexCount, co
         }
     }
     return true;
+}
+
+/// A hull that fills more of a hollow than this is probably not what was meant.
+constexpr double mostHollowShare = 0.1;
+
+void warnIfHollow(const ShapeSpec& shape, const ObjectCheck& check) {
+    if (shape.built && shape.built->hollowShare > mostHollowShare)
+        check.dimensionWarning(
+            "file",
+            "this solid is concave, and a hull fills its hollows, which are " +
+                numberText(std::round(100 * shape.built->hollowShare)) +
+                R"(% of it; to keep them, write "mesh" for "hull", with "type": "dynamic" on a body that moves)");
 }
 
 void checkShapeChoice(const BodySpec& body, const ObjectCheck& check) {
@@ -128,15 +141,17 @@ void checkShapes(Level& level, const std::vector<NamedFile>& files, Diagnostics&
         visitShapesOf(body, owner, [&](ShapeSpec& shape, const ObjectCheck& check) {
             shape.built = nullptr;
             if (shape.type && checkDimensions(shape, check))
-                builder.request(shape, check);
+                builder.request(shape, typeOf(body) == BodyType::Dynamic, check);
         });
     }
     if (!builder.hasWork())
         return;
     for (BodySpec& body : level.bodies)
-        visitShapesOf(
-            body, ObjectCheck(level, diagnostics, body.source, "bodies", body.name),
-            [&](ShapeSpec& shape, const ObjectCheck& check) { shape.built = builder.build(shape, check); });
+        visitShapesOf(body, ObjectCheck(level, diagnostics, body.source, "bodies", body.name),
+                      [&](ShapeSpec& shape, const ObjectCheck& check) {
+                          shape.built = builder.build(shape, check);
+                          warnIfHollow(shape, check);
+                      });
 }
 
 } // namespace ferretsim

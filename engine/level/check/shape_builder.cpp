@@ -2,6 +2,7 @@
 
 #include "geometry/hull.hpp"
 #include "geometry/mesh.hpp"
+#include "level/check/concave_shapes.hpp"
 #include "level/spec/named_files.hpp"
 #include "support/text.hpp"
 
@@ -11,7 +12,9 @@ namespace {
 /// Metres. Areas and volumes of anything larger would overflow.
 constexpr double farthestVertex = 1e50;
 
-ShapeRecipe recipeOf(const ShapeSpec& shape, ShapeType type) {
+ShapeRecipe recipeOf(const ShapeSpec& shape, ShapeType type, bool isDynamic) {
+    if (type == ShapeType::Lathe)
+        return {type, "", *shape.profile, {}, {1, 1, 1}};
     if (type == ShapeType::Heightfield) {
         const auto [x, z] = shape.spacing.valueOr({1, 1});
         return {type, "", *shape.heights, {}, {x, 1, z}};
@@ -21,12 +24,17 @@ ShapeRecipe recipeOf(const ShapeSpec& shape, ShapeType type) {
             shape.file.valueOr(""),
             (type == ShapeType::Hull ? shape.points : shape.vertices).valueOr({}),
             shape.triangles.valueOr({}),
-            {scale.x, scale.y, scale.z}};
+            {scale.x, scale.y, scale.z},
+            type == ShapeType::Mesh && isDynamic};
 }
 
 /// The key that gives a shape its points.
 const char* sourceKeyOf(const ShapeSpec& shape) {
-    return shape.file ? "file" : shape.points ? "points" : shape.heights ? "heights" : "triangles";
+    return shape.file      ? "file"
+           : shape.points  ? "points"
+           : shape.heights ? "heights"
+           : shape.profile ? "profile"
+                           : "triangles";
 }
 
 /// With unit spacing. Each cell is split along its diagonal from +x to +z.
@@ -49,12 +57,13 @@ TriangleSoup soupOfGrid(const NumberRows& heights) {
     return soup;
 }
 
+/// A lathe's profile comes out in the xy plane.
 TriangleSoup soupOfRows(const NumberRows& vertices, const NumberRows& triangles) {
     TriangleSoup soup;
     soup.vertices.reserve(vertices.count());
     soup.triangles.reserve(triangles.count());
     for (std::size_t i = 0; i < vertices.count(); ++i)
-        soup.vertices.push_back({vertices[i][0], vertices[i][1], vertices[i][2]});
+        soup.vertices.push_back({vertices[i][0], vertices[i][1], vertices.width() > 2 ? vertices[i][2] : 0});
     for (std::size_t i = 0; i < triangles.count(); ++i) {
         const auto corner = [&](std::size_t k) { return static_cast<Index>(triangles[i][k]); };
         soup.triangles.push_back({corner(0), corner(1), corner(2)});
@@ -105,13 +114,14 @@ void ShapeBuilder::offer(const std::shared_ptr<const BuiltShape>& built) {
         files_.try_emplace(built->file->name, built->file);
 }
 
-void ShapeBuilder::request(const ShapeSpec& shape, const ObjectCheck& check) {
+void ShapeBuilder::request(const ShapeSpec& shape, bool isDynamic, const ObjectCheck& check) {
     const ShapeType type = shape.type.value_or(ShapeType::Sphere);
-    if (type != ShapeType::Hull && type != ShapeType::Mesh && type != ShapeType::Heightfield)
+    if (type != ShapeType::Hull && type != ShapeType::Mesh && type != ShapeType::Lathe &&
+        type != ShapeType::Heightfield)
         return;
     if (triangleCount_ > mostTriangles) // which has been reported
         return;
-    const auto [found, isNew] = outcomes_.try_emplace(recipeOf(shape, type));
+    const auto [found, isNew] = outcomes_.try_emplace(recipeOf(shape, type, isDynamic));
     Outcome& outcome = isNew ? found->second = read(found->first) : found->second;
     if (!std::exchange(outcome.counted, true) && type != ShapeType::Hull)
         triangleCount_ += outcome.built ? outcome.built->triangleCount : outcome.soup.triangles.size();
@@ -151,9 +161,12 @@ ShapeBuilder::Outcome ShapeBuilder::make(const ShapeRecipe& recipe, TriangleSoup
         BuiltShape built{recipe, fileNamed(recipe.file), {}};
         if (recipe.type == ShapeType::Hull) {
             built.shape = hullOf(soup);
+            built.hollowShare = hollowShareOf(built.shape, std::move(soup));
+        } else if (recipe.type == ShapeType::Lathe) {
+            built.shape = latheOf(soup.vertices);
         } else {
             built.triangleCount = soup.triangles.size();
-            built.shape = meshOf(std::move(soup));
+            built.shape = recipe.isSolid ? Shape(solidOf(std::move(soup))) : meshOf(std::move(soup));
         }
         return {std::make_shared<const BuiltShape>(std::move(built))};
     } catch (const MeshFault& fault) {

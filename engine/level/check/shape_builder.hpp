@@ -7,8 +7,8 @@
 
 namespace ferretsim {
 
-/// Builds a level's hulls, meshes and heightfields: each once, however many shapes ask for it. All are
-/// requested before any is built, so that a level with too many triangles is refused without that work.
+/// Builds a level's hulls, meshes, lathes and heightfields: each once, however many shapes ask for it. All
+/// are requested before any is built, so that a level with too many triangles is refused without that work.
 class ShapeBuilder {
 public:
     /// Both must outlive it.
@@ -17,8 +17,9 @@ public:
     /// Makes what was built earlier, and its file, available again.
     void offer(const std::shared_ptr<const BuiltShape>& built);
 
-    /// Reads and counts the triangles of a shape that has all its dimensions.
-    void request(const ShapeSpec& shape, const ObjectCheck& check);
+    /// Reads and counts the triangles of a shape that has all its dimensions. A dynamic body's mesh is a
+    /// solid.
+    void request(const ShapeSpec& shape, bool isDynamic, const ObjectCheck& check);
 
     [[nodiscard]] bool hasWork() const { return !requests_.empty() && triangleCount_ <= mostTriangles; }
 

@@ -120,7 +120,7 @@ constexpr std::array turnFields{
 constexpr RecordOf<AxisAndAngle> turnRecord{turnFields, {.name = "axisAndAngle", .title = "a turn about an axis"}};
 constexpr RotationType rotationType{turnRecord};
 
-constexpr auto shapeWords = words("sphere", "box", "plane", "capsule", "cylinder", "hull", "mesh", "heightfield", "terrain");
+constexpr auto shapeWords = words("sphere", "box", "plane", "capsule", "cylinder", "hull", "mesh", "lathe", "heightfield", "terrain");
 constexpr ShapeWord shapeWord{shapeWords};
 constexpr ArrayType<Vec3> sizeType{positiveNumber, axisNames};
 constexpr NormalType normalType;
@@ -128,6 +128,7 @@ constexpr ScaleType scaleType;
 constexpr SpacingType spacingType;
 constexpr RowsType pointsType{"a list of points [x, y, z]", 3};
 constexpr RowsType trianglesType{"a list of triangles [i, j, k]", 3};
+constexpr RowsType profileType{"a list of points [radius, y]", 2};
 constexpr RowsType heightsType{"a list of rows of numbers", RowsType::anyWidth};
 
 /// On a shape itself, or, given the member that holds the shape, on its owner. A zone has only these.
@@ -145,6 +146,7 @@ constexpr std::array dimensionFields = simpleDimensionFields<Owner...> + std::ar
     field<Owner..., &ShapeSpec::points>("points", pointsType, "m", "A hull is the smallest convex solid that holds them."),
     field<Owner..., &ShapeSpec::vertices>("vertices", pointsType, "m", "The corners of a mesh's triangles."),
     field<Owner..., &ShapeSpec::triangles>("triangles", trianglesType, "", "Indices into vertices, from 0."),
+    field<Owner..., &ShapeSpec::profile>("profile", profileType, "m", "The closed outline that a lathe turns about Y."),
     field<Owner..., &ShapeSpec::file>("file", nameType, "", "An OBJ or STL file for a hull or mesh, found from the level's folder."),
     field<Owner..., &ShapeSpec::scale>("scale", scaleType, "", "Factor on a hull's or mesh's coordinates; 0.001 for millimetres.").byDefault("1"),
     field<Owner..., &ShapeSpec::heights>("heights", heightsType, "m", "A heightfield's grid: x rises along a row, z from row to row."),
@@ -186,7 +188,7 @@ constexpr ListOf<std::string> nameList{nameType, "names"};
 
 constexpr std::array bodyFields = std::array{
     field<&BodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("body0, body1, ..."),
-    field<&BodySpec::type>("type", bodyTypeWord, "", "A static body stays still; nothing deflects a kinematic one.").byDefault("dynamic; static with a plane, mesh or heightfield"),
+    field<&BodySpec::type>("type", bodyTypeWord, "", "A static body stays still; nothing deflects a kinematic one.").byDefault("dynamic; static with a plane, a heightfield, or a mesh and no mass"),
     field<&BodySpec::shape>("shape", shapeRecord, "", "Its shape. If this is a word, the dimensions go on the body.").byDefault("this or shapes is required"),
     field<&BodySpec::shapes>("shapes", partList, "", "Makes it a compound. A part has the keys of a shape and those of a part."),
     field<&BodySpec::material>("material", materialChoiceType, "", "What it is made of.").byDefault("all defaults"),

@@ -65,6 +65,11 @@ Pose poseOf(const ZoneSpec& zone) {
 }
 
 const ShapeSpec* sceneryOf(const BodySpec& body) {
+    const bool meshesAreSolid = body.type ? *body.type == BodyType::Dynamic : static_cast<bool>(body.mass);
+    const auto isScenery = [&](const ShapeSpec& shape) {
+        return shape.type == ShapeType::Plane || shape.type == ShapeType::Heightfield ||
+               (shape.type == ShapeType::Mesh && !meshesAreSolid);
+    };
     for (const PartSpec& part : body.shapes)
         if (isScenery(part.shape))
             return &part.shape;

@@ -267,7 +267,8 @@ Vec3 zeroWhereLocked(const Vec3& v, const AxisLocks& locks);
 Shape shapeOf(const ZoneSpec& zone);
 Pose poseOf(const ZoneSpec& zone);
 
-/// Its first plane, mesh or heightfield, or null.
+/// Its first shape that has no mass, or null: a plane, a heightfield, or a mesh that is not meant to be
+/// dynamic.
 const ShapeSpec* sceneryOf(const BodySpec& body);
 
 /// 1 unless it is a compound.

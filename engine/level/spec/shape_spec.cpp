@@ -23,20 +23,15 @@ bool NumberRows::operator<(const NumberRows& other) const {
 }
 
 bool ShapeRecipe::operator<(const ShapeRecipe& other) const {
-    return std::tie(type, file, scale, rows, triangles) <
-           std::tie(other.type, other.file, other.scale, other.rows, other.triangles);
+    return std::tie(type, file, scale, isSolid, rows, triangles) <
+           std::tie(other.type, other.file, other.scale, other.isSolid, other.rows, other.triangles);
 }
 
 std::string titleOf(ShapeType type) {
-    constexpr std::array titles{"a sphere",   "a box",  "a plane", "a capsule",
-                                "a cylinder", "a hull", "a mesh",  "a heightfield"};
+    constexpr std::array titles{"a sphere", "a box",  "a plane", "a capsule",    "a cylinder",
+                                "a hull",   "a mesh", "a lathe", "a heightfield"};
     static_assert(titles.size() == static_cast<std::size_t>(ShapeType::Heightfield) + 1);
     return titles[static_cast<std::size_t>(type)];
-}
-
-bool isScenery(const ShapeSpec& shape) {
-    return shape.type == ShapeType::Plane || shape.type == ShapeType::Mesh ||
-           shape.type == ShapeType::Heightfield;
 }
 
 Shape shapeOf(const ShapeSpec& shape) {
@@ -57,6 +52,7 @@ Shape shapeOf(const ShapeSpec& shape) {
     }
     case ShapeType::Hull:
     case ShapeType::Mesh:
+    case ShapeType::Lathe:
     case ShapeType::Heightfield:
         break;
     }

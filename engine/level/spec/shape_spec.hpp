@@ -39,15 +39,16 @@ private:
     std::span<double> changing_;
 };
 
-enum class ShapeType : std::uint8_t { Sphere, Box, Plane, Capsule, Cylinder, Hull, Mesh, Heightfield };
+enum class ShapeType : std::uint8_t { Sphere, Box, Plane, Capsule, Cylinder, Hull, Mesh, Lathe, Heightfield };
 
-/// All that decides what a hull, mesh or heightfield comes out as.
+/// All that decides what a hull, mesh, lathe or heightfield comes out as.
 struct ShapeRecipe {
     ShapeType type = ShapeType::Hull;
     std::string file;
-    NumberRows rows; ///< the points, vertices or heights
+    NumberRows rows; ///< the points, vertices, profile or heights
     NumberRows triangles;
     std::array<double, 3> scale{}; ///< a heightfield's spacing is its scale along x and z
+    bool isSolid = false;          ///< of a mesh: whether it is all that it encloses, and not just a surface
 
     bool operator<(const ShapeRecipe& other) const;
 };
@@ -57,6 +58,7 @@ struct BuiltShape {
     std::shared_ptr<const NamedFile> file;
     Shape shape;
     std::size_t triangleCount = 0; ///< 0 for a hull
+    double hollowShare = 0;        ///< of a hull: how much of it the closed surface in its file leaves empty
 };
 
 struct ShapeSpec {
@@ -69,20 +71,18 @@ struct ShapeSpec {
     Boxed<NumberRows> points;
     Boxed<NumberRows> vertices;
     Boxed<NumberRows> triangles;
+    Boxed<NumberRows> profile;
     Boxed<std::string> file;
     Boxed<Vec3> scale;
     Boxed<NumberRows> heights;
     Boxed<std::array<double, 2>> spacing;
 
-    /// Of a hull, mesh or heightfield. checkLevel keeps it current.
+    /// Of a hull, mesh, lathe or heightfield. checkLevel keeps it current.
     std::shared_ptr<const BuiltShape> built;
 };
 
 /// "a sphere"
 std::string titleOf(ShapeType type);
-
-/// A plane, mesh or heightfield: it has no mass, and wind does not act on it.
-bool isScenery(const ShapeSpec& shape);
 
 /// Of a shape that has passed its checks. A plane comes with a unit normal.
 Shape shapeOf(const ShapeSpec& shape);

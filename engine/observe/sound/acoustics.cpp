@@ -31,8 +31,7 @@ double massCrossed(const Model& model, std::span<const SoundObstacle* const> par
         return parts.front()->density * lengthInsideSoft(soft->mesh, parts, ray, reach);
     double mass = 0;
     for (const SoundObstacle* part : parts)
-        if (const std::optional<Chord> chord = chordOf(part->shape, part->pose, ray))
-            mass += part->density * chord->lengthWithin(reach);
+        mass += part->density * lengthInside(part->shape, part->pose, ray, reach);
     return mass;
 }
 

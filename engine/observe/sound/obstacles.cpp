@@ -24,11 +24,8 @@ auto dimensionsOf(const Capsule& capsule) {
 auto dimensionsOf(const Cylinder& cylinder) {
     return std::tuple(cylinder.radius, cylinder.halfLength);
 }
-auto dimensionsOf(const Hull& hull) {
-    return hull.data.get();
-}
-auto dimensionsOf(const Mesh& mesh) {
-    return mesh.data.get();
+auto dimensionsOf(const OneOf<Hull, Mesh, Solid, Lathe> auto& built) {
+    return built.data.get();
 }
 auto dimensionsOf(const Triangle& triangle) {
     return triangle.vertices;

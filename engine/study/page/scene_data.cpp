@@ -1,6 +1,7 @@
 // What a page draws of a level.
 #include "geometry/hull.hpp"
-#include "geometry/mesh.hpp"
+#include "geometry/lathe.hpp"
+#include "geometry/solid.hpp"
 #include "simulation/simulation.hpp"
 #include "study/page/page_parts.hpp"
 #include "support/text.hpp"
@@ -68,6 +69,8 @@ struct Dimensions {
     bool operator()(const Cylinder& cylinder) const { return addRound("cylinder", cylinder); }
     bool operator()(const Hull& hull) const { return addMesh(meshes.indexOf(hull)); }
     bool operator()(const Mesh& mesh) const { return addMesh(meshes.indexOf(mesh)); }
+    bool operator()(const Solid& solid) const { return (*this)(solid->surface); }
+    bool operator()(const Lathe& lathe) const { return (*this)(lathe->facets); }
     bool operator()(const Triangle& /*onlyWithinAMesh*/) const { return false; }
     bool operator()(const Plane& plane) const {
         object.add("offset", number(plane.offset));

@@ -1,0 +1,160 @@
+// Walks down two trees of pieces for as long as their hulls meet where the shapes do not.
+#include "collision/concave/piece_contact.hpp"
+#include "collision/narrow/pairs.hpp"
+#include "geometry/lathe.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+using Divide = PieceContact::Divide;
+
+/// Calls visit(a, b) with each child in place of the piece that is divided.
+template <class Visit>
+void forEachChild(const PlacedPiece& a, const PlacedPiece& b, Divide divide, const Visit& visit) {
+    const Children children = (divide == Divide::A ? a : b).children();
+    for (Index child = children.first; child < children.first + children.count; ++child) {
+        if (divide == Divide::A)
+            visit(a.other(child), b);
+        else
+            visit(a, b.other(child));
+    }
+}
+
+/// What was known of one pair of pieces says nothing of another, but for a likely axis.
+CollisionQuery forChildren(const CollisionQuery& query, const Manifold& parent) {
+    return {query.margin, query.slop, query.sweep, parent.normal, query.stray};
+}
+
+/// Branch and bound, since no piece comes nearer than the hull that holds it.
+class UrgentSearch {
+public:
+    explicit UrgentSearch(const CollisionQuery& query) : query_(query) {}
+
+    Manifold search(const PlacedPiece& a, const PlacedPiece& b, const PieceContact& whole) {
+        divide(a, b, whole);
+        best_.separation = separation_;
+        best_.witness = {};
+        best_.isOfLesserPieces = true;
+        return best_;
+    }
+
+private:
+    struct Branch {
+        PlacedPiece a, b;
+        PieceContact contact;
+        double bound;
+    };
+
+    void divide(const PlacedPiece& wholeA, const PlacedPiece& wholeB, const PieceContact& whole) {
+        const CollisionQuery query = forChildren(query_, whole.manifold);
+        std::vector<Branch> branches;
+        forEachChild(wholeA, wholeB, whole.divide, [&](const PlacedPiece& a, const PlacedPiece& b) {
+            const PieceContact contact = contactOf(a, b, query, 0);
+            const Manifold& manifold = contact.manifold;
+            if (contact.divide == Divide::Neither)
+                take(contact);
+            else
+                branches.push_back(
+                    {a, b, contact, manifold.separation + min(dot(query.sweep, manifold.normal), 0)});
+        });
+        while (!branches.empty()) {
+            const auto next = std::ranges::min_element(branches, {}, &Branch::bound);
+            const double separation = next->contact.manifold.separation;
+            const double bound = min(bestToCome_ - query.slop * tieShareOfSlop, seamToCome_ + query.slop);
+            // An overlap of hulls is never passed off as one of the shapes.
+            if (next->bound < bound || separation < min(separation_, 0) - query.slop * tieShareOfSlop)
+                divide(next->a, next->b, next->contact);
+            else
+                separation_ = min(separation_, max(separation, min(separation_, 0)));
+            branches.erase(next);
+        }
+    }
+
+    void take(const PieceContact& contact) {
+        separation_ = min(separation_, contact.manifold.separation);
+        if (contact.manifold.count == 0) {
+            seamToCome_ = min(seamToCome_, contact.leastToCome);
+        } else if (contact.leastToCome < bestToCome_) {
+            bestToCome_ = contact.leastToCome;
+            best_ = contact.manifold;
+        }
+    }
+
+    const CollisionQuery& query_;
+    Manifold best_;
+    double separation_ = infinity;
+    double bestToCome_ = infinity;
+    double seamToCome_ = infinity;
+};
+
+/// One shape may lie deep inside the other, where no surfaces meet.
+bool isBuried(const PlacedPiece& inner, const PlacedPiece& outer) {
+    return outer.holds(inner.convex().support({0, 1, 0}).position);
+}
+
+Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, const CollisionQuery& query) {
+    const PlacedPiece a(partA);
+    if (const Plane* plane = std::get_if<Plane>(&partB.shape))
+        return a.hasHull() ? collideWithPlane(a.convex(), *plane, partB.pose, query) : apart(infinity);
+    const PlacedPiece b(partB);
+    const PieceContact whole = contactOf(a, b, query, 0);
+    if (whole.divide == Divide::Neither)
+        return whole.manifold;
+    Manifold manifold = UrgentSearch(query).search(a, b, whole);
+    if (partA.piece == noIndex && partB.piece == noIndex && manifold.separation >= 0 &&
+        whole.manifold.separation < 0 && (isBuried(a, b) || isBuried(b, a)))
+        manifold.separation = whole.manifold.separation;
+    return manifold;
+}
+
+double listFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQuery& query,
+                  std::vector<PiecePair>& found) {
+    const PieceContact contact = contactOf(a, b, query, shareOfGap);
+    const Manifold& manifold = contact.manifold;
+    if (contact.divide == Divide::Neither) {
+        if (!manifold.staysClear && manifold.separation <= query.margin)
+            found.push_back({a.piece(), b.piece()});
+        return manifold.separation;
+    }
+    double separation = infinity;
+    const CollisionQuery lesser = forChildren(query, manifold);
+    forEachChild(a, b, contact.divide, [&](const PlacedPiece& childA, const PlacedPiece& childB) {
+        separation = min(separation, listFacing(childA, childB, lesser, found));
+    });
+    return separation;
+}
+
+double listInOrder(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
+                   std::vector<PiecePair>& found) {
+    if (!std::holds_alternative<Plane>(b.shape))
+        return listFacing(PlacedPiece(a), PlacedPiece(b), query, found);
+    found.push_back({rootPiece, noIndex}); // a plane cannot reach into a hollow
+    return -infinity;
+}
+
+} // namespace
+
+Manifold collideParts(const ShapePart& a, const ShapePart& b, const CollisionQuery& query) {
+    if (std::holds_alternative<Mesh>(a.shape) || std::holds_alternative<Mesh>(b.shape))
+        return apart(-infinity);
+    return areInOrder(a.shape, b.shape) ? collideInOrder(a, b, query)
+                                        : swapped(collideInOrder(b, a, swapped(query)));
+}
+
+double findFacingPieces(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
+                        std::vector<PiecePair>& found) {
+    const std::size_t first = found.size();
+    const bool inOrder = areInOrder(a.shape, b.shape);
+    const double separation =
+        inOrder ? listInOrder(a, b, query, found) : listInOrder(b, a, swapped(query), found);
+    const std::span<PiecePair> added = std::span(found).subspan(first);
+    if (!inOrder)
+        for (PiecePair& pieces : added)
+            std::swap(pieces.a, pieces.b);
+    std::ranges::sort(added);
+    return separation;
+}
+
+} // namespace ferretsim

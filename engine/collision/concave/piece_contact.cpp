@@ -1,0 +1,276 @@
+#include "collision/concave/piece_contact.hpp"
+
+#include "collision/narrow/facing.hpp"
+#include "collision/narrow/pairs.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+/// Each is a step of Newton's method, and one is exact for a ball or a corner.
+constexpr int mostPlateTurns = 4;
+
+/// An overlap of up to this share of a wall's thickness cannot come from the far side.
+constexpr double shareOfWall = 0.9;
+
+/// A hull counts as the surface where it bridges a hollow no deeper than this share of the slop.
+constexpr double bridgedShare = 0.1;
+
+/// One of the two pieces of a manifold.
+struct PieceSide {
+    PlacedPiece& piece;
+    bool isA;
+
+    [[nodiscard]] Vec3 outward(const Manifold& manifold) const {
+        return isA ? -manifold.normal : manifold.normal;
+    }
+
+    /// The point of its own surface that will meet the other's.
+    [[nodiscard]] Vec3 pointOf(const Manifold& manifold, const ManifoldPoint& point,
+                               const Vec3& sweep) const {
+        const Vec3 own = point.position - outward(manifold) * (point.gap / 2);
+        return isA ? own : own + across(sweep * manifold.arrival, manifold.normal);
+    }
+};
+
+enum class Fit : std::uint8_t {
+    Real,
+    Seam, ///< the hull is touched on the surface, but from where a neighbour is in the way
+    Off   ///< it is touched where it bridges a hollow, or from within
+};
+
+struct Finding {
+    Fit fit = Fit::Real;
+    std::optional<SurfaceSpot> face{};
+};
+
+template <class Keep>
+void keepPoints(Manifold& manifold, const Keep& keep) {
+    int kept = 0;
+    for (int i = 0; i < manifold.count; ++i)
+        if (keep(manifold.points[i]))
+            manifold.points[kept++] = manifold.points[i];
+    manifold.count = kept;
+}
+
+class PieceJudge {
+public:
+    PieceJudge(PlacedPiece& a, PlacedPiece& b, const CollisionQuery& query, double leeway)
+        : a_{a, true}, b_{b, false}, query_(query), leeway_(leeway),
+          slop_(max(query.slop, noiseInPrecisions * 1e-11 * (a.convex().size + b.convex().size))) {}
+
+    [[nodiscard]] PieceContact judge() const {
+        PieceContact contact{collideHulls()};
+        Manifold& manifold = contact.manifold;
+        if (manifold.count == 0)
+            return contact;
+        const Manifold ofHulls = manifold;
+        moveOntoBands(manifold);
+        const Finding onA = examine(a_, b_, manifold);
+        const Finding onB = examine(b_, a_, manifold);
+        const bool isSunk = ofHulls.separation < -slop_;
+        const auto hidesMore = [&](const PieceSide& side, Fit fit) {
+            return side.piece.children().count > 0 && (fit == Fit::Off || (fit == Fit::Seam && isSunk));
+        };
+        const bool dividesA = hidesMore(a_, onA.fit);
+        const bool dividesB = hidesMore(b_, onB.fit);
+        if (dividesA || dividesB) {
+            const bool isLarger = a_.piece.convex().size >= b_.piece.convex().size;
+            return {ofHulls,
+                    dividesA && (isLarger || !dividesB) ? PieceContact::Divide::A : PieceContact::Divide::B};
+        }
+        if (onA.fit != Fit::Real || onB.fit != Fit::Real)
+            manifold = contactOnAFace(ofHulls, onA, onB);
+        if (manifold.count > 0)
+            contact.leastToCome = leastGap(manifold) + min(dot(query_.sweep, manifold.normal), 0);
+        else if (onA.fit != Fit::Off && onB.fit != Fit::Off && !isSunk)
+            contact.leastToCome = ofHulls.separation + min(dot(query_.sweep, ofHulls.normal), 0);
+        return contact;
+    }
+
+private:
+    /// Turns any plates to where the shapes are nearest.
+    [[nodiscard]] Manifold collideHulls() const {
+        const double sag = a_.piece.sag() + b_.piece.sag();
+        if (sag == 0)
+            return collideConvex(a_.piece.convex(), b_.piece.convex(), query_);
+        CollisionQuery query{query_.margin + sag, query_.slop, {}, query_.hint};
+        Manifold manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        if (manifold.separation - sag > min(query_.margin, query_.stray + length(query_.sweep)))
+            return apart(manifold.separation - sag);
+        query.margin = infinity;
+        for (int turn = 0; turn < mostPlateTurns && turnPlates(manifold, {}); ++turn)
+            manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        if (manifold.separation + dot(query_.sweep, manifold.normal) >= -query_.slop && manifold.count > 0)
+            return manifold;
+        const double separation = manifold.separation;
+        query.sweep = query_.sweep;
+        manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        if (manifold.arrival > 0 && turnPlates(manifold, query.sweep))
+            manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        manifold.separation = min(manifold.separation, separation);
+        return manifold;
+    }
+
+    /// A plate is right when the centre of curvature of what touches it lies on its meridian.
+    [[nodiscard]] bool turnPlates(const Manifold& manifold, const Vec3& sweep) const {
+        if (manifold.count == 0)
+            return false;
+        const double least = leastGap(manifold);
+        ManifoldPoint middle{{}, least};
+        double count = 0;
+        for (const ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
+            if (point.gap <= least + slop_) {
+                middle.position += point.position;
+                ++count;
+            }
+        }
+        middle.position = middle.position / count;
+        const auto turn = [&](const PieceSide& side, double radius) {
+            return side.piece.turnToward(side.pointOf(manifold, middle, sweep) +
+                                         side.outward(manifold) * (radius + least * (1 - manifold.arrival)));
+        };
+        const bool turnedA = turn(a_, manifold.radiusB);
+        return turn(b_, manifold.radiusA) || turnedA;
+    }
+
+    void moveOntoBands(Manifold& manifold) const {
+        for (const PieceSide& side : {a_, b_}) {
+            if (!side.piece.isSector())
+                continue;
+            const Vec3 outward = side.outward(manifold);
+            keepPoints(manifold, [&](ManifoldPoint& point) {
+                const std::optional<Vec3> offset =
+                    side.piece.offsetToBand(side.pointOf(manifold, point, query_.sweep), outward);
+                if (!offset || length(*offset) > side.piece.sag() + 2 * slop_)
+                    return false;
+                point.gap -= dot(*offset, outward);
+                point.position += *offset - outward * (dot(*offset, outward) / 2);
+                return true;
+            });
+            manifold.separation = min(manifold.separation, leastGap(manifold));
+        }
+    }
+
+    [[nodiscard]] Nearness nearnessFor(double allowance) const {
+        return {slop_ + allowance, slop_ * bridgedShare + allowance};
+    }
+
+    /// A leaf loses those of its other points that are not on the surface.
+    [[nodiscard]] Finding examine(const PieceSide& side, const PieceSide& other, Manifold& manifold) const {
+        const PlacedPiece& piece = side.piece;
+        if (piece.isExact())
+            return {};
+        const std::optional<SurfaceSpot> ownFace = piece.ownFace();
+        if (manifold.count == 0)
+            return {Fit::Off, ownFace};
+        const Vec3 outward = side.outward(manifold);
+        const ManifoldPoint nearest =
+            std::ranges::min(std::span(manifold.points).first(manifold.count), {}, &ManifoldPoint::gap);
+        const Vec3 at = side.pointOf(manifold, nearest, query_.sweep);
+        Finding finding;
+        if (const double allowance = leeway_ * nearest.gap; allowance > slop_) {
+            if (!piece.isOnSurface(at, outward, nearnessFor(allowance)))
+                return {Fit::Off, ownFace};
+        } else {
+            const std::optional<SurfaceSpot> spot = piece.spotAt(at, outward, nearnessFor(0), slop_);
+            if (!spot || (!ownFace && -nearest.gap > shareOfWall * spot->wall && !other.piece.holds(at)))
+                return {Fit::Off, ownFace};
+            if (!spot->faces)
+                finding = {Fit::Seam, ownFace ? ownFace : spot};
+        }
+        const auto isOnSurface = [&](const ManifoldPoint& point) {
+            return point.position == nearest.position ||
+                   piece.isOnSurface(side.pointOf(manifold, point, query_.sweep), outward,
+                                     nearnessFor(shareOfGap * max(point.gap, 0)));
+        };
+        if (piece.children().count == 0)
+            keepPoints(manifold, isOnSurface);
+        else if (!std::ranges::all_of(std::span(manifold.points).first(manifold.count), isOnSurface))
+            return {Fit::Off};
+        return finding;
+    }
+
+    /// A corner in a valley, or one that has sunk, is nearest to the side of a piece and not to its face. The
+    /// face must hold it all the same.
+    [[nodiscard]] Manifold contactOnAFace(const Manifold& ofHulls, const Finding& onA,
+                                          const Finding& onB) const {
+        Manifold best = apart(max(ofHulls.separation, 0));
+        const auto tryFace = [&](const PieceSide& side, const PieceSide& other, const Finding& finding) {
+            if (!finding.face)
+                return;
+            const Manifold found = pointsOver(side, other, *finding.face);
+            if (found.count > 0 && (best.count == 0 || leastGap(found) > leastGap(best)))
+                best = found;
+        };
+        tryFace(b_, a_, onB);
+        tryFace(a_, b_, onA);
+        best.separation = min(max(ofHulls.separation, 0), leastGap(best));
+        return best;
+    }
+
+    [[nodiscard]] Manifold pointsOver(const PieceSide& side, const PieceSide& other,
+                                      const SurfaceSpot& face) const {
+        const Convex& own = side.piece.convex();
+        const Convex& theirs = other.piece.convex();
+        const Facing reference(own, face.normal, own.support(face.normal));
+        Manifold manifold;
+        if (reference.cosine < faceCosine)
+            return manifold;
+        const Vec3 up = reference.face.normal;
+        const Facing incident(theirs, -up, theirs.support(-up));
+        const double depth = dot(reference.face.point - incident.vertex.position, up) + theirs.rounding;
+        manifold.normal = side.isA ? -up : up;
+        manifold.source = side.isA ? NormalSource::FaceOfA : NormalSource::FaceOfB;
+        (side.isA ? manifold.radiusB : manifold.radiusA) = theirs.radiusToward(-up);
+        addFacePoints(manifold, reference, incident, side.isA, slop_ + max(min(depth, face.wall), 0) / 2);
+        moveOntoBands(manifold);
+        keepPoints(manifold, [&](const ManifoldPoint& point) {
+            const double sunk = max(-point.gap, 0);
+            const Vec3 tip = other.pointOf(manifold, point, {});
+            if (sunk > shareOfWall * face.wall ||
+                !side.piece.isOnSurface(side.pointOf(manifold, point, {}), up, {slop_ + sunk, slop_ + sunk}))
+                return false;
+            if (!other.piece.isExact()) {
+                const std::optional<SurfaceSpot> spot = other.piece.spotAt(tip, -up, nearnessFor(0), slop_);
+                if (!spot || dot(spot->normal, up) >= 0)
+                    return false;
+            }
+            // It must have come in by this face, and not by a nearer one.
+            const double nearer = sunk * shareOfWall;
+            return sunk <= slop_ || (!side.piece.isOnSurface(tip, {}, {nearer}) && side.piece.holds(tip));
+        });
+        return manifold;
+    }
+
+    PieceSide a_, b_;
+    const CollisionQuery& query_;
+    double leeway_, slop_;
+};
+
+/// At most the distance between two pieces, from the ball that holds one of them.
+double distanceToBall(const PlacedPiece& piece, const PlacedPiece& held) {
+    const double distance = piece.distanceTo(held.convex().middle());
+    return distance > 0 ? distance - held.convex().outerRadius() - held.sag() : -infinity;
+}
+
+} // namespace
+
+PieceContact contactOf(PlacedPiece a, PlacedPiece b, const CollisionQuery& query, double leeway) {
+    if (!a.hasHull() || !b.hasHull()) {
+        if ((a.hasHull() ? b : a).children().count == 0) // a sliver, which its neighbours cover
+            return {apart(infinity)};
+        return {apart(-infinity), a.hasHull() ? PieceContact::Divide::B : PieceContact::Divide::A};
+    }
+    const double distance = max(distanceToBall(a, b), distanceToBall(b, a));
+    if (distance > max(min(query.margin, query.stray + length(query.sweep)), 0))
+        return {apart(distance)};
+    PieceContact contact = PieceJudge(a, b, query, leeway).judge();
+    if (contact.manifold.count == 0 || contact.divide != PieceContact::Divide::Neither)
+        contact.manifold.separation =
+            distance > 0 ? max(contact.manifold.separation, distance) : contact.manifold.separation;
+    return contact;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,161 @@
+#include "collision/concave/placed_piece.hpp"
+
+#include "geometry/containment.hpp"
+#include "geometry/solid.hpp"
+
+namespace ferretsim {
+namespace {
+
+/// Radians. A sector keeps contacts that are this far beyond it, so that none falls between two.
+constexpr double sectorOverlap = 0.02;
+
+/// Radians by which a plate must turn for that to count.
+constexpr double leastPlateTurn = 1e-7;
+
+Vec3 aroundAxis(const Vec3& meridian) {
+    return {-meridian.z, 0, meridian.x};
+}
+
+/// The nearest to `wanted` within the sector.
+Vec3 meridianWithin(const LathePiece& sector, const Vec3& wanted) {
+    if (dot(wanted, sector.meridian) >= sectorCosine)
+        return wanted;
+    const Vec3 around = aroundAxis(sector.meridian);
+    return sector.meridian * sectorCosine + around * (sectorSine * signOf(dot(wanted, around)));
+}
+
+} // namespace
+
+PlacedPiece::PlacedPiece(const ShapePart& part)
+    : shape_(&part.shape), origin_(part.pose.position), convex_(part.shape, part.pose) {
+    axes_ = convex_.core == Convex::Core::Triangle ? axesOf(part.pose.rotation) : convex_.axes;
+    if (const Solid* solid = std::get_if<Solid>(shape_))
+        solid_ = solid->data.get();
+    if (const Lathe* lathe = std::get_if<Lathe>(shape_))
+        lathe_ = lathe->data.get();
+    if (hasPieces(part.shape))
+        takePiece(part.piece == noIndex ? rootPiece : part.piece);
+}
+
+PlacedPiece PlacedPiece::other(Index piece) const {
+    PlacedPiece placed = *this;
+    placed.takePiece(piece);
+    return placed;
+}
+
+void PlacedPiece::takePiece(Index piece) {
+    piece_ = piece;
+    meridian_ = {};
+    convex_.origin = origin_;
+    convex_.axes = axes_;
+    if (solid_ != nullptr) {
+        const Shape* hull = solid_->hullOf(piece);
+        hasHull_ = hull != nullptr;
+        if (hasHull_)
+            convex_.becomeHull(*std::get<Hull>(*hull).data);
+    } else if (const LathePiece& own = lathe_->pieces[piece]; own.chain.empty()) {
+        placePlate(own.meridian);
+    } else {
+        convex_.becomeRound(own.chain);
+    }
+}
+
+void PlacedPiece::placePlate(const Vec3& meridian) {
+    const Band& own = band();
+    const Vec3 along = axes_ * onMeridian(normalized(own.to - own.from), meridian);
+    const Vec3 outward = axes_ * onMeridian(own.normal, meridian);
+    meridian_ = meridian;
+    convex_.core = Convex::Core::Box;
+    convex_.origin =
+        origin_ + axes_ * onMeridian((own.from + own.to - own.normal * own.wall) * 0.5, meridian);
+    convex_.axes = {along, outward, cross(along, outward)};
+    convex_.half = {length(own.to - own.from) / 2, own.wall / 2,
+                    max(own.from.x, own.to.x) * (sectorSine / sectorCosine)};
+    convex_.size = largest(convex_.half);
+}
+
+Children PlacedPiece::children() const {
+    return solid_ != nullptr   ? solid_->childrenOf(piece_)
+           : lathe_ != nullptr ? lathe_->pieces[piece_].children
+                               : Children{};
+}
+
+std::optional<SurfaceSpot> PlacedPiece::ownFace() const {
+    if (isSector())
+        return SurfaceSpot{true, convex_.axes.y, band().wall};
+    if (solid_ == nullptr || children().count > 0)
+        return std::nullopt;
+    SurfaceSpot spot = solid_->spotOf(piece_);
+    spot.normal = axes_ * spot.normal;
+    return spot;
+}
+
+std::optional<SurfaceSpot> PlacedPiece::spotAt(const Vec3& point, const Vec3& outward,
+                                               const Nearness& nearness, double slop) const {
+    const Vec3 at = local(point);
+    const Vec3 direction = transposeTimes(axes_, outward);
+    std::optional<SurfaceSpot> spot;
+    if (solid_ != nullptr) {
+        spot = solid_->spotAt(at, direction, nearness, slop);
+    } else {
+        const Vec3 meridian =
+            isSector() ? meridian_ : meridianOf(distanceFromAxis(at) > slop ? at : direction);
+        spot = lathe_->spotAt(inProfile(at), {dot(direction, meridian), direction.y, 0}, nearness, slop);
+        if (spot) {
+            spot->normal = onMeridian(spot->normal, meridian);
+            spot->faces = spot->faces && abs(dot(direction, aroundAxis(meridian))) < sectorSine;
+        }
+    }
+    if (spot)
+        spot->normal = axes_ * spot->normal;
+    return spot;
+}
+
+bool PlacedPiece::isOnSurface(const Vec3& point, const Vec3& outward, const Nearness& nearness) const {
+    if (isExact())
+        return true;
+    return solid_ != nullptr ? solid_->isOnSurface(local(point), transposeTimes(axes_, outward), nearness)
+                             : spotAt(point, outward, nearness, 0).has_value();
+}
+
+bool PlacedPiece::holds(const Vec3& point) const {
+    return holdsPoint(*shape_, local(point), 0);
+}
+
+double PlacedPiece::distanceTo(const Vec3& point) const {
+    if (lathe_ == nullptr || lathe_->isConvex() || lathe_->pieces[piece_].bandCount > 1)
+        return 0;
+    const Vec3 at = local(point);
+    const Vec3 meridian =
+        isSector() ? meridianWithin(lathe_->pieces[piece_], meridianOf(at)) : meridianOf(at);
+    return length(at - onMeridian(band().nearestTo({dot(at, meridian), at.y, 0}), meridian));
+}
+
+double PlacedPiece::sag() const {
+    return isSector() ? max(band().from.x, band().to.x) * (1 / sectorCosine - 1) : 0;
+}
+
+bool PlacedPiece::turnToward(const Vec3& point) {
+    if (!isSector())
+        return false;
+    const Vec3 at = local(point);
+    if (distanceFromAxis(at) < leastPlateTurn * convex_.size)
+        return false;
+    const Vec3 meridian = meridianWithin(lathe_->pieces[piece_], meridianOf(at));
+    if (lengthSquared(meridian - meridian_) < square(leastPlateTurn))
+        return false;
+    placePlate(meridian);
+    return true;
+}
+
+std::optional<Vec3> PlacedPiece::offsetToBand(const Vec3& point, const Vec3& outward) const {
+    const Vec3 at = local(point);
+    const Vec3 meridian = distanceFromAxis(at) > 0 ? meridianOf(at) : meridian_;
+    const bool isOwn =
+        dot(meridian, lathe_->pieces[piece_].meridian) >= sectorCosine - sectorSine * sectorOverlap;
+    if (!isOwn && abs(dot(transposeTimes(axes_, outward), aroundAxis(meridian))) > sectorOverlap)
+        return std::nullopt;
+    return axes_ * (onMeridian(band().nearestTo(inProfile(at)), meridian) - at);
+}
+
+} // namespace ferretsim

@@ -1,0 +1,236 @@
+#include "geometry/lathe.hpp"
+
+#include "geometry/mass.hpp"
+#include "geometry/mesh.hpp"
+#include "math/elementary.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace ferretsim {
+namespace {
+
+constexpr Index facetSides = 32;
+
+Vec3 planarOf(const ProfilePoint& point) {
+    return {point.radius, point.y, 0};
+}
+
+/// Twice the area of a triangle, positive if it is anticlockwise.
+double turnOf(const ProfilePoint& a, const ProfilePoint& b, const ProfilePoint& c) {
+    return (b.radius - a.radius) * (c.y - a.y) - (b.y - a.y) * (c.radius - a.radius);
+}
+
+Vec3 meridianAt(double turns) {
+    const double angle = 2 * std::numbers::pi * turns;
+    return {portable::cos(angle), 0, portable::sin(angle)};
+}
+
+/// Without repeated points, or points in the middle of a straight edge.
+std::vector<ProfilePoint> cornersOf(const std::vector<ProfilePoint>& outline) {
+    std::vector<ProfilePoint> corners;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const ProfilePoint& before = corners.empty() ? outline.back() : corners.back();
+        if (turnOf(before, outline[i], outline[(i + 1) % outline.size()]) != 0)
+            corners.push_back(outline[i]);
+    }
+    return corners;
+}
+
+/// To where a ray into the solid from the band's middle leaves the outline.
+double wallBehind(const Band& band, std::span<const ProfilePoint> outline) {
+    const Vec3 start = (band.from + band.to) * 0.5;
+    double wall = infinity;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const Vec3 from = planarOf(outline[i]) - start;
+        const Vec3 to = planarOf(outline[(i + 1) % outline.size()]) - start;
+        const double sideFrom = cross(band.normal, from).z;
+        const double sideTo = cross(band.normal, to).z;
+        if (sideFrom >= 0 && sideTo <= 0 && sideFrom > sideTo) {
+            const double depth = -dot(from + (to - from) * (sideFrom / (sideFrom - sideTo)), band.normal);
+            wall = depth > 0 ? min(wall, depth) : wall;
+        }
+    }
+    return wall < infinity ? wall : length(band.to - band.from);
+}
+
+std::vector<Band> bandsOf(std::span<const ProfilePoint> outline) {
+    std::vector<Band> bands;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const Vec3 from = planarOf(outline[i]);
+        const Vec3 to = planarOf(outline[(i + 1) % outline.size()]);
+        if (from.x == 0 && to.x == 0)
+            continue;
+        Band& band = bands.emplace_back(Band{from, to, normalized(Vec3{to.y - from.y, from.x - to.x, 0})});
+        band.wall = wallBehind(band, outline);
+    }
+    return bands;
+}
+
+// A point half way through the wall behind each band gives even a flat piece some body.
+std::vector<ProfilePoint> chainOf(std::span<const Band> bands) {
+    std::vector<ProfilePoint> points;
+    for (const Band& band : bands)
+        for (const Vec3& point : {band.from, band.to, (band.from + band.to - band.normal * band.wall) * 0.5})
+            points.push_back({max(point.x, 0), point.y});
+    std::ranges::sort(points, {},
+                      [](const ProfilePoint& point) { return std::pair(point.y, -point.radius); });
+    std::vector<ProfilePoint> chain;
+    for (const ProfilePoint& point : points) {
+        if (!chain.empty() && chain.back().y == point.y)
+            continue;
+        while (chain.size() > 1 && turnOf(chain[chain.size() - 2], chain.back(), point) <= 0)
+            chain.pop_back();
+        chain.push_back(point);
+    }
+    return chain;
+}
+
+/// Whether it looks toward the axis, or is flat with a hole.
+bool isHollow(const Band& band) {
+    return band.normal.x < 0 || (band.normal.x == 0 && min(band.from.x, band.to.x) > 0);
+}
+
+bool isConvexOutline(const Profile& profile) {
+    const std::vector<ProfilePoint>& outline = profile.outline;
+    for (std::size_t i = 0; i < outline.size(); ++i)
+        if (turnOf(outline[i], outline[(i + 1) % outline.size()], outline[(i + 2) % outline.size()]) < 0)
+            return false;
+    return std::ranges::none_of(profile.bands, isHollow);
+}
+
+void divide(Profile& profile) {
+    std::vector<LathePiece>& pieces = profile.pieces;
+    const auto addRun = [&](Index first, Index count) {
+        pieces.push_back({first, count, {}, chainOf(std::span(profile.bands).subspan(first, count))});
+    };
+    addRun(0, countOf(profile.bands));
+    if (isConvexOutline(profile))
+        return;
+    for (Index piece = 0; piece < countOf(pieces); ++piece) {
+        const Index first = pieces[piece].firstBand;
+        const Index count = pieces[piece].bandCount;
+        if (count > 1) {
+            pieces[piece].children = {countOf(pieces), 2};
+            addRun(first, count / 2);
+            addRun(first + count / 2, count - count / 2);
+        } else if (!pieces[piece].chain.empty() && isHollow(profile.bands[first])) {
+            pieces[piece].children = {countOf(pieces), sectorCount};
+            for (Index sector = 0; sector < sectorCount; ++sector)
+                pieces.push_back({first, 1, {}, {}, meridianAt(1.0 * sector / sectorCount)});
+        }
+    }
+}
+
+Mesh facetsOf(std::span<const Band> bands) {
+    std::vector<Vec3> vertices;
+    std::vector<std::array<Index, 3>> triangles;
+    for (const Band& band : bands) {
+        const Index first = countOf(vertices);
+        for (Index side = 0; side < facetSides; ++side) {
+            const Vec3 meridian = meridianAt(1.0 * side / facetSides);
+            vertices.insert(vertices.end(), {onMeridian(band.from, meridian), onMeridian(band.to, meridian)});
+            const Index own = first + 2 * side;
+            const Index next = first + 2 * ((side + 1) % facetSides);
+            triangles.insert(triangles.end(), {{own, own + 1, next + 1}, {own, next + 1, next}});
+        }
+    }
+    return makeMesh(std::move(vertices), std::move(triangles));
+}
+
+double scaleOf(const Lathe& lathe) {
+    double area = 0;
+    for (const Band& band : lathe->bands)
+        area += std::numbers::pi * (band.from.x + band.to.x) * length(band.to - band.from);
+    const std::span<const ProfilePoint> hull = lathe->hull();
+    const double ofHull = min(hull[farthestOnChain(hull, 1, 0)].radius, (hull.back().y - hull.front().y) / 2);
+    return min(ofHull, mostHalfWalls * massOf(lathe, {}, 1).mass / area);
+}
+
+} // namespace
+
+std::optional<SurfaceSpot> Profile::spotAt(const Vec3& point, const Vec3& direction, const Nearness& nearness,
+                                           double slop) const {
+    std::optional<SurfaceSpot> spot;
+    bool isPeak = true;
+    for (const Band& band : bands) {
+        const Vec3 offset = point - band.nearestTo(point);
+        if (lengthSquared(offset) > square(nearness.aside) || abs(dot(offset, direction)) > nearness.along)
+            continue;
+        if (!spot || dot(band.normal, direction) > dot(spot->normal, direction))
+            spot = {false, band.normal, band.wall};
+        isPeak = isPeak && max(dot(band.from - point, direction), dot(band.to - point, direction)) <= slop;
+    }
+    if (spot)
+        spot->faces = dot(spot->normal, direction) > (isPeak ? 0 : faceCosine);
+    return spot;
+}
+
+bool Profile::holds(const Vec3& point) const {
+    bool inside = false;
+    for (const Band& band : bands)
+        if ((band.from.y <= point.y) != (band.to.y <= point.y) &&
+            dot(point - band.from, band.normal) * band.normal.x < 0)
+            inside = !inside;
+    return inside;
+}
+
+Index farthestOnChain(std::span<const ProfilePoint> chain, double radial, double y) {
+    Index low = 0;
+    for (Index high = countOf(chain) - 1; low < high;) {
+        const Index middle = (low + high) / 2;
+        const ProfilePoint& from = chain[middle];
+        const ProfilePoint& to = chain[middle + 1];
+        if ((to.radius - from.radius) * radial + (to.y - from.y) * y > 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+std::optional<std::array<Index, 2>> crossingOf(std::span<const ProfilePoint> outline) {
+    std::vector<Index> starts; // of the edges that have a length
+    const auto endOf = [&](Index edge) { return outline[(edge + 1) % outline.size()]; };
+    for (Index i = 0; i < countOf(outline); ++i)
+        if (outline[i] != endOf(i))
+            starts.push_back(i);
+    const auto meet = [&](Index i, Index j) {
+        const std::array p{outline[i], endOf(i)};
+        const std::array q{outline[j], endOf(j)};
+        const auto boundsOfEdge = [](const auto& ends) {
+            return Bounds{min(planarOf(ends[0]), planarOf(ends[1])),
+                          max(planarOf(ends[0]), planarOf(ends[1]))};
+        };
+        return overlap(boundsOfEdge(p), boundsOfEdge(q)) &&
+               turnOf(p[0], p[1], q[0]) * turnOf(p[0], p[1], q[1]) <= 0 &&
+               turnOf(q[0], q[1], p[0]) * turnOf(q[0], q[1], p[1]) <= 0;
+    };
+    for (std::size_t i = 0; i < starts.size(); ++i)
+        for (std::size_t j = i + 2; j < starts.size() - (i == 0 ? 1 : 0); ++j)
+            if (meet(starts[i], starts[j]))
+                return std::array{starts[i], starts[j]};
+    return std::nullopt;
+}
+
+std::optional<Lathe> makeLathe(std::vector<ProfilePoint> outline) {
+    outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
+    if (outline.size() > 1 && outline.front() == outline.back())
+        outline.pop_back();
+    outline = cornersOf(outline);
+    double area = 0;
+    for (std::size_t i = 2; i < outline.size(); ++i)
+        area += turnOf(outline[0], outline[i - 1], outline[i]);
+    if (area == 0)
+        return std::nullopt;
+    if (area < 0)
+        std::ranges::reverse(outline);
+    const auto profile = std::make_shared<Profile>(Profile{std::move(outline)});
+    profile->bands = bandsOf(profile->outline);
+    divide(*profile);
+    profile->facets = facetsOf(profile->bands);
+    profile->innerRadius = scaleOf({profile});
+    return profile->innerRadius > 0 ? std::optional(Lathe{profile}) : std::nullopt;
+}
+
+} // namespace ferretsim
