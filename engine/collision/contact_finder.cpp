@@ -112,7 +112,7 @@ void ContactFinder::findPairs(const Step& step, Workers& workers) {
         });
         narrowTime.time([&] {
             if (model.hasConcaveShapes)
-                piecePairs_.update(model, state, reach_, step.isWhole, workers);
+                piecePairs_.update(model, state, reach_, step.seconds, step.isWhole, workers);
             workers.forUnevenRanges(
                 countOf(state.pairs), pairsAtOnce, [&](Index share, Index begin, Index end) {
                     for (; begin < end; begin += pairsAtOnce)

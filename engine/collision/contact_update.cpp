@@ -74,6 +74,20 @@ CollisionQuery queryFor(const Pair& pair, const PairBodies& bodies, double margi
             .hint = hint};
 }
 
+/// What turning and falling could close. Only a blow closes more, and the pair is then mostly collided
+/// afresh.
+double coarseGapOf(const Model& model, const State& state, const Pair& pair, const PairBodies& bodies,
+                   double seconds) {
+    if (pair.role == PairRole::Plain)
+        return infinity;
+    const auto turning = [&](Index body, const BodyState& now) {
+        return now.angularVelocity == Vec3{} ? 0
+                                             : length(now.angularVelocity) * model.bodies[body].turningRadius;
+    };
+    return tolerance::margin * pair.size + length(state.settings.gravity) * square(seconds) / 2 +
+           (turning(pair.bodyA, bodies.a) + turning(pair.bodyB, bodies.b)) * seconds;
+}
+
 /// The pose of a collider, from its body's. They are mostly the same.
 inline Pose placed(const Collider& collider, const Vec3& position, const Quat& rotation) {
     const Pose body{position, rotation};
@@ -139,6 +153,7 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
                        const Vec3& sweep, double stray, double seconds) {
     CollisionQuery query = queryFor(pair, bodies, stray + length(sweep), seconds, lastNormal(state, pair));
     query.stray = stray;
+    query.coarseGap = coarseGapOf(model, state, pair, bodies, seconds);
     if (pair.contact != noIndex)
         query.witness = state.contacts[pair.contact].witness;
     auto& [x, y, z] = pair.clearAxis;
@@ -154,9 +169,11 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
     return manifold;
 }
 
-double findFacingPieces(const Model& model, const Pair& pair, const PairBodies& bodies, const Vec3& sweep,
-                        double stray, std::vector<PiecePair>& found) {
-    const CollisionQuery query{stray + length(sweep), tolerance::touching * pair.size, sweep, {}, stray};
+double findFacingPieces(const Model& model, const State& state, const Pair& pair, const Vec3& sweep,
+                        double stray, double seconds, std::vector<PiecePair>& found) {
+    const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
+    CollisionQuery query{stray + length(sweep), tolerance::touching * pair.size, sweep, {}, stray};
+    query.coarseGap = coarseGapOf(model, state, pair, bodies, seconds);
     return withParts(model, pair, bodies, [&](const ShapePart& a, const ShapePart& b) {
         return findFacingPieces(a, b, query, found);
     });
@@ -225,6 +242,7 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
 Vec3 refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds) {
     CollisionQuery query = queryFor(pair, bodies, infinity, seconds, lastNormal(state, pair));
     query.witness = state.contacts[pair.contact].witness;
+    query.coarseGap = coarseGapOf(model, state, pair, bodies, seconds);
     const Manifold manifold = collideShapes(model, pair, bodies, query);
     pair.separation = manifold.separation;
     pair.isOfLesserPieces = manifold.isOfLesserPieces;

@@ -52,6 +52,10 @@ struct CollisionQuery {
     double stray = infinity;
     bool wasClear = false; ///< the hint is an axis on which that held last time
     Witness witness{};     ///< of this pair's last manifold, or empty
+
+    /// m. Where the sweep leaves a wider gap than this, a hull may stand in for the concave piece that it
+    /// holds.
+    double coarseGap = infinity;
 };
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points

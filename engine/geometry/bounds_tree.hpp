@@ -26,7 +26,11 @@ public:
     template <class Visit>
     void query(const Bounds& bounds, Visit&& visit) const;
 
-    /// The same for the items that origin + t·direction meets for t from 0 to `reach`, the nearer ones
+    /// Whether test(Index item) holds for any of those.
+    template <class Test>
+    bool anyIn(const Bounds& bounds, Test&& test) const;
+
+    /// Like `query`, for the items that origin + t·direction meets for t from 0 to `reach`, the nearer ones
     /// mostly first. `visit` returns the reach from then on.
     template <class Visit>
     void cast(const Vec3& origin, const Vec3& direction, double reach, Visit&& visit) const;
@@ -96,8 +100,16 @@ private:
 
 template <class Visit>
 void BoundsTree::query(const Bounds& bounds, Visit&& visit) const {
+    anyIn(bounds, [&](Index item) {
+        visit(item);
+        return false;
+    });
+}
+
+template <class Test>
+bool BoundsTree::anyIn(const Bounds& bounds, Test&& test) const {
     if (nodes_.empty())
-        return;
+        return false;
     const FloatBounds box = rounded(bounds);
     std::array<Index, stackSize> pending;
     pending[0] = 0;
@@ -105,12 +117,13 @@ void BoundsTree::query(const Bounds& bounds, Visit&& visit) const {
         const Node& node = nodes_[pending[--count]];
         for (unsigned hits = node.overlaps(box); hits != 0; hits &= hits - 1) {
             const Index child = node.children[std::countr_zero(hits)];
-            if (child >= itemFlag)
-                visit(child - itemFlag);
-            else
+            if (child < itemFlag)
                 pending[count++] = child;
+            else if (test(child - itemFlag))
+                return true;
         }
     }
+    return false;
 }
 
 template <class Visit>

@@ -135,11 +135,8 @@ bool SolidMesh::isNear(Index triangle, const Vec3& point, const Vec3& direction,
 }
 
 bool SolidMesh::isOnSurface(const Vec3& point, const Vec3& direction, const Nearness& nearness) const {
-    bool found = false;
-    surface->tree.query(grown({point, point}, nearness.aside), [&](Index triangle) {
-        found = found || isNear(triangle, point, direction, nearness);
-    });
-    return found;
+    return surface->tree.anyIn(grown({point, point}, nearness.aside),
+                               [&](Index triangle) { return isNear(triangle, point, direction, nearness); });
 }
 
 // Whether the point is on a level edge of the triangle from which the surface falls away on both sides.

@@ -24,7 +24,7 @@ void forEachChild(const PlacedPiece& a, const PlacedPiece& b, Divide divide, con
 
 /// What was known of one pair of pieces says nothing of another, but for a likely axis.
 CollisionQuery forChildren(const CollisionQuery& query, const Manifold& parent) {
-    return {query.margin, query.slop, query.sweep, parent.normal, query.stray};
+    return {query.margin, query.slop, query.sweep, parent.normal, query.stray, false, {}, query.coarseGap};
 }
 
 /// Branch and bound, since no piece comes nearer than the hull that holds it.
@@ -51,18 +51,17 @@ private:
         const CollisionQuery query = forChildren(query_, whole.manifold);
         std::vector<Branch> branches;
         forEachChild(wholeA, wholeB, whole.divide, [&](const PlacedPiece& a, const PlacedPiece& b) {
-            const PieceContact contact = contactOf(a, b, query, 0);
+            const PieceContact contact = contactOf(a, b, query, Purpose::Solving);
             const Manifold& manifold = contact.manifold;
             if (contact.divide == Divide::Neither)
                 take(contact);
             else
-                branches.push_back(
-                    {a, b, contact, manifold.separation + min(dot(query.sweep, manifold.normal), 0)});
+                branches.push_back({a, b, contact, leisureOf(manifold.separation, manifold.normal, query)});
         });
         while (!branches.empty()) {
             const auto next = std::ranges::min_element(branches, {}, &Branch::bound);
             const double separation = next->contact.manifold.separation;
-            const double bound = min(bestToCome_ - query.slop * tieShareOfSlop, seamToCome_ + query.slop);
+            const double bound = min(bestLeisure_ - query.slop * tieShareOfSlop, seamLeisure_ + query.slop);
             // An overlap of hulls is never passed off as one of the shapes.
             if (next->bound < bound || separation < min(separation_, 0) - query.slop * tieShareOfSlop)
                 divide(next->a, next->b, next->contact);
@@ -75,9 +74,9 @@ private:
     void take(const PieceContact& contact) {
         separation_ = min(separation_, contact.manifold.separation);
         if (contact.manifold.count == 0) {
-            seamToCome_ = min(seamToCome_, contact.leastToCome);
-        } else if (contact.leastToCome < bestToCome_) {
-            bestToCome_ = contact.leastToCome;
+            seamLeisure_ = min(seamLeisure_, contact.leisure);
+        } else if (contact.leisure < bestLeisure_) {
+            bestLeisure_ = contact.leisure;
             best_ = contact.manifold;
         }
     }
@@ -85,9 +84,14 @@ private:
     const CollisionQuery& query_;
     Manifold best_;
     double separation_ = infinity;
-    double bestToCome_ = infinity;
-    double seamToCome_ = infinity;
+    double bestLeisure_ = infinity;
+    double seamLeisure_ = infinity;
 };
+
+void faceEachOther(PlacedPiece& a, PlacedPiece& b, const CollisionQuery& query) {
+    a.follow(b, query.slop);
+    b.follow(a, query.slop);
+}
 
 /// One shape may lie deep inside the other, where no surfaces meet.
 bool isBuried(const PlacedPiece& inner, const PlacedPiece& outer) {
@@ -95,11 +99,12 @@ bool isBuried(const PlacedPiece& inner, const PlacedPiece& outer) {
 }
 
 Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, const CollisionQuery& query) {
-    const PlacedPiece a(partA);
+    PlacedPiece a(partA);
     if (const Plane* plane = std::get_if<Plane>(&partB.shape))
         return a.hasHull() ? collideWithPlane(a.convex(), *plane, partB.pose, query) : apart(infinity);
-    const PlacedPiece b(partB);
-    const PieceContact whole = contactOf(a, b, query, 0);
+    PlacedPiece b(partB);
+    faceEachOther(a, b, query);
+    const PieceContact whole = contactOf(a, b, query, Purpose::Solving);
     if (whole.divide == Divide::Neither)
         return whole.manifold;
     Manifold manifold = UrgentSearch(query).search(a, b, whole);
@@ -111,7 +116,7 @@ Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, const Co
 
 double listFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQuery& query,
                   std::vector<PiecePair>& found) {
-    const PieceContact contact = contactOf(a, b, query, shareOfGap);
+    const PieceContact contact = contactOf(a, b, query, Purpose::Listing);
     const Manifold& manifold = contact.manifold;
     if (contact.divide == Divide::Neither) {
         if (!manifold.staysClear && manifold.separation <= query.margin)
@@ -128,10 +133,14 @@ double listFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQue
 
 double listInOrder(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
                    std::vector<PiecePair>& found) {
-    if (!std::holds_alternative<Plane>(b.shape))
-        return listFacing(PlacedPiece(a), PlacedPiece(b), query, found);
-    found.push_back({rootPiece, noIndex}); // a plane cannot reach into a hollow
-    return -infinity;
+    if (std::holds_alternative<Plane>(b.shape)) {
+        found.push_back({rootPiece, noIndex}); // a plane cannot reach into a hollow
+        return -infinity;
+    }
+    PlacedPiece wholeA(a);
+    PlacedPiece wholeB(b);
+    faceEachOther(wholeA, wholeB, query);
+    return listFacing(wholeA, wholeB, query, found);
 }
 
 } // namespace

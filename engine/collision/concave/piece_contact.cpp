@@ -17,6 +17,10 @@ constexpr double shareOfWall = 0.9;
 /// A hull counts as the surface where it bridges a hollow no deeper than this share of the slop.
 constexpr double bridgedShare = 0.1;
 
+/// A point may be off the surface by this share of its gap, where it will be looked at again before it
+/// touches.
+constexpr double shareOfGap = 0.25;
+
 /// One of the two pieces of a manifold.
 struct PieceSide {
     PlacedPiece& piece;
@@ -56,8 +60,8 @@ void keepPoints(Manifold& manifold, const Keep& keep) {
 
 class PieceJudge {
 public:
-    PieceJudge(PlacedPiece& a, PlacedPiece& b, const CollisionQuery& query, double leeway)
-        : a_{a, true}, b_{b, false}, query_(query), leeway_(leeway),
+    PieceJudge(PlacedPiece& a, PlacedPiece& b, const CollisionQuery& query, Purpose purpose)
+        : a_{a, true}, b_{b, false}, query_(query), isListing_(purpose == Purpose::Listing),
           slop_(max(query.slop, noiseInPrecisions * 1e-11 * (a.convex().size + b.convex().size))) {}
 
     [[nodiscard]] PieceContact judge() const {
@@ -65,6 +69,10 @@ public:
         Manifold& manifold = contact.manifold;
         if (manifold.count == 0)
             return contact;
+        if (isCoarse(manifold.separation, manifold.normal)) {
+            contact.leisure = leisureOf(manifold.separation, manifold.normal, query_);
+            return contact;
+        }
         const Manifold ofHulls = manifold;
         moveOntoBands(manifold);
         const Finding onA = examine(a_, b_, manifold);
@@ -80,25 +88,47 @@ public:
             return {ofHulls,
                     dividesA && (isLarger || !dividesB) ? PieceContact::Divide::A : PieceContact::Divide::B};
         }
+        if (isListing_)
+            return {ofHulls};
         if (onA.fit != Fit::Real || onB.fit != Fit::Real)
             manifold = contactOnAFace(ofHulls, onA, onB);
         if (manifold.count > 0)
-            contact.leastToCome = leastGap(manifold) + min(dot(query_.sweep, manifold.normal), 0);
+            contact.leisure = leisureOf(leastGap(manifold), manifold.normal, query_);
         else if (onA.fit != Fit::Off && onB.fit != Fit::Off && !isSunk)
-            contact.leastToCome = ofHulls.separation + min(dot(query_.sweep, ofHulls.normal), 0);
+            contact.leisure = leisureOf(ofHulls.separation, ofHulls.normal, query_);
         return contact;
     }
 
 private:
-    /// Turns any plates to where the shapes are nearest.
+    [[nodiscard]] bool isCoarse(double gap, const Vec3& normal) const {
+        return gap + min(dot(query_.sweep, normal), 0) > query_.coarseGap;
+    }
+
     [[nodiscard]] Manifold collideHulls() const {
         const double sag = a_.piece.sag() + b_.piece.sag();
-        if (sag == 0)
+        if (sag > 0)
+            return collidePlates(sag);
+        if (!isListing_)
             return collideConvex(a_.piece.convex(), b_.piece.convex(), query_);
+        CollisionQuery query = query_;
+        query.stray = min(query.stray, query.coarseGap); // beyond which it needs no points
+        Manifold manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        manifold.staysClear = manifold.separation + min(dot(query.sweep, manifold.normal), 0) > query_.stray;
+        return manifold;
+    }
+
+    /// Turns them to where the shapes are nearest.
+    [[nodiscard]] Manifold collidePlates(double sag) const {
         CollisionQuery query{query_.margin + sag, query_.slop, {}, query_.hint};
         Manifold manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
         if (manifold.separation - sag > min(query_.margin, query_.stray + length(query_.sweep)))
             return apart(manifold.separation - sag);
+        if (isCoarse(manifold.separation - sag, manifold.normal)) {
+            manifold.separation -= sag;
+            for (ManifoldPoint& point : manifold.points)
+                point.gap -= sag;
+            return manifold;
+        }
         query.margin = infinity;
         for (int turn = 0; turn < mostPlateTurns && turnPlates(manifold, {}); ++turn)
             manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
@@ -170,7 +200,7 @@ private:
             std::ranges::min(std::span(manifold.points).first(manifold.count), {}, &ManifoldPoint::gap);
         const Vec3 at = side.pointOf(manifold, nearest, query_.sweep);
         Finding finding;
-        if (const double allowance = leeway_ * nearest.gap; allowance > slop_) {
+        if (const double allowance = isListing_ ? shareOfGap * nearest.gap : 0; allowance > slop_) {
             if (!piece.isOnSurface(at, outward, nearnessFor(allowance)))
                 return {Fit::Off, ownFace};
         } else {
@@ -181,7 +211,7 @@ private:
                 finding = {Fit::Seam, ownFace ? ownFace : spot};
         }
         const auto isOnSurface = [&](const ManifoldPoint& point) {
-            return point.position == nearest.position ||
+            return point.position == nearest.position || isCoarse(point.gap, manifold.normal) ||
                    piece.isOnSurface(side.pointOf(manifold, point, query_.sweep), outward,
                                      nearnessFor(shareOfGap * max(point.gap, 0)));
         };
@@ -246,7 +276,8 @@ private:
 
     PieceSide a_, b_;
     const CollisionQuery& query_;
-    double leeway_, slop_;
+    bool isListing_;
+    double slop_;
 };
 
 /// At most the distance between two pieces, from the ball that holds one of them.
@@ -257,7 +288,7 @@ double distanceToBall(const PlacedPiece& piece, const PlacedPiece& held) {
 
 } // namespace
 
-PieceContact contactOf(PlacedPiece a, PlacedPiece b, const CollisionQuery& query, double leeway) {
+PieceContact contactOf(PlacedPiece a, PlacedPiece b, const CollisionQuery& query, Purpose purpose) {
     if (!a.hasHull() || !b.hasHull()) {
         if ((a.hasHull() ? b : a).children().count == 0) // a sliver, which its neighbours cover
             return {apart(infinity)};
@@ -266,10 +297,9 @@ PieceContact contactOf(PlacedPiece a, PlacedPiece b, const CollisionQuery& query
     const double distance = max(distanceToBall(a, b), distanceToBall(b, a));
     if (distance > max(min(query.margin, query.stray + length(query.sweep)), 0))
         return {apart(distance)};
-    PieceContact contact = PieceJudge(a, b, query, leeway).judge();
-    if (contact.manifold.count == 0 || contact.divide != PieceContact::Divide::Neither)
-        contact.manifold.separation =
-            distance > 0 ? max(contact.manifold.separation, distance) : contact.manifold.separation;
+    PieceContact contact = PieceJudge(a, b, query, purpose).judge();
+    if (contact.manifold.count == 0 && distance > 0)
+        contact.manifold.separation = max(contact.manifold.separation, distance);
     return contact;
 }
 

@@ -43,6 +43,19 @@ PlacedPiece PlacedPiece::other(Index piece) const {
     return placed;
 }
 
+void PlacedPiece::follow(const PlacedPiece& roller, double slop) {
+    const Convex& other = roller.convex_;
+    if (lathe_ == nullptr || isExact() || !roller.isExact() || !(other.isSlender() || other.isCurved()))
+        return;
+    constexpr double leastTiltsOff = 4;
+    const Vec3 spoke = across(other.middle() - origin_, axes_.y);
+    if (length(spoke) <= slop + leastTiltsOff * other.half.y * length(across(other.axes.y, axes_.y)))
+        return;
+    axes_.x = normalized(spoke);
+    axes_.z = cross(axes_.x, axes_.y);
+    takePiece(piece_);
+}
+
 void PlacedPiece::takePiece(Index piece) {
     piece_ = piece;
     meridian_ = {};

@@ -20,6 +20,10 @@ public:
     /// Of a concave shape, another of its pieces.
     [[nodiscard]] PlacedPiece other(Index piece) const;
 
+    /// Counts a lathe's sectors from a ball or a roller that is more than `slop` metres off its axis. That
+    /// then keeps its contact as it goes round.
+    void follow(const PlacedPiece& roller, double slop);
+
     [[nodiscard]] Index piece() const { return piece_; }
     [[nodiscard]] Children children() const;
 

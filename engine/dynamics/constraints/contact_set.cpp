@@ -122,7 +122,8 @@ bool ContactSet::hasMoved(const Track& track, const NodeSet& nodes) const {
 // The narrow phase gives the points that the shapes will meet with on their course, or none if they will
 // pass.
 bool ContactSet::hasVeered(const Track& track, const NodeSet& nodes, double seconds) {
-    if (track.isPlane || (track.pair->points > 0 && track.clearance <= tolerance::margin * track.pair->size))
+    const bool touches = track.pair->points > 0 && track.clearance <= tolerance::margin * track.pair->size;
+    if (track.isPlane || (touches && !track.pair->isOfLesserPieces))
         return false;
     const Vec3 change =
         nodes[track.nodeA].velocity.linear - nodes[track.nodeB].velocity.linear - track.velocity;

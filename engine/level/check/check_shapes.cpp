@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace ferretsim {
 namespace {
@@ -75,8 +76,8 @@ bool checkCornerIndices(const NumberRows& triangles, std::size_t vertexCount, co
 /// A hull that fills more of a hollow than this is probably not what was meant.
 constexpr double mostHollowShare = 0.1;
 
-void warnIfHollow(const ShapeSpec& shape, const ObjectCheck& check) {
-    if (shape.built && shape.built->hollowShare > mostHollowShare)
+void warnIfHollow(const ShapeSpec& shape, const ObjectCheck& check, std::set<std::string>& files) {
+    if (shape.built && shape.built->hollowShare > mostHollowShare && files.insert(*shape.file).second)
         check.dimensionWarning(
             "file",
             "this solid is concave, and a hull fills its hollows, which are " +
@@ -146,11 +147,12 @@ void checkShapes(Level& level, const std::vector<NamedFile>& files, Diagnostics&
     }
     if (!builder.hasWork())
         return;
+    std::set<std::string> hollowFiles;
     for (BodySpec& body : level.bodies)
         visitShapesOf(body, ObjectCheck(level, diagnostics, body.source, "bodies", body.name),
                       [&](ShapeSpec& shape, const ObjectCheck& check) {
                           shape.built = builder.build(shape, check);
-                          warnIfHollow(shape, check);
+                          warnIfHollow(shape, check, hollowFiles);
                       });
 }
 
