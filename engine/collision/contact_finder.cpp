@@ -112,7 +112,7 @@ void ContactFinder::findPairs(const Step& step, Workers& workers) {
         });
         narrowTime.time([&] {
             if (model.hasConcaveShapes)
-                piecePairs_.update(model, state, reach_, step.seconds, step.isWhole, workers);
+                piecePairs_.update(model, state, reach_, step.isWhole, workers);
             workers.forUnevenRanges(
                 countOf(state.pairs), pairsAtOnce, [&](Index share, Index begin, Index end) {
                     for (; begin < end; begin += pairsAtOnce)
@@ -222,6 +222,7 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
             collideIfNear(step.model, state, pair, bodies, a.sweep - b.sweep, anyDirection, step.seconds);
         pair.separation = manifold.separation;
         pair.isOfLesserPieces = manifold.isOfLesserPieces;
+        pair.isRough = manifold.isRough;
         // Scenery or a piece that the body only grazes may be the floor that it is about to need.
         const bool grazes = pair.isPart() || (manifold.count == 0 && pair.bodyB >= step.model.dynamicCount);
         const bool mayTouch = !manifold.staysClear &&

@@ -74,18 +74,20 @@ CollisionQuery queryFor(const Pair& pair, const PairBodies& bodies, double margi
             .hint = hint};
 }
 
-/// What turning and falling could close. Only a blow closes more, and the pair is then mostly collided
-/// afresh.
-double coarseGapOf(const Model& model, const State& state, const Pair& pair, const PairBodies& bodies,
-                   double seconds) {
-    if (pair.role == PairRole::Plain)
-        return infinity;
-    const auto turning = [&](Index body, const BodyState& now) {
+/// How far the bodies' turning could close a gap.
+double turningOf(const Model& model, const Pair& pair, const PairBodies& bodies, double seconds) {
+    const auto speed = [&](Index body, const BodyState& now) {
         return now.angularVelocity == Vec3{} ? 0
                                              : length(now.angularVelocity) * model.bodies[body].turningRadius;
     };
-    return tolerance::margin * pair.size + length(state.settings.gravity) * square(seconds) / 2 +
-           (turning(pair.bodyA, bodies.a) + turning(pair.bodyB, bodies.b)) * seconds;
+    return (speed(pair.bodyA, bodies.a) + speed(pair.bodyB, bodies.b)) * seconds;
+}
+
+/// The contact finder is content with rough pieces. The exact driver then collides them afresh, and a pile
+/// moves too little in one interval to suffer much.
+void allowRoughness(CollisionQuery& query, const Pair& pair) {
+    query.coarseGap = tolerance::margin * pair.size;
+    query.mayBeRough = true;
 }
 
 /// The pose of a collider, from its body's. They are mostly the same.
@@ -153,7 +155,7 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
                        const Vec3& sweep, double stray, double seconds) {
     CollisionQuery query = queryFor(pair, bodies, stray + length(sweep), seconds, lastNormal(state, pair));
     query.stray = stray;
-    query.coarseGap = coarseGapOf(model, state, pair, bodies, seconds);
+    allowRoughness(query, pair);
     if (pair.contact != noIndex)
         query.witness = state.contacts[pair.contact].witness;
     auto& [x, y, z] = pair.clearAxis;
@@ -170,10 +172,10 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
 }
 
 double findFacingPieces(const Model& model, const State& state, const Pair& pair, const Vec3& sweep,
-                        double stray, double seconds, std::vector<PiecePair>& found) {
+                        double stray, std::vector<PiecePair>& found) {
     const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
     CollisionQuery query{stray + length(sweep), tolerance::touching * pair.size, sweep, {}, stray};
-    query.coarseGap = coarseGapOf(model, state, pair, bodies, seconds);
+    allowRoughness(query, pair);
     return withParts(model, pair, bodies, [&](const ShapePart& a, const ShapePart& b) {
         return findFacingPieces(a, b, query, found);
     });
@@ -242,10 +244,14 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
 Vec3 refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds) {
     CollisionQuery query = queryFor(pair, bodies, infinity, seconds, lastNormal(state, pair));
     query.witness = state.contacts[pair.contact].witness;
-    query.coarseGap = coarseGapOf(model, state, pair, bodies, seconds);
+    if (pair.isPart())
+        query.coarseGap = tolerance::margin * pair.size +
+                          length(state.settings.gravity) * square(seconds) / 2 +
+                          turningOf(model, pair, bodies, seconds);
     const Manifold manifold = collideShapes(model, pair, bodies, query);
     pair.separation = manifold.separation;
     pair.isOfLesserPieces = manifold.isOfLesserPieces;
+    pair.isRough = false;
     updateContact(model, state.settings, bodies, manifold, pair, state.contacts[pair.contact]);
     return partingAxis(state, pair);
 }

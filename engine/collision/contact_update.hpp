@@ -28,7 +28,7 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
 /// Appends the pieces of a whole pair that its sweep, and `stray` metres more, could bring together. Returns
 /// at most its distance.
 double findFacingPieces(const Model& model, const State& state, const Pair& pair, const Vec3& sweep,
-                        double stray, double seconds, std::vector<PiecePair>& found);
+                        double stray, std::vector<PiecePair>& found);
 
 /// Of a pair that has one, as seen from a's centre of mass.
 Triangle placedTriangle(const Model& model, const Pair& pair, const PairBodies& bodies);

@@ -34,6 +34,7 @@ struct alignas(64) Manifold {
     NormalSource source = NormalSource::FaceOfB;
     bool staysClear = false;       ///< see CollisionQuery::stray; it then has a normal and no points
     bool isOfLesserPieces = false; ///< than those that were asked about; its normal then parts only those
+    bool isRough = false;          ///< see CollisionQuery::mayBeRough
     double arrival = 0; ///< the share of the sweep after which its points meet, if they were chosen for that
     double radiusA = 0; ///< m; of a's surface here if that is round, else 0
     double radiusB = 0;
@@ -56,6 +57,7 @@ struct CollisionQuery {
     /// m. Where the sweep leaves a wider gap than this, a hull may stand in for the concave piece that it
     /// holds.
     double coarseGap = infinity;
+    bool mayBeRough = false; ///< and so may one that is near the surface, for as wide a gap as it has
 };
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points

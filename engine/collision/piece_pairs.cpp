@@ -16,8 +16,8 @@ std::span<const Pair> partsOf(const std::vector<Pair>& pairs, Index whole) {
 
 } // namespace
 
-void PiecePairs::update(const Model& model, State& state, std::span<const Reach> reach, double seconds,
-                        bool isWholeStep, Workers& workers) {
+void PiecePairs::update(const Model& model, State& state, std::span<const Reach> reach, bool isWholeStep,
+                        Workers& workers) {
     Index count = 0;
     for (Index index = 0; index < countOf(state.pairs); ++index) {
         if (state.pairs[index].role != PairRole::Whole || !isOutdated(state, index, reach))
@@ -29,7 +29,7 @@ void PiecePairs::update(const Model& model, State& state, std::span<const Reach>
     const std::span<Listing> listings = std::span(listings_).first(count);
     workers.forUnevenRanges(count, 4, [&](Index /*share*/, Index begin, Index end) {
         for (Listing& listing : listings.subspan(begin, end - begin))
-            list(model, state, reach, seconds, listing);
+            list(model, state, reach, listing);
     });
     const auto isUnchanged = [&](const Listing& listing) {
         const std::span<const Pair> parts = partsOf(state.pairs, listing.whole);
@@ -64,15 +64,14 @@ bool PiecePairs::isOutdated(const State& state, Index whole, std::span<const Rea
            });
 }
 
-void PiecePairs::list(const Model& model, State& state, std::span<const Reach> reach, double seconds,
-                      Listing& listing) {
+void PiecePairs::list(const Model& model, State& state, std::span<const Reach> reach, Listing& listing) {
     Pair& pair = state.pairs[listing.whole];
     const Reach& a = reach[pair.bodyA];
     const Reach& b = reach[pair.bodyB];
     const double range =
         (tolerance::margin + tolerance::recycling) * pair.size + a.stray + b.stray + a.jolt + b.jolt;
     listing.pieces.clear();
-    pair.separation = findFacingPieces(model, state, pair, a.sweep - b.sweep, range, seconds, listing.pieces);
+    pair.separation = findFacingPieces(model, state, pair, a.sweep - b.sweep, range, listing.pieces);
     pair.range = static_cast<float>(range);
     pair.pathLength = a.pathLength + b.pathLength;
 }

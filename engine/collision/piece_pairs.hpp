@@ -10,8 +10,8 @@ namespace ferretsim {
 class PiecePairs {
 public:
     /// For the bodies whose reach has changed. Within a step, a pair with the record of an impact stays.
-    void update(const Model& model, State& state, std::span<const Reach> reach, double seconds,
-                bool isWholeStep, Workers& workers);
+    void update(const Model& model, State& state, std::span<const Reach> reach, bool isWholeStep,
+                Workers& workers);
 
 private:
     /// The pieces that one whole pair needs now.
@@ -21,8 +21,7 @@ private:
     };
 
     static bool isOutdated(const State& state, Index whole, std::span<const Reach> reach);
-    static void list(const Model& model, State& state, std::span<const Reach> reach, double seconds,
-                     Listing& listing);
+    static void list(const Model& model, State& state, std::span<const Reach> reach, Listing& listing);
     void replaceParts(State& state, const Listing& listing, Index& next, bool isWholeStep);
 
     std::vector<Listing> listings_; ///< some may be spare

@@ -26,8 +26,7 @@ Vec3 meridianAt(double turns) {
     return {portable::cos(angle), 0, portable::sin(angle)};
 }
 
-/// Without repeated points, or points in the middle of a straight edge.
-std::vector<ProfilePoint> cornersOf(const std::vector<ProfilePoint>& outline) {
+std::vector<ProfilePoint> withoutStraightPoints(const std::vector<ProfilePoint>& outline) {
     std::vector<ProfilePoint> corners;
     for (std::size_t i = 0; i < outline.size(); ++i) {
         const ProfilePoint& before = corners.empty() ? outline.back() : corners.back();
@@ -67,12 +66,8 @@ std::vector<Band> bandsOf(std::span<const ProfilePoint> outline) {
     return bands;
 }
 
-// A point half way through the wall behind each band gives even a flat piece some body.
-std::vector<ProfilePoint> chainOf(std::span<const Band> bands) {
-    std::vector<ProfilePoint> points;
-    for (const Band& band : bands)
-        for (const Vec3& point : {band.from, band.to, (band.from + band.to - band.normal * band.wall) * 0.5})
-            points.push_back({max(point.x, 0), point.y});
+std::vector<ProfilePoint> chainOf(std::span<const ProfilePoint> corners) {
+    std::vector<ProfilePoint> points(corners.begin(), corners.end());
     std::ranges::sort(points, {},
                       [](const ProfilePoint& point) { return std::pair(point.y, -point.radius); });
     std::vector<ProfilePoint> chain;
@@ -91,34 +86,69 @@ bool isHollow(const Band& band) {
     return band.normal.x < 0 || (band.normal.x == 0 && min(band.from.x, band.to.x) > 0);
 }
 
-bool isConvexOutline(const Profile& profile) {
-    const std::vector<ProfilePoint>& outline = profile.outline;
-    for (std::size_t i = 0; i < outline.size(); ++i)
-        if (turnOf(outline[i], outline[(i + 1) % outline.size()], outline[(i + 2) % outline.size()]) < 0)
+/// Whether the bands are all on the outside of their own hull.
+bool isConvexRun(std::span<const Band> bands) {
+    for (std::size_t i = 0; i < bands.size(); ++i)
+        if (isHollow(bands[i]) || (i > 0 && (bands[i].from != bands[i - 1].to ||
+                                             cross(bands[i - 1].normal, bands[i].normal).z < 0)))
             return false;
-    return std::ranges::none_of(profile.bands, isHollow);
+    return true;
+}
+
+/// How many of the bands go to the first of two runs: where they change between hollow and not, if they do.
+Index splitOf(std::span<const Band> bands) {
+    const Index middle = countOf(bands) / 2;
+    for (Index step = 0; step < middle + 1; ++step)
+        for (const Index at : {middle - step, middle + step})
+            if (at > 0 && at < bands.size() && isHollow(bands[at - 1]) != isHollow(bands[at]))
+                return at;
+    return middle;
+}
+
+/// Whether a hollow piece is longer round the axis than along its outline.
+bool isWide(const LathePiece& piece, std::span<const Band> bands) {
+    double along = 0;
+    double radius = 0;
+    for (const Band& band : bands) {
+        along += length(band.to - band.from);
+        radius = max(radius, max(band.from.x, band.to.x));
+    }
+    return piece.sectors > 1 && (piece.bandCount == 1 || 2 * sectorSine * radius * piece.sectors > along);
+}
+
+void addPiece(Profile& profile, LathePiece piece) {
+    if (piece.sectors == sectorCount) {
+        piece.chain = chainOf(profile.cornersOf(piece));
+    } else {
+        const Vec3 half = meridianAt(0.5 * piece.sectors / sectorCount);
+        piece.meridian = meridianAt((piece.firstSector + (piece.sectors - 1) / 2.0) / sectorCount);
+        piece.cosine = half.x;
+        piece.sine = half.z;
+    }
+    profile.pieces.push_back(std::move(piece));
 }
 
 void divide(Profile& profile) {
-    std::vector<LathePiece>& pieces = profile.pieces;
-    const auto addRun = [&](Index first, Index count) {
-        pieces.push_back({first, count, {}, chainOf(std::span(profile.bands).subspan(first, count))});
-    };
-    addRun(0, countOf(profile.bands));
-    if (isConvexOutline(profile))
-        return;
-    for (Index piece = 0; piece < countOf(pieces); ++piece) {
-        const Index first = pieces[piece].firstBand;
-        const Index count = pieces[piece].bandCount;
-        if (count > 1) {
-            pieces[piece].children = {countOf(pieces), 2};
-            addRun(first, count / 2);
-            addRun(first + count / 2, count - count / 2);
-        } else if (!pieces[piece].chain.empty() && isHollow(profile.bands[first])) {
-            pieces[piece].children = {countOf(pieces), sectorCount};
-            for (Index sector = 0; sector < sectorCount; ++sector)
-                pieces.push_back({first, 1, {}, {}, meridianAt(1.0 * sector / sectorCount)});
+    for (const Band& band : profile.bands)
+        for (const Vec3& point : {band.from, band.to, (band.from + band.to - band.normal * band.wall) * 0.5})
+            profile.corners.push_back({max(point.x, 0), point.y});
+    addPiece(profile, {0, countOf(profile.bands), 0, sectorCount});
+    for (Index index = 0; index < countOf(profile.pieces); ++index) {
+        LathePiece& piece = profile.pieces[index];
+        const std::span<const Band> bands = profile.bandsOf(piece);
+        if (piece.isSector() || isConvexRun(bands))
+            continue;
+        LathePiece first{piece.firstBand, piece.bandCount, piece.firstSector, piece.sectors};
+        LathePiece second = first;
+        if (std::ranges::all_of(bands, isHollow) && isWide(piece, bands)) {
+            second.firstSector += first.sectors = second.sectors = piece.sectors / 2;
+        } else {
+            second.firstBand += first.bandCount = splitOf(bands);
+            second.bandCount -= first.bandCount;
         }
+        piece.children = {countOf(profile.pieces), 2};
+        addPiece(profile, std::move(first));
+        addPiece(profile, std::move(second));
     }
 }
 
@@ -217,7 +247,7 @@ std::optional<Lathe> makeLathe(std::vector<ProfilePoint> outline) {
     outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
     if (outline.size() > 1 && outline.front() == outline.back())
         outline.pop_back();
-    outline = cornersOf(outline);
+    outline = withoutStraightPoints(outline);
     double area = 0;
     for (std::size_t i = 2; i < outline.size(); ++i)
         area += turnOf(outline[0], outline[i - 1], outline[i]);
@@ -225,6 +255,11 @@ std::optional<Lathe> makeLathe(std::vector<ProfilePoint> outline) {
         return std::nullopt;
     if (area < 0)
         std::ranges::reverse(outline);
+    // From its lowest point nearest the axis, so that a convex outline is one run of bands.
+    std::rotate(outline.begin(),
+                std::ranges::min_element(
+                    outline, {}, [](const ProfilePoint& point) { return std::pair(point.radius, point.y); }),
+                outline.end());
     const auto profile = std::make_shared<Profile>(Profile{std::move(outline)});
     profile->bands = bandsOf(profile->outline);
     divide(*profile);

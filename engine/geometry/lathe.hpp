@@ -27,6 +27,10 @@ inline Vec3 meridianOf(const Vec3& point) {
     return radius > 0 ? Vec3{point.x / radius, 0, point.z / radius} : Vec3{1, 0, 0};
 }
 
+inline Vec3 aroundAxis(const Vec3& meridian) {
+    return {-meridian.z, 0, meridian.x};
+}
+
 /// A point in its own half-plane, which is laid on the xy plane.
 inline Vec3 inProfile(const Vec3& point) {
     return {distanceFromAxis(point), point.y, 0};
@@ -50,12 +54,25 @@ struct Band {
     }
 };
 
-/// A run of bands all the way round, or a sector of one band that the run's hull would hide.
+/// A run of bands over some of the azimuths. Only bands that are hollow are divided round the axis, and the
+/// least part of one is a sector.
 struct LathePiece {
     Index firstBand = 0, bandCount = 0;
+    Index firstSector = 0, sectors = 0;
     Children children{};
-    std::vector<ProfilePoint> chain{}; ///< the outer side of its hull's outline, upward; empty for a sector
-    Vec3 meridian{};                   ///< through the middle of a sector
+    std::vector<ProfilePoint> chain{}; ///< if it goes all round: the outer side of its hull's outline, upward
+    Vec3 meridian{};                   ///< otherwise: the one through its middle,
+    double cosine = 0, sine = 0;       ///< and these of half its angle
+
+    [[nodiscard]] bool isSector() const { return bandCount == 1 && sectors == 1; }
+
+    /// The nearest of its meridians to another.
+    [[nodiscard]] Vec3 meridianToward(const Vec3& wanted) const {
+        if (!chain.empty() || dot(wanted, meridian) >= cosine)
+            return wanted;
+        const Vec3 around = aroundAxis(meridian);
+        return meridian * cosine + around * (dot(wanted, around) < 0 ? -sine : sine);
+    }
 };
 
 /// A sector spans a sixteenth of a turn. These are of half that angle.
@@ -68,12 +85,21 @@ struct Profile {
     /// A simple polygon, anticlockwise with the radius to the right and y up. The last point joins the first.
     std::vector<ProfilePoint> outline;
     std::vector<Band> bands{}; ///< in the same order, without the edges that lie on the axis
+    /// The ends of each band, and a point half way through the wall, which gives even a flat piece some body.
+    std::vector<ProfilePoint> corners{};
     std::vector<LathePiece> pieces{};
     Mesh facets{};          ///< with 32 sides, for drawing and for the wind
     double innerRadius = 0; ///< m; see mostHalfWalls
 
     [[nodiscard]] bool isConvex() const { return pieces.size() == 1; }
     [[nodiscard]] std::span<const ProfilePoint> hull() const { return pieces[rootPiece].chain; }
+
+    [[nodiscard]] std::span<const Band> bandsOf(const LathePiece& piece) const {
+        return std::span(bands).subspan(piece.firstBand, piece.bandCount);
+    }
+    [[nodiscard]] std::span<const ProfilePoint> cornersOf(const LathePiece& piece) const {
+        return std::span(corners).subspan(3 * std::size_t{piece.firstBand}, 3 * std::size_t{piece.bandCount});
+    }
 
     /// These take points and directions in the xy plane, and are otherwise like those of a SolidMesh.
     [[nodiscard]] std::optional<SurfaceSpot> spotAt(const Vec3& point, const Vec3& direction,

@@ -152,6 +152,7 @@ struct Pair {
         clearAxis{}; ///< roughly, and times 127: the one that last showed them apart, or zero
     PairRole role = PairRole::Plain;
     bool isOfLesserPieces = false; ///< as its last manifold was
+    bool isRough = false;          ///< likewise
     float range = 0;               ///< m; a whole pair has parts for all that was this near, beyond its sweep
     double size = 0;               ///< m; the smaller inner radius
     double separation = -infinity; ///< m; at most their distance when they were last collided

@@ -23,8 +23,11 @@ void forEachChild(const PlacedPiece& a, const PlacedPiece& b, Divide divide, con
 }
 
 /// What was known of one pair of pieces says nothing of another, but for a likely axis.
-CollisionQuery forChildren(const CollisionQuery& query, const Manifold& parent) {
-    return {query.margin, query.slop, query.sweep, parent.normal, query.stray, false, {}, query.coarseGap};
+CollisionQuery forChildren(CollisionQuery query, const Manifold& parent) {
+    query.hint = parent.normal;
+    query.wasClear = false;
+    query.witness = {};
+    return query;
 }
 
 /// Branch and bound, since no piece comes nearer than the hull that holds it.
@@ -37,6 +40,7 @@ public:
         best_.separation = separation_;
         best_.witness = {};
         best_.isOfLesserPieces = true;
+        best_.isRough = query_.mayBeRough;
         return best_;
     }
 

@@ -47,6 +47,7 @@ enum class Fit : std::uint8_t {
 struct Finding {
     Fit fit = Fit::Real;
     std::optional<SurfaceSpot> face{};
+    bool isRough = false;
 };
 
 template <class Keep>
@@ -71,9 +72,12 @@ public:
             return contact;
         if (isCoarse(manifold.separation, manifold.normal)) {
             contact.leisure = leisureOf(manifold.separation, manifold.normal, query_);
+            manifold.isRough = query_.mayBeRough;
             return contact;
         }
         const Manifold ofHulls = manifold;
+        if (isListing_ && a_.piece.children().count + b_.piece.children().count == 0)
+            return contact;
         moveOntoBands(manifold);
         const Finding onA = examine(a_, b_, manifold);
         const Finding onB = examine(b_, a_, manifold);
@@ -92,6 +96,7 @@ public:
             return {ofHulls};
         if (onA.fit != Fit::Real || onB.fit != Fit::Real)
             manifold = contactOnAFace(ofHulls, onA, onB);
+        manifold.isRough = onA.isRough || onB.isRough;
         if (manifold.count > 0)
             contact.leisure = leisureOf(leastGap(manifold), manifold.normal, query_);
         else if (onA.fit != Fit::Off && onB.fit != Fit::Off && !isSunk)
@@ -123,7 +128,7 @@ private:
         Manifold manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
         if (manifold.separation - sag > min(query_.margin, query_.stray + length(query_.sweep)))
             return apart(manifold.separation - sag);
-        if (isCoarse(manifold.separation - sag, manifold.normal)) {
+        if (isListing_ || isCoarse(manifold.separation - sag, manifold.normal)) {
             manifold.separation -= sag;
             for (ManifoldPoint& point : manifold.points)
                 point.gap -= sag;
@@ -200,9 +205,12 @@ private:
             std::ranges::min(std::span(manifold.points).first(manifold.count), {}, &ManifoldPoint::gap);
         const Vec3 at = side.pointOf(manifold, nearest, query_.sweep);
         Finding finding;
-        if (const double allowance = isListing_ ? shareOfGap * nearest.gap : 0; allowance > slop_) {
+        if (const double allowance = query_.mayBeRough ? shareOfGap * nearest.gap : 0; allowance > slop_) {
+            finding.isRough = true;
             if (!piece.isOnSurface(at, outward, nearnessFor(allowance)))
                 return {Fit::Off, ownFace};
+        } else if (piece.convex().core == Convex::Core::Wedge) {
+            return {Fit::Off}; // it has no faces to touch with
         } else {
             const std::optional<SurfaceSpot> spot = piece.spotAt(at, outward, nearnessFor(0), slop_);
             if (!spot || (!ownFace && -nearest.gap > shareOfWall * spot->wall && !other.piece.holds(at)))
@@ -298,6 +306,8 @@ PieceContact contactOf(PlacedPiece a, PlacedPiece b, const CollisionQuery& query
     if (distance > max(min(query.margin, query.stray + length(query.sweep)), 0))
         return {apart(distance)};
     PieceContact contact = PieceJudge(a, b, query, purpose).judge();
+    if (contact.manifold.separation < distance && distance > query.coarseGap + length(query.sweep))
+        return {apart(distance)}; // within a hull, but far from what that holds
     if (contact.manifold.count == 0 && distance > 0)
         contact.manifold.separation = max(contact.manifold.separation, distance);
     return contact;

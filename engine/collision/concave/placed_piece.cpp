@@ -10,19 +10,7 @@ namespace {
 constexpr double sectorOverlap = 0.02;
 
 /// Radians by which a plate must turn for that to count.
-constexpr double leastPlateTurn = 1e-7;
-
-Vec3 aroundAxis(const Vec3& meridian) {
-    return {-meridian.z, 0, meridian.x};
-}
-
-/// The nearest to `wanted` within the sector.
-Vec3 meridianWithin(const LathePiece& sector, const Vec3& wanted) {
-    if (dot(wanted, sector.meridian) >= sectorCosine)
-        return wanted;
-    const Vec3 around = aroundAxis(sector.meridian);
-    return sector.meridian * sectorCosine + around * (sectorSine * signOf(dot(wanted, around)));
-}
+constexpr double leastPlateTurn = 1e-6;
 
 } // namespace
 
@@ -66,8 +54,10 @@ void PlacedPiece::takePiece(Index piece) {
         hasHull_ = hull != nullptr;
         if (hasHull_)
             convex_.becomeHull(*std::get<Hull>(*hull).data);
-    } else if (const LathePiece& own = lathe_->pieces[piece]; own.chain.empty()) {
+    } else if (const LathePiece& own = lathe_->pieces[piece]; own.isSector()) {
         placePlate(own.meridian);
+    } else if (own.chain.empty()) {
+        convex_.becomeWedge(lathe_->cornersOf(own), own);
     } else {
         convex_.becomeRound(own.chain);
     }
@@ -136,12 +126,16 @@ bool PlacedPiece::holds(const Vec3& point) const {
 }
 
 double PlacedPiece::distanceTo(const Vec3& point) const {
-    if (lathe_ == nullptr || lathe_->isConvex() || lathe_->pieces[piece_].bandCount > 1)
+    if (lathe_ == nullptr || lathe_->isConvex())
         return 0;
+    const LathePiece& own = lathe_->pieces[piece_];
     const Vec3 at = local(point);
-    const Vec3 meridian =
-        isSector() ? meridianWithin(lathe_->pieces[piece_], meridianOf(at)) : meridianOf(at);
-    return length(at - onMeridian(band().nearestTo({dot(at, meridian), at.y, 0}), meridian));
+    const Vec3 meridian = own.meridianToward(meridianOf(at));
+    const Vec3 planar{dot(at, meridian), at.y, 0};
+    double least = infinity;
+    for (const Band& each : lathe_->bandsOf(own))
+        least = min(least, lengthSquared(planar - each.nearestTo(planar)));
+    return sqrt(least + square(dot(at, aroundAxis(meridian))));
 }
 
 double PlacedPiece::sag() const {
@@ -154,7 +148,7 @@ bool PlacedPiece::turnToward(const Vec3& point) {
     const Vec3 at = local(point);
     if (distanceFromAxis(at) < leastPlateTurn * convex_.size)
         return false;
-    const Vec3 meridian = meridianWithin(lathe_->pieces[piece_], meridianOf(at));
+    const Vec3 meridian = lathe_->pieces[piece_].meridianToward(meridianOf(at));
     if (lengthSquared(meridian - meridian_) < square(leastPlateTurn))
         return false;
     placePlate(meridian);

@@ -129,6 +129,21 @@ void Convex::becomeRound(std::span<const ProfilePoint> outerSide) {
     size = largest(half);
 }
 
+void Convex::becomeWedge(std::span<const ProfilePoint> points, const LathePiece& piece) {
+    core = Core::Wedge;
+    chain = points;
+    wedge = &piece;
+    Vec3 low{infinity, infinity, 0};
+    Vec3 high = -low;
+    for (const auto [radius, y] : points) {
+        low = min(low, Vec3{radius, y, 0});
+        high = max(high, Vec3{radius, y, 0});
+    }
+    const Vec3 extent{high.x - low.x * piece.cosine, high.y - low.y, 2 * high.x * piece.sine};
+    half = onMeridian(high - extent * 0.5, piece.meridian);
+    size = length(extent) / 2;
+}
+
 double Convex::outerRadius() const {
     switch (core) {
     case Core::Box:
@@ -140,6 +155,7 @@ double Convex::outerRadius() const {
         return sqrt(max(max(lengthSquared(axes.x), lengthSquared(axes.y)), lengthSquared(axes.z)));
     case Core::Point:
     case Core::Segment:
+    case Core::Wedge:
     case Core::Hull:
         break;
     }
@@ -180,6 +196,13 @@ Vertex Convex::support(const Vec3& direction) const {
     case Core::Round: {
         const Index number = farthestOnChain(chain, distanceFromAxis(local), local.y);
         return {place(onMeridian({chain[number].radius, chain[number].y, 0}, meridianOf(local))), number};
+    }
+    case Core::Wedge: {
+        const Vec3 meridian = wedge->meridianToward(meridianOf(local));
+        const double radial = dot(local, meridian);
+        const ProfilePoint farthest = std::ranges::max(
+            chain, {}, [&](const ProfilePoint& point) { return point.radius * radial + point.y * local.y; });
+        return {place(onMeridian({farthest.radius, farthest.y, 0}, meridian)), 0};
     }
     case Core::Segment:
         return {origin + axes.y * (signOf(local.y) * half.y), local.y < 0 ? 0U : 1U};

@@ -37,7 +37,7 @@ inline Vec3 boxCornerOf(const Vec3& half, Index number) {
 /// a segment. It refers to the Shape that it was made from. Directions and results are in the frame that
 /// the pose leads to.
 struct Convex {
-    enum class Core : std::uint8_t { Point, Segment, Box, Cylinder, Round, Hull, Triangle };
+    enum class Core : std::uint8_t { Point, Segment, Box, Cylinder, Round, Wedge, Hull, Triangle };
 
     /// Takes any shape but a plane or a mesh. Of a concave one, it is the hull.
     Convex(const Shape& shape, const Pose& pose);
@@ -45,12 +45,17 @@ struct Convex {
     void becomeHull(const Polyhedron& polyhedron);
     void becomeRound(std::span<const ProfilePoint> outerSide);
 
+    /// The hull of some points as they are turned through a piece's azimuths. It has no faces or edges.
+    void becomeWedge(std::span<const ProfilePoint> points, const LathePiece& piece);
+
     Core core = Core::Point;
     Vec3 origin;
     Mat3 axes; ///< for a triangle, its vertices from the origin
-    Vec3 half; ///< the half size of a segment, a box or a cylinder; the normal of a triangle
+    Vec3 half; ///< the half size of a segment, a box or a cylinder; the normal of a triangle; the middle of a
+               ///< wedge
     const Polyhedron* hull = nullptr;
     std::span<const ProfilePoint> chain; ///< a round core is this, turned about its y axis
+    const LathePiece* wedge = nullptr;   ///< and a wedge, only through the azimuths of this
     double rounding = 0;                 ///< m
     double size = 0;                     ///< m; about the radius of a ball that holds it
     mutable Index recent = 0;            ///< the vertex that the next search of a large hull starts from
@@ -59,13 +64,16 @@ struct Convex {
     [[nodiscard]] Vec3 middle() const {
         return core == Core::Hull    ? place(hull->middle)
                : core == Core::Round ? place({0, (chain.front().y + chain.back().y) / 2, 0})
+               : core == Core::Wedge ? place(half)
                                      : origin;
     }
 
     /// Of a ball about the middle that holds it.
     [[nodiscard]] double outerRadius() const;
 
-    [[nodiscard]] bool isCurved() const { return core == Core::Cylinder || core == Core::Round; }
+    [[nodiscard]] bool isCurved() const {
+        return core == Core::Cylinder || core == Core::Round || core == Core::Wedge;
+    }
     [[nodiscard]] bool isSlender() const { return core == Core::Point || core == Core::Segment; }
 
     [[nodiscard]] bool isSolid() const { return core == Core::Hull || core == Core::Box; }

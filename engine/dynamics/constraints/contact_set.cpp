@@ -105,7 +105,7 @@ double ContactSet::clearSeconds(const Track& track, const NodeSet& nodes) const 
 // zone. A wheel that only spins keeps it too, unless it has a grain. One that gives pushes by its exact
 // depth.
 bool ContactSet::hasMoved(const Track& track, const NodeSet& nodes) const {
-    if (track.pad != noIndex)
+    if (track.pad != noIndex || track.pair->isRough)
         return true;
     const Pair& pair = *track.pair;
     const double most = tolerance::exactRecycling * pair.size;
