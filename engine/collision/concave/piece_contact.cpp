@@ -81,9 +81,9 @@ public:
         moveOntoBands(manifold);
         const Finding onA = examine(a_, b_, manifold);
         const Finding onB = examine(b_, a_, manifold);
-        const bool isSunk = ofHulls.separation < -slop_;
+        const bool sinks = ofHulls.separation + min(dot(query_.sweep, ofHulls.normal), 0) < -slop_;
         const auto hidesMore = [&](const PieceSide& side, Fit fit) {
-            return side.piece.children().count > 0 && (fit == Fit::Off || (fit == Fit::Seam && isSunk));
+            return side.piece.children().count > 0 && (fit == Fit::Off || (fit == Fit::Seam && sinks));
         };
         const bool dividesA = hidesMore(a_, onA.fit);
         const bool dividesB = hidesMore(b_, onB.fit);
@@ -99,7 +99,7 @@ public:
         manifold.isRough = onA.isRough || onB.isRough;
         if (manifold.count > 0)
             contact.leisure = leisureOf(leastGap(manifold), manifold.normal, query_);
-        else if (onA.fit != Fit::Off && onB.fit != Fit::Off && !isSunk)
+        else if (onA.fit != Fit::Off && onB.fit != Fit::Off && !sinks)
             contact.leisure = leisureOf(ofHulls.separation, ofHulls.normal, query_);
         return contact;
     }
@@ -234,11 +234,14 @@ private:
     /// face must hold it all the same.
     [[nodiscard]] Manifold contactOnAFace(const Manifold& ofHulls, const Finding& onA,
                                           const Finding& onB) const {
+        const double closing = -dot(query_.sweep, ofHulls.normal);
+        const double arrival =
+            ofHulls.separation > slop_ && closing > ofHulls.separation ? ofHulls.separation / closing : 0;
         Manifold best = apart(max(ofHulls.separation, 0));
         const auto tryFace = [&](const PieceSide& side, const PieceSide& other, const Finding& finding) {
             if (!finding.face)
                 return;
-            const Manifold found = pointsOver(side, other, *finding.face);
+            const Manifold found = pointsOver(side, other, *finding.face, arrival);
             if (found.count > 0 && (best.count == 0 || leastGap(found) > leastGap(best)))
                 best = found;
         };
@@ -248,10 +251,12 @@ private:
         return best;
     }
 
-    [[nodiscard]] Manifold pointsOver(const PieceSide& side, const PieceSide& other,
-                                      const SurfaceSpot& face) const {
-        const Convex& own = side.piece.convex();
-        const Convex& theirs = other.piece.convex();
+    [[nodiscard]] Manifold pointsOver(const PieceSide& side, const PieceSide& other, const SurfaceSpot& face,
+                                      double arrival) const {
+        Convex own = side.piece.convex();
+        Convex theirs = other.piece.convex();
+        const Vec3 travel = query_.sweep * arrival;
+        (side.isA ? own : theirs).origin += travel;
         const Facing reference(own, face.normal, own.support(face.normal));
         Manifold manifold;
         if (reference.cosine < faceCosine)
@@ -263,12 +268,14 @@ private:
         manifold.source = side.isA ? NormalSource::FaceOfA : NormalSource::FaceOfB;
         (side.isA ? manifold.radiusB : manifold.radiusA) = theirs.radiusToward(-up);
         addFacePoints(manifold, reference, incident, side.isA, slop_ + max(min(depth, face.wall), 0) / 2);
+        takeBack(manifold, query_.sweep, arrival);
         moveOntoBands(manifold);
         keepPoints(manifold, [&](const ManifoldPoint& point) {
             const double sunk = max(-point.gap, 0);
-            const Vec3 tip = other.pointOf(manifold, point, {});
+            const Vec3 tip = other.pointOf(manifold, point, query_.sweep);
             if (sunk > shareOfWall * face.wall ||
-                !side.piece.isOnSurface(side.pointOf(manifold, point, {}), up, {slop_ + sunk, slop_ + sunk}))
+                !side.piece.isOnSurface(side.pointOf(manifold, point, query_.sweep), up,
+                                        {slop_ + sunk, slop_ + sunk}))
                 return false;
             if (!other.piece.isExact()) {
                 const std::optional<SurfaceSpot> spot = other.piece.spotAt(tip, -up, nearnessFor(0), slop_);

@@ -192,15 +192,9 @@ private:
 /// The manifold of the encounter's axis, with the points of a that will be there, where they are now.
 void fillAsItArrives(Manifold& manifold, Convex a, const Convex& b, const Encounter& encounter,
                      const Vec3& sweep, double slop) {
-    const Vec3 travel = sweep * encounter.time;
-    a.origin += travel;
+    a.origin += sweep * encounter.time;
     Meeting(a, b, encounter.axis, slop).fill(manifold);
-    manifold.arrival = encounter.time;
-    const double closed = -dot(travel, manifold.normal);
-    for (ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
-        point.position -= travel + manifold.normal * (0.5 * closed);
-        point.gap += closed;
-    }
+    takeBack(manifold, sweep, encounter.time);
 }
 
 /// Fills in the rest for shapes that are within the margin.

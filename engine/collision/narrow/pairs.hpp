@@ -55,6 +55,17 @@ inline Manifold apart(double separation) {
     return manifold;
 }
 
+/// Moves points that were found after that share of the sweep back to where those of a are now.
+inline void takeBack(Manifold& manifold, const Vec3& sweep, double arrival) {
+    const Vec3 travel = sweep * arrival;
+    const double closed = -dot(travel, manifold.normal);
+    manifold.arrival = arrival;
+    for (int i = 0; i < manifold.count; ++i) {
+        manifold.points[i].position -= travel + manifold.normal * (0.5 * closed);
+        manifold.points[i].gap += closed;
+    }
+}
+
 /// Adds the point that lies `gap` from b's surface, given its place on a's.
 inline void addPointOnA(Manifold& manifold, const Vec3& onA, double gap, std::uint32_t id) {
     manifold.points[manifold.count++] = {onA - manifold.normal * (0.5 * gap), gap, id};
