@@ -241,6 +241,18 @@ double largestBallRadius(const Polyhedron& hull) {
     return radius;
 }
 
+void addLandmarks(Polyhedron& hull) {
+    constexpr int cells = Polyhedron::cells;
+    for (int cell = 0; cell < 6 * cells * cells; ++cell) {
+        const int side = cell / (cells * cells);
+        Vec3 direction;
+        direction[side / 2] = side % 2 == 0 ? cells : -cells;
+        direction[(side / 2 + 1) % 3] = 2 * (cell / cells % cells) + 1 - cells;
+        direction[(side / 2 + 2) % 3] = 2 * (cell % cells) + 1 - cells;
+        hull.landmarks.push_back(hull.climb(direction, cell == 0 ? 0 : hull.landmarks.back()));
+    }
+}
+
 } // namespace
 
 std::optional<Hull> makeHull(std::span<const Vec3> points) {
@@ -266,6 +278,8 @@ std::optional<Hull> makeHull(std::span<const Vec3> points) {
     hull.innerRadius = facets.size() < 4 ? 0 : largestBallRadius(hull);
     if (hull.innerRadius <= leastThickness * hull.outerRadius)
         return {};
+    if (hull.vertices.size() > Polyhedron::fewVertices)
+        addLandmarks(hull);
     return Hull{std::make_shared<const Polyhedron>(std::move(hull))};
 }
 

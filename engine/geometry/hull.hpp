@@ -35,9 +35,43 @@ struct Polyhedron {
     std::vector<std::array<Index, 3>> triangles; ///< cover the surface just once; anticlockwise from outside
     std::vector<Link> links;
     std::vector<Index> firstLinks; ///< of each vertex, and then the end of the last one's
+    std::vector<Index> landmarks;  ///< of a large hull: the farthest vertex toward each cell of a cube map
     Vec3 middle;                   ///< the mean of the vertices
     double innerRadius = 0;        ///< m; of the largest ball that fits inside
     double outerRadius = 0;        ///< m; about `middle`
+
+    /// Up to this many vertices, trying them all is faster than a climb from neighbour to neighbour.
+    static constexpr Index fewVertices = 32;
+
+    /// Along each edge of the cube map.
+    static constexpr int cells = 8;
+
+    /// Of a large hull, a vertex near the one that lies farthest in a direction.
+    [[nodiscard]] Index landmarkToward(const Vec3& direction) const {
+        const Vec3 size = abs(direction);
+        const int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        const auto cell = [&](int other) {
+            const double place = (direction[other % 3] / size[axis] + 1) * (cells / 2.0);
+            return place > 0 ? static_cast<int>(min(place, cells - 1)) : 0;
+        };
+        const int side = 2 * axis + (direction[axis] < 0 ? 1 : 0);
+        return landmarks[(side * cells + cell(axis + 1)) * cells + cell(axis + 2)];
+    }
+
+    /// The vertex that lies farthest in a direction, by a climb from `start`.
+    [[nodiscard]] Index climb(const Vec3& direction, Index start) const {
+        Index best = start;
+        double farthest = dot(vertices[best], direction);
+        do {
+            start = best;
+            for (const Link& link : linksOf(start)) {
+                const double reach = dot(vertices[link.vertex], direction);
+                best = reach > farthest ? link.vertex : best;
+                farthest = max(reach, farthest);
+            }
+        } while (best != start);
+        return best;
+    }
 
     /// The face's vertices, anticlockwise from outside.
     [[nodiscard]] std::span<const Index> cornersOf(const Face& face) const {

@@ -8,14 +8,11 @@
 namespace ferretsim {
 namespace {
 
-/// Up to this many vertices, trying them all is faster than a climb from neighbour to neighbour.
-constexpr Index fewVertices = 32;
-
 /// Each vertex's number rides in the last five bits of its reach, so the search has no branches.
 inline Index farthestOfFew(const Polyhedron& hull, const Vec3& direction) {
     using Doubles = Polyhedron::Doubles;
     using Bits = std::uint64_t __attribute__((vector_size(16)));
-    constexpr std::uint64_t mask = fewVertices - 1;
+    constexpr std::uint64_t mask = Polyhedron::fewVertices - 1;
     const auto markedReach = [&](std::size_t two) {
         const Vector3<Doubles>& spokes = hull.spokes[two];
         const Doubles reach = spokes.x * direction.x + spokes.y * direction.y + spokes.z * direction.z;
@@ -33,17 +30,9 @@ inline Index farthestOfFew(const Polyhedron& hull, const Vec3& direction) {
 }
 
 Index farthestByClimbing(const Polyhedron& hull, const Vec3& direction, Index& start) {
-    Index best = start;
-    double farthest = dot(hull.vertices[best], direction);
-    do {
-        start = best;
-        for (const Polyhedron::Link& link : hull.linksOf(start)) {
-            const double reach = dot(hull.vertices[link.vertex], direction);
-            best = reach > farthest ? link.vertex : best;
-            farthest = max(reach, farthest);
-        }
-    } while (best != start);
-    return best;
+    const Index landmark = hull.landmarkToward(direction);
+    const bool isFarther = dot(hull.vertices[landmark] - hull.vertices[start], direction) > 0;
+    return start = hull.climb(direction, isFarther ? landmark : start);
 }
 
 /// The link of a vertex that has the highest score(const Link&).
@@ -176,8 +165,9 @@ Vertex Convex::support(const Vec3& direction) const {
     const Vec3 local = transposeTimes(axes, direction);
     switch (core) {
     case Core::Hull: {
-        const Index number = hull->vertices.size() <= fewVertices ? farthestOfFew(*hull, local)
-                                                                  : farthestByClimbing(*hull, local, recent);
+        const Index number = hull->vertices.size() <= Polyhedron::fewVertices
+                                 ? farthestOfFew(*hull, local)
+                                 : farthestByClimbing(*hull, local, recent);
         return {place(hull->vertices[number]), number};
     }
     case Core::Triangle: {
