@@ -112,13 +112,14 @@ void ContactFinder::findPairs(const Step& step, Workers& workers) {
         });
         narrowTime.time([&] {
             if (model.hasConcaveShapes)
-                piecePairs_.update(model, state, reach_, step.isWhole, workers);
+                piecePairs_.update(model, state, reach_, round == 0 && step.isWhole, workers);
             workers.forUnevenRanges(
                 countOf(state.pairs), pairsAtOnce, [&](Index share, Index begin, Index end) {
                     for (; begin < end; begin += pairsAtOnce)
                         examinePairs(step, begin, std::min(begin + pairsAtOnce, end), findings_[share]);
                 });
             admitArrivals(step, workers);
+            divideParts(step, workers);
             jolted = spreadJolts();
         });
     }
@@ -160,17 +161,20 @@ void ContactFinder::examinePairs(const Step& step, Index begin, Index end, Findi
     for (Index i = 0; i < count; ++i) {
         if (i + 2 < count && pairs[unsettled[i + 2]].contact != noIndex)
             prefetch(step.state.contacts[pairs[unsettled[i + 2]].contact]);
-        Pair& pair = pairs[unsettled[i]];
-        if (isOutOfReach(pair, reach_[pair.bodyA], reach_[pair.bodyB]) ||
-            areJoined(step.model, step.state, pair.bodyA, pair.bodyB) ||
-            !examineClosely(step, unsettled[i], findings)) {
-            release(step, pair, findings);
-            continue;
-        }
-        pair.idle = false;
-        if (pair.contact == noIndex)
-            findings.arrivals.push_back(unsettled[i]);
+        examinePair(step, unsettled[i], findings);
     }
+}
+
+inline void ContactFinder::examinePair(const Step& step, Index index, Findings& findings) const {
+    Pair& pair = step.state.pairs[index];
+    if (isOutOfReach(pair, reach_[pair.bodyA], reach_[pair.bodyB]) ||
+        areJoined(step.model, step.state, pair.bodyA, pair.bodyB) || !examineClosely(step, index, findings)) {
+        release(step, pair, findings);
+        return;
+    }
+    pair.idle = false;
+    if (pair.contact == noIndex)
+        findings.arrivals.push_back(index);
 }
 
 void ContactFinder::release(const Step& step, Pair& pair, Findings& findings) {
@@ -194,7 +198,7 @@ void ContactFinder::examineSoftPair(const Step& step, Index index, Findings& fin
                     });
     const auto strike = [&](Index body, Index source, double distance) {
         if (pair.softNear && body < model.dynamicCount && distance > joltGrowth * reach_[body].jolt)
-            findings.jolts.push_back({index, body, source, distance});
+            findings.jolts.push_back({body, source, distance});
     };
     strike(soft, rigid, 2 * (length(reach_[rigid].sweep) + reach_[rigid].stray));
     strike(rigid, soft, reach_[soft].stray);
@@ -218,11 +222,16 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
         if (pair.separation > anyDirection + closing(a, b, contact.patch.normal))
             return false;
     } else {
-        const Manifold manifold =
-            collideIfNear(step.model, state, pair, bodies, a.sweep - b.sweep, anyDirection, step.seconds);
+        const Manifold manifold = collideIfNear(step.model, state, pair, bodies, a.sweep - b.sweep,
+                                                anyDirection, step.seconds, step.mayDivide);
         pair.separation = manifold.separation;
         pair.isOfLesserPieces = manifold.isOfLesserPieces;
         pair.isRough = manifold.isRough;
+        if (manifold.isOfLesserPieces && step.mayDivide) {
+            findings.divisions.push_back(index);
+            pair.forget();
+            return false;
+        }
         // Scenery or a piece that the body only grazes may be the floor that it is about to need.
         const bool grazes = pair.isPart() || (manifold.count == 0 && pair.bodyB >= step.model.dynamicCount);
         const bool mayTouch = !manifold.staysClear &&
@@ -259,7 +268,7 @@ void ContactFinder::foreseeJolts(const Step& step, Index index, Findings& findin
         const double distance =
             most * light / (light + largest(step.model.bodies[source].response.inverseMass));
         if (distance > least)
-            findings.jolts.push_back({index, body, source, distance});
+            findings.jolts.push_back({body, source, distance});
     };
     strike(pair.bodyA, pair.bodyB);
     strike(pair.bodyB, pair.bodyA);
@@ -282,11 +291,30 @@ void ContactFinder::admitArrivals(const Step& step, Workers& workers) {
         if (state.time > 0 && state.activity[pair.bodyA].asleep)
             state.activity[pair.bodyA].wake();
     }
+    const Step settled{step.model, state, step.seconds, step.isWhole, false};
     workers.forUnevenRanges(countOf(arrivals), 64, [&](Index share, Index begin, Index end) {
         for (Index i = begin; i < end; ++i)
-            examineClosely(step, arrivals[i], findings_[share]);
+            examineClosely(settled, arrivals[i], findings_[share]);
     });
     arrivals.clear();
+}
+
+void ContactFinder::divideParts(Step step, Workers& workers) {
+    std::vector<Index>& divisions = findings_.front().divisions;
+    for (Findings& findings : findings_)
+        moveAll(findings.divisions, divisions);
+    if (divisions.empty())
+        return;
+    std::ranges::sort(divisions);
+    const std::span<const Index> parts =
+        piecePairs_.divide(step.model, step.state, reach_, divisions, workers);
+    divisions.clear();
+    step.mayDivide = false;
+    workers.forUnevenRanges(countOf(parts), 64, [&](Index share, Index begin, Index end) {
+        for (const Index part : parts.subspan(begin, end - begin))
+            examinePair(step, part, findings_[share]);
+    });
+    admitArrivals(step, workers);
 }
 
 bool ContactFinder::spreadJolts() {
@@ -295,7 +323,7 @@ bool ContactFinder::spreadJolts() {
         moveAll(findings.jolts, jolts);
     if (jolts.empty())
         return false;
-    std::ranges::sort(jolts, {}, [](const Jolt& jolt) { return std::pair(jolt.pair, jolt.body); });
+    std::ranges::sort(jolts, {}, [](const Jolt& jolt) { return std::pair(jolt.body, jolt.source); });
     for (Reach& reach : reach_)
         reach.changed = false;
     for (const Jolt& jolt : jolts) {

@@ -31,7 +31,6 @@ public:
 private:
     /// How much farther, in metres, a body may get because of a pair.
     struct Jolt {
-        Index pair = 0;
         Index body = 0;
         Index source = 0; ///< the pair's other body
         double distance = 0;
@@ -39,8 +38,9 @@ private:
 
     /// What one thread leaves to be done alone.
     struct alignas(128) Findings {
-        std::vector<Index> arrivals; ///< pairs that need a contact
-        std::vector<Index> freed;    ///< contacts that are not needed
+        std::vector<Index> arrivals;  ///< pairs that need a contact
+        std::vector<Index> freed;     ///< contacts that are not needed
+        std::vector<Index> divisions; ///< parts that hide more than one place where concave shapes could meet
         std::vector<Jolt> jolts;
     };
 
@@ -49,6 +49,7 @@ private:
         State& state;
         double seconds;
         bool isWhole;
+        bool mayDivide = true;
     };
 
     void findPairs(const Step& step, Workers& workers);
@@ -56,9 +57,11 @@ private:
     void measureReach(const Step& step, Workers& workers);
     void examinePairs(const Step& step, Index begin, Index end, Findings& findings) const;
     void examineSoftPair(const Step& step, Index index, Findings& findings) const;
+    void examinePair(const Step& step, Index index, Findings& findings) const;
     bool examineClosely(const Step& step, Index index, Findings& findings) const;
     void foreseeJolts(const Step& step, Index index, Findings& findings) const;
     void admitArrivals(const Step& step, Workers& workers);
+    void divideParts(Step step, Workers& workers);
     bool spreadJolts();
 
     BroadPhase broadPhase_;

@@ -85,9 +85,9 @@ double turningOf(const Model& model, const Pair& pair, const PairBodies& bodies,
 
 /// The contact finder is content with rough pieces. The exact driver then collides them afresh, and a pile
 /// moves too little in one interval to suffer much.
-void allowRoughness(CollisionQuery& query, const Pair& pair) {
+void allowRoughness(CollisionQuery& query, const Pair& pair, bool mayDivide) {
     query.coarseGap = tolerance::margin * pair.size;
-    query.mayBeRough = true;
+    query.roughness = mayDivide ? Roughness::Undivided : Roughness::Allowed;
 }
 
 /// The pose of a collider, from its body's. They are mostly the same.
@@ -152,10 +152,10 @@ Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bod
 }
 
 Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const PairBodies& bodies,
-                       const Vec3& sweep, double stray, double seconds) {
+                       const Vec3& sweep, double stray, double seconds, bool mayDivide) {
     CollisionQuery query = queryFor(pair, bodies, stray + length(sweep), seconds, lastNormal(state, pair));
     query.stray = stray;
-    allowRoughness(query, pair);
+    allowRoughness(query, pair, mayDivide);
     if (pair.contact != noIndex)
         query.witness = state.contacts[pair.contact].witness;
     auto& [x, y, z] = pair.clearAxis;
@@ -171,14 +171,14 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
     return manifold;
 }
 
-double findFacingPieces(const Model& model, const State& state, const Pair& pair, const Vec3& sweep,
-                        double stray, std::vector<PiecePair>& found) {
-    const PairBodies bodies{state.bodies[pair.bodyA], state.bodies[pair.bodyB]};
-    CollisionQuery query{stray + length(sweep), tolerance::touching * pair.size, sweep, {}, stray};
-    allowRoughness(query, pair);
-    return withParts(model, pair, bodies, [&](const ShapePart& a, const ShapePart& b) {
-        return findFacingPieces(a, b, query, found);
-    });
+void findFacingPieces(const Model& model, const State& state, const Pair& pair, const Vec3& sweep,
+                      std::vector<FacingPieces>& found) {
+    CollisionQuery query{.slop = tolerance::touching * pair.size, .sweep = sweep};
+    allowRoughness(query, pair, true);
+    query.stray = query.coarseGap;
+    query.margin = query.stray + length(sweep);
+    withParts(model, pair, {state.bodies[pair.bodyA], state.bodies[pair.bodyB]},
+              [&](const ShapePart& a, const ShapePart& b) { findFacingPieces(a, b, query, found); });
 }
 
 Triangle placedTriangle(const Model& model, const Pair& pair, const PairBodies& bodies) {

@@ -1,7 +1,7 @@
 // Turns the narrow phase's answer for one pair into its stored contact.
 #pragma once
 
-#include "collision/manifold.hpp"
+#include "collision/pieces.hpp"
 #include "state/state.hpp"
 
 namespace ferretsim {
@@ -21,14 +21,14 @@ Manifold collidePair(const Model& model, const Pair& pair, const PairBodies& bod
                      double seconds, const Vec3& hint = {});
 
 /// The same for a pair that needs no points unless its sweep, and `stray` metres more, could close its gap.
-/// It remembers what showed it to stay clear.
+/// It remembers what showed it to stay clear. A part that the caller may divide gets no points if it should
+/// be.
 Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const PairBodies& bodies,
-                       const Vec3& sweep, double stray, double seconds);
+                       const Vec3& sweep, double stray, double seconds, bool mayDivide);
 
-/// Appends the pieces of a whole pair that its sweep, and `stray` metres more, could bring together. Returns
-/// at most its distance.
-double findFacingPieces(const Model& model, const State& state, const Pair& pair, const Vec3& sweep,
-                        double stray, std::vector<PiecePair>& found);
+/// Appends the pieces that a whole pair, or a part of one, falls into for that sweep.
+void findFacingPieces(const Model& model, const State& state, const Pair& pair, const Vec3& sweep,
+                      std::vector<FacingPieces>& found);
 
 /// Of a pair that has one, as seen from a's centre of mass.
 Triangle placedTriangle(const Model& model, const Pair& pair, const PairBodies& bodies);

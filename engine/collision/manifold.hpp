@@ -34,13 +34,20 @@ struct alignas(64) Manifold {
     NormalSource source = NormalSource::FaceOfB;
     bool staysClear = false;       ///< see CollisionQuery::stray; it then has a normal and no points
     bool isOfLesserPieces = false; ///< than those that were asked about; its normal then parts only those
-    bool isRough = false;          ///< see CollisionQuery::mayBeRough
+    bool isRough = false;          ///< see Roughness
     double arrival = 0; ///< the share of the sweep after which its points meet, if they were chosen for that
     double radiusA = 0; ///< m; of a's surface here if that is round, else 0
     double radiusB = 0;
     int count = 0;
     std::array<ManifoldPoint, capacity> points;
     Witness witness; ///< for the next query of the same two shapes
+};
+
+/// How far a concave shape's pieces may be taken at the word of their hulls.
+enum class Roughness : std::uint8_t {
+    None,
+    Allowed,  ///< where a hull is near the surface, for as wide a gap as it has
+    Undivided ///< and if that will not do, there are no points, and the caller divides the pieces
 };
 
 struct CollisionQuery {
@@ -57,7 +64,7 @@ struct CollisionQuery {
     /// m. Where the sweep leaves a wider gap than this, a hull may stand in for the concave piece that it
     /// holds.
     double coarseGap = infinity;
-    bool mayBeRough = false; ///< and so may one that is near the surface, for as wide a gap as it has
+    Roughness roughness = Roughness::None;
 };
 
 /// Shapes within the margin get a normal and the points of their facing features, even those points

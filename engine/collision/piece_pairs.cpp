@@ -8,86 +8,117 @@
 namespace ferretsim {
 namespace {
 
+constexpr Index listingsAtOnce = 4;
+
 /// Those that follow a whole pair.
-std::span<const Pair> partsOf(const std::vector<Pair>& pairs, Index whole) {
+std::span<Pair> partsOf(std::vector<Pair>& pairs, Index whole) {
     const auto first = pairs.begin() + whole + 1;
     return {first, std::find_if(first, pairs.end(), [](const Pair& pair) { return !pair.isPart(); })};
 }
 
+double pathLengthOf(const Pair& pair, std::span<const Reach> reach) {
+    return reach[pair.bodyA].pathLength + reach[pair.bodyB].pathLength;
+}
+
+void listPieces(const Model& model, const State& state, std::span<const Reach> reach, const Pair& pair,
+                std::vector<FacingPieces>& found) {
+    findFacingPieces(model, state, pair, reach[pair.bodyA].sweep - reach[pair.bodyB].sweep, found);
+}
+
 } // namespace
 
-void PiecePairs::update(const Model& model, State& state, std::span<const Reach> reach, bool isWholeStep,
+void PiecePairs::update(const Model& model, State& state, std::span<const Reach> reach, bool startsStep,
                         Workers& workers) {
-    Index count = 0;
+    listingCount_ = 0;
     for (Index index = 0; index < countOf(state.pairs); ++index) {
-        if (state.pairs[index].role != PairRole::Whole || !isOutdated(state, index, reach))
+        Pair& pair = state.pairs[index];
+        // Pieces that have come to touch in a hollow may do so in more than one place.
+        if (pair.isOfLesserPieces && pair.separation < tolerance::touching * pair.size)
+            pair.forget();
+        if (pair.role != PairRole::Whole)
             continue;
-        if (count == listings_.size())
-            listings_.emplace_back();
-        listings_[count++].whole = index;
+        const std::span<const Pair> parts = partsOf(state.pairs, index);
+        if (parts.empty()) {
+            const auto rootOf = [&](Index collider) {
+                return hasPieces(model.colliders[collider].shape) ? rootPiece : noIndex;
+            };
+            addListing(index).pieces.push_back({{rootOf(pair.colliderA), rootOf(pair.colliderB)}});
+            pair.pathLength = pathLengthOf(pair, reach);
+        } else if (startsStep && parts.size() > 1 &&
+                   pathLengthOf(pair, reach) - pair.pathLength > pair.size) {
+            addListing(index);
+            pair.pathLength = pathLengthOf(pair, reach);
+        }
     }
-    const std::span<Listing> listings = std::span(listings_).first(count);
-    workers.forUnevenRanges(count, 4, [&](Index /*share*/, Index begin, Index end) {
-        for (Listing& listing : listings.subspan(begin, end - begin))
-            list(model, state, reach, listing);
+    workers.forUnevenRanges(listingCount_, listingsAtOnce, [&](Index /*share*/, Index begin, Index end) {
+        for (Listing& listing : std::span(listings_).subspan(begin, end - begin))
+            if (listing.pieces.empty())
+                listPieces(model, state, reach, state.pairs[listing.whole], listing.pieces);
     });
-    const auto isUnchanged = [&](const Listing& listing) {
-        const std::span<const Pair> parts = partsOf(state.pairs, listing.whole);
-        return std::ranges::equal(parts, listing.pieces, {}, &Pair::pieces) &&
-               std::ranges::count(parts, PairRole::Retired, &Pair::role) == 0;
-    };
-    if (std::ranges::all_of(listings, isUnchanged))
+    replaceParts(state, reach, startsStep);
+}
+
+std::span<const Index> PiecePairs::divide(const Model& model, State& state, std::span<const Reach> reach,
+                                          std::span<const Index> parts, Workers& workers) {
+    listingCount_ = 0;
+    for (Index end = 0; const Index part : parts) {
+        if (part < end)
+            continue;
+        Index whole = part;
+        while (state.pairs[whole].isPart())
+            --whole;
+        addListing(whole);
+        end = whole + 1 + countOf(partsOf(state.pairs, whole));
+    }
+    workers.forUnevenRanges(listingCount_, listingsAtOnce, [&](Index /*share*/, Index begin, Index end) {
+        for (Listing& listing : std::span(listings_).subspan(begin, end - begin)) {
+            for (Index index = listing.whole + 1; const Pair& part : partsOf(state.pairs, listing.whole)) {
+                if (std::ranges::binary_search(parts, index++))
+                    listPieces(model, state, reach, part, listing.pieces);
+                else if (part.role == PairRole::Part)
+                    listing.pieces.push_back({part.pieces});
+            }
+        }
+    });
+    replaceParts(state, reach, false);
+    return newParts_;
+}
+
+PiecePairs::Listing& PiecePairs::addListing(Index whole) {
+    if (listingCount_ == listings_.size())
+        listings_.emplace_back();
+    Listing& listing = listings_[listingCount_++];
+    listing.whole = whole;
+    listing.pieces.clear();
+    return listing;
+}
+
+void PiecePairs::replaceParts(State& state, std::span<const Reach> reach, bool startsStep) {
+    newParts_.clear();
+    if (listingCount_ == 0)
         return;
     pairs_.clear();
-    Index next = 0;
-    for (const Listing& listing : listings)
-        replaceParts(state, listing, next, isWholeStep);
-    pairs_.insert(pairs_.end(), state.pairs.begin() + next, state.pairs.end());
+    auto next = state.pairs.begin();
+    for (Listing& listing : std::span(listings_).first(listingCount_)) {
+        const auto whole = state.pairs.begin() + listing.whole;
+        pairs_.insert(pairs_.end(), next, whole + 1);
+        std::ranges::sort(listing.pieces, {}, &FacingPieces::pieces);
+        replacePartsOf(listing, state, pathLengthOf(*whole, reach), startsStep);
+        next = whole + 1 + std::ssize(partsOf(state.pairs, listing.whole));
+    }
+    pairs_.insert(pairs_.end(), next, state.pairs.end());
     state.pairs.swap(pairs_);
 }
 
-// A listing has all that can meet while the bodies keep within its range. But a pair of pieces that has come
-// to touch in a hollow may do so in more than one place.
-bool PiecePairs::isOutdated(const State& state, Index whole, std::span<const Reach> reach) {
-    const Pair& pair = state.pairs[whole];
-    const Reach& a = reach[pair.bodyA];
-    const Reach& b = reach[pair.bodyB];
-    if ((!a.changed && !b.changed) || !a.isDue || !b.isDue)
-        return false;
-    const double moved = a.pathLength + b.pathLength - pair.pathLength;
-    const std::span<const Pair> parts = partsOf(state.pairs, whole);
-    const double range = parts.empty() ? max(pair.separation, pair.range) : pair.range;
-    return !(moved + tolerance::margin * pair.size + a.total + b.total <= range) ||
-           std::ranges::any_of(parts, [](const Pair& part) {
-               return part.role == PairRole::Retired ||
-                      (part.isOfLesserPieces && part.separation < tolerance::touching * part.size);
-           });
-}
-
-void PiecePairs::list(const Model& model, State& state, std::span<const Reach> reach, Listing& listing) {
-    Pair& pair = state.pairs[listing.whole];
-    const Reach& a = reach[pair.bodyA];
-    const Reach& b = reach[pair.bodyB];
-    const double range =
-        (tolerance::margin + tolerance::recycling) * pair.size + a.stray + b.stray + a.jolt + b.jolt;
-    listing.pieces.clear();
-    pair.separation = findFacingPieces(model, state, pair, a.sweep - b.sweep, range, listing.pieces);
-    pair.range = static_cast<float>(range);
-    pair.pathLength = a.pathLength + b.pathLength;
-}
-
-// Copies the pairs from `next` up to the listing's, and then the parts that it asks for.
-void PiecePairs::replaceParts(State& state, const Listing& listing, Index& next, bool isWholeStep) {
-    const Pair& whole = state.pairs[listing.whole];
+// Within a step, a part with the record of an impact stays.
+void PiecePairs::replacePartsOf(const Listing& listing, State& state, double pathLength, bool startsStep) {
     const std::span<const Pair> old = partsOf(state.pairs, listing.whole);
-    pairs_.insert(pairs_.end(), state.pairs.begin() + next, state.pairs.begin() + listing.whole + 1);
-    next = listing.whole + 1 + countOf(old);
     auto kept = old.begin();
     const auto dropBefore = [&](const PiecePair& pieces) {
         for (; kept != old.end() && kept->pieces < pieces; ++kept) {
             if (kept->contact == noIndex)
                 continue;
-            if (isWholeStep || state.contacts[kept->contact].impact.time < state.time) {
+            if (startsStep || state.contacts[kept->contact].impact.time < state.time) {
                 state.freeContacts.push_back(kept->contact);
                 continue;
             }
@@ -97,13 +128,20 @@ void PiecePairs::replaceParts(State& state, const Listing& listing, Index& next,
             retired.idle = true;
         }
     };
-    for (const PiecePair& pieces : listing.pieces) {
+    for (const auto& [pieces, separation] : listing.pieces) {
         dropBefore(pieces);
-        Pair& part = pairs_.emplace_back(kept != old.end() && kept->pieces == pieces ? *kept++ : whole);
-        if (part.role != PairRole::Part)
-            part.forget();
+        const bool existed = kept != old.end() && kept->pieces == pieces;
+        Pair& part = pairs_.emplace_back(existed ? *kept++ : state.pairs[listing.whole]);
+        if (part.role == PairRole::Part && !part.isForgotten())
+            continue;
+        newParts_.push_back(countOf(pairs_) - 1);
         part.role = PairRole::Part;
         part.pieces = pieces;
+        part.forget();
+        if (!existed) {
+            part.separation = separation;
+            part.pathLength = pathLength;
+        }
     }
     dropBefore({});
 }

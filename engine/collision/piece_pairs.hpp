@@ -1,31 +1,39 @@
 #pragma once
 
+#include "collision/pieces.hpp"
 #include "collision/reach.hpp"
 #include "support/workers.hpp"
 
 namespace ferretsim {
 
-/// Follows each pair that has a concave shape, in State::pairs, with a pair for each two pieces that may
-/// meet. Those have the contacts, and are treated like any others.
+/// Follows each pair that has a concave shape, in State::pairs, with its parts: pairs of pieces that cover
+/// both shapes between them. The parts have the contacts, and are treated like any other pairs. They are fine
+/// only where the shapes meet in a hollow.
 class PiecePairs {
 public:
-    /// For the bodies whose reach has changed. Within a step, a pair with the record of an impact stays.
-    void update(const Model& model, State& state, std::span<const Reach> reach, bool isWholeStep,
+    /// Gives a new pair its first part. At the start of a step, also joins parts that have drawn apart.
+    void update(const Model& model, State& state, std::span<const Reach> reach, bool startsStep,
                 Workers& workers);
 
+    /// Replaces those parts, which are in order, by lesser ones. Returns the new ones.
+    std::span<const Index> divide(const Model& model, State& state, std::span<const Reach> reach,
+                                  std::span<const Index> parts, Workers& workers);
+
 private:
-    /// The pieces that one whole pair needs now.
+    /// The parts that one whole pair is to have.
     struct Listing {
         Index whole = 0;
-        std::vector<PiecePair> pieces{};
+        std::vector<FacingPieces> pieces{};
     };
 
-    static bool isOutdated(const State& state, Index whole, std::span<const Reach> reach);
-    static void list(const Model& model, State& state, std::span<const Reach> reach, Listing& listing);
-    void replaceParts(State& state, const Listing& listing, Index& next, bool isWholeStep);
+    Listing& addListing(Index whole);
+    void replaceParts(State& state, std::span<const Reach> reach, bool startsStep);
+    void replacePartsOf(const Listing& listing, State& state, double pathLength, bool startsStep);
 
-    std::vector<Listing> listings_; ///< some may be spare
+    std::vector<Listing> listings_; ///< those past the count are spare
+    Index listingCount_ = 0;
     std::vector<Pair> pairs_;
+    std::vector<Index> newParts_;
 };
 
 } // namespace ferretsim

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/manifold.hpp"
+#include "geometry/pieces.hpp"
 
 #include <vector>
 
@@ -15,12 +16,17 @@ struct ShapePart {
 };
 
 /// Like `collide`, which calls this for whole shapes. A manifold has one normal, so of several places where
-/// the two meet it has the one that the sweep closes most.
+/// the two meet it has the one that the sweep closes first.
 Manifold collideParts(const ShapePart& a, const ShapePart& b, const CollisionQuery& query);
 
-/// Appends pairs of pieces, in order, that have between them every contact that the query allows, and about
-/// one each. A convex shape's piece is noIndex. Returns at most the distance between the shapes.
-double findFacingPieces(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
-                        std::vector<PiecePair>& found);
+struct FacingPieces {
+    PiecePair pieces;
+    double separation = -infinity; ///< m; at most their distance
+};
+
+/// Appends pairs of pieces that cover both parts, and that need not be divided for that query. Neither part
+/// is a plane, which cannot reach into a hollow.
+void findFacingPieces(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
+                      std::vector<FacingPieces>& found);
 
 } // namespace ferretsim

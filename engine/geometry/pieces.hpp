@@ -36,6 +36,6 @@ inline constexpr double faceCosine = 1 - 1e-6;
 /// Tolerances are shares of a convex shape's inner radius. A concave one has its hull's, but at most this
 /// many times its volume over its area, which is half the thickness of a wall. No overlap that a solver
 /// leaves then comes near going through one.
-inline constexpr double mostHalfWalls = 10;
+inline constexpr double mostHalfWalls = 5;
 
 } // namespace ferretsim

@@ -153,7 +153,6 @@ struct Pair {
     PairRole role = PairRole::Plain;
     bool isOfLesserPieces = false; ///< as its last manifold was
     bool isRough = false;          ///< likewise
-    float range = 0;               ///< m; a whole pair has parts for all that was this near, beyond its sweep
     double size = 0;               ///< m; the smaller inner radius
     double separation = -infinity; ///< m; at most their distance when they were last collided
     double pathLength = 0;         ///< m; the sum of the two bodies' path lengths at that time

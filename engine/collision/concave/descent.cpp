@@ -40,7 +40,7 @@ public:
         best_.separation = separation_;
         best_.witness = {};
         best_.isOfLesserPieces = true;
-        best_.isRough = query_.mayBeRough;
+        best_.isRough = query_.roughness != Roughness::None;
         return best_;
     }
 
@@ -111,6 +111,11 @@ Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, const Co
     const PieceContact whole = contactOf(a, b, query, Purpose::Solving);
     if (whole.divide == Divide::Neither)
         return whole.manifold;
+    if (query.roughness == Roughness::Undivided) {
+        Manifold manifold = apart(whole.manifold.separation);
+        manifold.isOfLesserPieces = true;
+        return manifold;
+    }
     Manifold manifold = UrgentSearch(query).search(a, b, whole);
     if (partA.piece == noIndex && partB.piece == noIndex && manifold.separation >= 0 &&
         whole.manifold.separation < 0 && (isBuried(a, b) || isBuried(b, a)))
@@ -118,33 +123,23 @@ Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, const Co
     return manifold;
 }
 
-double listFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQuery& query,
-                  std::vector<PiecePair>& found) {
+void listFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQuery& query,
+                std::vector<FacingPieces>& found) {
     const PieceContact contact = contactOf(a, b, query, Purpose::Listing);
-    const Manifold& manifold = contact.manifold;
-    if (contact.divide == Divide::Neither) {
-        if (!manifold.staysClear && manifold.separation <= query.margin)
-            found.push_back({a.piece(), b.piece()});
-        return manifold.separation;
-    }
-    double separation = infinity;
-    const CollisionQuery lesser = forChildren(query, manifold);
+    if (contact.divide == Divide::Neither)
+        return found.push_back({{a.piece(), b.piece()}, contact.manifold.separation});
+    const CollisionQuery lesser = forChildren(query, contact.manifold);
     forEachChild(a, b, contact.divide, [&](const PlacedPiece& childA, const PlacedPiece& childB) {
-        separation = min(separation, listFacing(childA, childB, lesser, found));
+        listFacing(childA, childB, lesser, found);
     });
-    return separation;
 }
 
-double listInOrder(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
-                   std::vector<PiecePair>& found) {
-    if (std::holds_alternative<Plane>(b.shape)) {
-        found.push_back({rootPiece, noIndex}); // a plane cannot reach into a hollow
-        return -infinity;
-    }
-    PlacedPiece wholeA(a);
-    PlacedPiece wholeB(b);
-    faceEachOther(wholeA, wholeB, query);
-    return listFacing(wholeA, wholeB, query, found);
+void listInOrder(const ShapePart& partA, const ShapePart& partB, const CollisionQuery& query,
+                 std::vector<FacingPieces>& found) {
+    PlacedPiece a(partA);
+    PlacedPiece b(partB);
+    faceEachOther(a, b, query);
+    listFacing(a, b, query, found);
 }
 
 } // namespace
@@ -156,18 +151,14 @@ Manifold collideParts(const ShapePart& a, const ShapePart& b, const CollisionQue
                                         : swapped(collideInOrder(b, a, swapped(query)));
 }
 
-double findFacingPieces(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
-                        std::vector<PiecePair>& found) {
+void findFacingPieces(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
+                      std::vector<FacingPieces>& found) {
+    if (areInOrder(a.shape, b.shape))
+        return listInOrder(a, b, query, found);
     const std::size_t first = found.size();
-    const bool inOrder = areInOrder(a.shape, b.shape);
-    const double separation =
-        inOrder ? listInOrder(a, b, query, found) : listInOrder(b, a, swapped(query), found);
-    const std::span<PiecePair> added = std::span(found).subspan(first);
-    if (!inOrder)
-        for (PiecePair& pieces : added)
-            std::swap(pieces.a, pieces.b);
-    std::ranges::sort(added);
-    return separation;
+    listInOrder(b, a, swapped(query), found);
+    for (FacingPieces& facing : std::span(found).subspan(first))
+        std::swap(facing.pieces.a, facing.pieces.b);
 }
 
 } // namespace ferretsim

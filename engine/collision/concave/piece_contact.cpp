@@ -72,7 +72,7 @@ public:
             return contact;
         if (isCoarse(manifold.separation, manifold.normal)) {
             contact.leisure = leisureOf(manifold.separation, manifold.normal, query_);
-            manifold.isRough = query_.mayBeRough;
+            manifold.isRough = query_.roughness != Roughness::None;
             return contact;
         }
         const Manifold ofHulls = manifold;
@@ -113,13 +113,7 @@ private:
         const double sag = a_.piece.sag() + b_.piece.sag();
         if (sag > 0)
             return collidePlates(sag);
-        if (!isListing_)
-            return collideConvex(a_.piece.convex(), b_.piece.convex(), query_);
-        CollisionQuery query = query_;
-        query.stray = min(query.stray, query.coarseGap); // beyond which it needs no points
-        Manifold manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
-        manifold.staysClear = manifold.separation + min(dot(query.sweep, manifold.normal), 0) > query_.stray;
-        return manifold;
+        return collideConvex(a_.piece.convex(), b_.piece.convex(), query_);
     }
 
     /// Turns them to where the shapes are nearest.
@@ -205,7 +199,8 @@ private:
             std::ranges::min(std::span(manifold.points).first(manifold.count), {}, &ManifoldPoint::gap);
         const Vec3 at = side.pointOf(manifold, nearest, query_.sweep);
         Finding finding;
-        if (const double allowance = query_.mayBeRough ? shareOfGap * nearest.gap : 0; allowance > slop_) {
+        if (const double allowance = query_.roughness != Roughness::None ? shareOfGap * nearest.gap : 0;
+            allowance > slop_) {
             finding.isRough = true;
             if (!piece.isOnSurface(at, outward, nearnessFor(allowance)))
                 return {Fit::Off, ownFace};
