@@ -243,6 +243,8 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
         pair.turned = a.turned + b.turned;
         if (!mayTouch)
             return false;
+        if (pair.contact == noIndex && pair.isPart())
+            findings.manifolds.emplace_back(index, manifold);
     }
     if (pair.points > 0)
         foreseeJolts(step, index, findings);
@@ -291,12 +293,22 @@ void ContactFinder::admitArrivals(const Step& step, Workers& workers) {
         if (state.time > 0 && state.activity[pair.bodyA].asleep)
             state.activity[pair.bodyA].wake();
     }
-    const Step settled{step.model, state, step.seconds, step.isWhole, false};
     workers.forUnevenRanges(countOf(arrivals), 64, [&](Index share, Index begin, Index end) {
         for (Index i = begin; i < end; ++i)
-            examineClosely(settled, arrivals[i], findings_[share]);
+            if (!state.pairs[arrivals[i]].isPart())
+                examineClosely(step, arrivals[i], findings_[share]);
     });
     arrivals.clear();
+    for (Findings& findings : findings_) {
+        for (const auto& [index, manifold] : findings.manifolds) {
+            Pair& pair = state.pairs[index];
+            updateContact(step.model, state.settings, {state.bodies[pair.bodyA], state.bodies[pair.bodyB]},
+                          manifold, pair, state.contacts[pair.contact]);
+            if (pair.points > 0)
+                foreseeJolts(step, index, findings);
+        }
+        findings.manifolds.clear();
+    }
 }
 
 void ContactFinder::divideParts(Step step, Workers& workers) {

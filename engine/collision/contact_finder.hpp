@@ -38,7 +38,9 @@ private:
 
     /// What one thread leaves to be done alone.
     struct alignas(128) Findings {
-        std::vector<Index> arrivals;  ///< pairs that need a contact
+        std::vector<Index> arrivals; ///< pairs that need a contact
+        std::vector<std::pair<Index, Manifold>>
+            manifolds;                ///< of those that are parts, which cost much to collide
         std::vector<Index> freed;     ///< contacts that are not needed
         std::vector<Index> divisions; ///< parts that hide more than one place where concave shapes could meet
         std::vector<Jolt> jolts;

@@ -74,18 +74,11 @@ CollisionQuery queryFor(const Pair& pair, const PairBodies& bodies, double margi
             .hint = hint};
 }
 
-/// How far the bodies' turning could close a gap.
-double turningOf(const Model& model, const Pair& pair, const PairBodies& bodies, double seconds) {
-    const auto speed = [&](Index body, const BodyState& now) {
-        return now.angularVelocity == Vec3{} ? 0
-                                             : length(now.angularVelocity) * model.bodies[body].turningRadius;
-    };
-    return (speed(pair.bodyA, bodies.a) + speed(pair.bodyB, bodies.b)) * seconds;
-}
-
 /// The contact finder is content with rough pieces. The exact driver then collides them afresh, and a pile
 /// moves too little in one interval to suffer much.
 void allowRoughness(CollisionQuery& query, const Pair& pair, bool mayDivide) {
+    if (pair.role == PairRole::Plain)
+        return;
     query.coarseGap = tolerance::margin * pair.size;
     query.roughness = mayDivide ? Roughness::Undivided : Roughness::Allowed;
 }
@@ -245,9 +238,8 @@ Vec3 refreshContact(const Model& model, State& state, Pair& pair, const PairBodi
     CollisionQuery query = queryFor(pair, bodies, infinity, seconds, lastNormal(state, pair));
     query.witness = state.contacts[pair.contact].witness;
     if (pair.isPart())
-        query.coarseGap = tolerance::margin * pair.size +
-                          length(state.settings.gravity) * square(seconds) / 2 +
-                          turningOf(model, pair, bodies, seconds);
+        query.coarseGap =
+            tolerance::margin * pair.size + length(state.settings.gravity) * square(seconds) / 2;
     const Manifold manifold = collideShapes(model, pair, bodies, query);
     pair.separation = manifold.separation;
     pair.isOfLesserPieces = manifold.isOfLesserPieces;
