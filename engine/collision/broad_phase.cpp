@@ -78,8 +78,7 @@ void updateTrees(Proximity& proximity, std::span<const Index> moved) {
 bool mayMeet(const Model& model, const Collider& a, const Collider& b) {
     const Body& bodyA = model.bodies[a.body];
     const bool sensed = (a.sensor || b.sensor) && bodyA.motion == Motion::Kinematic && ownSize(a) > 0;
-    const bool bothSoft = bodyA.soft != noIndex && model.bodies[b.body].soft != noIndex;
-    return a.body != b.body && !bothSoft && (bodyA.motion == Motion::Dynamic || sensed) &&
+    return a.body != b.body && (bodyA.motion == Motion::Dynamic || sensed) &&
            model.layersCollide(bodyA.layer, model.bodies[b.body].layer);
 }
 

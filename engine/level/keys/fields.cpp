@@ -242,6 +242,7 @@ constexpr std::array softBodyFields{
     field<&SoftBodySpec::rotation>("rotation", rotationType, "", "How it is turned."),
     field<&SoftBodySpec::velocity>("velocity", vectorType, "m/s", "The starting velocity of every particle."),
     field<&SoftBodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
+    field<&SoftBodySpec::selfCollide>("selfCollide", flagType, "", "If false, its parts pass through each other."),
     field<&SoftBodySpec::layer>("layer", nameType, "", "Its collision layer."),
     field<&SoftBodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
 };

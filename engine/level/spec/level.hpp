@@ -106,6 +106,7 @@ struct SoftBodySpec {
     RotationSpec rotation;
     Vec3 velocity;
     FrictionScope friction;
+    bool selfCollide = true;
     std::string layer = "default";
     std::vector<std::string> ignoreLayers;
 };
