@@ -50,8 +50,13 @@ target_sources(ferretsim_engine
           rows/problem.cpp
           soft/box.cpp
           soft/cloth.cpp
+          soft/inheritance.cpp
+          soft/meeting_set.cpp
+          soft/meeting_solver.cpp
+          soft/nearest_features.cpp
           soft/nearest_rotation.cpp
           soft/particle_loads.cpp
+          soft/patch_tree.cpp
           soft/pinning.cpp
           soft/rope.cpp
           soft/soft_collision.cpp
@@ -60,6 +65,7 @@ target_sources(ferretsim_engine
           soft/soft_motion.cpp
           soft/soft_shape.cpp
           soft/stand_in.cpp
+          soft/tethers.cpp
           solve/block_matrix.cpp
           solve/dissection.cpp
           solve/elimination.cpp

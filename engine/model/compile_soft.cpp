@@ -58,10 +58,7 @@ void checkInnerSteps(const Level& level, const SoftBodySpec& entry, const SoftMe
                      Diagnostics& diagnostics) {
     constexpr double mostInRun = 1e9;
     constexpr double mostInSubstep = 1e5;
-    double cell = infinity;
-    for (int axis = 0; axis < 3; ++axis)
-        if (mesh.grid.counts[axis] > 1)
-            cell = min(cell, mesh.spacing[axis]);
+    const double cell = shortestSpacingOf(mesh);
     const double stretching = stretchingRate(mesh, cell);
     const double rate = max(stretching, bendingRate(mesh, cell));
     const double inRun = rate * level.time.seconds;
@@ -104,6 +101,9 @@ std::vector<Index> meshSoftBodies(const Level& level, UsedMaterials& materials, 
         soft.firstParticle = particles;
         used.push_back(materials.use(entry.material));
         soft.mesh = meshOf(gridOf(entry, materials[used.back()].density));
+        soft.selfCollides = entry.selfCollide;
+        if (entry.selfCollide || level.softBodies.size() > 1)
+            soft.surface = surfaceOf(soft.mesh.grid);
         particles += countOf(soft.mesh.places);
         while (model.particleNames.size() < soft.mesh.places.size())
             model.particleNames.push_back(std::to_string(model.particleNames.size()));

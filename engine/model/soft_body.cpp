@@ -35,6 +35,14 @@ SoftMesh meshOf(const SoftGrid& grid) {
     return mesh;
 }
 
+double shortestSpacingOf(const SoftMesh& mesh) {
+    double shortest = infinity;
+    for (int axis = 0; axis < 3; ++axis)
+        if (mesh.grid.counts[axis] > 1)
+            shortest = min(shortest, mesh.spacing[axis]);
+    return shortest;
+}
+
 double boundingRadiusOf(const SoftMesh& mesh) {
     return length(mesh.grid.size) / 2 + mesh.grid.radius;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "math/rotation.hpp"
+#include "model/soft_surface.hpp"
 #include "support/index.hpp"
 
 #include <array>
@@ -28,6 +29,11 @@ struct SoftGrid {
     double bendStiffness = 0;             ///< N·m² for a rope, N·m for a cloth
 };
 
+/// From a particle to the next along each axis.
+constexpr std::array<Index, 3> stridesOf(const SoftGrid& grid) {
+    return {1, grid.counts[0], grid.counts[0] * grid.counts[1]};
+}
+
 /// m³: a rope is a cylinder, and a cloth a sheet two radii thick.
 double volumeOf(const SoftGrid& grid);
 
@@ -40,6 +46,9 @@ struct SoftMesh {
 };
 
 SoftMesh meshOf(const SoftGrid& grid);
+
+/// m; along the axes that have a size.
+double shortestSpacingOf(const SoftMesh& mesh);
 
 /// Some of a soft body's particles, which a joint holds. A dynamic body without colliders stands in for
 /// them as the joint's end. It starts at centreOf() them, with the soft body's rotation and velocity.
@@ -59,6 +68,8 @@ struct SoftBody {
     Index firstParticle =
         0; ///< in State::particles, where soft bodies follow each other in the model's order
     SoftMesh mesh;
+    SoftSurface surface; ///< empty if it can meet no soft body, not even itself
+    bool selfCollides = true;
     std::vector<SoftRegion> regions;
 };
 

@@ -1,6 +1,7 @@
 #include "simulation/soft_touches.hpp"
 
 #include "collision/tolerances.hpp"
+#include "dynamics/soft/nearest_features.hpp"
 #include "dynamics/soft/soft_collision.hpp"
 #include "dynamics/soft/soft_shape.hpp"
 #include "simulation/events/interval.hpp"
@@ -14,32 +15,40 @@ bool softIsFirst(const Model& model, const Pair& pair) {
     return model.bodies[pair.bodyA].soft != noIndex;
 }
 
-/// The contacts between a pair's soft body and its rigid collider that are within the parting gap.
-class SoftPatch {
-public:
-    SoftPatch(const Model& model, const State& state, const Pair& pair)
-        : soft_(*model.softBodyAt(softIsFirst(model, pair) ? pair.bodyA : pair.bodyB)),
-          particles_(particlesOf(soft_, state)) {
-        const Index collider = softIsFirst(model, pair) ? pair.colliderB : pair.colliderA;
-        const BodyState& rigid = state.bodies[model.colliders[collider].body];
-        node_ = {poseOf(rigid), {rigid.velocity, rigid.angularVelocity}, {}};
-        findSoftContacts({model, state, soft_, particles_, partingGap * size(), 0}, {collider, &node_},
-                         contacts_);
-    }
-    SoftPatch(const SoftPatch&) = delete;
-    SoftPatch& operator=(const SoftPatch&) = delete;
-    ~SoftPatch() = default;
+/// m; what stands for an inner radius. A rope or cloth trembles by more than its thinness allows.
+double touchScaleOf(const SoftGrid& grid) {
+    return max(smallest(grid.size) / 2, 10 * skinOf(grid));
+}
 
-    [[nodiscard]] bool empty() const { return contacts_.empty(); }
-    [[nodiscard]] bool isClosed() const { return leastGap() <= tolerance::exactSlop * size(); }
+/// m; the part of its skin that is outside a soft body.
+double standOffOf(const SoftGrid& grid) {
+    return grid.kind == SoftKind::Box ? skinOf(grid) : 0;
+}
+
+/// The points at which a pair's first soft body is within the parting gap of the other collider.
+class SoftTouchPoints {
+public:
+    SoftTouchPoints(const Model& model, const State& state, const Pair& pair) {
+        const SoftBody& soft = *model.softBodyAt(softIsFirst(model, pair) ? pair.bodyA : pair.bodyB);
+        const Index collider = softIsFirst(model, pair) ? pair.colliderB : pair.colliderA;
+        size_ = touchScaleOf(soft.mesh.grid);
+        standOff_ = standOffOf(soft.mesh.grid);
+        if (const SoftBody* other = model.softBodyAt(model.colliders[collider].body))
+            findMeetings(model, state, {&soft, other, state.particles});
+        else
+            findContacts(model, state, soft, collider);
+    }
+
+    [[nodiscard]] bool empty() const { return points_.empty(); }
+    [[nodiscard]] bool isClosed() const { return leastGap() <= tolerance::exactSlop * size_; }
 
     /// Seen from the soft body, and without its colliders. The load may be null.
     [[nodiscard]] Touch touchUnder(const SoftLoad* load) const {
         Touch touch;
         Vec3 normal;
-        for (const SoftContact& contact : contacts_) {
-            touch.point += surfacePointOf(contact, particles_) / static_cast<double>(contacts_.size());
-            normal += contact.normal;
+        for (const Point& point : points_) {
+            touch.point += point.place / static_cast<double>(points_.size());
+            normal += point.normal;
         }
         if (load != nullptr) {
             touch.point = load->push.point;
@@ -47,46 +56,77 @@ public:
             touch.normalForce = length(load->push.normal);
             touch.frictionForce = length(load->push.friction);
         }
-        const SoftContact& central =
-            *std::ranges::min_element(contacts_, {}, [&](const SoftContact& contact) {
-                return lengthSquared(surfacePointOf(contact, particles_) - touch.point);
-            });
-        const SoftGrid& grid = soft_.mesh.grid;
-        const PairCoefficients& coefficients = central.surface.coefficients;
+        const Point& central = *std::ranges::min_element(
+            points_, {}, [&](const Point& point) { return lengthSquared(point.place - touch.point); });
         touch.normal = length(normal) > 0 ? normalized(normal) : central.normal; // opposite sides may cancel
-        touch.depth = max(-leastGap() - (grid.kind == SoftKind::Box ? skinOf(grid) : 0), 0);
+        touch.depth = max(-leastGap() - standOff_, 0);
         touch.sliding = mostlySlides();
-        touch.friction = touch.sliding ? coefficients.kineticFriction : coefficients.staticFriction;
+        touch.friction =
+            touch.sliding ? central.coefficients.kineticFriction : central.coefficients.staticFriction;
         return touch;
     }
 
     [[nodiscard]] double closingSpeed() const {
         double fastest = 0;
-        for (const SoftContact& contact : contacts_)
-            fastest = max(fastest, -dot(relativeVelocityOf(contact, particles_), contact.normal));
+        for (const Point& point : points_)
+            fastest = max(fastest, -dot(point.velocity, point.normal));
         return fastest;
     }
 
 private:
-    /// m; what stands for an inner radius. A rope or cloth trembles by more than its thinness allows.
-    [[nodiscard]] double size() const {
-        return max(smallest(soft_.mesh.grid.size) / 2, 10 * skinOf(soft_.mesh.grid));
+    struct Point {
+        Vec3 place;
+        Vec3 normal;   ///< towards the soft body
+        Vec3 velocity; ///< of it, over the other's
+        double gap = 0;
+        PairCoefficients coefficients;
+    };
+
+    void findContacts(const Model& model, const State& state, const SoftBody& soft, Index collider) {
+        const Index body = model.colliders[collider].body;
+        const BodyState& rigid = state.bodies[body];
+        const std::span<const Particle> particles = particlesOf(soft, state);
+        Node node{poseOf(rigid), {rigid.velocity, rigid.angularVelocity}, {}};
+        std::vector<SoftContact> contacts;
+        findSoftContacts({model, state, soft, particles, partingGap * size_, 0}, {collider, &node}, contacts);
+        slidingSpeed_ = body < model.dynamicCount ? looseSlidingSpeed : slidingSpeed;
+        points_.reserve(contacts.size());
+        for (const SoftContact& contact : contacts)
+            points_.push_back({surfacePointOf(contact, particles), contact.normal,
+                               relativeVelocityOf(contact, particles), contact.gap,
+                               contact.surface.coefficients});
     }
 
-    [[nodiscard]] double leastGap() const { return std::ranges::min(contacts_, {}, &SoftContact::gap).gap; }
+    void findMeetings(const Model& model, const State& state, const SoftCouple& couple) {
+        size_ = min(size_, touchScaleOf(couple.b->mesh.grid));
+        standOff_ += standOffOf(couple.b->mesh.grid);
+        PatchTree first(*couple.a, particlesOf(*couple.a, state));
+        PatchTree second(*couple.b, particlesOf(*couple.b, state));
+        first.fit();
+        second.fit();
+        std::vector<Approach> approaches;
+        for (const PatchPair& patches : first.pairsWith(second, couple.reach(partingGap * size_)))
+            findApproaches(couple, patches, partingGap * size_, approaches);
+        for (const auto& [meeting, thickness] : approaches)
+            points_.push_back({pointOf(meeting, couple), meeting.normal,
+                               differenceAt(meeting, state.particles, &Particle::velocity),
+                               distanceAt(meeting, state.particles) - thickness,
+                               surfaceAt(model, state, couple, meeting).coefficients});
+    }
+
+    [[nodiscard]] double leastGap() const { return std::ranges::min(points_, {}, &Point::gap).gap; }
 
     [[nodiscard]] bool mostlySlides() const {
-        const auto slides = [&](const SoftContact& contact) {
-            return length(across(relativeVelocityOf(contact, particles_), contact.normal)) >
-                   (contact.pushesBack ? looseSlidingSpeed : slidingSpeed);
+        const auto slides = [&](const Point& point) {
+            return length(across(point.velocity, point.normal)) > slidingSpeed_;
         };
-        return 2 * std::ranges::count_if(contacts_, slides) > std::ssize(contacts_);
+        return 2 * std::ranges::count_if(points_, slides) > std::ssize(points_);
     }
 
-    const SoftBody& soft_;
-    std::span<const Particle> particles_;
-    Node node_;
-    std::vector<SoftContact> contacts_; ///< they point at the node
+    double size_ = 0;
+    double standOff_ = 0;
+    double slidingSpeed_ = looseSlidingSpeed;
+    std::vector<Point> points_;
 };
 
 } // namespace
@@ -107,7 +147,7 @@ const SoftLoad* softLoadOf(const Model& model, const State& state, const Pair& p
 }
 
 std::optional<SoftTouch> softTouchOf(const Model& model, const State& state, const Pair& pair) {
-    const SoftPatch patch(model, state, pair);
+    const SoftTouchPoints patch(model, state, pair);
     if (patch.empty())
         return std::nullopt;
     const SoftLoad* load = softLoadOf(model, state, pair);
@@ -120,7 +160,7 @@ std::optional<SoftTouch> softTouchOf(const Model& model, const State& state, con
 }
 
 double softClosingSpeed(const Model& model, const State& state, const Pair& pair) {
-    return SoftPatch(model, state, pair).closingSpeed();
+    return SoftTouchPoints(model, state, pair).closingSpeed();
 }
 
 } // namespace ferretsim

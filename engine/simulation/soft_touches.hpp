@@ -1,4 +1,4 @@
-// How soft bodies touch rigid ones: the shapes as they stand, with the loads of the latest step.
+// How soft bodies touch other bodies: the shapes as they stand, with the loads of the latest step.
 #pragma once
 
 #include "simulation/touches.hpp"
@@ -15,7 +15,7 @@ struct SoftTouch {
 /// False for the later pairs of a mesh, which is taken whole with its first, and for those that cannot touch.
 bool leadsSoftPair(const State& state, std::size_t pair);
 
-/// What the pair's rigid collider did to its soft body, or null if it did not push.
+/// What the other collider did to the pair's first soft body, or null if it did not push.
 const SoftLoad* softLoadOf(const Model& model, const State& state, const Pair& pair);
 
 /// Nothing if the two are far enough apart to have parted.

@@ -18,7 +18,7 @@ struct Island {
     std::span<const Index> pairs;       ///< those that may touch, in State::pairs and in its order
     std::span<const Index> joints;      ///< those that are built, in canonical order
     std::span<const Index> places;      ///< for each dynamic body of the run, its place in its own island
-    std::span<const Index> softPairs{}; ///< those in which a soft body may touch a rigid one
+    std::span<const Index> softPairs{}; ///< those in which a soft body may touch another body
     bool hasSoftBodies = false;
     VectorTarget vectorTarget = VectorTarget::Scalar; ///< for the kernels of its soft bodies
 
@@ -44,6 +44,10 @@ struct Outcome {
 void prefetchIsland(const Island& island);
 
 PairCoefficients materialsOf(const Model& model, const Pair& pair);
+
+inline bool areBothSoft(const Model& model, const Pair& pair) {
+    return model.bodies[pair.bodyA].soft != noIndex && model.bodies[pair.bodyB].soft != noIndex;
+}
 
 bool hasContactThatGives(const Island& island);
 bool hasGears(const Island& island);

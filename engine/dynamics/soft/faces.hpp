@@ -9,7 +9,7 @@ namespace ferretsim {
 template <class Visit>
 void forEachFace(const SoftGrid& grid, const Visit& visit) {
     const std::array<Index, 3>& counts = grid.counts;
-    const std::array<Index, 3> strides{1, counts[0], counts[0] * counts[1]};
+    const std::array<Index, 3> strides = stridesOf(grid);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::size_t u = (axis + 1) % 3;
         const std::size_t v = (axis + 2) % 3;

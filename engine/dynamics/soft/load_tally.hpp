@@ -1,37 +1,37 @@
 #pragma once
 
-#include "dynamics/soft/soft_contact.hpp"
+#include "dynamics/islands/island.hpp"
+#include "laws/surface.hpp"
 #include "state/soft_record.hpp"
 
 namespace ferretsim {
 
-/// Adds up what one obstacle does to a soft body during a step. Times are the run's, in seconds.
+/// Adds up what one other collider does to a soft body during a step. Times are the run's, in seconds.
 class LoadTally {
 public:
     /// For the soft body's own collider, and the other.
     LoadTally(Index own, Index other) : own_(own), other_(other) {}
 
-    /// Before the contact is solved for a drift that lasts `tau` from `time`.
-    void noteApproach(const SoftContact& contact, std::span<const Particle> particles, double time,
-                      double tau) {
-        if (first_.time < time)
+    /// False once an earlier part has seen the two arrive.
+    [[nodiscard]] bool awaitsArrival(double time) const { return first_.time >= time; }
+
+    /// Before a point that closes at that speed is solved, for a drift that lasts `tau` from `time`.
+    void noteApproach(double speed, double gap, double time, double tau) {
+        if (speed <= 0 || speed * tau < gap)
             return;
-        const double speed = -dot(relativeVelocityOf(contact, particles), contact.normal);
-        if (speed <= 0 || speed * tau < contact.gap)
-            return;
-        const double arrival = time + max(contact.gap, 0) / speed;
+        const double arrival = time + max(gap, 0) / speed;
         if (arrival < first_.time || (arrival == first_.time && speed > first_.speed))
             first_ = {arrival, speed};
     }
 
-    /// After each half kick in which the contact pushed.
-    void notePush(const SoftContact& contact, std::span<const Particle> particles, double time) {
-        const double impulse = contact.normalImpulse + contact.carriedNormal;
-        kick_.normal += contact.normal * impulse;
-        kick_.friction += contact.frictionImpulse + contact.carriedFriction;
-        kick_.moment += surfacePointOf(contact, particles) * impulse;
+    /// After each half kick in which a point pushed, with the impulses on the soft body.
+    void notePush(const Vec3& normal, double impulse, const Vec3& friction, const Vec3& point,
+                  const Surface& surface, double time) {
+        kick_.normal += normal * impulse;
+        kick_.friction += friction;
+        kick_.moment += point * impulse;
         kick_.total += impulse;
-        coefficient_ = contact.surface.coefficients.kineticFriction;
+        coefficient_ = surface.coefficients.kineticFriction;
         lastPush_ = time;
     }
 
@@ -51,7 +51,7 @@ public:
     /// Only if it pushed.
     [[nodiscard]] SoftLoad loadOver(double seconds) const {
         const Impact impact = first_.time < infinity ? first_ : Impact{lastPush_, 0};
-        return {other_, pushOf(step_, 1 / seconds), true, impact, lastPush_};
+        return {other_, pushOf(step_, 1 / seconds), impact, lastPush_};
     }
 
 private:

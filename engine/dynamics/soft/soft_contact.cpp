@@ -1,6 +1,6 @@
 #include "dynamics/soft/soft_contact.hpp"
 
-#include <optional>
+#include "dynamics/soft/grip.hpp"
 
 namespace ferretsim {
 namespace {
@@ -17,27 +17,6 @@ double leastParting(const SoftContact& contact, double seconds) {
     return min(-0.2 * contact.gap / seconds, fastest);
 }
 
-/// The part of a friction impulse along the grip axis, unless the surface has none here.
-std::optional<Vec3> alongGrip(const SoftContact& contact, const Vec3& friction) {
-    const Vec3 axis = across(contact.surface.gripAxis, contact.normal);
-    const double axisSquared = lengthSquared(axis);
-    if (axisSquared < 1e-12)
-        return {};
-    return axis * (dot(friction, axis) / axisSquared);
-}
-
-/// The size of a friction impulse, counting its part across the grip axis as that much less.
-double gripUsed(const SoftContact& contact, const Vec3& friction) {
-    const std::optional<Vec3> along = alongGrip(contact, friction);
-    return length(along ? *along + (friction - *along) / max(contact.surface.gripAcross, 1e-9) : friction);
-}
-
-/// The direction in which sliding friction takes the most energy.
-Vec3 favouredFriction(const SoftContact& contact, const Vec3& wanted) {
-    const std::optional<Vec3> along = alongGrip(contact, wanted);
-    return along ? *along + (wanted - *along) * square(max(contact.surface.gripAcross, 1e-9)) : wanted;
-}
-
 int movableCountOf(const SoftContact& contact) {
     return contact.pinnedMobility > 0 ? 0 : contact.point.count;
 }
@@ -46,8 +25,8 @@ int movableCountOf(const SoftContact& contact) {
 double grippingImpulse(const SoftContact& contact) {
     if (contact.carriedNormal == 0)
         return contact.normalImpulse;
-    const double used =
-        gripUsed(contact, contact.carriedFriction) / max(contact.surface.coefficients.staticFriction, 1e-9);
+    const double used = gripUsed(contact.surface, contact.normal, contact.carriedFriction) /
+                        max(contact.surface.coefficients.staticFriction, 1e-9);
     return contact.normalImpulse + max(contact.carriedNormal - used, 0);
 }
 
@@ -109,12 +88,7 @@ void ContactSolver::rub(SoftContact& contact) const {
     Vec3 friction = contact.frictionImpulse;
     if (speed > 0)
         friction -= slip * (1 / mobility(contact, slip * (1 / speed)));
-    const PairCoefficients& coefficients = contact.surface.coefficients;
-    const double pressing = grippingImpulse(contact);
-    if (gripUsed(contact, friction) > coefficients.staticFriction * pressing) {
-        friction = favouredFriction(contact, friction);
-        friction *= coefficients.kineticFriction * pressing / max(gripUsed(contact, friction), 1e-300);
-    }
+    friction = frictionFor(contact.surface, contact.normal, friction, grippingImpulse(contact));
     push(contact, friction - contact.frictionImpulse);
     contact.frictionImpulse = friction;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "dynamics/soft/soft_motion.hpp"
+#include "dynamics/soft/meeting_set.hpp"
+#include "dynamics/soft/meeting_solver.hpp"
 
 namespace ferretsim {
 
@@ -29,6 +30,10 @@ public:
 
 private:
     std::vector<SoftMotion> bodies_;
+    MeetingSet meetings_;
+    MeetingSolver solver_;
+    double remaining_ = 0; ///< s of the interval
+    double owed_ = 0;      ///< s of kicks that the meetings have yet to answer
 };
 
 } // namespace ferretsim

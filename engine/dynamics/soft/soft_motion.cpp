@@ -58,7 +58,8 @@ SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, NodeSet& node
     : island_(&island), soft_(&soft), nodes_(nodes.dynamic()),
       particles_(std::span(island.state->particles).subspan(soft.firstParticle, soft.mesh.places.size())),
       time_(island.state->time), substep_(island.seconds / island.model->clock.substeps),
-      elasticity_(elasticityOf(island, soft, particles_)), forces_(particles_.size()) {
+      elasticity_(elasticityOf(island, soft, particles_)), forces_(particles_.size()),
+      tethers_(island, soft, particles_) {
     if (hasJoint(island, soft.body))
         held_.push_back(standInOf(nullptr));
     for (const SoftRegion& region : soft.regions) {
@@ -86,7 +87,7 @@ StandIn SoftMotion::standInOf(const SoftRegion* region) const {
 void SoftMotion::findObstacles(NodeSet& nodes) {
     for (const Index index : island_->softPairs) {
         const Pair& pair = island_->state->pairs[index];
-        if (pair.bodyA != soft_->body && pair.bodyB != soft_->body)
+        if ((pair.bodyA != soft_->body && pair.bodyB != soft_->body) || areBothSoft(*island_->model, pair))
             continue;
         const Index collider = pair.bodyA == soft_->body ? pair.colliderB : pair.colliderA;
         const Index node = nodes.nodeOf(island_->model->colliders[collider].body);
@@ -137,14 +138,14 @@ void SoftMotion::accelerateAll(double seconds) {
     secondsPutOff_ = 0;
 }
 
-void SoftMotion::kick(HalfKick half, double tau) {
+void SoftMotion::beginKick(HalfKick half, double tau, bool areNeeded) {
     if (half == HalfKick::BeforeDrift && loadAge_ + tau / 2 > substep_) {
         accelerateAll(0);
         const double usualPart = substep_ / std::ceil(substep_ / longestPart());
         windCapped_ |= findParticleLoads(*island_, *soft_, particles_, usualPart / 2, loads_);
         loadAge_ = 0;
     }
-    if (half == HalfKick::AfterDrift && mayPutOffKicks_) {
+    if (half == HalfKick::AfterDrift && mayPutOffKicks_ && !areNeeded) {
         for (const Index held : heldParticles_)
             accelerate(held, held + 1, 0, tau / 2);
         secondsPutOff_ = tau / 2;
@@ -159,16 +160,37 @@ void SoftMotion::kick(HalfKick half, double tau) {
     for (SoftContact& contact : contacts_) {
         contact.normalImpulse = contact.carriedNormal = 0;
         contact.frictionImpulse = contact.carriedFriction = {};
-        if (half == HalfKick::BeforeDrift)
-            tallies_[contact.obstacle].noteApproach(contact, particles_, time_, tau);
+        if (LoadTally& tally = tallies_[contact.obstacle];
+            half == HalfKick::BeforeDrift && tally.awaitsArrival(time_))
+            tally.noteApproach(-dot(relativeVelocityOf(contact, particles_), contact.normal), contact.gap,
+                               time_, tau);
     }
-    const ContactSolver solver{particles_, soft_->mesh.masses};
+}
+
+void SoftMotion::meetObstacles(HalfKick half, double tau) {
+    const ContactSolver solver = contactSolver();
     const int sweeps = !contacts_.empty() && contacts_.front().pushesBack ? 3 : 1;
     for (int sweep = 0; sweep < sweeps; ++sweep)
         for (SoftContact& contact : contacts_)
             solver.solve(contact, half, tau);
-    if (sweeps > 1 && !contacts_.back().pushesBack)
-        pinning_.solve(solver, contacts_, half, tau);
+}
+
+double SoftMotion::heaviestPresser() const {
+    const Model& model = *island_->model;
+    double heaviest = soft_->mesh.masses.front();
+    for (const SoftContact& contact : contacts_) {
+        if (!contact.pushesBack)
+            break;
+        if (contact.normalImpulse > 0)
+            heaviest =
+                max(heaviest, model.bodies[model.colliders[obstacles_[contact.obstacle].collider].body].mass);
+    }
+    return heaviest;
+}
+
+void SoftMotion::endKick(HalfKick half, double tau) {
+    if (!contacts_.empty() && contacts_.front().pushesBack && !contacts_.back().pushesBack)
+        pinning_.solve(contactSolver(), contacts_, half, tau);
     for (StandIn& standIn : held_)
         standIn.gather();
 }
@@ -177,18 +199,21 @@ void SoftMotion::settle(HalfKick half, double tau) {
     for (StandIn& standIn : held_)
         if (!standIn.isRigid())
             standIn.addGain();
-    const ContactSolver solver{particles_, soft_->mesh.masses};
+    const ContactSolver solver = contactSolver();
     for (SoftContact& contact : contacts_) {
         if (!contact.pushesBack)
             solver.solve(contact, half, tau);
-        if (contact.normalImpulse + contact.carriedNormal > 0)
-            tallies_[contact.obstacle].notePush(contact, particles_, time_);
+        if (const double impulse = contact.normalImpulse + contact.carriedNormal; impulse > 0)
+            tallies_[contact.obstacle].notePush(contact.normal, impulse,
+                                                contact.frictionImpulse + contact.carriedFriction,
+                                                surfacePointOf(contact, particles_), contact.surface, time_);
     }
     for (LoadTally& tally : tallies_)
         tally.endKick(*island_);
     for (StandIn& standIn : held_)
         if (standIn.isRigid())
             standIn.enforce();
+    tethers_.noteVelocities();
 }
 
 void SoftMotion::drift(double tau) {
@@ -264,6 +289,7 @@ void SoftMotion::store() {
     SoftRecord& record = island_->state->softRecords[island_->model->bodies[soft_->body].soft];
     record.strainEnergy = elasticity_->energy(particles_);
     record.windCapped = windCapped_;
+    record.meetings.clear();
     record.loads.clear();
     for (const LoadTally& tally : tallies_)
         if (tally.pushed())

@@ -7,6 +7,7 @@
 #include "dynamics/soft/pinning.hpp"
 #include "dynamics/soft/soft_collision.hpp"
 #include "dynamics/soft/stand_in.hpp"
+#include "dynamics/soft/tethers.hpp"
 
 namespace ferretsim {
 
@@ -18,13 +19,32 @@ public:
     /// s; the longest that is stable.
     [[nodiscard]] double longestPart() const;
 
-    /// These three are as in SoftIsland.
-    void kick(HalfKick half, double tau);
+    /// A half kick is these three in turn. The first applies the forces, and may leave some of that to the
+    /// next half kick unless the velocities `areNeeded`. The second may be repeated.
+    void beginKick(HalfKick half, double tau, bool areNeeded);
+    void meetObstacles(HalfKick half, double tau);
+    void endKick(HalfKick half, double tau);
+
+    /// These two are as in SoftIsland.
     void settle(HalfKick half, double tau);
     void drift(double tau);
 
     /// Brings the body and its proxies in the state up to the particles.
     void store();
+
+    [[nodiscard]] const SoftBody& soft() const { return *soft_; }
+    [[nodiscard]] std::span<SoftContact> contacts() { return contacts_; }
+    [[nodiscard]] ContactSolver contactSolver() const { return {particles_, soft_->mesh.masses}; }
+    [[nodiscard]] Tethers& tethers() { return tethers_; }
+
+    /// kg that another soft surface feels at one of its particles, by its index in the state.
+    [[nodiscard]] double massMetAt(Index particle) const {
+        const Index own = particle - soft_->firstParticle;
+        return soft_->mesh.masses[own] * tethers_.heavinessOf(own);
+    }
+
+    /// kg; of its particles and the dynamic bodies that push them in this half kick.
+    [[nodiscard]] double heaviestPresser() const;
 
 private:
     [[nodiscard]] StandIn standInOf(const SoftRegion* region) const;
@@ -47,6 +67,7 @@ private:
     double loadAge_ = infinity; ///< s
     bool windCapped_ = false;
     std::vector<StandIn> held_; ///< those that have a joint, the rigid ones last
+    Tethers tethers_;
 
     /// With nothing near, only the joints look at velocities between two drifts. So the particles that they
     /// do not hold take both half kicks in one pass over memory.

@@ -1,0 +1,385 @@
+#include "dynamics/soft/nearest_features.hpp"
+
+#include "dynamics/settings.hpp"
+#include "dynamics/soft/soft_contact.hpp"
+#include "dynamics/soft/soft_shape.hpp"
+
+#include <algorithm>
+
+namespace ferretsim {
+namespace {
+
+constexpr const SolverSettings::Meetings& featureSettings = solverSettings.meetings;
+
+/// A point with less than this of a corner is on the opposite edge, or at the other end.
+constexpr double leastWeight = 1e-9;
+
+/// The sine that stands for none. It leaves no crack between the features that `leastWeight` tells apart.
+constexpr double noTilt = 1e-6;
+
+/// A point within a vertex, an edge or a triangle.
+struct Feature {
+    SoftPoint point;
+    Vec3 place;
+    std::span<const Index> around; ///< the particles to which the surface leads on from there
+    double tilt = noTilt;          ///< the sine by which they may rise towards the other surface
+};
+
+/// A facet as it stands.
+struct PlacedFacet {
+    const SoftFacet* facet = nullptr;
+    Bounds bounds;
+    Vec3 heading; ///< unit; a face's normal, or a segment's direction
+};
+
+/// One of the two bodies.
+class Side {
+public:
+    Side(const SoftBody& soft, std::span<const Particle> all)
+        : soft_(&soft), particles_(all.subspan(soft.firstParticle, soft.mesh.places.size())) {}
+
+    [[nodiscard]] const SoftBody& soft() const { return *soft_; }
+    [[nodiscard]] bool is(SoftKind kind) const { return soft_->mesh.grid.kind == kind; }
+    [[nodiscard]] const Vec3& at(Index particle) const { return particles_[particle].position; }
+
+    [[nodiscard]] std::span<const Index> verticesOf(const SoftFacet& facet) const {
+        return std::span(soft_->surface.vertices)
+            .subspan(facet.firstVertex, facet.endVertex - facet.firstVertex);
+    }
+
+    [[nodiscard]] std::span<const SoftEdge> edgesOf(const SoftFacet& facet) const {
+        return std::span(soft_->surface.edges).subspan(facet.firstEdge, facet.endEdge - facet.firstEdge);
+    }
+
+    /// Returns the bounds of them all.
+    Bounds place(Index leaf, std::vector<PlacedFacet>& placed) const {
+        const SoftPatch& patch = soft_->surface.patches[leaf];
+        placed.reserve(patch.endFacet - patch.firstFacet);
+        Bounds all = nowhere;
+        for (Index index = patch.firstFacet; index < patch.endFacet; ++index) {
+            const SoftFacet& facet = soft_->surface.facets[index];
+            const auto [a, b, c, d] = facet.corners;
+            const Bounds bounds{min(min(at(a), at(b)), min(at(c), at(d))),
+                                max(max(at(a), at(b)), max(at(c), at(d)))};
+            const Vec3 heading = is(SoftKind::Rope) ? at(c) - at(a) : cross(at(c) - at(a), at(d) - at(b));
+            placed.push_back({&facet, bounds, heading * inverseOrZero(length(heading))});
+            all = merged(all, bounds);
+        }
+        return all;
+    }
+
+    [[nodiscard]] Feature vertex(Index particle, double tilt) const {
+        return {{1, {particle, 0, 0}, {1, 0, 0}}, at(particle), soft_->surface.ringOf(particle), tilt};
+    }
+
+    [[nodiscard]] static Feature along(const SoftEdge& edge, double share, const Vec3& place, double tilt) {
+        return {{2, {edge.ends[0], edge.ends[1], 0}, {1 - share, share, 0}},
+                place,
+                std::span(edge.wings).first(edge.wingCount),
+                tilt};
+    }
+
+    /// Whether the surface round the feature keeps behind it, as seen from that direction.
+    [[nodiscard]] bool leadsWith(const Feature& feature, const Vec3& direction) const {
+        for (const Index particle : feature.around) {
+            const Vec3 step = at(particle) - feature.place;
+            const double rise = dot(step, direction);
+            if (rise > 0 && square(rise) > square(feature.tilt) * lengthSquared(step))
+                return false;
+        }
+        return true;
+    }
+
+    [[nodiscard]] Vec3 restingPlaceOf(const SoftPoint& point) const {
+        Vec3 place;
+        for (int i = 0; i < point.count; ++i)
+            place += soft_->mesh.places[point.particles[i]] * point.weights[i];
+        return place;
+    }
+
+    /// What is known of a box's inside at a point of its surface. Both are zero for a rope or cloth.
+    struct Inside {
+        Vec3 outward; ///< not unit
+        Vec3 cell;    ///< from the next layer of particles to the point
+    };
+
+    [[nodiscard]] Inside insideAt(const SoftPoint& point) const {
+        Inside inside;
+        for (int i = 0; is(SoftKind::Box) && i < point.count; ++i)
+            addInside(point.particles[i], point.weights[i], inside);
+        return inside;
+    }
+
+private:
+    void addInside(Index particle, double weight, Inside& sum) const {
+        const SoftGrid& grid = soft_->mesh.grid;
+        const std::array<Index, 3> strides = stridesOf(grid);
+        std::array<Vec3, 3> steps;
+        std::array<double, 3> signs{};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const Index layer = particle / strides[axis] % grid.counts[axis];
+            signs[axis] = layer == 0 ? -1 : layer + 1 == grid.counts[axis] ? 1 : 0;
+            steps[axis] = at(signs[axis] > 0 ? particle : particle + strides[axis]) -
+                          at(signs[axis] < 0 ? particle : particle - strides[axis]);
+        }
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (signs[axis] == 0)
+                continue;
+            const Vec3 normal = cross(steps[(axis + 1) % 3], steps[(axis + 2) % 3]);
+            sum.outward += normal * (signs[axis] * weight * inverseOrZero(length(normal)));
+            sum.cell += steps[axis] * (signs[axis] * weight);
+        }
+    }
+
+    const SoftBody* soft_;
+    std::span<const Particle> particles_;
+};
+
+class FeatureCollider {
+public:
+    FeatureCollider(const SoftCouple& couple, double margin, std::vector<Approach>& approaches)
+        : a_(*couple.a, couple.particles), b_(*couple.b, couple.particles), isSelf_(couple.isSelf()),
+          thickness_(couple.thickness()), margin_(margin), reach_(couple.reach(margin)),
+          approaches_(approaches) {}
+
+    void collide(const PatchPair& patches) {
+        std::vector<PlacedFacet> ofA;
+        std::vector<PlacedFacet> ofB;
+        const Bounds allA = a_.place(patches[0], ofA);
+        const Bounds allB = b_.place(patches[1], ofB);
+        std::erase_if(ofB, [&](const PlacedFacet& facet) { return !areNear(facet.bounds, allA); });
+        for (const PlacedFacet& first : ofA) {
+            if (!areNear(first.bounds, allB))
+                continue;
+            for (const PlacedFacet& second : ofB)
+                if (areNear(first.bounds, second.bounds) && !(isSelf_ && needNotMeet(first, second)))
+                    collideFacets(first, second);
+        }
+    }
+
+private:
+    [[nodiscard]] bool areNear(const Bounds& a, const Bounds& b) const {
+        return lengthSquared(max(max(a.low - b.high, b.low - a.high), Vec3{})) <= square(reach_);
+    }
+
+    /// Neighbours can touch only once they have folded back.
+    [[nodiscard]] bool needNotMeet(const PlacedFacet& first, const PlacedFacet& second) const {
+        if (first.facet >= second.facet)
+            return true;
+        if (dot(first.heading, second.heading) < featureSettings.foldedCosine)
+            return false;
+        const SoftMesh& mesh = a_.soft().mesh;
+        const Vec3 apart = abs(mesh.places[first.facet->corners[0]] - mesh.places[second.facet->corners[0]]);
+        return largest(apart - mesh.spacing * 1.5) <= thickness_;
+    }
+
+    void collideFacets(const PlacedFacet& first, const PlacedFacet& second) {
+        first_ = &first;
+        second_ = &second;
+        for (const Index vertex : a_.verticesOf(*first.facet)) {
+            if (!areNear({a_.at(vertex), a_.at(vertex)}, second.bounds))
+                continue;
+            collideVertex(a_, vertex, b_, *second.facet);
+            for (const Index other : b_.verticesOf(*second.facet))
+                collideVertices(vertex, other);
+        }
+        for (const Index vertex : b_.verticesOf(*second.facet))
+            if (areNear({b_.at(vertex), b_.at(vertex)}, first.bounds))
+                collideVertex(b_, vertex, a_, *first.facet);
+        for (const SoftEdge& edge : a_.edgesOf(*first.facet))
+            for (const SoftEdge& other : b_.edgesOf(*second.facet))
+                collideEdges(edge, other);
+    }
+
+    /// With the triangles and edges of the other side's facet.
+    void collideVertex(const Side& own, Index vertex, const Side& other, const SoftFacet& facet) {
+        const Vec3& place = own.at(vertex);
+        const auto offerWith = [&](double tilt, const Feature& target) {
+            if (&own == &a_)
+                offer(own.vertex(vertex, tilt), target);
+            else
+                offer(target, own.vertex(vertex, tilt));
+        };
+        if (!other.is(SoftKind::Rope)) {
+            const Vec3& corner = other.at(facet.corners[0]);
+            const Vec3 u = other.at(facet.corners[2]) - corner;
+            const Vec3 w = place - corner;
+            const double uu = lengthSquared(u);
+            const double uw = dot(u, w);
+            for (const Index third : {facet.corners[1], facet.corners[3]}) {
+                const Vec3 v = other.at(third) - corner;
+                const double uv = dot(u, v);
+                const double vv = lengthSquared(v);
+                const double vw = dot(v, w);
+                const double whole = uu * vv - uv * uv;
+                const double ofU = vv * uw - uv * vw;
+                const double ofV = uu * vw - uv * uw;
+                if (min(min(ofU, ofV), whole - ofU - ofV) <= leastWeight * whole || whole <= 1e-12 * uu * vv)
+                    continue;
+                const double s = ofU / whole;
+                const double t = ofV / whole;
+                offerWith(featureSettings.tiltAtFace,
+                          {{3, {facet.corners[0], facet.corners[2], third}, {1 - s - t, s, t}},
+                           corner + u * s + v * t,
+                           {}});
+            }
+        }
+        for (const SoftEdge& edge : other.edgesOf(facet)) {
+            const Vec3& start = other.at(edge.ends[0]);
+            const Vec3 span = other.at(edge.ends[1]) - start;
+            const double whole = lengthSquared(span);
+            const double part = dot(place - start, span);
+            if (min(part, whole - part) > leastWeight * whole)
+                offerWith(featureSettings.tilt,
+                          Side::along(edge, part / whole, start + span * (part / whole), noTilt));
+        }
+    }
+
+    void collideVertices(Index a, Index b) {
+        if (lengthSquared(a_.at(a) - b_.at(b)) <= square(reach_) &&
+            !offer(a_.vertex(a, featureSettings.tilt), b_.vertex(b, noTilt)))
+            offer(a_.vertex(a, noTilt), b_.vertex(b, featureSettings.tilt));
+    }
+
+    // Parallel edges meet by their ends.
+    void collideEdges(const SoftEdge& a, const SoftEdge& b) {
+        const Vec3& startA = a_.at(a.ends[0]);
+        const Vec3& startB = b_.at(b.ends[0]);
+        const Vec3 u = a_.at(a.ends[1]) - startA;
+        const Vec3 v = b_.at(b.ends[1]) - startB;
+        const Vec3 w = startB - startA;
+        const double uu = lengthSquared(u);
+        const double uv = dot(u, v);
+        const double vv = lengthSquared(v);
+        const double whole = uu * vv - uv * uv;
+        const double ofU = vv * dot(u, w) - uv * dot(v, w);
+        const double ofV = uv * dot(u, w) - uu * dot(v, w);
+        if (min(min(ofU, whole - ofU), min(ofV, whole - ofV)) <= leastWeight * whole ||
+            whole <= square(noTilt) * uu * vv)
+            return;
+        const double s = ofU / whole;
+        const double t = ofV / whole;
+        offer(Side::along(a, s, startA + u * s, featureSettings.tilt),
+              Side::along(b, t, startB + v * t, featureSettings.tilt));
+    }
+
+    /// For two that start in the same place. It puts a on top, or else on one fixed side.
+    [[nodiscard]] Vec3 partingDirection() const {
+        const Vec3 upward{0.03, 1, 0.01};
+        Vec3 direction = !b_.is(SoftKind::Rope)   ? second_->heading
+                         : !a_.is(SoftKind::Rope) ? first_->heading
+                                                  : cross(first_->heading, second_->heading);
+        if (lengthSquared(direction) < square(noTilt))
+            direction = across(abs(first_->heading.y) < 0.7 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}, first_->heading);
+        return normalized(dot(direction, upward) < 0 ? -direction : direction);
+    }
+
+    /// Returns whether the two make a meeting.
+    bool offer(const Feature& a, const Feature& b) {
+        const Vec3 apart = a.place - b.place;
+        const double squared = lengthSquared(apart);
+        if (squared > square(reach_))
+            return false;
+        const double distance = sqrt(squared);
+        const bool coincide = distance < noTilt * thickness_;
+        Vec3 normal = coincide ? partingDirection() : apart * (1 / distance);
+        // A feature without tilt is the nearest to the other, even from within a box.
+        if ((a.tilt == noTilt && !a_.leadsWith(a, -normal)) || (b.tilt == noTilt && !b_.leadsWith(b, normal)))
+            return false;
+        const bool isInside = !facesOutward(a, b, normal);
+        if (isInside)
+            normal = -normal;
+        if ((isInside ? !isSunk(a, b, normal, distance) : distance > thickness_ + margin_) ||
+            (a.tilt > noTilt && !a_.leadsWith(a, -normal)) || (b.tilt > noTilt && !b_.leadsWith(b, normal)) ||
+            (isSelf_ && areNeighbours(a.point, b.point)))
+            return false;
+        add(a.point, b.point, normal);
+        return true;
+    }
+
+    [[nodiscard]] bool facesOutward(const Feature& a, const Feature& b, const Vec3& normal) const {
+        return (!a_.is(SoftKind::Box) || dot(a_.insideAt(a.point).outward, normal) < 0) &&
+               (!b_.is(SoftKind::Box) || dot(b_.insideAt(b.point).outward, normal) > 0);
+    }
+
+    /// Whether one has sunk into a box along that normal. Deeper than half a cell, it may have come from
+    /// elsewhere.
+    [[nodiscard]] bool isSunk(const Feature& a, const Feature& b, const Vec3& normal, double depth) const {
+        return !isSelf_ && facesOutward(a, b, normal) &&
+               (!a_.is(SoftKind::Box) || 2 * depth < -dot(a_.insideAt(a.point).cell, normal)) &&
+               (!b_.is(SoftKind::Box) || 2 * depth < dot(b_.insideAt(b.point).cell, normal));
+    }
+
+    [[nodiscard]] bool areNeighbours(const SoftPoint& a, const SoftPoint& b) const {
+        for (int i = 0; i < a.count; ++i)
+            for (int j = 0; j < b.count; ++j)
+                if (a.particles[i] == b.particles[j])
+                    return true;
+        return lengthSquared(a_.restingPlaceOf(a) - a_.restingPlaceOf(b)) <
+               square(featureSettings.shortestBight * thickness_);
+    }
+
+    void add(const SoftPoint& a, const SoftPoint& b, const Vec3& normal) {
+        const bool edgesOfFaces =
+            a.count == 2 && b.count == 2 && !a_.is(SoftKind::Rope) && !b_.is(SoftKind::Rope);
+        Approach& approach = approaches_.emplace_back();
+        approach.thickness = thickness_ * (edgesOfFaces ? featureSettings.edgeThickness : 1);
+        Meeting& meeting = approach.meeting;
+        meeting.normal = normal;
+        meeting.particles.fill(a_.soft().firstParticle + a.particles[0]);
+        for (int i = 0; i < a.count; ++i) {
+            meeting.particles[i] = a_.soft().firstParticle + a.particles[i];
+            meeting.weights[i] = a.weights[i];
+        }
+        for (int i = 0; i < b.count; ++i) {
+            meeting.particles[a.count + i] = b_.soft().firstParticle + b.particles[i];
+            meeting.weights[a.count + i] = -b.weights[i];
+        }
+    }
+
+    Side a_;
+    Side b_;
+    bool isSelf_;
+    double thickness_;
+    double margin_;
+    double reach_;
+    std::vector<Approach>& approaches_;
+    const PlacedFacet* first_ = nullptr; ///< the two that are being collided
+    const PlacedFacet* second_ = nullptr;
+};
+
+} // namespace
+
+double SoftCouple::thickness() const {
+    return skinOf(a->mesh.grid) + skinOf(b->mesh.grid);
+}
+
+double SoftCouple::reach(double margin) const {
+    double reach = thickness() + margin;
+    for (const SoftBody* soft : {a, b})
+        if (!isSelf() && soft->mesh.grid.kind == SoftKind::Box)
+            reach = max(reach, largest(soft->mesh.spacing) / 2);
+    return reach;
+}
+
+void findApproaches(const SoftCouple& couple, const PatchPair& patches, double margin,
+                    std::vector<Approach>& approaches) {
+    FeatureCollider(couple, margin, approaches).collide(patches);
+}
+
+Vec3 pointOf(const Meeting& meeting, const SoftCouple& couple) {
+    Vec3 point = meeting.normal * -skinOf(couple.a->mesh.grid);
+    for (std::size_t i = 0; i < 4; ++i)
+        point += couple.particles[meeting.particles[i]].position * max(meeting.weights[i], 0);
+    return point;
+}
+
+Surface surfaceAt(const Model& model, const State& state, const SoftCouple& couple, const Meeting& meeting) {
+    const Index a = couple.a->body;
+    const Index b = couple.b->body;
+    return surfaceAt(model, state.settings, model.colliders[model.bodies[a].firstCollider],
+                     state.bodies[a].rotation, model.colliders[model.bodies[b].firstCollider],
+                     state.bodies[b].rotation, pointOf(meeting, couple));
+}
+
+} // namespace ferretsim
