@@ -240,8 +240,9 @@ struct SolverSettings {
     /// Where soft bodies meet each other or themselves. *Thickness* is the sum of the two radii, and a *cell*
     /// the shortest spacing of particles.
     struct Meetings {
-        double smoothSine = 0.75;    ///< a patch whose edges lie in cones this wide cannot touch itself
-        double foldedCosine = -0.25; ///< nor can neighbouring facets that are turned less against each other
+        double smoothSine = 0.8;   ///< a patch whose edges lie in cones this wide cannot touch itself
+        double foldedCosine = 0.2; ///< nor can two facets whose triangles are turned less against each other,
+        double foldedShare = 0.8;  ///< if they are more than this share of their distance at rest apart
         double shortestBight =
             1.5; ///< thicknesses of material between two points that meet; a U-turn has π/2
 
@@ -251,11 +252,13 @@ struct SolverSettings {
         double tiltAtFace = 0.5;
 
         double edgeThickness = 0.97; ///< of crossing edges, so that flat layers rest on their particles alone
+        double creaseCells =
+            2.5; ///< points of one surface that are no farther apart at rest meet in a crease
         double nearlyThrough = 0.25; ///< thicknesses; nearer, the last normal tells the sides apart
 
         double surveyCells = 1;     ///< of travel between two surveys of the patches
         int partsBetweenSpeeds = 4; ///< in so few, nothing slower than a quarter of sound crosses a cell
-        double slackCells = 0.2;    ///< of travel between two collisions of leaves; at most a radius
+        double slackCells = 0.3;    ///< of travel between two collisions of leaves; at most a radius
         double creepSlack = 0.05;   ///< of that travel, after which they are collided in each substep
         double watchedGap = 0.01;   ///< thicknesses; the forces of one part may close a smaller gap
 
@@ -263,12 +266,13 @@ struct SolverSettings {
         double mendingSeconds = 0.01; ///< the time constant with which a deeper one is mended,
         double mendingParts = 10;     ///< or this many parts, since quicker would rock a heavy load
         double mendingSpeed = 0.05;   ///< m/s at most; it throws nothing higher than 0.13 mm
-        double give = 1e-5; ///< a row's compliance over its mobility, for layers that have no way out
+        double mendingWeights = 2;   ///< of the island; the most force on one that is over half the thickness
         double heaviestTether = 1e3; ///< times its own mass, that a particle in a joint seems
 
-        double settled = 1e-5; ///< m/s; a smaller residual is left to the next part
-        double focus = 0.03;   ///< of the largest residual; further sweeps pass by rows with less
-        int mostSweeps = 64;   ///< over those, before all are looked at again
+        double settled =
+            1e-7; ///< m/s; a smaller residual is left to the next part. More would keep a load awake.
+        double focus = 0.03; ///< of the largest residual; further sweeps pass by rows with less
+        int mostSweeps = 64; ///< over those, before all are looked at again
 
         /// A kick may visit each row once more, and this many besides. That is multiplied by the root of the
         /// mass ratio, as conjugate gradients need, up to the next.

@@ -32,14 +32,24 @@ struct PatchMeetings {
     std::vector<Meeting> meetings;
 };
 
+/// A contact with a rigid collider that bears on a meeting.
+struct KeptContact {
+    Index collider = 0;
+    std::array<Index, 3> particles{}; ///< in the soft body's mesh
+    Vec3 place;                       ///< on its surface
+    double normalForce = 0;           ///< N
+    Vec3 friction;
+};
+
 /// Of two soft bodies, the first in canonical order keeps what is between them.
 struct SoftRecord {
     double strainEnergy = 0;     ///< J
     bool windCapped = false;     ///< whether a default `maxSpeed` limited the push on any part of it
     std::vector<SoftLoad> loads; ///< of the colliders that pushed, in their order
 
-    /// Those that the next step starts from, in order. The physics reads nothing else here.
+    /// The next step starts from these two, which are in order. The physics reads nothing else here.
     std::vector<PatchMeetings> meetings;
+    std::vector<KeptContact> contacts;
 };
 
 } // namespace ferretsim

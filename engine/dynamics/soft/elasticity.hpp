@@ -35,6 +35,9 @@ public:
     [[nodiscard]] virtual double energy(std::span<const Particle> particles) const = 0;
 };
 
+/// m/s². Where gravity is weaker, what is sized by a weight is sized by this.
+inline constexpr double leastGravity = 9.81;
+
 /// What a rope or cloth that does not stretch is made stiff enough for.
 struct Burden {
     double gravity = 0;     ///< m/s²

@@ -1,5 +1,7 @@
 #include "dynamics/soft/inheritance.hpp"
 
+#include "dynamics/settings.hpp"
+
 namespace ferretsim {
 namespace {
 
@@ -66,7 +68,8 @@ void inherit(const SoftCouple& couple, std::span<const MeetingRow> before, std::
             heir->normalForce += old.normalForce * dot(old.normal, heir->normal);
             heir->friction += across(old.friction, heir->normal);
         } else if (isThrough) {
-            found.push_back({old, couple.thickness()});
+            found.push_back(
+                {old, (couple.isSelf() ? solverSettings.meetings.nearlyThrough : 1) * couple.thickness()});
         }
     }
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "dynamics/settings.hpp"
 #include "dynamics/soft/grip.hpp"
 #include "dynamics/soft/nearest_features.hpp"
 
@@ -10,6 +9,7 @@ namespace ferretsim {
 struct MeetingRow : Approach {
     double gap = 0;   ///< m; when it was found
     double least = 0; ///< m/s at which the two must part
+    double give = 0;  ///< its compliance over its mobility
     double mass = 0;  ///< kg; the same in every direction
 
     /// 1/kg; each particle's weight over its mass.
@@ -31,8 +31,7 @@ struct MeetingRow : Approach {
             return 0;
         const double perSpeed = mass / seconds;
         const Vec3 before = force();
-        meeting.normalForce =
-            max(meeting.normalForce + (least - parting) * perSpeed, 0) * (1 - solverSettings.meetings.give);
+        meeting.normalForce = max(meeting.normalForce + (least - parting) * perSpeed, 0) * (1 - give);
         meeting.friction = frictionFor(surface, meeting.normal,
                                        meeting.friction - (velocity - meeting.normal * parting) * perSpeed,
                                        meeting.normalForce);

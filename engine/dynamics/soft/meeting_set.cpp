@@ -18,15 +18,6 @@ double slackOf(const SoftMesh& mesh) {
     return mesh.grid.kind == SoftKind::Box ? ofCell / 2 : min(ofCell, mesh.grid.radius);
 }
 
-/// m/s. An overlap is eased out, so that it gives the two no speed to fly apart with.
-double leastPartingOf(const MeetingRow& row, double gap, double tau) {
-    if (gap >= 0)
-        return -gap / tau;
-    const double depth = max(-gap - meetingSettings.slop * row.thickness, 0);
-    return min(depth / max(meetingSettings.mendingSeconds, meetingSettings.mendingParts * tau),
-               meetingSettings.mendingSpeed * row.surface.coefficients.softness);
-}
-
 } // namespace
 
 void MeetingSet::load(const Island& island, std::span<const SoftMotion> bodies) {
@@ -36,6 +27,8 @@ void MeetingSet::load(const Island& island, std::span<const SoftMotion> bodies) 
     aimed_.clear();
     closeCount_ = 0;
     time_ = island.state->time + island.start;
+    mendingForce_ = meetingSettings.mendingWeights * massOf(island) *
+                    max(length(island.state->settings.gravity), leastGravity);
     leeway_ = infinity;
     clearance_ = -infinity;
     const auto memberOf = [&](Index body) {
@@ -90,7 +83,7 @@ void MeetingSet::measureSpeed() {
     Bounds all = nowhere;
     for (const Member& member : members_)
         all = merged(all, member.tree.velocitiesOf(0));
-    speed_ = members_.empty() ? 0 : relativeSpeedOf(all, all);
+    speed_ = members_.empty() ? 0 : widestDifferenceOf(all, all);
     speedAge_ = 0;
 }
 
@@ -100,8 +93,8 @@ void MeetingSet::measureCloseSpeeds() {
             member.velocities[leaf] = member.tree.velocitiesOf(leaf);
     for (Couple& couple : couples_)
         for (ClosePair& pair : couple.close)
-            pair.speed = relativeSpeedOf(members_[couple.a].velocities[pair.patches[0]],
-                                         members_[couple.b].velocities[pair.patches[1]]);
+            pair.speed = widestDifferenceOf(members_[couple.a].velocities[pair.patches[0]],
+                                            members_[couple.b].velocities[pair.patches[1]]);
 }
 
 double MeetingSet::longestPart() const {
@@ -148,17 +141,27 @@ void MeetingSet::look(double tau) {
     if (clearance_ < speed_ * tau && !couples_.empty())
         survey(tau);
     const double substep = substepOf(*island_);
-    for (Couple& couple : couples_)
-        for (ClosePair& pair : couple.close)
-            if (pair.travel + pair.speed * tau > pair.margin ||
-                (pair.age >= substep && pair.travel > meetingSettings.creepSlack * couple.slack &&
-                 !pair.rows.empty()))
+    for (Couple& couple : couples_) {
+        for (ClosePair& pair : couple.close) {
+            const bool isOld = pair.age >= substep && !pair.rows.empty();
+            const double allowed =
+                isOld ? meetingSettings.creepSlack * couple.slack : pair.margin - pair.speed * tau;
+            // Speeds overstate the travel of what trembles, so the places have the last word.
+            if (pair.travel > allowed && pair.travel < infinity)
+                pair.travel =
+                    widestDifferenceOf(members_[couple.a].tree.shiftsOf(pair.patches[0], pair.places[0]),
+                                       members_[couple.b].tree.shiftsOf(pair.patches[1], pair.places[1]));
+            if (pair.travel > min(allowed, pair.margin - pair.speed * tau))
                 collide(couple, pair, tau);
+        }
+    }
 }
 
 void MeetingSet::collide(const Couple& couple, ClosePair& pair, double tau) {
     pair.margin = max(couple.slack, 1.5 * pair.speed * tau);
     pair.travel = pair.age = 0;
+    members_[couple.a].tree.mark(pair.patches[0], pair.places[0]);
+    members_[couple.b].tree.mark(pair.patches[1], pair.places[1]);
     found_.clear();
     findApproaches(couple.bodies, pair.patches, pair.margin, found_);
     inherit(couple.bodies, pair.rows, found_);
@@ -171,8 +174,11 @@ void MeetingSet::collide(const Couple& couple, ClosePair& pair, double tau) {
 MeetingRow MeetingSet::rowOf(const Couple& couple, const Approach& approach) const {
     const State& state = *island_->state;
     const Meeting& meeting = approach.meeting;
-    MeetingRow row{approach, distanceAt(meeting, state.particles) - approach.thickness, 0, 0,
-                   {},       surfaceAt(*island_->model, state, couple.bodies, meeting)};
+    MeetingRow row;
+    row.meeting = meeting;
+    row.thickness = approach.thickness;
+    row.gap = distanceAt(meeting, state.particles) - approach.thickness;
+    row.surface = surfaceAt(*island_->model, state, couple.bodies, meeting);
     double mobility = 0;
     for (std::size_t i = 0; i < 4; ++i) {
         const SoftMotion& owner = *members_[meeting.weights[i] < 0 ? couple.b : couple.a].motion;
@@ -210,7 +216,11 @@ void MeetingSet::aimPair(Couple& couple, ClosePair& pair, HalfKick half, double 
         const double gap = distanceAt(row.meeting, particles) - row.thickness;
         if (!isLoaded && gap > (half == HalfKick::BeforeDrift ? reach : 0))
             continue;
-        row.least = leastPartingOf(row, gap, tau);
+        row.least = easedParting(gap, row.thickness, isLoaded, row.surface, tau);
+        // Surfaces that are tangled or crushed cannot part, and the force would grow without end.
+        const bool isDeep = gap < -row.thickness / 2;
+        row.least *= isDeep ? max(1 - row.meeting.normalForce / mendingForce_, 0) : 1;
+        row.give = isDeep ? solverSettings.overlap.give : 0;
         if (notesApproach && couple.tally.awaitsArrival(time_))
             couple.tally.noteApproach(
                 -dot(differenceAt(row.meeting, particles, &Particle::velocity), row.meeting.normal), gap,

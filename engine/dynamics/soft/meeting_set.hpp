@@ -45,10 +45,11 @@ private:
     struct ClosePair {
         PatchPair patches{};
         std::vector<MeetingRow> rows{};
-        double speed = 0;         ///< m/s; the most of one leaf against the other
-        double travel = infinity; ///< m; the same since they were collided,
-        double margin = 0;        ///< and the widest gap that was kept then
-        double age = 0;           ///< s
+        std::array<std::vector<Vec3>, 2> places{}; ///< of the leaves' particles when they were collided
+        double speed = 0;                          ///< m/s; the most of one leaf against the other
+        double travel = infinity;                  ///< m; the same since then,
+        double margin = 0;                         ///< and the widest gap that was kept
+        double age = 0;                            ///< s
     };
 
     struct Couple {
@@ -72,11 +73,12 @@ private:
     std::vector<Member> members_;
     std::vector<Couple> couples_;
     std::size_t closeCount_ = 0;
-    double time_ = 0;      ///< s; the run's
-    double speed_ = 0;     ///< m/s; the most of any particle against another
-    int speedAge_ = 0;     ///< parts
-    double leeway_ = 0;    ///< m of travel for which a survey is made,
-    double clearance_ = 0; ///< and what is left of that
+    double time_ = 0;         ///< s; the run's
+    double mendingForce_ = 0; ///< N; the most that eases out a deep overlap
+    double speed_ = 0;        ///< m/s; the most of any particle against another
+    int speedAge_ = 0;        ///< parts
+    double leeway_ = 0;       ///< m of travel for which a survey is made,
+    double clearance_ = 0;    ///< and what is left of that
     std::vector<MeetingRow*> aimed_;
     std::vector<Approach> found_;
 };

@@ -22,33 +22,55 @@ public:
     /// If no meeting pushes, this does to the bodies exactly what their own meetObstacles does.
     void solve(std::span<MeetingRow* const> rows, const Kick& kick);
 
+    /// Whether a dynamic rigid body pressed on a meeting in the last solve. The contacts at the meetings then
+    /// keep their forces too.
+    [[nodiscard]] bool isPressed() const { return isPressed_; }
+
 private:
-    struct Focused {
-        MeetingRow* row = nullptr;
-        double normalHeading = 0; ///< N; the conjugate direction
-        Vec3 frictionHeading{};
-        double normalChange = 0; ///< N, in the last sweep
+    /// The conjugate direction of one row or contact, in the units of its own load.
+    struct Heading {
+        double normal = 0;
+        Vec3 friction{};
+        double normalChange = 0; ///< in the last sweep
         Vec3 frictionChange{};
+
+        /// Moves the load on along it, and returns by how much.
+        Vec3 extend(double momentum, const Vec3& direction, double& normalLoad, Vec3& frictionLoad);
+    };
+
+    struct FocusedRow {
+        MeetingRow* row = nullptr;
+        Heading heading{};
     };
 
     struct FocusedContact {
-        const SoftMotion* body = nullptr;
+        ContactSolver solver;
         SoftContact* contact = nullptr;
+        double mobility = 0; ///< 1/kg
+        Heading heading{};
     };
 
     template <class Work>
-    void withHeldParticles(const Work& work);
-    double sweepAll(std::span<MeetingRow* const> rows);
-    void focusOn(std::span<MeetingRow* const> rows, double threshold);
+    void withTethers(const Work& work);
+    void improve(double residual);
+    double sweepAll();
+    [[nodiscard]] double excessWork();
+    void pushAll(double share);
+    void dropExcess();
+    void mark(const MeetingRow& row, bool value);
+    [[nodiscard]] bool isMarked(const SoftMotion& body, const SoftContact& contact) const;
+    void focusOn(double threshold);
     double sweepFocus(double visits, double tolerance);
-    void extrapolate(double momentum);
+    void keepContacts();
 
     std::span<SoftMotion> bodies_;
     std::span<Particle> particles_; ///< all of the state's
+    std::span<MeetingRow* const> rows_;
     Kick kick_;
+    bool isPressed_ = false;
     std::vector<double> residuals_;   ///< m²/s²; of each row in the last sweep over all
-    std::vector<std::uint8_t> marks_; ///< for each particle; clear between calls
-    std::vector<Focused> focus_;
+    std::vector<std::uint8_t> marks_; ///< for each particle; clear between uses
+    std::vector<FocusedRow> focusedRows_;
     std::vector<FocusedContact> focusedContacts_;
 };
 

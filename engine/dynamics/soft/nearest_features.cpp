@@ -3,8 +3,10 @@
 #include "dynamics/settings.hpp"
 #include "dynamics/soft/soft_contact.hpp"
 #include "dynamics/soft/soft_shape.hpp"
+#include "math/lane.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ferretsim {
 namespace {
@@ -29,8 +31,21 @@ struct Feature {
 struct PlacedFacet {
     const SoftFacet* facet = nullptr;
     Bounds bounds;
-    Vec3 heading; ///< unit; a face's normal, or a segment's direction
+
+    /// The rest is found only when it is asked for.
+    bool isMeasured = false;
+    bool isFlat = true;   ///< whether its two triangles face the same way
+    Vec3 heading{};       ///< a face's normal, or a segment's direction; not unit
+    Vec3 middle{};        ///< of its diagonal,
+    Vec3 restingMiddle{}; ///< and the same at rest
 };
+
+/// Whether they are less than the angle of a fold apart.
+bool pointAlike(const Vec3& a, const Vec3& b) {
+    const double product = dot(a, b);
+    return product >= 0 &&
+           square(product) >= square(featureSettings.foldedCosine) * lengthSquared(a) * lengthSquared(b);
+}
 
 /// One of the two bodies.
 class Side {
@@ -61,11 +76,26 @@ public:
             const auto [a, b, c, d] = facet.corners;
             const Bounds bounds{min(min(at(a), at(b)), min(at(c), at(d))),
                                 max(max(at(a), at(b)), max(at(c), at(d)))};
-            const Vec3 heading = is(SoftKind::Rope) ? at(c) - at(a) : cross(at(c) - at(a), at(d) - at(b));
-            placed.push_back({&facet, bounds, heading * inverseOrZero(length(heading))});
+            placed.push_back({&facet, bounds});
             all = merged(all, bounds);
         }
         return all;
+    }
+
+    [[nodiscard]] Vec3 headingOf(const SoftFacet& facet) const {
+        const auto [a, b, c, d] = facet.corners;
+        return is(SoftKind::Rope) ? at(c) - at(a) : cross(at(c) - at(a), at(d) - at(b));
+    }
+
+    void measure(PlacedFacet& placed) const {
+        if (std::exchange(placed.isMeasured, true))
+            return;
+        const auto [a, b, c, d] = placed.facet->corners;
+        placed.heading = headingOf(*placed.facet);
+        const Vec3 half = cross(at(b) - at(a), at(c) - at(a));
+        placed.isFlat = pointAlike(half, placed.heading - half);
+        placed.middle = (at(a) + at(c)) * 0.5;
+        placed.restingMiddle = (soft_->mesh.places[a] + soft_->mesh.places[c]) * 0.5;
     }
 
     [[nodiscard]] Feature vertex(Index particle, double tilt) const {
@@ -80,11 +110,14 @@ public:
     }
 
     /// Whether the surface round the feature keeps behind it, as seen from that direction.
-    [[nodiscard]] bool leadsWith(const Feature& feature, const Vec3& direction) const {
+    /// Particles that are `excused` may rise.
+    template <class Excused>
+    [[nodiscard]] bool leadsWith(const Feature& feature, const Vec3& direction,
+                                 const Excused& isExcused) const {
         for (const Index particle : feature.around) {
             const Vec3 step = at(particle) - feature.place;
             const double rise = dot(step, direction);
-            if (rise > 0 && square(rise) > square(feature.tilt) * lengthSquared(step))
+            if (rise > 0 && square(rise) > square(feature.tilt) * lengthSquared(step) && !isExcused(particle))
                 return false;
         }
         return true;
@@ -148,29 +181,41 @@ public:
         const Bounds allA = a_.place(patches[0], ofA);
         const Bounds allB = b_.place(patches[1], ofB);
         std::erase_if(ofB, [&](const PlacedFacet& facet) { return !areNear(facet.bounds, allA); });
-        for (const PlacedFacet& first : ofA) {
+        std::vector<PlacedFacet*> near(ofB.size());
+        for (PlacedFacet& first : ofA) {
             if (!areNear(first.bounds, allB))
                 continue;
-            for (const PlacedFacet& second : ofB)
-                if (areNear(first.bounds, second.bounds) && !(isSelf_ && needNotMeet(first, second)))
-                    collideFacets(first, second);
+            // Without a branch, since there is no foreseeing which are near.
+            std::size_t count = 0;
+            for (PlacedFacet& second : ofB) {
+                if (isSelf_ && second.facet <= first.facet)
+                    continue;
+                near[count] = &second;
+                count += areNear(first.bounds, second.bounds) ? 1 : 0;
+            }
+            for (PlacedFacet* second : std::span(near).first(count))
+                if (!isSelf_ || areFolded(first, *second))
+                    collideFacets(first, *second);
         }
     }
 
 private:
     [[nodiscard]] bool areNear(const Bounds& a, const Bounds& b) const {
-        return lengthSquared(max(max(a.low - b.high, b.low - a.high), Vec3{})) <= square(reach_);
+        using Both = Lane<double, 2>;
+        const auto xy = [](const Vec3& v) { return Both::of(Both::Vector{v.x, v.y}); };
+        const Both gap = max(max(xy(a.low) - xy(b.high), xy(b.low) - xy(a.high)), 0.0);
+        const Both gapZ = max(max(Both(a.low.z - b.high.z), Both(b.low.z - a.high.z)), 0.0);
+        return square(gap[0]) + square(gap[1]) + square(gapZ[0]) <= square(reach_);
     }
 
-    /// Neighbours can touch only once they have folded back.
-    [[nodiscard]] bool needNotMeet(const PlacedFacet& first, const PlacedFacet& second) const {
-        if (first.facet >= second.facet)
-            return true;
-        if (dot(first.heading, second.heading) < featureSettings.foldedCosine)
-            return false;
-        const SoftMesh& mesh = a_.soft().mesh;
-        const Vec3 apart = abs(mesh.places[first.facet->corners[0]] - mesh.places[second.facet->corners[0]]);
-        return largest(apart - mesh.spacing * 1.5) <= thickness_;
+    /// Facets of one surface can touch only once it has folded back between them.
+    [[nodiscard]] bool areFolded(PlacedFacet& first, PlacedFacet& second) const {
+        a_.measure(first);
+        a_.measure(second);
+        return lengthSquared(first.middle - second.middle) <=
+                   square(featureSettings.foldedShare) *
+                       lengthSquared(first.restingMiddle - second.restingMiddle) ||
+               !first.isFlat || !second.isFlat || !pointAlike(first.heading, second.heading);
     }
 
     void collideFacets(const PlacedFacet& first, const PlacedFacet& second) {
@@ -263,14 +308,19 @@ private:
               Side::along(b, t, startB + v * t, featureSettings.tilt));
     }
 
-    /// For two that start in the same place. It puts a on top, or else on one fixed side.
+    /// For two that start in the same place. It puts the lighter on top, or else on one fixed side.
     [[nodiscard]] Vec3 partingDirection() const {
-        const Vec3 upward{0.03, 1, 0.01};
-        Vec3 direction = !b_.is(SoftKind::Rope)   ? second_->heading
-                         : !a_.is(SoftKind::Rope) ? first_->heading
-                                                  : cross(first_->heading, second_->heading);
+        const Vec3 upward =
+            Vec3{0.03, 1, 0.01} * (a_.soft().mesh.grid.mass < b_.soft().mesh.grid.mass ? 1 : -1);
+        const auto unitHeading = [](const Side& side, const PlacedFacet& placed) {
+            const Vec3 heading = side.headingOf(*placed.facet);
+            return heading * inverseOrZero(length(heading));
+        };
+        const Vec3 ofA = unitHeading(a_, *first_);
+        const Vec3 ofB = unitHeading(b_, *second_);
+        Vec3 direction = !b_.is(SoftKind::Rope) ? ofB : !a_.is(SoftKind::Rope) ? ofA : cross(ofA, ofB);
         if (lengthSquared(direction) < square(noTilt))
-            direction = across(abs(first_->heading.y) < 0.7 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}, first_->heading);
+            direction = across(abs(ofA.y) < 0.7 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}, ofA);
         return normalized(dot(direction, upward) < 0 ? -direction : direction);
     }
 
@@ -284,17 +334,26 @@ private:
         const bool coincide = distance < noTilt * thickness_;
         Vec3 normal = coincide ? partingDirection() : apart * (1 / distance);
         // A feature without tilt is the nearest to the other, even from within a box.
-        if ((a.tilt == noTilt && !a_.leadsWith(a, -normal)) || (b.tilt == noTilt && !b_.leadsWith(b, normal)))
+        if ((a.tilt == noTilt && !leads(a_, a, -normal, b)) || (b.tilt == noTilt && !leads(b_, b, normal, a)))
             return false;
         const bool isInside = !facesOutward(a, b, normal);
         if (isInside)
             normal = -normal;
         if ((isInside ? !isSunk(a, b, normal, distance) : distance > thickness_ + margin_) ||
-            (a.tilt > noTilt && !a_.leadsWith(a, -normal)) || (b.tilt > noTilt && !b_.leadsWith(b, normal)) ||
+            (a.tilt > noTilt && !leads(a_, a, -normal, b)) || (b.tilt > noTilt && !leads(b_, b, normal, a)) ||
             (isSelf_ && areNeighbours(a.point, b.point)))
             return false;
-        add(a.point, b.point, normal);
+        add(a.point, b.point, normal, thicknessAt(a.point, b.point, distance));
         return true;
+    }
+
+    /// Into a fold, the two sides come ever nearer. What leads there is the last that is no neighbour.
+    [[nodiscard]] bool leads(const Side& side, const Feature& feature, const Vec3& direction,
+                             const Feature& other) const {
+        return side.leadsWith(feature, direction, [&](Index particle) {
+            return isSelf_ && feature.tilt > noTilt &&
+                   areNeighbours({1, {particle, 0, 0}, {1, 0, 0}}, other.point);
+        });
     }
 
     [[nodiscard]] bool facesOutward(const Feature& a, const Feature& b, const Vec3& normal) const {
@@ -303,11 +362,19 @@ private:
     }
 
     /// Whether one has sunk into a box along that normal. Deeper than half a cell, it may have come from
-    /// elsewhere.
+    /// elsewhere. What is behind a face is inside, but what is behind an edge or corner may lie beside the
+    /// box.
     [[nodiscard]] bool isSunk(const Feature& a, const Feature& b, const Vec3& normal, double depth) const {
-        return !isSelf_ && facesOutward(a, b, normal) &&
-               (!a_.is(SoftKind::Box) || 2 * depth < -dot(a_.insideAt(a.point).cell, normal)) &&
-               (!b_.is(SoftKind::Box) || 2 * depth < dot(b_.insideAt(b.point).cell, normal));
+        const bool isBehindFace =
+            (a_.is(SoftKind::Box) && a.point.count == 3) || (b_.is(SoftKind::Box) && b.point.count == 3);
+        const auto holds = [&](const Side& side, Feature feature, const Vec3& outward) {
+            feature.tilt = thickness_ / (2 * max(depth, thickness_));
+            return !side.is(SoftKind::Box) ||
+                   (2 * depth < dot(side.insideAt(feature.point).cell, outward) &&
+                    (isBehindFace ||
+                     side.leadsWith(feature, outward, [](Index /*particle*/) { return false; })));
+        };
+        return !isSelf_ && facesOutward(a, b, normal) && holds(a_, a, -normal) && holds(b_, b, normal);
     }
 
     [[nodiscard]] bool areNeighbours(const SoftPoint& a, const SoftPoint& b) const {
@@ -319,11 +386,21 @@ private:
                square(featureSettings.shortestBight * thickness_);
     }
 
-    void add(const SoftPoint& a, const SoftPoint& b, const Vec3& normal) {
-        const bool edgesOfFaces =
-            a.count == 2 && b.count == 2 && !a_.is(SoftKind::Rope) && !b_.is(SoftKind::Rope);
+    /// A crease is sharper than its cells can show. Its sides come into view already overlapping, and pushing
+    /// them out again and again would pump energy into the membrane. So they are only kept from closing.
+    [[nodiscard]] double thicknessAt(const SoftPoint& a, const SoftPoint& b, double distance) const {
+        if (a_.is(SoftKind::Rope) || b_.is(SoftKind::Rope))
+            return thickness_;
+        const double whole = thickness_ * (a.count == 2 && b.count == 2 ? featureSettings.edgeThickness : 1);
+        const bool isCrease =
+            isSelf_ && largest(abs(a_.restingPlaceOf(a) - a_.restingPlaceOf(b)) -
+                               a_.soft().mesh.spacing * featureSettings.creaseCells) <= thickness_;
+        return isCrease ? std::clamp(distance, featureSettings.nearlyThrough * thickness_, whole) : whole;
+    }
+
+    void add(const SoftPoint& a, const SoftPoint& b, const Vec3& normal, double thickness) {
         Approach& approach = approaches_.emplace_back();
-        approach.thickness = thickness_ * (edgesOfFaces ? featureSettings.edgeThickness : 1);
+        approach.thickness = thickness;
         Meeting& meeting = approach.meeting;
         meeting.normal = normal;
         meeting.particles.fill(a_.soft().firstParticle + a.particles[0]);

@@ -8,7 +8,21 @@
 namespace ferretsim {
 namespace {
 
-/// Of the vectors that valueAt(particle) gives over a block of the grid. x and y go side by side.
+/// Over a block of the grid.
+template <class Visit>
+FERRETSIM_INLINE void forEachParticle(const SoftGrid& grid, const std::array<Index, 3>& low,
+                                      const std::array<Index, 3>& high, const Visit& visit) {
+    const std::array<Index, 3> strides = stridesOf(grid);
+    for (Index z = low[2]; z <= high[2]; ++z) {
+        for (Index y = low[1]; y <= high[1]; ++y) {
+            const Index row = y * strides[1] + z * strides[2];
+            for (Index i = row + low[0]; i <= row + high[0]; ++i)
+                visit(i);
+        }
+    }
+}
+
+/// Of the vectors that valueAt(particle) gives there. x and y go side by side.
 template <class ValueAt>
 Bounds boundsOver(const SoftGrid& grid, const std::array<Index, 3>& low, const std::array<Index, 3>& high,
                   const ValueAt& valueAt) {
@@ -17,20 +31,14 @@ Bounds boundsOver(const SoftGrid& grid, const std::array<Index, 3>& low, const s
     Both most = -infinity;
     double leastZ = infinity;
     double mostZ = -infinity;
-    const std::array<Index, 3> strides = stridesOf(grid);
-    for (Index z = low[2]; z <= high[2]; ++z) {
-        for (Index y = low[1]; y <= high[1]; ++y) {
-            const Index row = y * strides[1] + z * strides[2];
-            for (Index i = row + low[0]; i <= row + high[0]; ++i) {
-                const Vec3 value = valueAt(i);
-                const Both xy = Both::of(Both::Vector{value.x, value.y});
-                least = min(least, xy);
-                most = max(most, xy);
-                leastZ = min(leastZ, value.z);
-                mostZ = max(mostZ, value.z);
-            }
-        }
-    }
+    forEachParticle(grid, low, high, [&](Index i) {
+        const Vec3 value = valueAt(i);
+        const Both xy = Both::of(Both::Vector{value.x, value.y});
+        least = min(least, xy);
+        most = max(most, xy);
+        leastZ = min(leastZ, value.z);
+        mostZ = max(mostZ, value.z);
+    });
     return {{least[0], least[1], leastZ}, {most[0], most[1], mostZ}};
 }
 
@@ -81,6 +89,20 @@ Bounds PatchTree::velocitiesOf(Index patch) const {
     const SoftPatch& block = soft_->surface.patches[patch];
     return boundsOver(soft_->mesh.grid, block.low, block.high,
                       [&](Index i) { return particles_[i].velocity; });
+}
+
+void PatchTree::mark(Index patch, std::vector<Vec3>& places) const {
+    const SoftPatch& block = soft_->surface.patches[patch];
+    places.clear();
+    forEachParticle(soft_->mesh.grid, block.low, block.high,
+                    [&](Index i) { places.push_back(particles_[i].position); });
+}
+
+Bounds PatchTree::shiftsOf(Index patch, std::span<const Vec3> places) const {
+    const SoftPatch& block = soft_->surface.patches[patch];
+    auto place = places.begin();
+    return boundsOver(soft_->mesh.grid, block.low, block.high,
+                      [&](Index i) { return particles_[i].position - *place++; });
 }
 
 // While all the edges along each axis lie in a cone, no line of the grid can turn back on itself.

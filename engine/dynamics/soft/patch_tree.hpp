@@ -25,6 +25,10 @@ public:
     /// Of the velocities of a patch's particles.
     [[nodiscard]] Bounds velocitiesOf(Index patch) const;
 
+    /// Copies where a patch's particles are, and bounds how far they have moved since.
+    void mark(Index patch, std::vector<Vec3>& places) const;
+    [[nodiscard]] Bounds shiftsOf(Index patch, std::span<const Vec3> places) const;
+
 private:
     struct Extent {
         Bounds places;
@@ -40,8 +44,8 @@ private:
     std::vector<Extent> extents_;
 };
 
-/// m/s; the most by which a velocity within one of the bounds differs from one within the other.
-inline double relativeSpeedOf(const Bounds& a, const Bounds& b) {
+/// The most by which a vector within one of the bounds differs from one within the other.
+inline double widestDifferenceOf(const Bounds& a, const Bounds& b) {
     return length(max(a.high - b.low, b.high - a.low));
 }
 

@@ -23,7 +23,7 @@ void Pinning::solve(const ContactSolver& solver, std::span<SoftContact> contacts
     }
     pins_.clear();
     for (SoftContact& contact : contacts)
-        if (contact.pushesBack)
+        if (contact.pushesBack && !contact.isKept)
             pinIfBacked(contact);
     for (int sweep = 0; sweep < pinnedSweeps; ++sweep)
         for (Pin& pin : pins_)

@@ -8,15 +8,6 @@ namespace {
 /// m. A gap this small is closed.
 constexpr double closedSoftGap = 1e-6;
 
-/// The least speed at which the two must part. A particle is inside a static shape only if it began there,
-/// and is eased out. One that is caught under a dynamic body must carry it, and pushes much harder.
-double leastParting(const SoftContact& contact, double seconds) {
-    if (contact.gap >= 0)
-        return -contact.gap / seconds;
-    const double fastest = (contact.pushesBack ? 0.5 : 0.05) * contact.surface.coefficients.softness; // m/s
-    return min(-0.2 * contact.gap / seconds, fastest);
-}
-
 int movableCountOf(const SoftContact& contact) {
     return contact.pinnedMobility > 0 ? 0 : contact.point.count;
 }
@@ -31,6 +22,19 @@ double grippingImpulse(const SoftContact& contact) {
 }
 
 } // namespace
+
+// A particle is inside a static shape only if it began there, and is eased out. One that is caught under a
+// dynamic body must carry it, and pushes much harder.
+double leastParting(const SoftContact& contact, HalfKick half, double seconds) {
+    if (contact.isKept)
+        return easedParting(contact.gap, contact.skin, contact.keptNormal > 0, contact.surface, seconds);
+    if (half == HalfKick::AfterDrift)
+        return 0;
+    if (contact.gap >= 0)
+        return -contact.gap / seconds;
+    const double fastest = (contact.pushesBack ? 0.5 : 0.05) * contact.surface.coefficients.softness; // m/s
+    return min(-0.2 * contact.gap / seconds, fastest);
+}
 
 Vec3 relativeVelocityOf(const SoftContact& contact, std::span<const Particle> particles) {
     Vec3 velocity = -contact.surfaceVelocity;
@@ -69,9 +73,9 @@ void ContactSolver::push(const SoftContact& contact, const Vec3& impulse) const 
 }
 
 void ContactSolver::solve(SoftContact& contact, HalfKick half, double seconds) const {
-    if (half == HalfKick::AfterDrift && contact.gap > closedSoftGap)
+    if (half == HalfKick::AfterDrift && contact.gap > closedSoftGap && !contact.isKept)
         return;
-    const double least = half == HalfKick::BeforeDrift ? leastParting(contact, seconds) : 0;
+    const double least = leastParting(contact, half, seconds);
     const double lacking = least - dot(relativeVelocityOf(contact, particles), contact.normal);
     if (lacking <= 0 && contact.normalImpulse == 0)
         return;

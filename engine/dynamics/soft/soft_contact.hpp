@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/nodes/node.hpp"
+#include "dynamics/settings.hpp"
 #include "laws/surface.hpp"
 #include "state/particle.hpp"
 
@@ -38,7 +39,27 @@ struct SoftContact {
 
     /// If positive, the point is pinned and does not move, and this is the least mobility, in 1/kg.
     double pinnedMobility = 0;
+
+    /// If so, it bears on a meeting of soft surfaces, and like that begins each kick with its last forces.
+    bool isKept = false;
+    double keptNormal = 0; ///< N
+    Vec3 keptFriction;
 };
+
+/// m/s at which two surfaces whose forces are kept must part, before a drift of `seconds`. An overlap is
+/// eased out, so that it gives them no speed to fly apart with.
+inline double easedParting(double gap, double thickness, bool isLoaded, const Surface& surface,
+                           double seconds) {
+    constexpr const SolverSettings::Meetings& settings = solverSettings.meetings;
+    if (gap > (isLoaded ? settings.slop * thickness : 0))
+        return -gap / seconds;
+    return min(max(-gap - settings.slop * thickness, 0) /
+                   max(settings.mendingSeconds, settings.mendingParts * seconds),
+               settings.mendingSpeed * surface.coefficients.softness);
+}
+
+/// The same for any contact, in either half kick of a part of `seconds`.
+double leastParting(const SoftContact& contact, HalfKick half, double seconds);
 
 /// Of the soft body's point, over the rigid one's.
 Vec3 relativeVelocityOf(const SoftContact& contact, std::span<const Particle> particles);
@@ -55,9 +76,10 @@ struct ContactSolver {
     /// after one they stop a closed gap from closing further.
     void solve(SoftContact& contact, HalfKick half, double seconds) const;
 
-private:
     [[nodiscard]] double mobility(const SoftContact& contact, const Vec3& direction) const;
     void push(const SoftContact& contact, const Vec3& impulse) const;
+
+private:
     void rub(SoftContact& contact) const;
 };
 

@@ -32,13 +32,13 @@ double SoftIsland::longestPart(double remaining) const {
 }
 
 // The half kick after a drift and the one before the next act at the same places. So meetings answer both at
-// once, except at the end, where the velocities are seen.
+// once, except at the end, where the velocities are seen, and where they go in step with kept contacts.
 void SoftIsland::kick(HalfKick half, double tau) {
     if (empty())
         return;
     if (half == HalfKick::BeforeDrift)
         meetings_.look(tau);
-    const bool isDue = half == HalfKick::BeforeDrift || remaining_ < tau * 1e-3;
+    const bool isDue = half == HalfKick::BeforeDrift || remaining_ < tau * 1e-3 || solver_.isPressed();
     const bool mayMeet = isDue && !meetings_.empty();
     const double seconds = std::exchange(owed_, isDue ? 0 : tau / 2) + tau / 2;
     for (SoftMotion& body : bodies_)

@@ -30,7 +30,6 @@ double jointedMassOf(const Island& island, const SoftBody& soft) {
 
 std::unique_ptr<Elasticity> elasticityOf(const Island& island, const SoftBody& soft,
                                          std::span<const Particle> particles) {
-    constexpr double leastGravity = 9.81; // m/s²
     if (soft.mesh.grid.kind == SoftKind::Box)
         return boxElasticity(soft.mesh, island.state->bodies[soft.body].rotation);
     const Burden burden{max(length(island.state->settings.gravity), leastGravity),
@@ -44,6 +43,10 @@ bool hasJoint(const Island& island, Index body) {
     return std::ranges::any_of(island.joints, [&](Index joint) {
         return island.model->joints[joint].bodyA == body || island.model->joints[joint].bodyB == body;
     });
+}
+
+std::pair<Index, std::array<Index, 3>> keyOf(const KeptContact& contact) {
+    return {contact.collider, contact.particles};
 }
 
 using TwoAxes = Lane<double, 2>;
@@ -138,14 +141,14 @@ void SoftMotion::accelerateAll(double seconds) {
     secondsPutOff_ = 0;
 }
 
-void SoftMotion::beginKick(HalfKick half, double tau, bool areNeeded) {
+void SoftMotion::beginKick(HalfKick half, double tau, bool mayMeet) {
     if (half == HalfKick::BeforeDrift && loadAge_ + tau / 2 > substep_) {
         accelerateAll(0);
         const double usualPart = substep_ / std::ceil(substep_ / longestPart());
         windCapped_ |= findParticleLoads(*island_, *soft_, particles_, usualPart / 2, loads_);
         loadAge_ = 0;
     }
-    if (half == HalfKick::AfterDrift && mayPutOffKicks_ && !areNeeded) {
+    if (half == HalfKick::AfterDrift && mayPutOffKicks_ && !mayMeet) {
         for (const Index held : heldParticles_)
             accelerate(held, held + 1, 0, tau / 2);
         secondsPutOff_ = tau / 2;
@@ -164,6 +167,12 @@ void SoftMotion::beginKick(HalfKick half, double tau, bool areNeeded) {
             half == HalfKick::BeforeDrift && tally.awaitsArrival(time_))
             tally.noteApproach(-dot(relativeVelocityOf(contact, particles_), contact.normal), contact.gap,
                                time_, tau);
+        contact.isKept = contact.isKept && mayMeet;
+        if (contact.isKept) {
+            contact.normalImpulse = contact.keptNormal * (tau / 2);
+            contact.frictionImpulse = contact.keptFriction * (tau / 2);
+            contactSolver().push(contact, contact.normal * contact.normalImpulse + contact.frictionImpulse);
+        }
     }
 }
 
@@ -262,6 +271,10 @@ void SoftMotion::keepContactsFresh(double tau) {
     const double cell = largest(soft_->mesh.spacing);
     const double margin = cell / 20 + max(4 * speed * tau, min(speed * substep_, cell / 4));
     const double seconds = speed * substep_ > margin ? margin / speed : substep_;
+    const std::vector<KeptContact> kept =
+        contactAge_ < infinity
+            ? keptContacts()
+            : island_->state->softRecords[island_->model->bodies[soft_->body].soft].contacts;
     contacts_.clear();
     const SoftQuery query{*island_->model, *island_->state, *soft_, particles_, margin, seconds};
     for (Index obstacle = 0; obstacle < countOf(obstacles_); ++obstacle) {
@@ -270,8 +283,45 @@ void SoftMotion::keepContactsFresh(double tau) {
         for (SoftContact& contact : std::span(contacts_).subspan(first))
             contact.obstacle = obstacle;
     }
+    restore(kept);
     contactAge_ = 0;
     clearance_ = margin - speed * tau;
+}
+
+std::vector<KeptContact> SoftMotion::keptContacts() const {
+    std::vector<KeptContact> kept;
+    for (const SoftContact& contact : contacts_)
+        if (contact.isKept)
+            kept.push_back({obstacles_[contact.obstacle].collider, contact.point.particles,
+                            surfacePointOf(contact, particles_), contact.keptNormal, contact.keptFriction});
+    std::ranges::stable_sort(kept, {}, keyOf);
+    return kept;
+}
+
+// A segment or face may have several contacts with one collider, and the nearest takes each force.
+void SoftMotion::restore(std::span<const KeptContact> kept) {
+    if (kept.empty())
+        return;
+    std::vector<SoftContact*> heirs(kept.size());
+    for (SoftContact& contact : contacts_) {
+        const std::pair key(obstacles_[contact.obstacle].collider, contact.point.particles);
+        for (auto old = std::ranges::lower_bound(kept, key, {}, keyOf);
+             old != kept.end() && keyOf(*old) == key; ++old) {
+            const auto missOf = [&](const SoftContact& each) {
+                return lengthSquared(surfacePointOf(each, particles_) - old->place);
+            };
+            if (SoftContact*& heir = heirs[old - kept.begin()];
+                heir == nullptr || missOf(contact) < missOf(*heir))
+                heir = &contact;
+            contact.isKept = true;
+        }
+    }
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        if (SoftContact* heir = heirs[i]) {
+            heir->keptNormal += kept[i].normalForce;
+            heir->keptFriction += across(kept[i].friction, heir->normal);
+        }
+    }
 }
 
 void SoftMotion::store() {
@@ -289,6 +339,7 @@ void SoftMotion::store() {
     SoftRecord& record = island_->state->softRecords[island_->model->bodies[soft_->body].soft];
     record.strainEnergy = elasticity_->energy(particles_);
     record.windCapped = windCapped_;
+    record.contacts = keptContacts();
     record.meetings.clear();
     record.loads.clear();
     for (const LoadTally& tally : tallies_)

@@ -20,8 +20,8 @@ public:
     [[nodiscard]] double longestPart() const;
 
     /// A half kick is these three in turn. The first applies the forces, and may leave some of that to the
-    /// next half kick unless the velocities `areNeeded`. The second may be repeated.
-    void beginKick(HalfKick half, double tau, bool areNeeded);
+    /// next half kick unless the body `mayMeet` a soft one in this. The second may be repeated.
+    void beginKick(HalfKick half, double tau, bool mayMeet);
     void meetObstacles(HalfKick half, double tau);
     void endKick(HalfKick half, double tau);
 
@@ -35,6 +35,10 @@ public:
     [[nodiscard]] const SoftBody& soft() const { return *soft_; }
     [[nodiscard]] std::span<SoftContact> contacts() { return contacts_; }
     [[nodiscard]] ContactSolver contactSolver() const { return {particles_, soft_->mesh.masses}; }
+    [[nodiscard]] bool hasDynamicObstacle() const {
+        return !obstacles_.empty() &&
+               island_->model->colliders[obstacles_.front().collider].body < island_->model->dynamicCount;
+    }
     [[nodiscard]] Tethers& tethers() { return tethers_; }
 
     /// kg that another soft surface feels at one of its particles, by its index in the state.
@@ -50,6 +54,8 @@ private:
     [[nodiscard]] StandIn standInOf(const SoftRegion* region) const;
     void findObstacles(NodeSet& nodes);
     void keepContactsFresh(double tau);
+    [[nodiscard]] std::vector<KeptContact> keptContacts() const;
+    void restore(std::span<const KeptContact> kept);
     void accelerate(std::size_t begin, std::size_t end, double first, double second);
     void accelerateAll(double seconds);
     void findForces(double elapsed);
