@@ -171,13 +171,26 @@ void MeetingSet::collide(const Couple& couple, ClosePair& pair, double tau) {
         pair.rows.push_back(rowOf(couple, approach));
 }
 
+// Joints may hold two ends in one place, and an overlap there is meant.
+bool MeetingSet::isHeldOnBothSides(const Couple& couple, const Meeting& meeting) const {
+    bool ofA = false;
+    bool ofB = false;
+    for (std::size_t i = 0; i < 4; ++i) {
+        ofA = ofA || (meeting.weights[i] > 0 && members_[couple.a].motion->isHeld(meeting.particles[i]));
+        ofB = ofB || (meeting.weights[i] < 0 && members_[couple.b].motion->isHeld(meeting.particles[i]));
+    }
+    return ofA && ofB;
+}
+
 MeetingRow MeetingSet::rowOf(const Couple& couple, const Approach& approach) const {
     const State& state = *island_->state;
     const Meeting& meeting = approach.meeting;
     MeetingRow row;
     row.meeting = meeting;
-    row.thickness = approach.thickness;
-    row.gap = distanceAt(meeting, state.particles) - approach.thickness;
+    const double distance = distanceAt(meeting, state.particles);
+    row.thickness = isHeldOnBothSides(couple, meeting) ? std::clamp(distance, 0.0, approach.thickness)
+                                                       : approach.thickness;
+    row.gap = distance - row.thickness;
     row.surface = surfaceAt(*island_->model, state, couple.bodies, meeting);
     double mobility = 0;
     for (std::size_t i = 0; i < 4; ++i) {

@@ -66,6 +66,7 @@ private:
     void measureCloseSpeeds();
     void survey(double tau);
     void collide(const Couple& couple, ClosePair& pair, double tau);
+    [[nodiscard]] bool isHeldOnBothSides(const Couple& couple, const Meeting& meeting) const;
     [[nodiscard]] MeetingRow rowOf(const Couple& couple, const Approach& approach) const;
     void aimPair(Couple& couple, ClosePair& pair, HalfKick half, double tau);
 

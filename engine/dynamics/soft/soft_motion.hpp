@@ -9,6 +9,8 @@
 #include "dynamics/soft/stand_in.hpp"
 #include "dynamics/soft/tethers.hpp"
 
+#include <algorithm>
+
 namespace ferretsim {
 
 /// One soft body during one step. Its particles are advanced where they lie, in the state.
@@ -41,7 +43,12 @@ public:
     }
     [[nodiscard]] Tethers& tethers() { return tethers_; }
 
-    /// kg that another soft surface feels at one of its particles, by its index in the state.
+    /// Whether a joint's region has one of its particles, by its index in the state.
+    [[nodiscard]] bool isHeld(Index particle) const {
+        return std::ranges::binary_search(heldParticles_, particle - soft_->firstParticle);
+    }
+
+    /// kg that another soft surface feels at one of its particles, by the same index.
     [[nodiscard]] double massMetAt(Index particle) const {
         const Index own = particle - soft_->firstParticle;
         return soft_->mesh.masses[own] * tethers_.heavinessOf(own);
