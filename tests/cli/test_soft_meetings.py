@@ -17,12 +17,16 @@ KINDS = {
 each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
-def on_rug(sim, kind: str, gap: float = 0, timeline: tuple = (), **keys) -> str:
-    """A soft body of 2 kg, that far above a rug of 20 kg."""
+def on_rug(sim, kind: str, gap: float = 0, lifted: bool = False, **keys: object) -> str:
+    """A soft body of 2 kg, that far above a rug of 20 kg. Gravity may lift it off after a second."""
     top = {"name": "top", "type": kind, "mass": 2, "material": "stuff", **KINDS[kind], **keys}
     top["position"] = [0.03, top.pop("height") + gap, 0.07]
     rug = {**RUG, "mass": 20, "material": "stuff"}
-    return sim.write("soft.json", softBodies=[top, rug], timeline=list(timeline))
+    if not lifted:
+        return sim.write("soft.json", softBodies=[top, rug])
+    nails = {"jointType": "Fixed", "entityId": "rug", "regionSelf": {"kind": "Box", "min": [-9] * 3, "max": [9] * 3}}
+    upturn = {"time": 1, "set": {"gravity": [0, G, 0]}}
+    return sim.write("soft.json", softBodies=[top, rug], joints=[nails], timeline=[upturn])
 
 
 def contact(sim, level: str, seconds: float, a: str, b: str) -> dict[str, float]:
@@ -39,7 +43,7 @@ def meetings(sim, level: str, seconds: float) -> list[dict[str, str]]:
 @each_kind
 @pytest.mark.parametrize("seconds", [0.4, 3], ids=["awake", "asleep"])
 def test_each_layer_carries_the_weight_above_it(sim, kind: str, seconds: float) -> None:
-    level = on_rug(sim, kind, linearDamping=20)
+    level = on_rug(sim, kind)
     row = contact(sim, level, seconds, "top", "rug")
     assert (row["normalForce"], row["fy"]) == approx((2 * G, 2 * G), rel=1e-3)
     assert (row["x"], row["y"], row["z"], row["ny"]) == approx((0.03, 0.01, 0.07, 1), abs=1e-3)
@@ -71,8 +75,8 @@ def test_a_fall_ends_in_a_touch_at_its_time_and_speed(sim, kind: str) -> None:
 
 @each_kind
 def test_resting_is_one_touch_and_being_lifted_parts_it(sim, kind: str) -> None:
-    flick = {"time": 1, "impulse": {"body": "top", "impulse": [0, 4, 0]}}
-    events = meetings(sim, on_rug(sim, kind, timeline=(flick,)), 1.2)
+    level = on_rug(sim, kind, lifted=True)
+    events = meetings(sim, level, 1.2)
     assert [(row["event"], float(row["time"])) for row in events] == [
         ("touch", approx(0, abs=1e-3)),
         ("part", approx(1, abs=0.02)),

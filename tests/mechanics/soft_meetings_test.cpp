@@ -22,7 +22,7 @@ Json softOfKind(const std::string& name, char kind, double underside) {
     if (kind == 'b')
         return softCube(name, 0.4, 3)
             .with("size", {0.4, 0.1, 0.4})
-            .with("youngModulus", 1e6)
+            .with("youngModulus", 1e7)
             .with("position", up * (underside + softRadius / 10 + 0.05));
     return kind == 'r' ? cord(name, 0.4, 5, underside + softRadius)
                        : sheet(name, 0.4, 5, underside + softRadius);
@@ -214,6 +214,7 @@ TEST_CASE("a soft body passes through one whose layer it ignores, or that it is 
     const Json slack = holding("cord", "Spring", "upper", nearestTo({1, 0, 1}))
                            .with("connectedEntityId", "lower")
                            .with("regionOther", nearestTo({1, 0, 1}))
+                           .with("collide", false)
                            .with("stiffness", 0)
                            .with("damping", 0);
     CHECK(Run(withSoft(level({ground()}), {lower, upper}, {slack}), 0.3).last("upper").position.y ==

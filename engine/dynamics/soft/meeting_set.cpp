@@ -101,10 +101,8 @@ double MeetingSet::longestPart() const {
     double travel = infinity;
     for (const Couple& couple : couples_)
         if (!couple.bodies.isSelf())
-            travel =
-                min(travel, couple.bodies.thickness() / 2 +
-                                meetingSettings.slackCells * min(shortestSpacingOf(couple.bodies.a->mesh),
-                                                                 shortestSpacingOf(couple.bodies.b->mesh)));
+            travel = min(travel, couple.bodies.thickness() / 2 +
+                                     meetingSettings.slackCells * couple.bodies.shortestSpacing());
     return speed_ > 0 ? travel / speed_ : infinity;
 }
 
@@ -158,12 +156,12 @@ void MeetingSet::look(double tau) {
 }
 
 void MeetingSet::collide(const Couple& couple, ClosePair& pair, double tau) {
-    pair.margin = max(couple.slack, 1.5 * pair.speed * tau);
     pair.travel = pair.age = 0;
     members_[couple.a].tree.mark(pair.patches[0], pair.places[0]);
     members_[couple.b].tree.mark(pair.patches[1], pair.places[1]);
     found_.clear();
-    findApproaches(couple.bodies, pair.patches, pair.margin, found_);
+    pair.margin =
+        findApproaches(couple.bodies, pair.patches, max(couple.slack, 1.5 * pair.speed * tau), found_);
     inherit(couple.bodies, pair.rows, found_);
     pair.rows.clear();
     pair.rows.reserve(found_.size());

@@ -48,7 +48,7 @@ private:
         std::array<std::vector<Vec3>, 2> places{}; ///< of the leaves' particles when they were collided
         double speed = 0;                          ///< m/s; the most of one leaf against the other
         double travel = infinity;                  ///< m; the same since then,
-        double margin = 0;                         ///< and the widest gap that was kept
+        double margin = 0;                         ///< and how far they may go
         double age = 0;                            ///< s
     };
 

@@ -173,17 +173,21 @@ public:
     FeatureCollider(const SoftCouple& couple, double margin, std::vector<Approach>& approaches)
         : a_(*couple.a, couple.particles), b_(*couple.b, couple.particles), isSelf_(couple.isSelf()),
           thickness_(couple.thickness()), margin_(margin), reach_(couple.reach(margin)),
+          sight_(max(reach_, couple.reach(featureSettings.slackCells * couple.shortestSpacing()))),
           approaches_(approaches) {}
 
-    void collide(const PatchPair& patches) {
+    double collide(const PatchPair& patches) {
         std::vector<PlacedFacet> ofA;
         std::vector<PlacedFacet> ofB;
         const Bounds allA = a_.place(patches[0], ofA);
         const Bounds allB = b_.place(patches[1], ofB);
-        std::erase_if(ofB, [&](const PlacedFacet& facet) { return !areNear(facet.bounds, allA); });
+        // Once some facets are within reach, there is no clearance to look for.
+        double farSquared = square(sight_);
+        std::erase_if(ofB,
+                      [&](const PlacedFacet& facet) { return squaredGap(facet.bounds, allA) > farSquared; });
         std::vector<PlacedFacet*> near(ofB.size());
         for (PlacedFacet& first : ofA) {
-            if (!areNear(first.bounds, allB))
+            if (squaredGap(first.bounds, allB) > farSquared)
                 continue;
             // Without a branch, since there is no foreseeing which are near.
             std::size_t count = 0;
@@ -191,21 +195,31 @@ public:
                 if (isSelf_ && second.facet <= first.facet)
                     continue;
                 near[count] = &second;
-                count += areNear(first.bounds, second.bounds) ? 1 : 0;
+                count += squaredGap(first.bounds, second.bounds) <= farSquared ? 1 : 0;
             }
-            for (PlacedFacet* second : std::span(near).first(count))
-                if (!isSelf_ || areFolded(first, *second))
+            for (PlacedFacet* second : std::span(near).first(count)) {
+                if (isSelf_ && !areFolded(first, *second))
+                    continue;
+                const double gapSquared = squaredGap(first.bounds, second->bounds);
+                farSquared = max(min(farSquared, gapSquared), square(reach_));
+                if (gapSquared <= square(reach_))
                     collideFacets(first, *second);
+            }
         }
+        return max(margin_, farSquared > square(reach_) ? sqrt(farSquared) - reach_ + margin_ : 0);
     }
 
 private:
     [[nodiscard]] bool areNear(const Bounds& a, const Bounds& b) const {
+        return squaredGap(a, b) <= square(reach_);
+    }
+
+    [[nodiscard]] static double squaredGap(const Bounds& a, const Bounds& b) {
         using Both = Lane<double, 2>;
         const auto xy = [](const Vec3& v) { return Both::of(Both::Vector{v.x, v.y}); };
         const Both gap = max(max(xy(a.low) - xy(b.high), xy(b.low) - xy(a.high)), 0.0);
         const Both gapZ = max(max(Both(a.low.z - b.high.z), Both(b.low.z - a.high.z)), 0.0);
-        return square(gap[0]) + square(gap[1]) + square(gapZ[0]) <= square(reach_);
+        return square(gap[0]) + square(gap[1]) + square(gapZ[0]);
     }
 
     /// Facets of one surface can touch only once it has folded back between them.
@@ -420,6 +434,7 @@ private:
     double thickness_;
     double margin_;
     double reach_;
+    double sight_; ///< m; how far it looks for a clearance
     std::vector<Approach>& approaches_;
     const PlacedFacet* first_ = nullptr; ///< the two that are being collided
     const PlacedFacet* second_ = nullptr;
@@ -431,6 +446,10 @@ double SoftCouple::thickness() const {
     return skinOf(a->mesh.grid) + skinOf(b->mesh.grid);
 }
 
+double SoftCouple::shortestSpacing() const {
+    return min(shortestSpacingOf(a->mesh), shortestSpacingOf(b->mesh));
+}
+
 double SoftCouple::reach(double margin) const {
     double reach = thickness() + margin;
     for (const SoftBody* soft : {a, b})
@@ -439,9 +458,9 @@ double SoftCouple::reach(double margin) const {
     return reach;
 }
 
-void findApproaches(const SoftCouple& couple, const PatchPair& patches, double margin,
-                    std::vector<Approach>& approaches) {
-    FeatureCollider(couple, margin, approaches).collide(patches);
+double findApproaches(const SoftCouple& couple, const PatchPair& patches, double margin,
+                      std::vector<Approach>& approaches) {
+    return FeatureCollider(couple, margin, approaches).collide(patches);
 }
 
 Vec3 pointOf(const Meeting& meeting, const SoftCouple& couple) {

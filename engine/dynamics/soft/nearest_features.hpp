@@ -18,6 +18,9 @@ struct SoftCouple {
     /// m between the particles of the two when they touch.
     [[nodiscard]] double thickness() const;
 
+    /// m; of either mesh.
+    [[nodiscard]] double shortestSpacing() const;
+
     /// m between particles, beyond which there is no meeting with a gap of less than `margin`.
     [[nodiscard]] double reach(double margin) const;
 };
@@ -30,8 +33,9 @@ struct Approach {
 
 /// Adds the places where the distance between two leaves has a local minimum, if the gap there is less than
 /// `margin`. Other pairs of features are near only because those are, and would catch a surface that slides.
-void findApproaches(const SoftCouple& couple, const PatchPair& patches, double margin,
-                    std::vector<Approach>& approaches);
+/// Returns how far the two may move before there can be another: the margin, or more if they are well apart.
+double findApproaches(const SoftCouple& couple, const PatchPair& patches, double margin,
+                      std::vector<Approach>& approaches);
 
 /// Of a's point, less that of b's.
 inline Vec3 differenceAt(const Meeting& meeting, std::span<const Particle> particles, Vec3 Particle::*what) {

@@ -61,6 +61,7 @@ SoftMotion::SoftMotion(const Island& island, const SoftBody& soft, NodeSet& node
     : island_(&island), soft_(&soft), nodes_(nodes.dynamic()),
       particles_(std::span(island.state->particles).subspan(soft.firstParticle, soft.mesh.places.size())),
       time_(island.state->time), substep_(island.seconds / island.model->clock.substeps),
+      firstPathLength_(island.state->activity[soft.body].pathLength),
       elasticity_(elasticityOf(island, soft, particles_)), forces_(particles_.size()),
       tethers_(island, soft, particles_) {
     if (hasJoint(island, soft.body))
@@ -335,6 +336,14 @@ void SoftMotion::store() {
     write(soft_->body, nullptr);
     for (const SoftRegion& region : soft_->regions)
         write(region.proxy, &region);
+
+    // A straight rope's frame may go on spinning about it. That moves no particle, and must not keep it
+    // awake.
+    if (soft_->mesh.grid.kind == SoftKind::Rope) {
+        double& pathLength = island_->state->activity[soft_->body].pathLength;
+        pathLength =
+            min(pathLength, firstPathLength_ + 4 * topSpeedOf(*soft_, *island_->state) * island_->seconds);
+    }
 
     SoftRecord& record = island_->state->softRecords[island_->model->bodies[soft_->body].soft];
     record.strainEnergy = elasticity_->energy(particles_);

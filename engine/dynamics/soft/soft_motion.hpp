@@ -72,8 +72,9 @@ private:
     const SoftBody* soft_;
     std::span<Node> nodes_;
     std::span<Particle> particles_;
-    double time_;    ///< s; the run's
-    double substep_; ///< s
+    double time_;            ///< s; the run's
+    double substep_;         ///< s
+    double firstPathLength_; ///< m; as in Activity
     std::unique_ptr<Elasticity> elasticity_;
     std::vector<Vec3> forces_;
     std::vector<ParticleLoad> loads_;
