@@ -258,6 +258,7 @@ struct SolverSettings {
 
         double surveyCells = 1;     ///< of travel between two surveys of the patches
         int partsBetweenSpeeds = 4; ///< in so few, nothing slower than a quarter of sound crosses a cell
+        int partsAlone = 16;        ///< instead, for a smooth body that nothing can strike
         double slackCells = 0.3;    ///< of travel between two collisions of leaves; at most a radius
         double creepSlack = 0.05;   ///< of that travel, after which they are collided in each substep
         double watchedGap = 0.01;   ///< thicknesses; the forces of one part may close a smaller gap

@@ -203,7 +203,8 @@ MeetingRow MeetingSet::rowOf(const Couple& couple, const Approach& approach) con
 void MeetingSet::follow(double tau) {
     time_ += tau;
     clearance_ -= speed_ * tau;
-    if (++speedAge_ == meetingSettings.partsBetweenSpeeds)
+    const bool mayBeStruck = !empty() || !island_->softPairs.empty();
+    if (++speedAge_ >= (mayBeStruck ? meetingSettings.partsBetweenSpeeds : meetingSettings.partsAlone))
         measureSpeed();
     if (empty())
         return;
