@@ -243,8 +243,11 @@ struct SolverSettings {
         double smoothSine = 0.8;   ///< a patch whose edges lie in cones this wide cannot touch itself
         double foldedCosine = 0.2; ///< nor can two facets whose triangles are turned less against each other,
         double foldedShare = 0.8;  ///< if they are more than this share of their distance at rest apart
-        double shortestBight =
-            1.5; ///< thicknesses of material between two points that meet; a U-turn has π/2
+
+        /// Two points of one body meet only if they are this many thicknesses apart at rest, as a U-turn has
+        /// π/2. Up to this many cells farther, they meet in a crease.
+        double shortestBight = 1.5;
+        double creaseCells = 2.5;
 
         /// The sine by which a surface may rise beside its nearest point. What rises more has a nearer point
         /// of its own. A face's normal is right wherever it is met, so there it may be more.
@@ -252,8 +255,6 @@ struct SolverSettings {
         double tiltAtFace = 0.5;
 
         double edgeThickness = 0.97; ///< of crossing edges, so that flat layers rest on their particles alone
-        double creaseCells =
-            2.5; ///< points of one surface that are no farther apart at rest meet in a crease
         double nearlyThrough = 0.25; ///< thicknesses; nearer, the last normal tells the sides apart
 
         double surveyCells = 1;     ///< of travel between two surveys of the patches
@@ -270,10 +271,9 @@ struct SolverSettings {
         double mendingWeights = 2;   ///< of the island; the most force on one that is over half the thickness
         double heaviestTether = 1e3; ///< times its own mass, that a particle in a joint seems
 
-        double settled =
-            1e-7; ///< m/s; a smaller residual is left to the next part. More would keep a load awake.
-        double focus = 0.03; ///< of the largest residual; further sweeps pass by rows with less
-        int mostSweeps = 64; ///< over those, before all are looked at again
+        double settled = 1e-7; ///< m/s; a residual that is left. A larger one would keep a load awake.
+        double focus = 0.03;   ///< of the largest residual; further sweeps pass by rows with less
+        int mostSweeps = 64;   ///< over those, before all are looked at again
 
         /// A kick may visit each row once more, and this many besides. That is multiplied by the root of the
         /// mass ratio, as conjugate gradients need, up to the next.

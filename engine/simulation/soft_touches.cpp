@@ -34,9 +34,9 @@ public:
         size_ = touchScaleOf(soft.mesh.grid);
         standOff_ = standOffOf(soft.mesh.grid);
         if (const SoftBody* other = model.softBodyAt(model.colliders[collider].body))
-            findMeetings(model, state, {&soft, other, state.particles});
+            findAmongSoft(model, state, {&soft, other, state.particles});
         else
-            findContacts(model, state, soft, collider);
+            findOnRigid(model, state, soft, collider);
     }
 
     [[nodiscard]] bool empty() const { return points_.empty(); }
@@ -82,7 +82,7 @@ private:
         PairCoefficients coefficients;
     };
 
-    void findContacts(const Model& model, const State& state, const SoftBody& soft, Index collider) {
+    void findOnRigid(const Model& model, const State& state, const SoftBody& soft, Index collider) {
         const Index body = model.colliders[collider].body;
         const BodyState& rigid = state.bodies[body];
         const std::span<const Particle> particles = particlesOf(soft, state);
@@ -97,17 +97,17 @@ private:
                                contact.surface.coefficients});
     }
 
-    void findMeetings(const Model& model, const State& state, const SoftCouple& couple) {
+    void findAmongSoft(const Model& model, const State& state, const SoftCouple& couple) {
         size_ = min(size_, touchScaleOf(couple.b->mesh.grid));
         standOff_ += standOffOf(couple.b->mesh.grid);
         PatchTree first(*couple.a, particlesOf(*couple.a, state));
         PatchTree second(*couple.b, particlesOf(*couple.b, state));
         first.fit();
         second.fit();
-        std::vector<Approach> approaches;
+        std::vector<FoundMeeting> found;
         for (const PatchPair& patches : first.pairsWith(second, couple.reach(partingGap * size_)))
-            findApproaches(couple, patches, partingGap * size_, approaches);
-        for (const auto& [meeting, thickness] : approaches)
+            findMeetings(couple, patches, partingGap * size_, found);
+        for (const auto& [meeting, thickness] : found)
             points_.push_back({pointOf(meeting, couple), meeting.normal,
                                differenceAt(meeting, state.particles, &Particle::velocity),
                                distanceAt(meeting, state.particles) - thickness,

@@ -21,7 +21,7 @@ double likenessOf(const Meeting& first, const Meeting& second) {
 }
 
 /// Null if none is like it. Both lists are in one order, so the search begins where the last one ended.
-Meeting* heirOf(const Meeting& old, std::span<Approach> found, std::size_t& next) {
+Meeting* heirOf(const Meeting& old, std::span<FoundMeeting> found, std::size_t& next) {
     for (std::size_t i = next; i < found.size(); ++i) {
         if (Meeting& meeting = found[i].meeting;
             meeting.particles == old.particles && dot(meeting.normal, old.normal) > 0) {
@@ -31,12 +31,12 @@ Meeting* heirOf(const Meeting& old, std::span<Approach> found, std::size_t& next
     }
     Meeting* heir = nullptr;
     double best = 0;
-    for (Approach& approach : found) {
-        const double cosine = dot(approach.meeting.normal, old.normal);
-        if (const double likeness = cosine > best ? cosine * likenessOf(approach.meeting, old) : 0;
+    for (FoundMeeting& each : found) {
+        const double cosine = dot(each.meeting.normal, old.normal);
+        if (const double likeness = cosine > best ? cosine * likenessOf(each.meeting, old) : 0;
             likeness > best) {
             best = likeness;
-            heir = &approach.meeting;
+            heir = &each.meeting;
         }
     }
     return heir;
@@ -53,14 +53,14 @@ bool isNearlyThrough(const Meeting& meeting, const SoftCouple& couple) {
                thickness + max(largest(couple.a->mesh.spacing), largest(couple.b->mesh.spacing)) / 2;
 }
 
-void inherit(const SoftCouple& couple, std::span<const MeetingRow> before, std::vector<Approach>& found) {
+void inherit(const SoftCouple& couple, std::span<const MeetingRow> before, std::vector<FoundMeeting>& found) {
     std::size_t next = 0;
     for (const MeetingRow& row : before) {
         const Meeting& old = row.meeting;
         const bool isThrough = isNearlyThrough(old, couple);
         if (isThrough)
-            std::erase_if(found, [&](const Approach& approach) {
-                return dot(approach.meeting.normal, old.normal) < 0 && likenessOf(approach.meeting, old) > 0;
+            std::erase_if(found, [&](const FoundMeeting& each) {
+                return dot(each.meeting.normal, old.normal) < 0 && likenessOf(each.meeting, old) > 0;
             });
         else if (old.normalForce == 0)
             continue;

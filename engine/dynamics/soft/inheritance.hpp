@@ -10,6 +10,6 @@ bool isNearlyThrough(const Meeting& meeting, const SoftCouple& couple);
 
 /// Gives the forces of each old meeting to the one just found that is most like it. One that is nearly
 /// through takes the place of those that would push it out on the wrong side.
-void inherit(const SoftCouple& couple, std::span<const MeetingRow> before, std::vector<Approach>& found);
+void inherit(const SoftCouple& couple, std::span<const MeetingRow> before, std::vector<FoundMeeting>& found);
 
 } // namespace ferretsim

@@ -6,7 +6,7 @@
 namespace ferretsim {
 
 /// A meeting while it is solved. Its forces act for the `seconds` of a kick.
-struct MeetingRow : Approach {
+struct MeetingRow : FoundMeeting {
     double gap = 0;   ///< m; when it was found
     double least = 0; ///< m/s at which the two must part
     double give = 0;  ///< its compliance over its mobility

@@ -161,12 +161,12 @@ void MeetingSet::collide(const Couple& couple, ClosePair& pair, double tau) {
     members_[couple.b].tree.mark(pair.patches[1], pair.places[1]);
     found_.clear();
     pair.margin =
-        findApproaches(couple.bodies, pair.patches, max(couple.slack, 1.5 * pair.speed * tau), found_);
+        findMeetings(couple.bodies, pair.patches, max(couple.slack, 1.5 * pair.speed * tau), found_);
     inherit(couple.bodies, pair.rows, found_);
     pair.rows.clear();
     pair.rows.reserve(found_.size());
-    for (const Approach& approach : found_)
-        pair.rows.push_back(rowOf(couple, approach));
+    for (const FoundMeeting& each : found_)
+        pair.rows.push_back(rowOf(couple, each));
 }
 
 // Joints may hold two ends in one place, and an overlap there is meant.
@@ -180,14 +180,14 @@ bool MeetingSet::isHeldOnBothSides(const Couple& couple, const Meeting& meeting)
     return ofA && ofB;
 }
 
-MeetingRow MeetingSet::rowOf(const Couple& couple, const Approach& approach) const {
+MeetingRow MeetingSet::rowOf(const Couple& couple, const FoundMeeting& found) const {
     const State& state = *island_->state;
-    const Meeting& meeting = approach.meeting;
+    const Meeting& meeting = found.meeting;
     MeetingRow row;
     row.meeting = meeting;
     const double distance = distanceAt(meeting, state.particles);
-    row.thickness = isHeldOnBothSides(couple, meeting) ? std::clamp(distance, 0.0, approach.thickness)
-                                                       : approach.thickness;
+    row.thickness =
+        isHeldOnBothSides(couple, meeting) ? std::clamp(distance, 0.0, found.thickness) : found.thickness;
     row.gap = distance - row.thickness;
     row.surface = surfaceAt(*island_->model, state, couple.bodies, meeting);
     double mobility = 0;

@@ -67,7 +67,7 @@ private:
     void survey(double tau);
     void collide(const Couple& couple, ClosePair& pair, double tau);
     [[nodiscard]] bool isHeldOnBothSides(const Couple& couple, const Meeting& meeting) const;
-    [[nodiscard]] MeetingRow rowOf(const Couple& couple, const Approach& approach) const;
+    [[nodiscard]] MeetingRow rowOf(const Couple& couple, const FoundMeeting& found) const;
     void aimPair(Couple& couple, ClosePair& pair, HalfKick half, double tau);
 
     const Island* island_ = nullptr;
@@ -81,7 +81,7 @@ private:
     double leeway_ = 0;       ///< m of travel for which a survey is made,
     double clearance_ = 0;    ///< and what is left of that
     std::vector<MeetingRow*> aimed_;
-    std::vector<Approach> found_;
+    std::vector<FoundMeeting> found_;
 };
 
 } // namespace ferretsim

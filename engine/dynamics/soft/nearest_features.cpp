@@ -170,11 +170,11 @@ private:
 
 class FeatureCollider {
 public:
-    FeatureCollider(const SoftCouple& couple, double margin, std::vector<Approach>& approaches)
+    FeatureCollider(const SoftCouple& couple, double margin, std::vector<FoundMeeting>& found)
         : a_(*couple.a, couple.particles), b_(*couple.b, couple.particles), isSelf_(couple.isSelf()),
           thickness_(couple.thickness()), margin_(margin), reach_(couple.reach(margin)),
           sight_(max(reach_, couple.reach(featureSettings.slackCells * couple.shortestSpacing()))),
-          approaches_(approaches) {}
+          found_(found) {}
 
     double collide(const PatchPair& patches) {
         std::vector<PlacedFacet> ofA;
@@ -413,9 +413,9 @@ private:
     }
 
     void add(const SoftPoint& a, const SoftPoint& b, const Vec3& normal, double thickness) {
-        Approach& approach = approaches_.emplace_back();
-        approach.thickness = thickness;
-        Meeting& meeting = approach.meeting;
+        FoundMeeting& found = found_.emplace_back();
+        found.thickness = thickness;
+        Meeting& meeting = found.meeting;
         meeting.normal = normal;
         meeting.particles.fill(a_.soft().firstParticle + a.particles[0]);
         for (int i = 0; i < a.count; ++i) {
@@ -435,7 +435,7 @@ private:
     double margin_;
     double reach_;
     double sight_; ///< m; how far it looks for a clearance
-    std::vector<Approach>& approaches_;
+    std::vector<FoundMeeting>& found_;
     const PlacedFacet* first_ = nullptr; ///< the two that are being collided
     const PlacedFacet* second_ = nullptr;
 };
@@ -458,9 +458,9 @@ double SoftCouple::reach(double margin) const {
     return reach;
 }
 
-double findApproaches(const SoftCouple& couple, const PatchPair& patches, double margin,
-                      std::vector<Approach>& approaches) {
-    return FeatureCollider(couple, margin, approaches).collide(patches);
+double findMeetings(const SoftCouple& couple, const PatchPair& patches, double margin,
+                    std::vector<FoundMeeting>& found) {
+    return FeatureCollider(couple, margin, found).collide(patches);
 }
 
 Vec3 pointOf(const Meeting& meeting, const SoftCouple& couple) {

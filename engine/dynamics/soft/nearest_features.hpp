@@ -26,7 +26,7 @@ struct SoftCouple {
 };
 
 /// A meeting, as it is found.
-struct Approach {
+struct FoundMeeting {
     Meeting meeting;
     double thickness = 0; ///< m between its two points when they touch
 };
@@ -34,8 +34,8 @@ struct Approach {
 /// Adds the places where the distance between two leaves has a local minimum, if the gap there is less than
 /// `margin`. Other pairs of features are near only because those are, and would catch a surface that slides.
 /// Returns how far the two may move before there can be another: the margin, or more if they are well apart.
-double findApproaches(const SoftCouple& couple, const PatchPair& patches, double margin,
-                      std::vector<Approach>& approaches);
+double findMeetings(const SoftCouple& couple, const PatchPair& patches, double margin,
+                    std::vector<FoundMeeting>& found);
 
 /// Of a's point, less that of b's.
 inline Vec3 differenceAt(const Meeting& meeting, std::span<const Particle> particles, Vec3 Particle::*what) {
