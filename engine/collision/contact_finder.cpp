@@ -192,10 +192,14 @@ void ContactFinder::examineSoftPair(const Step& step, Index index, Findings& fin
     const bool softIsA = model.bodies[pair.bodyA].soft != noIndex;
     const Index soft = softIsA ? pair.bodyA : pair.bodyB;
     const Index rigid = softIsA ? pair.bodyB : pair.bodyA;
-    pair.softNear = !areJoined(model, step.state, soft, rigid) &&
-                    std::ranges::none_of(model.softBodyAt(soft)->regions, [&](const SoftRegion& region) {
-                        return areJoined(model, step.state, region.proxy, rigid);
-                    });
+    const auto anyPartOf = [&](Index body, const auto& holds) {
+        const SoftBody* whole = model.softBodyAt(body);
+        return holds(body) ||
+               (whole != nullptr && std::ranges::any_of(whole->regions, holds, &SoftRegion::proxy));
+    };
+    pair.softNear = !anyPartOf(pair.bodyA, [&](Index a) {
+        return anyPartOf(pair.bodyB, [&](Index b) { return areJoined(model, step.state, a, b); });
+    });
     const auto strike = [&](Index body, Index source, double distance) {
         if (pair.softNear && body < model.dynamicCount && distance > joltGrowth * reach_[body].jolt)
             findings.jolts.push_back({body, source, distance});

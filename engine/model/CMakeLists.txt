@@ -13,4 +13,5 @@ target_sources(
     rigid_body.cpp
     scenario.cpp
     soft_body.cpp
+    soft_surface.cpp
     used_materials.cpp)

@@ -160,8 +160,7 @@ void noteStoredForces(const Model& model, State& state, double seconds) {
     }
     for (Index soft = 0; soft < countOf(model.softBodies); ++soft)
         for (const SoftLoad& load : state.softRecords[soft].loads)
-            if (load.isOwn)
-                notePushes(model, state, {&load.push, 1}, heldSeconds(model.softBodies[soft].body));
+            notePushes(model, state, {&load.push, 1}, heldSeconds(model.softBodies[soft].body));
     for (BodyRecord& body : state.loads.bodies)
         body.solvedSeconds = 0;
 }

@@ -317,8 +317,6 @@ std::string explainPair(const Level& level, const Model& model, Subject a, Subje
     const std::string both = inQuotes(model.bodyNames[a.body]) + " and " + inQuotes(model.bodyNames[b.body]);
     if (a.body >= model.dynamicCount)
         return "Neither of " + both + " is dynamic, so no force acts between them.\n";
-    if (model.softBodyAt(a.body) != nullptr && model.softBodyAt(b.body) != nullptr)
-        return both + " are both soft, so they pass through each other.\n";
 
     const auto titleOf = [&](const Stuff& stuff) {
         const Index body = stuff.collider->body;
