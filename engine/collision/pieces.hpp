@@ -19,6 +19,9 @@ struct ShapePart {
 /// the two meet it has the one that the sweep closes first.
 Manifold collideParts(const ShapePart& a, const ShapePart& b, const CollisionQuery& query);
 
+/// A manifold for each place within the margin where the two may touch. Neither is a plane or a mesh.
+std::vector<Manifold> collideEverywhere(const ShapePart& a, const ShapePart& b, const CollisionQuery& query);
+
 struct FacingPieces {
     PiecePair pieces;
     double separation = -infinity; ///< m; at most their distance

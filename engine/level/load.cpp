@@ -88,6 +88,27 @@ void loadMaterialFile(Level& level, const std::vector<NamedFile>& files, Diagnos
     }
 }
 
+Level writtenLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics, bool keepGoing) {
+    Level level;
+    level.keepGoing = keepGoing;
+    level.file = file;
+    readLevel(text, level, diagnostics);
+    giveDefaultNames(level);
+    return level;
+}
+
+bool isDynamicByMass(const BodySpec& body) {
+    const auto hasMesh = [](const auto& owner) { return owner.shape.type == ShapeType::Mesh; };
+    return !body.type && (hasMesh(body) || std::ranges::any_of(body.shapes, hasMesh)) &&
+           typeOf(body) == BodyType::Dynamic;
+}
+
+void settleTypesByMass(Level& level, BodyType type) {
+    for (BodySpec& body : level.bodies)
+        if (isDynamicByMass(body))
+            body.type = type;
+}
+
 } // namespace
 
 Assignment parseAssignment(std::string_view text) {
@@ -114,11 +135,7 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
 
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
                  Diagnostics& diagnostics, const std::vector<NamedFile>& files, bool keepGoing) {
-    Level level;
-    level.keepGoing = keepGoing;
-    level.file = file;
-    readLevel(text, level, diagnostics);
-    giveDefaultNames(level);
+    Level level = writtenLevel(text, file, diagnostics, keepGoing);
     if (std::ranges::none_of(assignments, namesMaterialFile))
         loadMaterialFile(level, files, diagnostics);
     changeLevel(level, assignments, diagnostics, files);
@@ -144,6 +161,24 @@ void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagn
 
 std::string levelJson(const Level& level) {
     return levelType().write(&level) + '\n';
+}
+
+std::string storedLevelJson(const Level& level) {
+    if (std::ranges::none_of(level.bodies, isDynamicByMass))
+        return levelJson(level);
+    Level typed = level;
+    settleTypesByMass(typed, BodyType::Dynamic);
+    return levelJson(typed);
+}
+
+Level parseStoredLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics,
+                       const std::vector<NamedFile>& files) {
+    Level level = writtenLevel(text, file, diagnostics, true);
+    settleTypesByMass(level, BodyType::Static);
+    loadMaterialFile(level, files, diagnostics);
+    checkLevel(level, diagnostics, files);
+    diagnostics.throwIfErrors();
+    return level;
 }
 
 std::vector<NamedFile> namedFiles(const Level& level) {

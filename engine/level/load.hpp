@@ -34,4 +34,10 @@ void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagn
 std::string levelJson(const Level& level);
 std::vector<NamedFile> namedFiles(const Level& level);
 
+/// The same for a run's file. In one of those, a body with a mesh, a mass and no type is static, as it was
+/// when the first were stored.
+std::string storedLevelJson(const Level& level);
+Level parseStoredLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics,
+                       const std::vector<NamedFile>& files);
+
 } // namespace ferretsim

@@ -36,8 +36,8 @@ std::optional<Piece> pieceOf(const Model& model, const State& state, Pair pair) 
     const double normalForce = pair.points > 0 ? normalForceOf(contact) : 0;
     const double reach = pair.size * (normalForce > 0 ? tolerance::margin : tolerance::exactSlop);
     Manifold manifold = collidePair(model, pair, bodies, reach, 0);
-    // A triangle at the rim of a patch may now pass for a graze, and its load must still be counted.
-    if (manifold.count == 0 && normalForce > 0 && pair.triangle != noIndex)
+    // A triangle or piece at the rim of a patch may now pass for a graze, and its load must still be counted.
+    if (manifold.count == 0 && normalForce > 0 && (pair.triangle != noIndex || pair.isPart()))
         manifold = storedManifold(pair, contact);
     if (manifold.count == 0 || manifold.separation > reach)
         return std::nullopt;

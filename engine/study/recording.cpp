@@ -9,7 +9,7 @@ Recording::Recording(const Level& level, const Run& run, const RecordingPlan& pl
     : recorder_(level, plan.tables, plan.selection, plan.sampling), fileLock_(fileLock) {
     Hdf5Contents contents;
     if (std::ranges::count(files, FileFormat::Hdf5, formatOf) > 0)
-        contents = {levelJson(level), namedFiles(level), plan.sampling.sampleCount(run.model().clock)};
+        contents = {storedLevelJson(level), namedFiles(level), plan.sampling.sampleCount(run.model().clock)};
     const Sample& example = recorder_.sampleOf(run.model(), run.state());
     recorder_.writeTo(this);
     const auto lock = lockFiles();

@@ -54,7 +54,7 @@ Replay loadReplay(const std::filesystem::path& file, Diagnostics& diagnostics) {
         throw errorIn(file.string(), "expected the file of a single run, which has /bodies and /energy");
 
     // If one of its joints cannot be built, the run was given --keep-going.
-    Level level = parseLevel(made->level, (file / "level").string(), {}, diagnostics, made->levelFiles, true);
+    Level level = parseStoredLevel(made->level, (file / "level").string(), diagnostics, made->levelFiles);
     Selection selection = selectionIn(*stored, level);
     selection.columns = furtherColumnsIn(*stored);
     return {std::move(level), tables, std::move(selection), secondSampleTime(*stored)};

@@ -155,3 +155,9 @@ def test_a_stored_sweep_with_a_grid_and_trajectories(sim):
         "sweep", STORED / "golden" / "throw.json", *grid, "--trajectories", "--every", 0.5, "-o", "new.h5"
     )
     assert "bodies (12 rows)" in sim.output("diff", "new.h5", stored, "--atol", 1e-9)
+
+
+def test_the_stored_level_with_machines(sim):
+    """The motor feels 1 kg·m² each from the tube, its rotor and the rack, and has 6 N·m to spare."""
+    angle = sim.output(LEVELS / "machines.json", "--measure", "joints.motor.position")
+    assert float(angle) == pytest.approx(1, abs=1e-6)

@@ -123,23 +123,35 @@ Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, const Co
     return manifold;
 }
 
-void listFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQuery& query,
-                std::vector<FacingPieces>& found) {
-    const PieceContact contact = contactOf(a, b, query, Purpose::Listing);
+/// Calls visit(a, b, manifold) for pairs of pieces that need not be divided, and that cover these two.
+template <class Visit>
+void forEachFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQuery& query, Purpose purpose,
+                   const Visit& visit) {
+    const PieceContact contact = contactOf(a, b, query, purpose);
     if (contact.divide == Divide::Neither)
-        return found.push_back({{a.piece(), b.piece()}, contact.manifold.separation});
+        return visit(a, b, contact.manifold);
     const CollisionQuery lesser = forChildren(query, contact.manifold);
     forEachChild(a, b, contact.divide, [&](const PlacedPiece& childA, const PlacedPiece& childB) {
-        listFacing(childA, childB, lesser, found);
+        forEachFacing(childA, childB, lesser, purpose, visit);
     });
 }
 
-void listInOrder(const ShapePart& partA, const ShapePart& partB, const CollisionQuery& query,
-                 std::vector<FacingPieces>& found) {
+/// The same for two shapes in either order, with visit(PiecePair, manifold).
+template <class Visit>
+void forEachFacing(const ShapePart& partA, const ShapePart& partB, const CollisionQuery& query,
+                   Purpose purpose, const Visit& visit) {
     PlacedPiece a(partA);
     PlacedPiece b(partB);
     faceEachOther(a, b, query);
-    listFacing(a, b, query, found);
+    if (areInOrder(partA.shape, partB.shape))
+        return forEachFacing(a, b, query, purpose,
+                             [&](const auto& ofA, const auto& ofB, const Manifold& manifold) {
+                                 visit({ofA.piece(), ofB.piece()}, manifold);
+                             });
+    forEachFacing(b, a, swapped(query), purpose,
+                  [&](const auto& ofB, const auto& ofA, const Manifold& manifold) {
+                      visit({ofA.piece(), ofB.piece()}, swapped(manifold));
+                  });
 }
 
 } // namespace
@@ -153,12 +165,18 @@ Manifold collideParts(const ShapePart& a, const ShapePart& b, const CollisionQue
 
 void findFacingPieces(const ShapePart& a, const ShapePart& b, const CollisionQuery& query,
                       std::vector<FacingPieces>& found) {
-    if (areInOrder(a.shape, b.shape))
-        return listInOrder(a, b, query, found);
-    const std::size_t first = found.size();
-    listInOrder(b, a, swapped(query), found);
-    for (FacingPieces& facing : std::span(found).subspan(first))
-        std::swap(facing.pieces.a, facing.pieces.b);
+    forEachFacing(a, b, query, Purpose::Listing, [&](const PiecePair& pieces, const Manifold& manifold) {
+        found.push_back({pieces, manifold.separation});
+    });
+}
+
+std::vector<Manifold> collideEverywhere(const ShapePart& a, const ShapePart& b, const CollisionQuery& query) {
+    std::vector<Manifold> manifolds;
+    forEachFacing(a, b, query, Purpose::Solving, [&](const PiecePair& /*pieces*/, const Manifold& manifold) {
+        if (manifold.count > 0)
+            manifolds.push_back(manifold);
+    });
+    return manifolds;
 }
 
 } // namespace ferretsim

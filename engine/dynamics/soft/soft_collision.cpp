@@ -1,6 +1,6 @@
 #include "dynamics/soft/soft_collision.hpp"
 
-#include "collision/manifold.hpp"
+#include "collision/pieces.hpp"
 #include "dynamics/soft/faces.hpp"
 #include "dynamics/soft/soft_shape.hpp"
 #include "geometry/mesh.hpp"
@@ -40,8 +40,9 @@ public:
     }
 
 private:
-    /// Calls found(manifold) for the obstacle, or each of its triangles, that is near a shape within `radius`
-    /// of its origin. The shape moves as that particle does, and is `padding` thicker than it is drawn.
+    /// Calls found(manifold) for the obstacle, or each of its triangles or pieces, that is near a shape
+    /// within `radius` of its origin. The shape moves as that particle does, and is `padding` thicker than it
+    /// is drawn.
     template <class Found>
     void collideShape(const Shape& shape, const Pose& pose, double radius, double padding, Index particle,
                       const Found& found) const {
@@ -55,6 +56,11 @@ private:
             if (manifold.count > 0 && manifold.separation <= query.margin)
                 found(manifold);
         };
+        if (hasPieces(collider_.shape)) {
+            for (const Manifold& manifold : collideEverywhere({shape, pose}, {collider_.shape, pose_}, query))
+                found(manifold);
+            return;
+        }
         const Mesh* mesh = std::get_if<Mesh>(&collider_.shape);
         if (mesh == nullptr)
             return collideWith(collider_.shape);
@@ -68,7 +74,7 @@ private:
         if (!overlap(near_, {centre, centre}))
             return;
         collideShape(Sphere{skin_}, {centre, {}}, skin_, 0, i, [&](const Manifold& manifold) {
-            if (!std::holds_alternative<Mesh>(collider_.shape))
+            if (!std::holds_alternative<Mesh>(collider_.shape) && !hasPieces(collider_.shape))
                 normals_[i] = manifold.normal;
             add({1, {i, 0, 0}, {1, 0, 0}}, manifold.normal, manifold.points[0]);
         });

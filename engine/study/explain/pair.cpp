@@ -60,7 +60,7 @@ public:
             all += fmt::format("\nanisotropy = {} times the grip across the world's {}\n",
                                figureText(surface.gripAcross), figureText(surface.gripAxis)) +
                    scopeLines("anisotropy");
-        return all + zoneLines() + timelineLines();
+        return all + complianceText() + zoneLines() + timelineLines();
     }
 
 private:
@@ -154,6 +154,31 @@ private:
         if (used.staticFriction > value && coefficient.key == "friction")
             overrideBy(used.staticFriction, "raised to the kinetic friction", "");
         return lines + workingLine(figureText(used.*coefficient.ofPair), meaning, origin);
+    }
+
+    [[nodiscard]] std::string complianceText() const {
+        const PairCoefficients used =
+            model_.pairs.between(a_.collider->material, b_.collider->material, bothDynamic_);
+        if (used.stiffness == infinity)
+            return "";
+        const auto account = [&](std::string_view key, double value, double Material::*own,
+                                 std::optional<double> PairSpec::*ofEntry) {
+            std::string lines = fmt::format("\n{} = {}\n", key, figureText(value));
+            for (const Stuff* stuff : {&a_, &b_})
+                if (materialOf(*stuff).contactStiffness < infinity)
+                    lines += workingLine(figureText(materialOf(*stuff).*own),
+                                         inQuotes(model_.bodyNames[stuff->collider->body]) + ", of " +
+                                             stuff->title,
+                                         originOfKey(level_, stuff->spec->source, key));
+            return lines + (levelEntry_ != nullptr && levelEntry_->*ofEntry
+                                ? workingLine(figureText(value), "the pair's entry in materialPairs",
+                                              originText(level_, levelEntry_->source.of(key)))
+                                : workingLine(figureText(value), "of the materials that give, in series"));
+        };
+        return account("contactStiffness", used.stiffness, &Material::contactStiffness,
+                       &PairSpec::contactStiffness) +
+               workingLine("", "the contact gives, so restitution plays no part") +
+               account("contactDamping", used.damping, &Material::contactDamping, &PairSpec::contactDamping);
     }
 
     [[nodiscard]] std::string thresholdLine(const Coefficient& coefficient) const {

@@ -186,8 +186,7 @@ std::string runData(OutputReader& file, const std::string& label, std::size_t ru
         return reader.read(label, nullptr);
     }
     Diagnostics warnings;
-    const Model model =
-        compile(parseLevel(made->level, label + "/level", {}, warnings, made->levelFiles, true));
+    const Model model = compile(parseStoredLevel(made->level, label + "/level", warnings, made->levelFiles));
     return reader.read(label, &model);
 }
 

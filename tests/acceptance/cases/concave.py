@@ -64,7 +64,7 @@ def every_shape_lies_in_a_cup(sim, pick):
     for cup in both(CUP):
         for name, (shape, height) in things.items():
             start = {"rotation": turn(X, pi / 2 if name == "capsule" else pick(0, 0.3)), "velocity": [pick(0.1, 0.3), 0, pick(0, 0.2)]}
-            scene = level(ground(), moving("cup", cup, ZERO, mass=5), moving("thing", shape, [0, 0.08, 0], **start))
+            scene = level(ground(), moving("cup", cup, ZERO, mass=5), moving("thing", shape, [0, 0.08, 0], **start), friction_=0.1)
             end = sim.run(scene, 2, "--final").last("thing")
             yield near(f"a {name} in a {cup['type']}", end.y, 0.01 + height, 1e-4)
             yield holds("it is inside the wall", hypot(end.x, end.z) < 0.036)
