@@ -1,5 +1,20 @@
-target_sources(ferretsim_engine PRIVATE bounds.cpp bounds_tree.cpp hull.cpp mesh.cpp ray.cpp)
-target_sources(ferretsim_engine PRIVATE closed_surface.cpp containment.cpp lathe.cpp solid.cpp)
+target_sources(
+  ferretsim_engine
+  PRIVATE bounds.cpp
+          bounds_tree.cpp
+          closed_surface.cpp
+          containment.cpp
+          displacement.cpp
+          facets.cpp
+          flow_shape.cpp
+          hull.cpp
+          lathe.cpp
+          mesh.cpp
+          nearest_point.cpp
+          outside.cpp
+          ray.cpp
+          silhouette.cpp
+          solid.cpp)
 
 # The static library, because each shared one adds to the time that the program takes to start.
 find_path(QHULL_INCLUDE_DIR libqhull_r/libqhull_r.h REQUIRED)
