@@ -32,6 +32,26 @@ double motorGain(const State& state, const Joint& joint, Index index, bool turns
     return max(wanted - length(rateOf(joint.bodyA) - rateOf(joint.bodyB)), 0);
 }
 
+/// m; about the farthest that buoyancy and the flow could take a dynamic body off its course.
+double strayInFluids(const Model& model, const State& state, Index index, double seconds) {
+    const FluidBody& body = model.fluidBodies[index];
+    const double mass = model.bodies[index].mass;
+    const double gravity = length(state.settings.gravity);
+    double most = 0;
+    for (std::size_t i = 0; i < model.fluids.size(); ++i) {
+        const Fluid& fluid = model.fluids[i];
+        const double displaced = fluid.density * body.volume;
+        const double speed = length(state.settings.currents[i] - state.bodies[index].velocity);
+        // It carries half a ball's added mass, say, and shows at most half its surface.
+        const double mobility = 1 / (mass + displaced / 4);
+        const double rate =
+            (fluid.density * body.surface / 4 * speed + fluid.viscosity * body.stokesDrag) * mobility;
+        most = max(most, (gravity * displaced * mobility * seconds / 2 + speed * min(rate * seconds / 2, 1)) *
+                             seconds);
+    }
+    return most;
+}
+
 } // namespace
 
 Reach reachOf(const Model& model, const State& state, Index index, double seconds) {
@@ -57,16 +77,19 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
                               scaled(body.response.inverseMass, settings.force));
         spin += length(settings.torque) * largest(body.response.inverseInertia) * seconds / 2;
     }
+    const double carried = body.motion == Motion::Dynamic && !model.fluids.empty()
+                               ? strayInFluids(model, state, index, seconds)
+                               : 0;
     if (const SoftBody* soft = model.softBodyAt(index)) {
         // A particle may be flung faster than any is moving now.
         reach.stray = (2 * topSpeedOf(*soft, state) + acceleration * seconds) * seconds +
-                      largest(soft->mesh.spacing) / 4;
+                      largest(soft->mesh.spacing) / 4 + carried;
         reach.total = reach.stray;
         reach.changed = true;
         return reach;
     }
     reach.sweep = now.velocity * seconds;
-    reach.stray = acceleration * seconds * seconds / 2;
+    reach.stray = acceleration * seconds * seconds / 2 + carried;
     if (std::isfinite(body.turningRadius))
         reach.stray += min(spin * seconds, 2) * body.turningRadius;
     else

@@ -12,6 +12,7 @@ target_sources(
   PRIVATE load.cpp
           check/check.cpp
           check/check_bodies.cpp
+          check/check_fluids.cpp
           check/check_joints.cpp
           check/check_materials.cpp
           check/check_names.cpp
@@ -31,6 +32,7 @@ target_sources(
           keys/reference.cpp
           keys/slot.cpp
           spec/body_names.cpp
+          spec/fluid_spec.cpp
           spec/joint_spec.cpp
           spec/level.cpp
           spec/materials.cpp
@@ -52,6 +54,7 @@ target_sources(
           text/stl_file.cpp
           types/basic_types.cpp
           types/body_types.cpp
+          types/fluid_types.cpp
           types/golden_types.cpp
           types/joint_types.cpp
           types/list_types.cpp
@@ -60,8 +63,7 @@ target_sources(
           types/shape_types.cpp
           types/soft_types.cpp
           types/timeline_types.cpp
-          types/value_type.cpp
-          types/wind_list.cpp)
+          types/value_type.cpp)
 
 find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -10,6 +10,7 @@ inline constexpr std::size_t mostParticles = 1'000'000;
 inline constexpr std::size_t mostShapes = 5'000'000;
 inline constexpr std::size_t mostTriangles = 5'000'000;
 inline constexpr std::size_t mostProfilePoints = 2'000;
+inline constexpr std::size_t mostFluids = 256;
 inline constexpr std::size_t mostLevelBytes = std::size_t{512} << 20;
 inline constexpr double mostSteps = 1e9;
 

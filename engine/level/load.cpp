@@ -54,6 +54,7 @@ void giveDefaultNames(Level& level) {
     nameTheUnnamed(level.markers, "marker");
     nameTheUnnamed(level.joints, "joint");
     nameTheUnnamed(level.wind, "wind");
+    nameUnnamedFluids(level.fluids);
     if (level.sound) {
         nameTheUnnamed(level.sound->emitters, "emitter");
         nameTheUnnamed(level.sound->listeners, "listener");

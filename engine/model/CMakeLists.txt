@@ -6,6 +6,7 @@ target_sources(
     compile_joints.cpp
     compile_regions.cpp
     compile_soft.cpp
+    fluids.cpp
     layers.cpp
     names.cpp
     order.cpp

@@ -77,6 +77,13 @@ struct ChangeApplier {
         settings.winds[action.wind] = action.settings;
         return {}; // the wind's own keys say which bodies feel it
     }
+    Affected operator()(const SetCurrent& action) const {
+        settings.currents[action.fluid] = action.velocity;
+        return {}; // only the laws know which bodies are in the fluid
+    }
+    Affected operator()(const Explosion& /*action*/) const {
+        return {}; // it moves particles too, so the simulation sets it off
+    }
     Affected operator()(const SetJoint& action) const {
         settings.joints[action.joint] = action.settings;
         return {.joint = action.joint};

@@ -159,6 +159,7 @@ void compile(const Level& level, Model& model) {
     placeSoftBodies(level, softMaterials, model);
     listPlanes(model);
     materials.fill(model.pairs);
+    compileFluids(level, model);
     compileScenario(level, model);
 }
 

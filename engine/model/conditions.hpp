@@ -45,6 +45,7 @@ struct Settings {
     std::vector<FrictionScope> zoneFriction; ///< one for each of Model::zones
     std::vector<BodySettings> bodies;
     std::vector<WindSettings> winds; ///< in the level's order
+    std::vector<Vec3> currents;      ///< m/s; one for each of Model::fluids
     std::vector<JointSettings> joints;
 };
 

@@ -4,6 +4,7 @@
 #include "geometry/bounds.hpp"
 #include "model/change.hpp"
 #include "model/conditions.hpp"
+#include "model/fluids.hpp"
 #include "model/layers.hpp"
 #include "model/pair_table.hpp"
 #include "model/soft_body.hpp"
@@ -140,6 +141,9 @@ struct Model {
     std::vector<SoftBody> softBodies; ///< in the level's order
     std::vector<std::string> particleNames; ///< "0", "1" and on, enough for any of them
     std::vector<WindScope> windScopes;      ///< each wind's first, and then those that the timeline gives
+    std::vector<Fluid> fluids;              ///< in the level's order
+    std::vector<FluidBody> fluidBodies;     ///< if there are any fluids: one for each dynamic body
+    std::vector<Immersible> immersibles;
     Sound sound;
     std::vector<Change> timeline; ///< by time, and then as listed
     PairTable pairs;

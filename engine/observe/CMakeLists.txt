@@ -5,6 +5,7 @@ target_sources(
           contacts_table.cpp
           energy_table.cpp
           events_table.cpp
+          fluid_table.cpp
           joint_selection.cpp
           joints_table.cpp
           listed_touches.cpp

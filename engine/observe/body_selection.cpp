@@ -171,4 +171,9 @@ std::vector<PathStep> parseBodyList(const Level& level, std::string_view text) {
     return names;
 }
 
+std::vector<Index> selectedSolids(const Level& level, const Selection& selection) {
+    const bool named = !selection.keys.empty() && !selectedMarkers(level, selection).empty();
+    return named ? bodiesNamed(level, selection.keys[0]) : selectedBodies(level, selection);
+}
+
 } // namespace ferretsim

@@ -38,4 +38,8 @@ std::vector<Index> selectedMarkers(const Level& level, const Selection& selectio
 /// Splits "a,b*" at its commas, unless a body or a marker has that very name.
 std::vector<PathStep> parseBodyList(const Level& level, std::string_view text);
 
+/// The same as selectedBodies, for a table that no marker is in. A measure that names only markers is
+/// refused.
+std::vector<Index> selectedSolids(const Level& level, const Selection& selection);
+
 } // namespace ferretsim

@@ -18,8 +18,8 @@ std::vector<std::size_t> furtherColumns(const TableLayout& layout, const Selecti
 }
 
 std::vector<const Table*> allTables() {
-    return {&bodiesTable(),   &jointsTable(), &energyTable(),    &eventsTable(),
-            &contactsTable(), &windTable(),   &particlesTable(), &soundTable()};
+    return {&bodiesTable(), &jointsTable(), &energyTable(),    &eventsTable(), &contactsTable(),
+            &windTable(),   &fluidTable(),  &particlesTable(), &soundTable()};
 }
 
 std::vector<const Table*> standardTables() {

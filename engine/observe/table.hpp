@@ -47,6 +47,7 @@ const Table& jointsTable();
 const Table& energyTable();
 const Table& contactsTable();
 const Table& windTable();
+const Table& fluidTable();
 const Table& eventsTable();
 const Table& particlesTable();
 const Table& soundTable();

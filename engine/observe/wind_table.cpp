@@ -8,7 +8,7 @@
 namespace ferretsim {
 namespace {
 
-/// What its particles are given when there is no gravity, less their damping.
+/// What its particles are given when there is no gravity and no fluid, less their damping.
 WindLoad windLoadOnSoft(const Island& weightless, const SoftBody& soft, const State& state) {
     const std::span<const Particle> particles = particlesOf(soft, state);
     std::vector<ParticleLoad> loads;
@@ -30,6 +30,7 @@ void addWindLoads(const Model& model, const State& state, std::span<const Index>
         air.time = state.time;
         air.settings = state.settings;
         air.settings.gravity = {};
+        air.settings.currents.clear();
     }
     Island weightless;
     weightless.model = &model;
@@ -45,10 +46,7 @@ void addWindLoads(const Model& model, const State& state, std::span<const Index>
 }
 
 RowReader selectWind(const Level& level, const Selection& selection) {
-    const bool named = !selection.keys.empty() && !selectedMarkers(level, selection).empty();
-    // No wind pushes a marker, so a measure that names only markers is refused.
-    std::vector<Index> ranks =
-        named ? bodiesNamed(level, selection.keys[0]) : selectedBodies(level, selection);
+    std::vector<Index> ranks = selectedSolids(level, selection);
     const bool several = ranks.size() > 1;
     return {[ranks = std::move(ranks)](const Snapshot& now, Rows& rows) {
                 addWindLoads(now.model, now.state, ranks, rows);

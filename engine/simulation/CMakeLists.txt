@@ -1,6 +1,7 @@
 target_sources(
   ferretsim_engine
-  PRIVATE capped_wind.cpp
+  PRIVATE blows.cpp
+          capped_wind.cpp
           closed_form_steps.cpp
           events/event_finder.cpp
           events/touch_events.cpp

@@ -2,7 +2,9 @@
 
 #include "collision/disturb.hpp"
 #include "dynamics/constraints/joint_reading.hpp"
+#include "laws/immersion.hpp"
 #include "laws/wind.hpp"
+#include "simulation/blows.hpp"
 #include "simulation/moment.hpp"
 #include "simulation/touches.hpp"
 #include "state/joint_building.hpp"
@@ -72,6 +74,46 @@ void noteRotorsBefore(const Model& model, State& state, std::span<const Index> s
     }
 }
 
+/// Adds the sleeping bodies that are in a fluid whose velocity is not what it was.
+void addStirred(const Model& model, const State& state, std::span<const Vec3> before,
+                std::vector<Index>& bodies) {
+    if (std::ranges::equal(before, state.settings.currents))
+        return;
+    for (Index body = 0; body < model.dynamicCount; ++body) {
+        if (!state.activity[body].asleep)
+            continue;
+        const std::vector<double> shares = immersionOf(model, state, body).shares;
+        for (std::size_t fluid = 0; fluid < shares.size(); ++fluid)
+            if (shares[fluid] > 0 && before[fluid] != state.settings.currents[fluid])
+                bodies.push_back(body);
+    }
+}
+
+/// Adds the bodies that it reaches.
+void explode(const Explosion& explosion, const Model& model, State& state, std::vector<Index>& bodies) {
+    const std::vector<Blow> blows = blowsOf(explosion, model, state);
+    std::vector<Index> struck = blastSoftBodies(explosion, model, state);
+    for (const Blow& blow : blows)
+        struck.push_back(blow.body);
+    noteRotorsBefore(model, state, struck);
+    for (const Blow& blow : blows)
+        deliver(model, state, blow);
+    bodies.insert(bodies.end(), struck.begin(), struck.end());
+}
+
+/// The model alone does not know how much fluid an impulse has to move.
+Affected applyWithFluids(const Change& change, const Model& model, State& state) {
+    const auto* blow = std::get_if<Impulse>(&change.action);
+    if (blow == nullptr || model.fluids.empty())
+        return applyChange(change, model, state.settings, state.bodies);
+    for (const Index body : change.bodies) {
+        const Vec3 arm = blow->point.value_or(state.bodies[body].position) - state.bodies[body].position;
+        if (body < model.dynamicCount && state.settings.bodies[body].enabled)
+            deliver(model, state, {body, blow->impulse, cross(arm, blow->impulse)});
+    }
+    return {.bodies = change.bodies};
+}
+
 /// Returns the bodies that they affect, some perhaps more than once.
 std::vector<Index> applyDueEntries(const Model& model, State& state) {
     std::vector<Index> bodies;
@@ -80,7 +122,9 @@ std::vector<Index> applyDueEntries(const Model& model, State& state) {
         const Change& change = model.timeline[state.changesMade];
         if (std::holds_alternative<Impulse>(change.action))
             noteRotorsBefore(model, state, change.bodies);
-        const Affected affected = applyChange(change, model, state.settings, state.bodies);
+        if (const auto* explosion = std::get_if<Explosion>(&change.action))
+            explode(*explosion, model, state, bodies);
+        const Affected affected = applyWithFluids(change, model, state);
         everything = everything || affected.everything;
         bodies.insert(bodies.end(), affected.bodies.begin(), affected.bodies.end());
         if (affected.joint != noIndex) {
@@ -96,13 +140,19 @@ std::vector<Index> applyDueEntries(const Model& model, State& state) {
     return bodies;
 }
 
-/// `windBefore` is from wakingLoads, just before this moment.
-void changeFrom(const Model& model, State& state, std::span<const WindLoad> windBefore) {
+/// The air and the water just before this moment.
+struct Weather {
+    std::vector<WindLoad> wind; ///< from wakingLoads
+    std::vector<Vec3> currents;
+};
+
+void changeFrom(const Model& model, State& state, const Weather& before) {
     std::vector<Index> bodies = applyDueEntries(model, state);
+    addStirred(model, state, before.currents, bodies);
     pinWindTimes(state, slackOf(model));
     const std::vector<WindLoad> wind = wakingLoads(model, state, state.time);
     for (Index body = 0; body < countOf(wind); ++body)
-        if (wind[body].force != windBefore[body].force || wind[body].torque != windBefore[body].torque)
+        if (wind[body].force != before.wind[body].force || wind[body].torque != before.wind[body].torque)
             bodies.push_back(body);
     if (bodies.empty())
         return;
@@ -129,11 +179,13 @@ double nextChangeTime(const Model& model, const State& state) {
 
 void makeDueChanges(const Model& model, State& state) {
     pinWindTimes(state, slackOf(model));
-    changeFrom(model, state, wakingLoads(model, state, state.time - slackOf(model)));
+    changeFrom(model, state,
+               {wakingLoads(model, state, state.time - slackOf(model)), state.settings.currents});
 }
 
 void makeFirstChanges(const Model& model, State& state) {
-    const std::vector<WindLoad> calm(state.settings.winds.empty() ? 0 : model.dynamicCount);
+    const Weather calm{std::vector<WindLoad>(state.settings.winds.empty() ? 0 : model.dynamicCount),
+                       std::vector<Vec3>(model.fluids.size())};
     if (!entryIsDue(model, state) || std::ranges::none_of(state.activity, &Activity::asleep)) {
         changeFrom(model, state, calm);
         return;

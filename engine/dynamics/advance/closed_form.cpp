@@ -181,7 +181,7 @@ std::optional<ClosedForm> closedFormOf(const Island& island, double time) {
     const State& state = *island.state;
     const Index body = island.bodies.front();
     if (!meetsOnlyGround(island) || !isOneSolid(model, model.bodies[body]) ||
-        !hasPlainLoads(model, state, body) || isInWind(island, body))
+        !hasPlainLoads(model, state, body) || isInFlow(island, body))
         return std::nullopt;
     const Vec3 load = steadyLoadOn(model, state.settings, body).acceleration;
     for (const Index index : island.pairs)

@@ -182,6 +182,8 @@ double ExactDriver::longestPart() {
         longest = min(longest, min(longestForJoints(system_, substep_), bendSeconds_));
     if (!system_.contacts.pads.empty())
         longest = min(longest, longestForPads(system_, substep_));
+    if (!system_.island().model->fluids.empty())
+        longest = min(longest, system_.nodes.longestInFluids(substep_));
     return soft_.empty() ? longest : min(longest, soft_.longestPart(substep_));
 }
 

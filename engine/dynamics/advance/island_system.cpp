@@ -16,8 +16,8 @@ void IslandSystem::load(const Island& island, double substep, double mostIterati
     const std::size_t rows = island.pairs.size() * (contactPoints + 3) + joints.rowCount();
     problem_.reserve(island.pairs.size() + island.joints.size(), rows, 2 * rows);
     problem_.masses.clear();
-    for (const Index body : island.bodies)
-        problem_.masses.push_back(island.model->bodies[body].mass);
+    for (Index node = 0; node < nodes.dynamicCount(); ++node)
+        problem_.masses.push_back(nodes.massOf(node));
     for (const Pad& pad : contacts.pads)
         problem_.masses.push_back(problem_.masses[pad.node]);
     problem_.weigh();

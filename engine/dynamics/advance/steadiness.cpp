@@ -24,8 +24,7 @@ bool mayBeSteady(const Island& island) {
     const auto isSteady = [&](Index index) {
         const Body& body = model.bodies[index];
         const double spin = lengthSquared(state.bodies[index].angularVelocity);
-        return hasPlainLoads(model, state, index) &&
-               (state.settings.winds.empty() || !isInWind(island, index)) &&
+        return hasPlainLoads(model, state, index) && !isInFlow(island, index) &&
                (spin < square(still) || turnsExactly(body.response)) &&
                (island.pairs.empty() || spin * square(body.turningRadius) < square(still));
     };

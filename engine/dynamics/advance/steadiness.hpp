@@ -5,7 +5,7 @@
 
 namespace ferretsim {
 
-/// Whether it has no damping and no torque, which leaves the wind as the only load that can vary.
+/// Whether it has no damping and no torque, which leaves wind and fluids as the only loads that can vary.
 bool hasPlainLoads(const Model& model, const State& state, Index body);
 
 /// Whether an interval may hold nothing but constant accelerations, provided that the contacts' forces do not

@@ -25,6 +25,17 @@ bool motorCatchesUp(IslandSystem& system, const Kick& kick) {
     });
 }
 
+/// s; zero unless the island is one body that floats free. The damping by its waves is known only roughly, so
+/// nothing is gained by following it as closely as a vibration that would go on for ever.
+double longestAfloat(const IslandSystem& system) {
+    constexpr double longestBob = 0.15; // radians, with which its period is right within 0.1%
+    const Node& node = system.nodes[0];
+    if (node.mass.wet == nullptr || !system.island().pairs.empty() || !system.joints.empty() ||
+        !node.mass.wet->bath.isAtSurface())
+        return 0;
+    return longestBob / sqrt(node.mass.wet->bath.swingSquared(stacked(node.velocity)));
+}
+
 } // namespace
 
 void Stride::load(const Island& island, double substep) {
@@ -62,8 +73,9 @@ void Stride::follow(IslandSystem& system, double kickSeconds, double surprise, d
     if (sinceLast == 0 || system.island().hasSoftBodies)
         return;
     const double longest = squared > 0 ? sqrt(allowance(system.nodes) * sinceLast / sqrt(squared)) : infinity;
-    seconds_ = std::clamp(min(longest, strideSettings.longestTumble / sqrt(tumbling)), substep_,
-                          substep_ * strideSettings.mostSubsteps);
+    seconds_ =
+        std::clamp(max(min(longest, strideSettings.longestTumble / sqrt(tumbling)), longestAfloat(system)),
+                   substep_, substep_ * strideSettings.mostSubsteps);
 }
 
 // An acceleration that is about to end would be spread over the whole part.

@@ -45,7 +45,7 @@ bool onlyLocks(const Island& island, Index joint) {
 bool movesFreely(const Island& island, Index body) {
     const MassAndDrag<double>& response = island.model->bodies[body].response;
     return smallest(response.inverseMass) > 0 && smallest(response.freeRotation) > 0 &&
-           (island.state->settings.winds.empty() || !isInWind(island, body));
+           !isInFlow(island, body);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "dynamics/islands/leash.hpp"
 #include "dynamics/nodes/loads.hpp"
 #include "dynamics/rows/problem.hpp"
+#include "laws/bath.hpp"
 
 namespace ferretsim {
 
@@ -30,11 +31,51 @@ private:
     }
 };
 
+/// A body in a fluid, with what it carries along. Its root is that of WetMobility's two factors.
+struct WetMass {
+    Bath bath;
+    MassRoot sliding; ///< the angular part of this is the root of the linear mobility
+    MassRoot turning;
+
+    void findRoots() {
+        sliding = MassRoot::of({{}, bath.mobility().linear});
+        turning = MassRoot::of({{}, bath.mobility().angular});
+    }
+
+    [[nodiscard, gnu::noinline]] Spatial jacobian(const Vec3& force, const Vec3& torque) const {
+        return Spatial::of(sliding.jacobian({}, force).angular(),
+                           turning.jacobian({}, bath.mobility().turningPart(force, torque)).angular());
+    }
+
+    [[nodiscard]] Twist<double> velocity(const Spatial& change) const {
+        const Vec3 spin = turning.velocity(change).angular;
+        return {sliding.velocity(Spatial::of({}, change.linear())).angular - bath.mobility().recoil * spin,
+                spin};
+    }
+};
+
+/// M⁻¹ of a node in world axes, with its locks.
+struct NodeMass {
+    Vec3 linear;
+    Sym3 angular;
+    const WetMass* wet =
+        nullptr; ///< if it is in a fluid. The two above are then only the diagonal of the whole.
+
+    FERRETSIM_INLINE Twist<double> operator*(const Wrench<double>& wrench) const {
+        if (wet != nullptr) [[unlikely]]
+            return wetResponse(wrench);
+        return {scaled(linear, wrench.linear), angular * wrench.angular};
+    }
+
+private:
+    [[nodiscard]] Twist<double> wetResponse(const Wrench<double>& wrench) const;
+};
+
 /// A body while the exact driver advances it.
 struct Node {
     Pose pose;
     Twist<double> velocity;
-    InverseMass<double> mass;
+    NodeMass mass;
 
     MassRoot root{};                  ///< unless it is in a tree,
     Vec3 offset{};                    ///< and then this is its centre of mass from the tree's origin
@@ -47,7 +88,7 @@ struct Node {
     Vec3 nextSpin{};                  ///< and its angular velocity there
 
     const MassAndDrag<double>* response = nullptr; ///< null for the node at rest
-    SteadyLoad<double> load{};
+    SteadyLoad<double> load{};                     ///< in a fluid, the acceleration has its buoyancy too
     Leash<double> leash{};
     Vec3 swingStiffness{};    ///< N·m/rad about each principal axis, from the pull of its joints
     Vec3 ownAxis{};           ///< of revolution, as in Body,
@@ -67,13 +108,13 @@ struct Node {
     [[nodiscard]] FERRETSIM_INLINE Term termOf(const Wrench<double>& unit) const {
         if (inTree)
             return {Spatial::of(unit.linear, unit.angular + cross(offset, unit.linear)), mobilityFor(unit)};
-        const Spatial jacobian = root.jacobian(unit.linear, unit.angular);
+        const Spatial jacobian = mass.wet != nullptr ? mass.wet->jacobian(unit.linear, unit.angular)
+                                                     : root.jacobian(unit.linear, unit.angular);
         return {jacobian, dot(jacobian, jacobian)};
     }
 
     [[nodiscard]] FERRETSIM_INLINE double mobilityFor(const Wrench<double>& unit) const {
-        return dot(unit.linear, scaled(mass.linear, unit.linear)) +
-               dot(unit.angular, mass.angular * unit.angular);
+        return dot(unit, mass * unit);
     }
 
     /// m/s; the most that turning brings its surface on by. A wheel's own spin leaves that where it is.
@@ -81,10 +122,15 @@ struct Node {
         return turningRadius > 0 ? length(across(velocity.angular, axis)) * turningRadius : 0;
     }
 
+    void takeOwnMass() {
+        const InverseMass<double> own = inverseMassOf(*response, pose.rotation);
+        mass = {own.linear, own.angular};
+    }
+
     /// For when its rotation has changed.
     void followRotation() {
         if (!isIsotropic)
-            mass = inverseMassOf(*response, pose.rotation);
+            takeOwnMass();
         if (ownAxis != Vec3{})
             axis = rotate(pose.rotation, ownAxis);
     }

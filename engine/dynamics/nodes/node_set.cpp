@@ -33,6 +33,10 @@ MassRoot MassRoot::of(const InverseMass<double>& mass) {
     return root;
 }
 
+Twist<double> NodeMass::wetResponse(const Wrench<double>& wrench) const {
+    return unstacked(wet->bath.mobility() * stacked(wrench));
+}
+
 void NodeSet::load(const Island& island) {
     island_ = &island;
     dynamicCount_ = countOf(island.bodies);
@@ -59,6 +63,66 @@ void NodeSet::load(const Island& island) {
         include(island.state->pairs[pair].bodyB);
     for (const Index pair : island.pairs)
         include(island.state->pairs[pair].bodyB);
+    hasBaths_ = !island.model->fluids.empty();
+    if (!hasBaths_)
+        return;
+    baths_.resize(std::max<std::size_t>(baths_.size(), dynamicCount()));
+    for (Index index = 0; index < dynamicCount(); ++index)
+        baths_[index].bath.hold(*island.model, island.state->settings, island.bodies[index]);
+    bathe(false);
+}
+
+void NodeSet::bathe(bool afterDrift) {
+    for (Index index = 0; index < dynamicCount(); ++index) {
+        const Index body = island_->bodies[index];
+        if (island_->model->bodies[body].soft != noIndex)
+            continue;
+        Node& node = nodes_[index];
+        Bath& bath = baths_[index].bath;
+        if (afterDrift)
+            node.velocity += unstacked(bath.moveTo(node.kinematics()));
+        else
+            bath.place(node.kinematics());
+        if (bath.isWet()) {
+            node.mass = {diagonalOf(bath.mobility().linear), bath.mobility().angular, &baths_[index]};
+            node.load.acceleration = linearPart(bath.restingAcceleration());
+        } else {
+            node.takeOwnMass();
+            node.load = steadyLoadOn(*island_->model, island_->state->settings, body);
+        }
+    }
+}
+
+Twist<double> NodeSet::wetAcceleration(const Node& node, double seconds) const {
+    return unstacked(node.mass.wet->bath.meanAcceleration(stacked(node.velocity), stacked(node.reaction),
+                                                          island_->state->time, seconds)) -
+           node.reaction;
+}
+
+double NodeSet::massOf(Index index) const {
+    const double own = island_->model->bodies[island_->bodies[index]].mass;
+    const WetMass* wet = nodes_[index].mass.wet;
+    return wet != nullptr ? own + smallest(diagonalOf(wet->bath.addedMass().linear)) : own;
+}
+
+// A solve does not know of drag. Where that stops a body in much less than a part, the forces of its contacts
+// and joints would take many parts to catch up.
+double NodeSet::longestInFluids(double substep) const {
+    constexpr double longestSwing = 0.25; // radians, with which a period is right within 0.3%
+    constexpr double longestDecay = 2;    // time constants
+    // Of a substep. Only swings need more, since the rest is stable at any length.
+    constexpr double mostParts = 32;
+    const bool isHeld = !island_->pairs.empty() || !island_->joints.empty();
+    double longest = infinity;
+    for (Index index = 0; hasBaths_ && index < dynamicCount(); ++index) {
+        const Bath& bath = baths_[index].bath;
+        const Vec6 velocity = stacked(nodes_[index].velocity);
+        const double swing = longestSwing / sqrt(bath.swingSquared(velocity));
+        const double decay = isHeld ? longestDecay / bath.dragRate(velocity) : infinity;
+        longest = min(longest, min(max(swing, substep / solverSettings.exact.mostParts),
+                                   max(min(bath.secondsToCross(), decay), substep / mostParts)));
+    }
+    return longest;
 }
 
 void NodeSet::add(Index index) {
@@ -69,7 +133,7 @@ void NodeSet::add(Index index) {
     node.pose = poseOf(state.bodies[index]);
     node.velocity = velocityOf(state.bodies[index]);
     node.response = &body.response;
-    node.mass = inverseMassOf(body.response, node.pose.rotation);
+    node.takeOwnMass();
     node.isIsotropic = smallest(body.response.inverseInertia) == largest(body.response.inverseInertia);
     node.turningRadius = min(body.turningRadius, absentGap);
     node.pathLength = state.activity[index].pathLength;
@@ -111,8 +175,8 @@ Index NodeSet::nodeOf(Index body) const {
 Twist<double> NodeSet::draggedAcceleration(Index index, const Twist<double>& steady, double seconds) const {
     const Node& node = nodes_[index];
     if (node.inWind)
-        return blownAcceleration(*island_, island_->bodies[index], node.kinematics(), node.mass,
-                                 steady + node.reaction, seconds) -
+        return blownAcceleration(*island_, island_->bodies[index], node.kinematics(),
+                                 {node.mass.linear, node.mass.angular}, steady + node.reaction, seconds) -
                node.reaction;
     return dampedAcceleration(steady, node.velocity, node.response->linearDamping,
                               node.response->angularDamping, seconds);
@@ -120,6 +184,9 @@ Twist<double> NodeSet::draggedAcceleration(Index index, const Twist<double>& ste
 
 double NodeSet::kineticEnergy(Index index, const Twist<double>& velocity) const {
     const Body& body = island_->model->bodies[island_->bodies[index]];
+    if (const WetMass* wet = nodes_[index].mass.wet)
+        return kineticEnergyOf(body.mass, body.inertia, nodes_[index].pose.rotation, velocity) +
+               dot(velocity, unstacked(wet->bath.addedMass() * stacked(velocity))) / 2;
     if (nodes_[index].isIsotropic)
         return (body.mass * lengthSquared(velocity.linear) +
                 body.inertia.x * lengthSquared(velocity.angular)) /
@@ -142,7 +209,10 @@ void NodeSet::findWobbles() {
         const Vec3& spin = node.velocity.angular;
         const Vec3 own = unrotate(node.pose.rotation, spin);
         const Vec3 momentum = rotate(node.pose.rotation, Vec3{own.x / k.x, own.y / k.y, own.z / k.z});
-        node.wobble = node.mass.angular * cross(momentum, spin);
+        // A drift turns it by its own inertia alone.
+        node.wobble = (node.mass.wet != nullptr ? inverseMassOf(*node.response, node.pose.rotation).angular
+                                                : node.mass.angular) *
+                      cross(momentum, spin);
     }
 }
 
@@ -153,7 +223,10 @@ void NodeSet::describeTo(Problem& problem) {
     for (Index index = 0; index < dynamicCount(); ++index) {
         Node& node = nodes_[index];
         if (!node.inTree) {
-            node.root = MassRoot::of(node.mass);
+            if (node.mass.wet != nullptr)
+                baths_[index].findRoots();
+            else
+                node.root = MassRoot::of({node.mass.linear, node.mass.angular});
             if (!problem.trees.empty())
                 problem.trees.nodes[index].leastInertia = 0;
             continue;
@@ -162,11 +235,17 @@ void NodeSet::describeTo(Problem& problem) {
         const Vec3& moments = body.inertia;
         const Sym3 own = node.isIsotropic ? Sym3{moments.x, moments.y, moments.z}
                                           : fromPrincipal(axesOf(node.pose.rotation), moments);
-        const auto [a, b, c] = SpatialInertia<double>::of(body.mass, own, -node.offset);
+        SpatialInertia<double> inertia = SpatialInertia<double>::of(body.mass, own, -node.offset);
+        if (node.mass.wet != nullptr) {
+            const AddedMass& added = node.mass.wet->bath.addedMass();
+            inertia +=
+                SpatialInertia<double>{added.linear, added.coupling, added.angular}.seenFrom(node.offset);
+        }
+        const auto& [a, b, c] = inertia;
         problem.trees.nodes[index] = {
-            {Spatial::of({a.xx, 0, 0}, {b.x.x, b.y.x, b.z.x}),
-             Spatial::of({0, a.yy, 0}, {b.x.y, b.y.y, b.z.y}),
-             Spatial::of({0, 0, a.zz}, {b.x.z, b.y.z, b.z.z}), Spatial::of(b.x, {c.xx, c.xy, c.xz}),
+            {Spatial::of({a.xx, a.xy, a.xz}, {b.x.x, b.y.x, b.z.x}),
+             Spatial::of({a.xy, a.yy, a.yz}, {b.x.y, b.y.y, b.z.y}),
+             Spatial::of({a.xz, a.yz, a.zz}, {b.x.z, b.y.z, b.z.z}), Spatial::of(b.x, {c.xx, c.xy, c.xz}),
              Spatial::of(b.y, {c.xy, c.yy, c.yz}), Spatial::of(b.z, {c.xz, c.yz, c.zz})},
             min(body.mass, smallest(body.inertia))};
     }
@@ -180,7 +259,8 @@ void NodeSet::takeChanges(Problem& problem) {
         const Spatial change = std::exchange(problem.changes[index], Spatial{});
         const Spatial imbalance = std::exchange(problem.imbalances[index], Spatial{});
         if (!node.inTree) {
-            node.velocity += node.root.velocity(change + imbalance);
+            node.velocity += node.mass.wet != nullptr ? node.mass.wet->velocity(change + imbalance)
+                                                      : node.root.velocity(change + imbalance);
             continue;
         }
         node.velocity += {change.linear() + cross(change.angular(), node.offset), change.angular()};
@@ -232,6 +312,8 @@ void NodeSet::drift(double seconds) {
         if (spin > 0)
             node.followRotation();
     });
+    if (hasBaths_)
+        bathe(true);
 }
 
 void NodeSet::displace(double share) {
@@ -250,6 +332,8 @@ void NodeSet::displace(double share) {
             node.velocity.angular = rotate(turn, node.velocity.angular);
         node.followRotation();
     });
+    if (hasBaths_)
+        bathe(false);
 }
 
 void NodeSet::saveVelocities() {

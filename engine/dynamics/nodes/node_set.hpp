@@ -28,15 +28,23 @@ public:
     [[nodiscard]] std::span<Node> dynamic() { return std::span(nodes_).first(dynamicCount()); }
     [[nodiscard]] std::span<const Node> dynamic() const { return std::span(nodes_).first(dynamicCount()); }
 
-    /// A node's mean acceleration from its loads, damping and wind over the coming `seconds`. The wind
+    /// A node's mean acceleration from its loads, damping, wind and fluids over the coming `seconds`. A flow
     /// follows the motion that its reaction leaves it.
     [[nodiscard]] Twist<double> loadAcceleration(Index index, double seconds) const {
         const Node& node = nodes_[index];
+        if (node.mass.wet != nullptr)
+            return wetAcceleration(node, seconds);
         const Twist<double> steady{node.load.acceleration, node.load.torque == Vec3{}
                                                                ? Vec3{}
                                                                : node.mass.angular * node.load.torque};
         return node.inWind || node.isDamped ? draggedAcceleration(index, steady, seconds) : steady;
     }
+
+    /// kg; with about as much fluid as it carries along.
+    [[nodiscard]] double massOf(Index index) const;
+
+    /// s; the longest part that follows the swings and splashes that fluids cause.
+    [[nodiscard]] double longestInFluids(double substep) const;
 
     /// J; of a node if it had that velocity.
     [[nodiscard]] double kineticEnergy(Index index, const Twist<double>& velocity) const;
@@ -66,12 +74,17 @@ private:
     void add(Index index);
     [[nodiscard]] Twist<double> draggedAcceleration(Index index, const Twist<double>& steady,
                                                     double seconds) const;
+    [[nodiscard]] Twist<double> wetAcceleration(const Node& node, double seconds) const;
+    /// Places the rigid bodies in the fluids anew. After a drift they give up momentum to what they have met.
+    void bathe(bool afterDrift);
     void noteTurning(const Node& node, double spin);
     template <class Visit>
     void forMoving(const Visit& visit);
 
     const Island* island_ = nullptr;
     std::vector<Node> nodes_;
+    std::vector<WetMass> baths_; ///< for each dynamic node, if the level has fluids
+    bool hasBaths_ = false;
     std::vector<Index> kinematicBodies_;
     Index dynamicCount_ = 0;
     double leastSize_ = 0;

@@ -33,7 +33,10 @@ public:
             motions->clear(all, count_);
         masses_.resize(all);
         drags_.resize(count_);
-        anyDrag_ = false;
+        inFluid_ = !island.model->fluids.empty();
+        anyDrag_ = inFluid_;
+        if (inFluid_)
+            baths_.makeRoomFor(island);
         for (Index node = count_; node < all; ++node)
             masses_[node] = {};
         Index node = count_ + 1;
@@ -126,6 +129,13 @@ private:
 
     /// Over the coming kick. Wind acts at the pose that the step began with.
     Twist<float> meanAcceleration(const Island& island, Index node, float seconds, float scale) {
+        if (inFluid_) {
+            const Twist<float> reaction = reactions[node] * (scale / seconds);
+            return converted<float>(baths_.meanAcceleration(
+                       island, node, converted<double>(displacements_[node]),
+                       converted<double>(velocities[node]), converted<double>(reaction), seconds)) -
+                   reaction;
+        }
         const Drag& drag = drags_[node];
         if (!drag.inWind)
             return drag.linearDamping + drag.angularDamping > 0
@@ -212,6 +222,8 @@ private:
                 anyDrag_.store(true, std::memory_order_relaxed);
         }
         scatterAs<float>(eachLane<D>([&](int lane) { return &masses_[group[lane]]; }), mass);
+        for (int lane = 0; inFluid_ && lane < D::width; ++lane)
+            masses_[group[lane]] = {converted<float>(baths_.load(island, group[lane], laneOf(mass, lane)))};
         scatter(eachLane<D>([&](int lane) { return &velocities[group[lane]]; }), velocityOf(bodies));
     }
 
@@ -265,6 +277,8 @@ private:
     Motions<F> displacements_;
     std::vector<Drag> drags_;
     std::atomic<bool> anyDrag_ = false;
+    bool inFluid_ = false;
+    PileBaths baths_;
     std::vector<MassEntry> masses_;
     std::vector<MomentumEntry> momentum_;
 };

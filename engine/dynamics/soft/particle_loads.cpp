@@ -4,6 +4,7 @@
 #include "dynamics/soft/faces.hpp"
 #include "laws/air.hpp"
 #include "laws/exposure.hpp"
+#include "laws/soft_bath.hpp"
 #include "laws/zone.hpp"
 
 namespace ferretsim {
@@ -62,6 +63,51 @@ struct Gust {
     }
 };
 
+/// Joints and contacts push a particle by its own mass. Where they may, it must answer to its other loads by
+/// that too, or forces that balance would not.
+void dropAddedMassWherePushed(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
+                              double seconds, std::span<ParticleBath> baths) {
+    const Model& model = *island.model;
+    const bool isHeldWhole = std::ranges::any_of(island.joints, [&](Index joint) {
+        return model.joints[joint].bodyA == soft.body || model.joints[joint].bodyB == soft.body;
+    });
+    for (const SoftRegion& region : soft.regions)
+        for (const Index held : region.particles)
+            baths[held].addedMass = 0;
+    std::vector<Bounds> obstacles;
+    for (const Index index : island.softPairs)
+        if (const Pair& pair = island.state->pairs[index];
+            (pair.bodyA == soft.body) != (pair.bodyB == soft.body))
+            obstacles.push_back(
+                island.state->proximity.bounds[pair.bodyA == soft.body ? pair.colliderB : pair.colliderA]);
+    const double cell = length(soft.mesh.spacing) + soft.mesh.grid.radius;
+    for (std::size_t i = 0; i < particles.size(); ++i) {
+        const auto& [position, velocity] = particles[i];
+        const Bounds reach = grown(swept({position, position}, velocity * seconds), cell);
+        if (isHeldWhole ||
+            std::ranges::any_of(obstacles, [&](const Bounds& other) { return overlap(reach, other); }))
+            baths[i].addedMass = 0;
+    }
+}
+
+void addFluids(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
+               std::span<ParticleLoad> loads) {
+    const double substep = island.seconds / island.model->clock.substeps;
+    SoftBath whole = bathOf(*island.model, island.state->settings, soft, particles, substep);
+    dropAddedMassWherePushed(island, soft, particles, substep, whole.particles);
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+        const ParticleBath& bath = whole.particles[i];
+        const double mobility = 1 / (soft.mesh.masses[i] + bath.addedMass);
+        const Vec3 resting = loads[i].steady * soft.mesh.masses[i] + bath.buoyancy;
+        // Drag has no slope at rest. This is its slope at the speed that the substep will bring, and keeps a
+        // light particle from passing its terminal speed.
+        const double coming = bath.bluntness * length(resting);
+        const double slope = bath.slope + min(coming * mobility * substep, sqrt(coming));
+        loads[i] = {(resting + bath.drag + particles[i].velocity * slope) * mobility, mobility,
+                    loads[i].drag + slope * mobility};
+    }
+}
+
 } // namespace
 
 bool findParticleLoads(const Island& island, const SoftBody& soft, std::span<const Particle> particles,
@@ -73,6 +119,8 @@ bool findParticleLoads(const Island& island, const SoftBody& soft, std::span<con
     loads.resize(particles.size());
     for (Index i = 0; i < countOf(loads); ++i)
         loads[i] = {steady, 1 / soft.mesh.masses[i], body.response.linearDamping};
+    if (!settings.currents.empty())
+        addFluids(island, soft, particles, loads);
 
     bool capped = false;
     const Exposure exposure{&model, &settings, island.state->time, soft.body, {}, Winds::All};

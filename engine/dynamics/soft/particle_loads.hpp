@@ -1,4 +1,4 @@
-// Gravity, damping and wind on a soft body's particles.
+// Gravity, damping, wind and fluids on a soft body's particles.
 #pragma once
 
 #include "dynamics/islands/island.hpp"
@@ -12,7 +12,7 @@ struct ParticleLoad {
     double drag = 0;     ///< 1/s
 };
 
-/// The wind is made linear about the present velocities, so that the loads can be kept for a substep. They
+/// A flow is made linear about the present velocities, so that the loads can be kept for a substep. They
 /// are the mean over a kick of `seconds`, which keeps any drag from overshooting. Returns whether a default
 /// `maxSpeed` limited any push.
 bool findParticleLoads(const Island& island, const SoftBody& soft, std::span<const Particle> particles,

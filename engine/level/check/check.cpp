@@ -57,6 +57,7 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     const BodyNames bodies(level);
     checkNamesAndLayers(level, bodies, diagnostics);
     checkWinds(level, bodies, diagnostics);
+    checkFluids(level, diagnostics);
     checkSound(level, bodies, diagnostics);
     checkJoints(level, bodies, resolveMarkers(level, bodies, diagnostics), diagnostics);
     resolveTimeline(level, bodies, diagnostics);

@@ -105,5 +105,6 @@ void checkNamesAndLayers(const Level& level, const BodyNames& bodies, Diagnostic
 void checkZones(const Level& level, Diagnostics& diagnostics);
 void checkSound(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkWinds(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
+void checkFluids(const Level& level, Diagnostics& diagnostics);
 
 } // namespace ferretsim

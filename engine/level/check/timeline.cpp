@@ -42,13 +42,15 @@ std::vector<Change> resolveTimeline(const Level& level, const BodyNames& bodies,
         const TimelineEntry& entry = level.timeline[i];
         const std::string path = "timeline[" + std::to_string(i) + ']';
         const ObjectCheck check(level, diagnostics, entry.source, path, "");
-        const int actions = (entry.set ? 1 : 0) + (entry.impulse ? 1 : 0) + (entry.setMotor ? 1 : 0);
+        const auto actions = std::ranges::count(std::array{entry.set.has_value(), bool(entry.impulse),
+                                                           bool(entry.setMotor), bool(entry.explosion)},
+                                                true);
         if (actions > 1)
-            check.error("", R"(expected one of "set", "impulse" and "setMotor", found )" +
-                                std::string(actions == 2 ? "two" : "all") +
+            check.error("", R"(expected one of "set", "impulse", "setMotor" and "explosion", found )" +
+                                std::string(actions == 2 ? "two" : "several") +
                                 "; give each an entry of its own");
         else if (actions == 0 && readCleanly) // or else a refused key may be the cause
-            check.error("", R"(expected "set", "impulse" or "setMotor")");
+            check.error("", R"(expected "set", "impulse", "setMotor" or "explosion")");
 
         if (entry.set)
             for (const Json& member : *entry.set)
@@ -56,6 +58,8 @@ std::vector<Change> resolveTimeline(const Level& level, const BodyNames& bodies,
         if (entry.impulse)
             changes.push_back(impulseAt(entry.time, *entry.impulse, level, bodies,
                                         check.inner(entry.impulse->source, path, "impulse")));
+        if (entry.explosion)
+            changes.push_back({entry.time, *entry.explosion});
         if (entry.setMotor)
             setter.setMotor(entry.time, *entry.setMotor,
                             check.inner(entry.setMotor->source, path, "setMotor"));

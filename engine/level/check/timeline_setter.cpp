@@ -56,13 +56,15 @@ std::string_view changeableKey(const RecordType& record, const Path& path, std::
 TimelineSetter::TimelineSetter(const Level& level, const BodyNames& bodies, std::vector<Change>& changes,
                                Diagnostics& diagnostics)
     : level_(level), bodies_(bodies), changes_(changes), diagnostics_(diagnostics),
-      reach_(level.wind.empty() ? 1 : largestReach(level)), windScopes_(level, bodies, diagnostics) {
+      reach_(level.wind.empty() && level.fluids.empty() ? 1 : largestReach(level)),
+      windScopes_(level, bodies, diagnostics) {
     present_.file = level.file;
     present_.overrides = level.overrides;
     present_.gravity = level.gravity;
     present_.friction = level.friction;
     present_.zones = level.zones;
     present_.wind = level.wind;
+    present_.fluids = level.fluids;
     present_.bodies.resize(1);
     present_.softBodies = level.softBodies;
     present_.joints = level.joints;
@@ -90,9 +92,9 @@ void TimelineSetter::set(double time, const Json& member, std::string shownPath)
 }
 
 void TimelineSetter::setPath(const Path& path) {
-    const std::string_view key =
-        changeableKey(levelType(), path, 0,
-                      {"gravity", "friction", "zones", "wind", "bodies", "softBodies", "joints"}, present_);
+    const std::string_view key = changeableKey(
+        levelType(), path, 0,
+        {"gravity", "friction", "zones", "wind", "fluids", "bodies", "softBodies", "joints"}, present_);
     if (key == "bodies") {
         setBodies(path);
     } else if (key == "softBodies") {
@@ -103,6 +105,8 @@ void TimelineSetter::setPath(const Path& path) {
         setZones(path);
     } else if (key == "wind") {
         setWinds(path);
+    } else if (key == "fluids") {
+        setFluids(path);
     } else if (key == "gravity") {
         assign(path);
         changes_.push_back({time_, SetGravity{present_.gravity}});
@@ -150,6 +154,20 @@ void TimelineSetter::setWinds(const Path& path) {
             change.rescoped = std::make_shared<const WindSpec>(wind);
         }
         changes_.push_back({time_, std::move(change)});
+    }
+}
+
+void TimelineSetter::setFluids(const Path& path) {
+    if (present_.fluids.empty())
+        throw PathMismatch(R"(the level has no fluid to change; add one, as in "fluids": "air")");
+    const bool isLone = path.size() > 1 && fluidListType().leadsToKey(present_.fluids, path[1]);
+    const std::vector<Index> fluids = isLone ? std::vector<Index>{0} : itemsAt(present_.fluids, path);
+    changeableKey(*fluidListType().record(), path, isLone ? 1 : 2, {"velocity"}, present_);
+    assign(path);
+    for (const Index index : fluids) {
+        if (const std::string cause = explainOverflow(present_.fluids[index], reach_); !cause.empty())
+            throw PathMismatch(cause);
+        changes_.push_back({time_, SetCurrent{index, present_.fluids[index].velocity}});
     }
 }
 

@@ -38,6 +38,7 @@ private:
     void setZones(const Path& path);
     void setSoftBodies(const Path& path);
     void setWinds(const Path& path);
+    void setFluids(const Path& path);
     void setJoints(Path path);
     void addJointChange(Index joint);
     [[nodiscard]] std::vector<Index> jointsAt(const PathStep& step) const;

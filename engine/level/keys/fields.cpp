@@ -5,6 +5,7 @@
 
 #include "level/keys/joint_fields.hpp"
 #include "level/types/body_types.hpp"
+#include "level/types/fluid_types.hpp"
 #include "level/types/golden_types.hpp"
 #include "level/types/material_types.hpp"
 #include "level/types/shape_types.hpp"
@@ -206,6 +207,7 @@ constexpr std::array bodyFields = std::array{
     field<&BodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which its velocity dies away."),
     field<&BodySpec::angularDamping>("angularDamping", notNegativeNumber, "1/s", "Rate at which its spin dies away."),
     field<&BodySpec::gravityScale>("gravityScale", anyNumber, "", "Factor on gravity for this body."),
+    field<&BodySpec::dragCoefficient>("dragCoefficient", notNegativeNumber, "", "Its drag in fluids, over ½ρv² × its frontal area.").byDefault("from its shape"),
     field<&BodySpec::surfaceVelocity>("surfaceVelocity", vectorType, "m/s", "Its surface runs like a belt, along the world's axes.").byDefault("[0, 0, 0]"),
     field<&BodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
     field<&BodySpec::layer>("layer", nameType, "", "Its collision layer."),
@@ -238,6 +240,7 @@ constexpr std::array softBodyFields{
     field<&SoftBodySpec::poissonRatio>("poissonRatio", anyNumber, "", "How much it narrows as it is stretched; above -1 and below 0.5."),
     field<&SoftBodySpec::bendStiffness>("bendStiffness", notNegativeNumber, "", "Moment over curvature: N·m² for a rope, N·m for a cloth."),
     field<&SoftBodySpec::linearDamping>("linearDamping", notNegativeNumber, "1/s", "Rate at which each particle's velocity dies away."),
+    field<&SoftBodySpec::dragCoefficient>("dragCoefficient", notNegativeNumber, "", "Its drag in fluids, over ½ρv² × its frontal area.").byDefault("from its shape"),
     field<&SoftBodySpec::position>("position", vectorType, "m", "Where its centre starts."),
     field<&SoftBodySpec::rotation>("rotation", rotationType, "", "How it is turned."),
     field<&SoftBodySpec::velocity>("velocity", vectorType, "m/s", "The starting velocity of every particle."),
@@ -259,7 +262,7 @@ constexpr RecordOf<MarkerSpec> markerRecord{markerFields, {.name = "marker", .ti
 constexpr ListOf<MarkerSpec> markerList{markerRecord, "markers"};
 
 constexpr std::array zoneFields = std::array{
-    field<&ZoneSpec::name>("name", nameType, "", "Used in paths and by winds.").byDefault("zone0, zone1, ..."),
+    field<&ZoneSpec::name>("name", nameType, "", "Used in paths, and by winds and fluids.").byDefault("zone0, zone1, ..."),
     field<&ZoneSpec::friction>("friction", scopeRecord, "", "Changes friction at contacts inside it."),
     field<&ZoneSpec::min>("min", vectorType, "m", "Lowest corner of a box along the world's axes."),
     field<&ZoneSpec::max>("max", vectorType, "m", "Highest corner of that box."),
@@ -270,7 +273,7 @@ constexpr std::array zoneFields = std::array{
 constexpr ShapedRecord<ZoneSpec> zoneRecord{zoneFields, {.name = "zone", .title = "a zone"}};
 constexpr ListOf<ZoneSpec> zoneList{zoneRecord, "zones"};
 
-// Wind and the timeline
+// Wind, fluids and the timeline
 
 constexpr std::array windFields{
     field<&WindSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("wind0, wind1, ..."),
@@ -286,7 +289,31 @@ constexpr std::array windFields{
     field<&WindSpec::until>("until", anyNumber, "s", "When it stops.").byDefault("never"),
 };
 constexpr RecordOf<WindSpec> windRecord{windFields, {.name = "wind", .title = "a wind", .hint = R"(; write it as {"velocity": [5, 0, 0]})"}};
-constexpr WindList windList{windRecord};
+constexpr OneOrList<WindSpec> windList{windRecord, "wind", "winds"};
+
+constexpr EnumType<FluidType> fluidTypeWord{fluidTypeWords};
+
+constexpr std::array fluidFields{
+    field<&FluidSpec::name>("name", nameType, "", "Used in paths.").byDefault("its type"),
+    field<&FluidSpec::type>("type", fluidTypeWord, "", "Gives it its density and viscosity.").byDefault("air, unless it is named water"),
+    field<&FluidSpec::density>("density", positiveNumber, "kg/m³", "Its mass over its volume.").byDefault("1.225 for air, 998 for water"),
+    field<&FluidSpec::viscosity>("viscosity", notNegativeNumber, "Pa·s", "Its dynamic viscosity.").byDefault("1.81e-5 for air, 1e-3 for water"),
+    field<&FluidSpec::velocity>("velocity", vectorType, "m/s", "A breeze or a current."),
+    field<&FluidSpec::surface>("surface", anyNumber, "m", "It fills what lies below this height, measured against gravity.").byDefault("none"),
+    field<&FluidSpec::zone>("zone", nameType, "", "It fills only this zone.").byDefault("everywhere"),
+};
+constexpr FluidRecord fluidRecord{
+    fluidFields, {.name = "fluid", .title = "a fluid", .hint = R"(; write it as {"type": "water", "surface": 0})"}, fluidTypeWord};
+constexpr OneOrList<FluidSpec> fluidList{fluidRecord, "fluids", "fluids"};
+
+constexpr std::array explosionFields{
+    field<&Explosion::position>("position", vectorType, "m", "Its centre."),
+    field<&Explosion::radius>("radius", notNegativeNumber, "m", "A shape that comes this near gets the whole impulse.").required(),
+    field<&Explosion::falloff>("falloff", notNegativeNumber, "m", "Over this much farther, the impulse fades to nothing."),
+    field<&Explosion::impulsePerArea>("impulsePerArea", anyNumber, "N·s/m²", "The impulse for each m² that a shape shows to the centre. Below 0 it pulls.").required(),
+};
+constexpr RecordOf<Explosion> explosionRecord{
+    explosionFields, {.name = "explosion", .title = "an explosion", .hint = R"(; write it as {"position": [0, 0, 0], "radius": 2, "impulsePerArea": 100})"}};
 
 constexpr std::array impulseFields{
     field<&ImpulseSpec::body>("body", nameType, "", "The body to strike, or a repeat to strike every copy.").required(),
@@ -308,6 +335,7 @@ constexpr std::array entryFields{
     field<&TimelineEntry::set>("set", pathValuesType, "", "New values, set in the order given."),
     field<&TimelineEntry::impulse>("impulse", impulseRecord, "", "A blow, in place of set."),
     field<&TimelineEntry::setMotor>("setMotor", motorRecord, "", "A speed for a joint's motor, in place of set."),
+    field<&TimelineEntry::explosion>("explosion", explosionRecord, "", "A blow to everything near a point, in place of set."),
 };
 constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
 constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
@@ -397,6 +425,7 @@ constexpr std::array levelFields{
     field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded."),
     field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world."),
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
+    field<&Level::fluids>("fluids", fluidList, "", "Real air and water. Where they overlap, the last listed holds."),
     field<&Level::sound>("sound", soundRecord, "", "Emitters and listeners, for the sound table."),
     field<&Level::timeline>("timeline", entryList, "", "Changes during the run."),
     field<&Level::expect>("expect", expectList, "", "What ferretsim test checks."),
@@ -407,7 +436,8 @@ constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a
 constexpr auto everyRecordType = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
-    &jointRecord, &axesRecord, &followsRecord, &regionRecord, &windRecord, &entryRecord, &impulseRecord, &motorRecord,
+    &jointRecord, &axesRecord, &followsRecord, &regionRecord, &windRecord, &fluidRecord,
+    &entryRecord, &impulseRecord, &motorRecord, &explosionRecord,
     &soundRecord, &emitterRecord, &listenerRecord, &expectRecord, &goldenRecord});
 
 // clang-format on
@@ -438,8 +468,12 @@ const RecordType& jointType() {
     return jointRecord;
 }
 
-const WindList& windListType() {
+const OneOrList<WindSpec>& windListType() {
     return windList;
+}
+
+const OneOrList<FluidSpec>& fluidListType() {
+    return fluidList;
 }
 
 std::span<const RecordType* const> allRecordTypes() {

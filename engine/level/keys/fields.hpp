@@ -1,8 +1,6 @@
 #pragma once
 
-#include "level/types/list_types.hpp"
-#include "level/types/record_type.hpp"
-#include "level/types/wind_list.hpp"
+#include "level/types/one_or_list.hpp"
 
 namespace ferretsim {
 
@@ -12,7 +10,8 @@ const RecordType& bodyType();
 const RecordType& softBodyType();
 const RecordType& zoneType();
 const RecordType& jointType();
-const WindList& windListType();
+const OneOrList<WindSpec>& windListType();
+const OneOrList<FluidSpec>& fluidListType();
 
 /// Every kind of object, the level first.
 std::span<const RecordType* const> allRecordTypes();

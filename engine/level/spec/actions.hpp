@@ -47,6 +47,11 @@ struct SetWind {
     std::shared_ptr<const WindSpec> rescoped{}; ///< the whole wind, if this changes what it acts on
 };
 
+struct SetCurrent {
+    Index fluid = 0;
+    Vec3 velocity; ///< m/s
+};
+
 struct SetJoint {
     Index joint = 0;
     JointSettings settings;
@@ -89,9 +94,16 @@ struct Impulse {
     std::optional<Vec3> point; ///< in the world; without it, each body's centre of mass
 };
 
+struct Explosion {
+    Vec3 position;
+    double radius = 0;         ///< m
+    double falloff = 0;        ///< m
+    double impulsePerArea = 0; ///< N·s/m²
+};
+
 struct Change {
-    using Action = std::variant<SetGravity, SetLevelFriction, SetZoneFriction, SetWind, SetJoint,
-                                SetBodyFriction, SetBodyVector, SetRotation, SetEnabled, Impulse>;
+    using Action = std::variant<SetGravity, SetLevelFriction, SetZoneFriction, SetWind, SetCurrent, SetJoint,
+                                SetBodyFriction, SetBodyVector, SetRotation, SetEnabled, Impulse, Explosion>;
 
     double time = 0; ///< s
     Action action;

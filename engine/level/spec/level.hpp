@@ -3,6 +3,8 @@
 // fields.cpp says what each key means.
 #pragma once
 
+#include "level/spec/actions.hpp"
+#include "level/spec/fluid_spec.hpp"
 #include "level/spec/friction_scope.hpp"
 #include "level/spec/joint_spec.hpp"
 #include "level/spec/materials.hpp"
@@ -77,6 +79,7 @@ struct BodySpec {
     double linearDamping = 0;
     double angularDamping = 0;
     double gravityScale = 1;
+    std::optional<double> dragCoefficient;
     Boxed<FrictionScope> friction; ///< an anisotropy's axis is not yet of unit length
     std::string layer = "default";
     std::vector<std::string> ignoreLayers;
@@ -102,6 +105,7 @@ struct SoftBodySpec {
     double poissonRatio = 0.3;
     double bendStiffness = 0;
     double linearDamping = 0;
+    std::optional<double> dragCoefficient;
     Vec3 position;
     RotationSpec rotation;
     Vec3 velocity;
@@ -184,6 +188,7 @@ struct TimelineEntry {
     std::optional<PathValues> set;
     Boxed<ImpulseSpec> impulse;
     Boxed<MotorSpec> setMotor;
+    Boxed<Explosion> explosion;
 };
 
 /// It has `near`, or one or both of `min` and `max`, or `never`.
@@ -244,6 +249,7 @@ struct Level {
     std::vector<MarkerSpec> markers;
     std::vector<JointSpec> joints;
     std::vector<WindSpec> wind;
+    std::vector<FluidSpec> fluids;
     Boxed<SoundSpec> sound;
     std::vector<TimelineEntry> timeline;
     std::vector<ExpectSpec> expect;

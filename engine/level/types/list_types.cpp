@@ -101,6 +101,10 @@ std::vector<Index> selectByName(const std::vector<WindSpec>& winds, const PathSt
     return itemsNamed(winds, step, "wind");
 }
 
+std::vector<Index> selectByName(const std::vector<FluidSpec>& fluids, const PathStep& step) {
+    return itemsNamed(fluids, step, "fluid");
+}
+
 std::vector<Index> selectByName(const std::vector<SoundPointSpec>& points, const PathStep& step) {
     return itemsNamed(points, step, "emitter or listener");
 }

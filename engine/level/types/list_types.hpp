@@ -18,6 +18,7 @@ std::vector<Index> selectByName(const std::vector<ZoneSpec>& zones, const PathSt
 std::vector<Index> selectByName(const std::vector<MarkerSpec>& markers, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<JointSpec>& joints, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<WindSpec>& winds, const PathStep& step);
+std::vector<Index> selectByName(const std::vector<FluidSpec>& fluids, const PathStep& step);
 std::vector<Index> selectByName(const std::vector<SoundPointSpec>& points, const PathStep& step);
 
 template <class Item>

@@ -35,12 +35,16 @@ public:
 
     [[nodiscard]] std::string_view name() const { return options_.name; }
     [[nodiscard]] std::string_view title() const { return options_.title; }
+    [[nodiscard]] std::string_view hint() const { return options_.hint; }
     [[nodiscard]] std::span<const Field> fields() const { return fields_; }
 
     [[nodiscard]] std::vector<Remark> remarks() const;
 
     /// By key or alias, in any letter case; noIndex if there is none.
     [[nodiscard]] Index find(std::string_view key) const;
+
+    /// Whether a word may stand for the whole object.
+    [[nodiscard]] virtual bool mayBeWord() const { return false; }
 
     /// An object of its Value type with every default.
     [[nodiscard]] virtual const void* defaults() const = 0;

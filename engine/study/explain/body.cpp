@@ -88,6 +88,55 @@ std::string ownScopeText(const Level& level, const Model& model, Index body) {
     return text.empty() ? "" : "\nfriction scope\n" + text;
 }
 
+std::string dragText(const Immersible& solid, const std::string& part, bool isGiven) {
+    std::string text =
+        workingLine(figureText(solid.areas), part + "frontal areas along its principal axes, in m²");
+    if (isGiven)
+        return text;
+    if (solid.isBall())
+        return text + workingLine("varies", part + "drag coefficient, by the standard curve of a sphere");
+    const Vec3 mean = (solid.dragAhead + solid.dragBehind) * 0.5;
+    const Vec3 coefficients{mean.x / solid.areas.x, mean.y / solid.areas.y, mean.z / solid.areas.z};
+    return text +
+           workingLine(figureText(coefficients), part + "drag coefficients along those, in a fast flow");
+}
+
+std::string fluidsText(const Level& level, const Model& model, Index index) {
+    if (model.fluids.empty() || index >= model.dynamicCount)
+        return "";
+    const Body& body = model.bodies[index];
+    const FluidBody& own = model.fluidBodies[index];
+    std::string text = fmt::format("\ndragCoefficient = {}  ({})\n",
+                                   own.dragCoefficient ? figureText(*own.dragCoefficient) : "from its shape",
+                                   originOfKey(level, sourceOfBody(level, model, index), "dragCoefficient"));
+    for (Index part = 0; part < body.colliderCount; ++part) {
+        const Immersible& solid = model.immersibles[own.firstShape + part];
+        const std::string label = body.colliderCount > 1 ? "part " + partLabel(model, body, part) + ": " : "";
+        text += dragText(solid, label, own.dragCoefficient.has_value());
+        if (body.soft == noIndex)
+            text += workingLine(figureText(solid.addedMass), label + "added mass, over the mass displaced");
+    }
+    for (const FluidSpec& fluid : level.fluids) {
+        const auto origin = [&](const char* key) { return originOfKey(level, fluid.source, key); };
+        const double displaced = densityOf(fluid) * own.volume;
+        text +=
+            fmt::format("\nfluid {}  ({})\n", inQuotes(fluid.name), originText(level, fluid.source.place)) +
+            workingLine(figureText(densityOf(fluid)), "density", origin("density")) +
+            workingLine(figureText(viscosityOf(fluid)), "viscosity", origin("viscosity")) +
+            workingLine(figureText(fluid.velocity), "velocity", origin("velocity"));
+        if (fluid.surface)
+            text += workingLine(figureText(*fluid.surface), "surface", origin("surface"));
+        if (!fluid.zone.empty())
+            text += workingLine(inQuotes(fluid.zone), "zone", origin("zone"));
+        text += workingLine(figureText(displaced), "kg that the whole body displaces") +
+                workingLine(figureText(body.mass / displaced),
+                            body.mass < displaced
+                                ? "its mass over that, which is the share under the surface when it floats"
+                                : "its mass over that, so it does not float");
+    }
+    return text;
+}
+
 } // namespace
 
 std::string explainBody(const Level& level, const Model& model, const Subject& subject) {
@@ -99,7 +148,7 @@ std::string explainBody(const Level& level, const Model& model, const Subject& s
     text += soft != nullptr ? softMassText(level, model, *soft) : rigidMassText(level, model, body);
     for (const Stuff& stuff : stuffsOf(level, model, subject))
         text += materialText(level, model, stuff);
-    return text + ownScopeText(level, model, body);
+    return text + ownScopeText(level, model, body) + fluidsText(level, model, body);
 }
 
 } // namespace ferretsim
