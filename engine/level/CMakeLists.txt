@@ -22,8 +22,11 @@ target_sources(
           check/check_sound.cpp
           check/check_winds.cpp
           check/check_zones.cpp
+          check/idle_keys.cpp
+          check/idle_material_keys.cpp
           check/joint_ends.cpp
           check/markers.cpp
+          check/material_meetings.cpp
           check/shape_builder.cpp
           check/timeline.cpp
           check/timeline_joints.cpp

@@ -27,6 +27,14 @@ void checkExpectation(const ExpectSpec& expect, const ObjectCheck& check) {
         check.error("min", numberText(*expect.min) + " is above the max of " + numberText(*expect.max));
 }
 
+void checkClockAndScope(const Level& level, Diagnostics& diagnostics) {
+    const ObjectCheck check(level, diagnostics, level.source, "", "");
+    if (level.time.seconds * level.time.rate > mostSteps)
+        check.error("time", numberText(level.time.seconds) + " seconds at " + numberText(level.time.rate) +
+                                " steps a second is past the limit of " + numberText(mostSteps) + " steps");
+    checkScope(level.friction, check);
+}
+
 } // namespace
 
 // A timeline's changes start from the level's gravity and friction, and the clock says how finely a soft body
@@ -38,15 +46,13 @@ bool concernsOnlyWorld(const Level& level, std::string_view key) {
 }
 
 void checkWorld(const Level& level, Diagnostics& diagnostics) {
-    const ObjectCheck check(level, diagnostics, level.source, "", "");
-    if (level.time.seconds * level.time.rate > mostSteps)
-        check.error("time", numberText(level.time.seconds) + " seconds at " + numberText(level.time.rate) +
-                                " steps a second is past the limit of " + numberText(mostSteps) + " steps");
-    checkScope(level.friction, check);
+    checkClockAndScope(level, diagnostics);
+    if (diagnostics.errorCount() == 0)
+        warnOfIdleLevelScope(level, diagnostics);
 }
 
 void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
-    checkWorld(level, diagnostics);
+    checkClockAndScope(level, diagnostics);
     const NamedMaterials named(level);
     checkMaterials(level, named, diagnostics);
     checkZones(level, diagnostics);
@@ -60,11 +66,17 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     checkFluids(level, diagnostics);
     checkSound(level, bodies, diagnostics);
     checkJoints(level, bodies, resolveMarkers(level, bodies, diagnostics), diagnostics);
-    resolveTimeline(level, bodies, diagnostics);
+    const std::vector<Change> changes = resolveTimeline(level, bodies, diagnostics);
     for (std::size_t i = 0; i < level.expect.size(); ++i) {
         const std::string path = "expect[" + std::to_string(i) + ']';
         checkExpectation(level.expect[i], ObjectCheck(level, diagnostics, level.expect[i].source, path, ""));
     }
+    if (diagnostics.errorCount() > 0)
+        return;
+    warnOfIdleLevelScope(level, diagnostics);
+    warnOfIdleScopes(level, named, diagnostics);
+    warnOfIdleMaterialKeys(level, named, diagnostics);
+    warnOfIdleKeys(level, changes, diagnostics);
 }
 
 void checkScope(const FrictionScope& scope, const ObjectCheck& owner) {

@@ -107,4 +107,11 @@ void checkSound(const Level& level, const BodyNames& bodies, Diagnostics& diagno
 void checkWinds(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkFluids(const Level& level, Diagnostics& diagnostics);
 
+// These warn of keys that cannot change the run, in a level without errors.
+void warnOfIdleKeys(const Level& level, const std::vector<Change>& changes, Diagnostics& diagnostics);
+void warnOfIdleMaterialKeys(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
+/// Of the level's own scope, and then of all the others.
+void warnOfIdleLevelScope(const Level& level, Diagnostics& diagnostics);
+void warnOfIdleScopes(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
+
 } // namespace ferretsim

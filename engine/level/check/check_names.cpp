@@ -45,8 +45,12 @@ void checkLayers(const Level& level, Diagnostics& diagnostics) {
             NearMiss nearMiss(layer);
             if (diagnostics.warningCount() < Diagnostics::mostKept)
                 forEachBodyEntry(level, [&](const auto& other) { nearMiss.offer(other.layer); });
+            const std::string cure = nearMiss.hint().empty()
+                                         ? R"(, so this has no effect; give a body "layer": )" +
+                                               inQuotes(layer) + ", or leave it out"
+                                         : nearMiss.hint();
             ObjectCheck(level, diagnostics, body.source, list, body.name)
-                .warning("ignoreLayers", "no body is on the layer " + inQuotes(layer) + nearMiss.hint());
+                .warning("ignoreLayers", "no body is on the layer " + inQuotes(layer) + cure);
         }
     };
     for (const BodySpec& body : level.bodies)
