@@ -1,5 +1,5 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-foreach(group motion shapes joints stacks blows machines published everyday loads drives concave)
+foreach(group motion shapes joints stacks blows machines published everyday loads drives concave media)
   add_test(NAME "acceptance: ${group}"
            COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run.py $<TARGET_FILE:ferretsim> ${group})
 endforeach()

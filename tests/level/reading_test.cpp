@@ -8,7 +8,7 @@ namespace ferretsim::test {
 TEST_CASE("The stored version 1 level reads as written") {
     Diagnostics diagnostics;
     const Level level = loadLevel(storedLevel, {}, diagnostics);
-    CHECK(diagnostics.text().empty());
+    checkSays(diagnostics.text(), "friction.rollingScale: this has no effect");
     CHECK(level.gravity == Vec3{0, -1.62, 0});
     CHECK((level.time.seconds == 0.5 && level.time.rate == 120 && level.time.substeps == 2));
     CHECK((!level.sleep && level.restitutionThreshold == 0.25));

@@ -31,7 +31,7 @@ TEST_CASE("Each mistake in markers, wind or timeline entries gets one message wi
              {R"("wind": {"from": 2, "until": 1})", "2 is after"},
              {R"("wind": {"velocity": [1e200, 0, 0], "maxSpeed": 1e200})", "would overflow"},
              {R"("wind": [{"name": "a"}, {"name": "a"}])", "taken by the wind"},
-             {R"("timeline": [{"time": 1}])", R"(expected "set", "impulse" or "setMotor")"},
+             {R"("timeline": [{"time": 1}])", R"(expected "set", "impulse", "setMotor" or "explosion")"},
              {R"("timeline": [{"set": {}}])", R"("time" is missing)"},
              {R"("timeline": [{"time": -1, "set": {}}])", "0 or more"},
              {R"("timeline": [{"time": 1, "setMotor": {}}])", R"("joint" is missing)"},
