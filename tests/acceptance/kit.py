@@ -127,7 +127,9 @@ class Simulator:
     def measure(self, level: Level, seconds: float, *measures: str) -> list[float]:
         self.count += 1
         flags = [f"--measure={text}" for text in measures]
-        text = self.output(self.write(f"level{self.count}.json", level), "--seconds", seconds, *flags, *self.extra)
+        text = self.output(
+            self.write(f"level{self.count}.json", level), "--seconds", seconds, *flags, *self.extra
+        )
         return [float(line.split()[-1]) for line in text.splitlines()]
 
 

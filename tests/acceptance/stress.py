@@ -24,7 +24,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kit import Level, Table
-from parts import ZERO, Json, Vector, add, body, box, ground, joint, level, mul, norm, rotate, sub, turn, unit
+from parts import (
+    ZERO,
+    Json,
+    Vector,
+    add,
+    body,
+    box,
+    ground,
+    joint,
+    lathe,
+    level,
+    mul,
+    norm,
+    rotate,
+    sub,
+    turn,
+    turned,
+    unit,
+)
 
 
 @dataclass
@@ -62,6 +80,30 @@ class Dice(random.Random):
                 ({"type": "cylinder", "radius": thick / 2, "length": length}, thick),
             ]
         )
+
+    def hollow_shape(self, length: float) -> tuple[Json, float]:
+        """Likewise: a cup, a funnel or a ring, as a lathe or as a mesh."""
+        wall, top, foot = length / self.spread(8, 40), length / 2, length * self.uniform(0.25, 0.5)
+        high = length * self.uniform(0.15, 0.5)
+        around = [
+            [top - wall + wall * math.cos(k * math.pi / 3), wall * math.sin(k * math.pi / 3)]
+            for k in range(6)
+        ]
+        profile = self.choice(
+            [
+                [
+                    [0, -high],
+                    [foot, -high],
+                    [top, high],
+                    [top - wall, high],
+                    [foot - wall, wall - high],
+                    [0, wall - high],
+                ],
+                [[foot, -high], [top, high], [top - wall, high], [foot - wall, -high]],
+                around,
+            ]
+        )
+        return self.choice([lathe(profile), turned(profile, self.choice([6, 16, 60]))]), wall
 
     def surface(self) -> Json:
         return {"friction_": self.choice([0, 0.2, 0.5, 1]), "restitution": self.choice([0, 0, 0.3, 0.8])}
@@ -133,6 +175,30 @@ def drop(dice: Dice) -> Scene:
         min(t for _, t in shapes),
         fell_through(width, size),
     )
+
+
+def hollow(dice: Dice) -> Scene:
+    """Concave things, and smaller solid ones, that fall into each other."""
+    size, count = dice.spread(0.02, 1), int(dice.spread(2, 12))
+    width = 100 * size + 4
+    shapes = [
+        dice.hollow_shape(size * dice.uniform(0.5, 1))
+        if i % 3 < 2
+        else dice.shape(size * dice.uniform(0.2, 0.5))
+        for i in range(count)
+    ]
+    bodies = [
+        body(
+            f"b{i}",
+            shape,
+            [dice.uniform(0, 0.3) * size, width / 200 + size + 1.5 * size * i, dice.uniform(0, 0.3) * size],
+            type="dynamic",
+            rotation=turn(dice.direction(), dice.choice([0.2, math.pi]) * dice.random()),
+        )
+        for i, (shape, _) in enumerate(shapes)
+    ]
+    thinnest = min(t for _, t in shapes)
+    return Scene(level(dice.floor(width), *bodies, **dice.surface()), 2, thinnest, fell_through(width, size))
 
 
 def linkage(dice: Dice) -> Scene:
@@ -307,7 +373,7 @@ def faults(scene: Scene, file: Path, options: argparse.Namespace) -> Iterator[st
         yield f"overlap: {depth / scene.thinnest:.2g} of the thinnest body"
 
 
-FAMILIES = {family.__name__: family for family in (drop, linkage, stack, shot)}
+FAMILIES = {family.__name__: family for family in (drop, hollow, linkage, stack, shot)}
 parser = argparse.ArgumentParser(usage=__doc__)
 parser.add_argument("executable")
 parser.add_argument("--count", type=int, default=100, help="scenes of each family")

@@ -48,7 +48,11 @@ def test_a_mesh_with_a_mass_falls_and_replays(sim):
 
 def test_a_run_stored_when_a_mesh_with_a_mass_was_static_still_replays(sim):
     sheet = {"name": "sheet", "shape": "mesh", "vertices": VERTICES, "triangles": CAP, "mass": 2}
-    sim.output(save(sheet | {"type": "static"}, {"shape": "sphere", "radius": 1, "position": [9, 0, 0]}), "-o", "run.h5")
+    sim.output(
+        save(sheet | {"type": "static"}, {"shape": "sphere", "radius": 1, "position": [9, 0, 0]}),
+        "-o",
+        "run.h5",
+    )
     with h5py.File("run.h5", "r+") as run:
         level = json.loads(run["level"][()])
         del level["bodies"][0]["type"], run["level"]
@@ -73,7 +77,10 @@ def test_a_hull_that_fills_a_hollow_warns_once(sim):
 @pytest.mark.parametrize(
     ("profile", "cause"),
     [
-        ([[0, 0], [1, 1], [1, 0], [0, 1]], "the edge that starts at point 0 meets the one that starts at point 2"),
+        (
+            [[0, 0], [1, 1], [1, 0], [0, 1]],
+            "the edge that starts at point 0 meets the one that starts at point 2",
+        ),
         ([[0, 0], [-1, 0], [0, 1]], "point 1 has the radius -1"),
         ([[1, 0], [1, 1]], "encloses no area"),
         ([[1 + i % 2, i] for i in range(2001)], "the limit is 2000"),
@@ -87,7 +94,9 @@ def test_a_bad_profile_is_refused(sim, profile, cause):
 
 
 def test_a_profile_can_be_swept(sim):
-    level = save({"name": "cone", "shape": "lathe", "profile": [[0, 0], [1, 0], [0, 3]], "velocity": [1, 0, 0]})
+    level = save(
+        {"name": "cone", "shape": "lathe", "profile": [[0, 0], [1, 0], [0, 3]], "velocity": [1, 0, 0]}
+    )
     rows = sim.rows("sweep", level, "--vary", "bodies.cone.profile[1][0]=1,2", "--measure", "energy.px")
     assert [float(row["energy.px"]) for row in rows] == pytest.approx([1000 * math.pi, 4000 * math.pi])
 
@@ -95,14 +104,32 @@ def test_a_profile_can_be_swept(sim):
 def test_soft_bodies_lie_in_a_dish(sim):
     profile = [[0, 0], [0.3, 0], [0.3, 0.1], [0.28, 0.1], [0.28, 0.02], [0, 0.02]]
     soft = {"radius": 0.005, "mass": 0.05, "resolution": 6, "linearDamping": 1}
-    rope = soft | {"name": "rope", "type": "rope", "length": 0.2, "position": [0, 0.15, 0.15], "velocity": [0, 0, 1]}
-    cloth = soft | {"name": "cloth", "type": "cloth", "size": [0.1, 0.1], "resolution": [4, 4], "position": [0, 0.15, -0.1]}
+    rope = soft | {
+        "name": "rope",
+        "type": "rope",
+        "length": 0.2,
+        "position": [0, 0.15, 0.15],
+        "velocity": [0, 0, 1],
+    }
+    cloth = soft | {
+        "name": "cloth",
+        "type": "cloth",
+        "size": [0.1, 0.1],
+        "resolution": [4, 4],
+        "position": [0, 0.15, -0.1],
+    }
     level = save({"shape": "plane"}, {"shape": "lathe", "profile": profile}, softBodies=[rope, cloth])
     assert measure(sim, level, "bodies.rope.y", "bodies.cloth.y") == pytest.approx([0.025, 0.025], abs=2e-4)
 
 
 def test_a_ball_is_in_a_ring_shaped_sensor_only_while_it_crosses_the_ring(sim):
-    ring = {"name": "ring", "type": "static", "sensor": True, "shape": "lathe", "profile": [[1, -1], [2, -1], [2, 1], [1, 1]]}
+    ring = {
+        "name": "ring",
+        "type": "static",
+        "sensor": True,
+        "shape": "lathe",
+        "profile": [[1, -1], [2, -1], [2, 1], [1, 1]],
+    }
     ball = {"shape": "sphere", "radius": 0.1, "position": [-3, 0, 0], "velocity": [6, 0, 0]}
     events = sim.rows(save(ring, ball, gravity=[0, 0, 0]), "--table", "events")
     assert [row["event"] for row in events] == ["enter", "leave"] * 2

@@ -124,3 +124,15 @@ def test_a_cloth_has_the_inertia_of_a_plate(sim):
     text = sim.output("explain", sim.write("cloth.json", softBodies=[cloth]), "sheet")
     moments = re.search(r"^inertia = \[(.*)\]", text, re.MULTILINE)[1].split(",")
     assert list(map(float, moments)) == pytest.approx([3 * 1 / 12, 3 * (4 + 1) / 12, 3 * 4 / 12], rel=2e-3)
+
+
+def test_drives_and_contacts_that_give(sim):
+    levels = Path(__file__).parents[2] / "levels"
+    rack = sim.output("explain", levels / "gear-train.json", "rack")
+    assert re.search(r"12 +friction", rack)
+    assert re.search(r'-0.05 +times the position of "axle"', rack)
+    both = sim.output(
+        "explain", levels / "drop-test.json", "caught", "foam", "--set", "bodies.caught.material=foam"
+    )
+    assert "contactStiffness = 10000\n" in both
+    assert "contactDamping = 100\n" in both

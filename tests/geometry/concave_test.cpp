@@ -38,11 +38,11 @@ struct LooseTriangles {
     }
 };
 
-Shape latheFrom(const std::vector<ProfilePoint>& outline) {
+Shape turnedShape(const std::vector<ProfilePoint>& outline) {
     return makeLathe(outline).value_or(Lathe{});
 }
 
-void checkSameMass(const MassProperties& got, const MassProperties& want, double share) {
+void checkLikeMass(const MassProperties& got, const MassProperties& want, double share) {
     CHECK(got.mass == near(want.mass, share * want.mass));
     CHECK(length(got.centre - want.centre) <= share);
     for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}})
@@ -60,7 +60,7 @@ TEST_CASE("a surface is closed whatever its rounding and winding") {
     for (std::array<Index, 3>& corners : box.triangles)
         if (pick(0, 1) < turnedShare)
             std::swap(corners[0], corners[1]);
-    checkSameMass(massOf(box.solid(), {}, 700), massOf(Box{half}, {}, 700), 1e-5);
+    checkLikeMass(massOf(box.solid(), {}, 700), massOf(Box{half}, {}, 700), 1e-5);
 }
 
 TEST_CASE("a surface with a triangle missing is open at an edge of that one") {
@@ -101,18 +101,18 @@ TEST_CASE("a lathe has the mass of the cylinders and cones that it is made of") 
     if (seed % 2 == 0)
         std::ranges::reverse(outline);
     const MassProperties filled =
-        joined(massOf(latheFrom(outline), {}, 3), massOf(Cylinder{bore, half}, {}, 3));
-    checkSameMass(filled, massOf(Cylinder{radius, half}, {}, 3), 1e-12);
+        joined(massOf(turnedShape(outline), {}, 3), massOf(Cylinder{bore, half}, {}, 3));
+    checkLikeMass(filled, massOf(Cylinder{radius, half}, {}, 3), 1e-12);
 
     const double mass = std::numbers::pi * square(radius) * half / 3;
     const double across = mass * (3 * square(radius) / 20 + 3 * square(half) / 80);
-    checkSameMass(massOf(latheFrom({{0, 0}, {radius, 0}, {0, half}}), {}, 1),
+    checkLikeMass(massOf(turnedShape({{0, 0}, {radius, 0}, {0, half}}), {}, 1),
                   {mass, {0, half / 4, 0}, {across, 0.3 * mass * square(radius), across}}, 1e-12);
 }
 
 TEST_CASE("a ray is inside a lathe wherever its points are") {
     FOR_SEEDS(30);
-    const Shape cup = latheFrom({{0, 0}, {0.4, 0}, {1, 1}, {0.8, 1}, {0.3, 0.2}, {0, 0.3}});
+    const Shape cup = turnedShape({{0, 0}, {0.4, 0}, {1, 1}, {0.8, 1}, {0.3, 0.2}, {0, 0.3}});
     const Vec3 origin = pick.vector(-1, 1);
     const Ray ray{origin, normalized(Vec3{0, 0.4, 0} + pick.vector(-0.4, 0.4) - origin)};
     constexpr int samples = 2000;

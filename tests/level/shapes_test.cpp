@@ -77,7 +77,7 @@ TEST_CASE("Each mistake in a shape gets one message with its cause") {
              {corners + R"("triangles": [[0,1,2], [0,1,4]])", "triangles[1]: the index 4 is out of range"},
              {corners + R"("triangles": [[0,1,1.5]])", "whole number from 0 to 3"},
              {corners + R"("triangles": [[0,1,3]])", "none of its triangles has any area"},
-             {corners + R"("triangles": [[0,1,2]], "type": "dynamic")", "cannot be dynamic"},
+             {corners + R"("triangles": [[0,1,2]], "type": "dynamic")", "has a hole at the edge"},
              {R"("shape": "terrain", "heights": [[0,0], [0,0,0]])", "heights[1]: expected a list of 2"},
              {R"("shape": "terrain", "heights": [[0,0]])", "at least 2 rows"},
              {R"("shape": "terrain", "heights": [0, 0])", "put each row in"},

@@ -66,7 +66,9 @@ std::string softMassText(const Level& level, const Model& model, const SoftBody&
            inertiaText(restingInertiaOf(soft.mesh), {}, "of its particles at rest") +
            fmt::format("youngModulus = {}  ({})\n",
                        grid.youngModulus > 0 ? figureText(grid.youngModulus) + " Pa" : "no stretch",
-                       originOfKey(level, entry.source, "youngModulus"));
+                       originOfKey(level, entry.source, "youngModulus")) +
+           fmt::format("selfCollide = {}  ({})\n", entry.selfCollide,
+                       originOfKey(level, entry.source, "selfCollide"));
 }
 
 std::string materialText(const Level& level, const Model& model, const Stuff& stuff) {
@@ -76,6 +78,31 @@ std::string materialText(const Level& level, const Model& model, const Stuff& st
     for (const MaterialRange& range : materialRanges)
         text +=
             workingLine(figureText(material.*range.resolved), range.key, stuff.originOf(level, range.key));
+    return text;
+}
+
+/// What drives or resists the position of each joint that names the body as its `entityId`.
+std::string drivesText(const Level& level, const Model& model, Index body) {
+    std::string text;
+    for (const JointSpec& joint : level.joints) {
+        if (joint.entityId != model.bodyNames[body])
+            continue;
+        std::string lines;
+        for (const auto& [key, value] : {std::pair{"targetForce", joint.targetForce},
+                                         {"restPosition", joint.restPosition},
+                                         {"friction", joint.friction},
+                                         {"armature", joint.armature}})
+            if (value != 0)
+                lines += workingLine(figureText(value), key, originOfKey(level, joint.source, key));
+        if (joint.follows)
+            lines += workingLine(figureText(joint.follows->ratio),
+                                 "times the position of " + inQuotes(joint.follows->joint),
+                                 originOfKey(level, joint.source, "follows"));
+        if (!lines.empty())
+            text += fmt::format("\njoint {}  ({})\n", inQuotes(joint.name),
+                                originText(level, joint.source.place)) +
+                    lines;
+    }
     return text;
 }
 
@@ -148,7 +175,8 @@ std::string explainBody(const Level& level, const Model& model, const Subject& s
     text += soft != nullptr ? softMassText(level, model, *soft) : rigidMassText(level, model, body);
     for (const Stuff& stuff : stuffsOf(level, model, subject))
         text += materialText(level, model, stuff);
-    return text + ownScopeText(level, model, body) + fluidsText(level, model, body);
+    return text + drivesText(level, model, body) + ownScopeText(level, model, body) +
+           fluidsText(level, model, body);
 }
 
 } // namespace ferretsim

@@ -3,7 +3,7 @@
 from math import atan, cos, dist, hypot, pi, sin, sqrt, tan
 
 from kit import case, holds, near
-from parts import G, ZERO, ball, body, box, ground, lathe, level, rotate, slope, turn, turned
+from parts import ZERO, G, ball, body, box, ground, lathe, level, rotate, slope, turn, turned
 
 X, Y, Z = [1, 0, 0], [0, 1, 0], [0, 0, 1]
 CUP = [[0, 0], [0.05, 0], [0.05, 0.1], [0.045, 0.1], [0.045, 0.01], [0, 0.01]]
@@ -26,11 +26,18 @@ def both(profile, sides=48):
 def cup_is_hollow(sim, pick):
     for shape, circle in zip(both(CUP), (24 * sin(pi / 24), pi), strict=True):
         kind = shape["type"]
-        (momentum,) = sim.measure(level(moving("cup", shape, ZERO, velocity=X), gravity=ZERO), 0.1, "energy.px")
+        (momentum,) = sim.measure(
+            level(moving("cup", shape, ZERO, velocity=X), gravity=ZERO), 0.1, "energy.px"
+        )
         yield near(f"mass of a {kind}", momentum, 1000 * circle * (0.05**2 * 0.1 - 0.045**2 * 0.09), 1e-9)
         pea = ball("pea", 0.01, [pick(0, 0.03), 0.3, 0])
         end = sim.run(level(ground(), moving("cup", shape, [0, 0.02, 0]), pea), 2, "--final")
-        yield near(f"the {kind} stands, with the pea at its bottom", [end.last("cup").y, end.last("pea").y], [0, 0.02], 1e-5)
+        yield near(
+            f"the {kind} stands, with the pea at its bottom",
+            [end.last("cup").y, end.last("pea").y],
+            [0, 0.02],
+            1e-5,
+        )
 
 
 @case
@@ -58,13 +65,27 @@ def every_shape_lies_in_a_cup(sim, pick):
         "box": ({"type": "box", "size": [0.03, 0.02, 0.04]}, 0.01),
         "capsule": ({"type": "capsule", "radius": 0.01, "length": 0.03}, 0.01),
         "cylinder": ({"type": "cylinder", "radius": 0.02, "length": 0.01}, 0.005),
-        "hull": ({"type": "hull", "points": [[x / 50, y / 200, z / 50] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]}, 0.005),
+        "hull": (
+            {
+                "type": "hull",
+                "points": [[x / 50, y / 200, z / 50] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)],
+            },
+            0.005,
+        ),
         "ring": (lathe(tube(0.01, 0.02, 0.006)), 0.003),
     }
     for cup in both(CUP):
         for name, (shape, height) in things.items():
-            start = {"rotation": turn(X, pi / 2 if name == "capsule" else pick(0, 0.3)), "velocity": [pick(0.1, 0.3), 0, pick(0, 0.2)]}
-            scene = level(ground(), moving("cup", cup, ZERO, mass=5), moving("thing", shape, [0, 0.08, 0], **start), friction_=0.1)
+            start = {
+                "rotation": turn(X, pi / 2 if name == "capsule" else pick(0, 0.3)),
+                "velocity": [pick(0.1, 0.3), 0, pick(0, 0.2)],
+            }
+            scene = level(
+                ground(),
+                moving("cup", cup, ZERO, mass=5),
+                moving("thing", shape, [0, 0.08, 0], **start),
+                friction_=0.1,
+            )
             end = sim.run(scene, 2, "--final").last("thing")
             yield near(f"a {name} in a {cup['type']}", end.y, 0.01 + height, 1e-4)
             yield holds("it is inside the wall", hypot(end.x, end.z) < 0.036)
@@ -76,8 +97,12 @@ def cup_stands_on_every_shape(sim, pick):
     floors = {
         "box": box("floor", [1, 1, 1], [0, -0.5, 0], type="static"),
         "plank": box("floor", [1, 0.1, 0.04], [0, -0.05, 0], type="static"),
-        "mesh": body("floor", {"type": "mesh", "vertices": square, "triangles": [[0, 1, 2], [1, 3, 2]]}, ZERO),
-        "heightfield": body("floor", {"type": "heightfield", "heights": [[0] * 9] * 9, "spacing": [0.04, 0.04]}, ZERO),
+        "mesh": body(
+            "floor", {"type": "mesh", "vertices": square, "triangles": [[0, 1, 2], [1, 3, 2]]}, ZERO
+        ),
+        "heightfield": body(
+            "floor", {"type": "heightfield", "heights": [[0] * 9] * 9, "spacing": [0.04, 0.04]}, ZERO
+        ),
     }
     for shape in both(CUP):
         for name, floor in floors.items():
@@ -110,7 +135,14 @@ def cone_rolls_round_its_apex(sim, pick):
     spin = [-rate / tan(half), 0, 0]  # about the line on which it lies
     rotation = turn(Z, half - pi / 2)
     centre = rotate(rotation, [0, 0.15, 0])
-    cone = moving("cone", lathe([[0, 0], [radius, 0.2], [0, 0.2]]), ZERO, rotation=rotation, angularVelocity=spin, velocity=[0, 0, spin[0] * centre[1]])
+    cone = moving(
+        "cone",
+        lathe([[0, 0], [radius, 0.2], [0, 0.2]]),
+        ZERO,
+        rotation=rotation,
+        angularVelocity=spin,
+        velocity=[0, 0, spin[0] * centre[1]],
+    )
     end = sim.run(level(ground(), cone, friction_=1), 2)[-1]
     axis = [cos(half) * cos(2 * rate), sin(half), -cos(half) * sin(2 * rate)]
     yield near("its apex", end.p, ZERO, 2e-4)
@@ -135,7 +167,9 @@ def ball_circles_in_a_funnel(sim, pick):
     reach, radius = pick(0.15, 0.25), 0.02
     funnel = body("funnel", lathe([[0.01, 0.01], [0.03, 0.01], [0.42, 0.4], [0.4, 0.4]]), ZERO, type="static")
     height, speed = reach + radius * sqrt(2), sqrt(G * reach)
-    end = sim.run(level(funnel, ball("ball", radius, [reach, height, 0], velocity=[0, 0, speed]), friction_=0), 3)[-1]
+    end = sim.run(
+        level(funnel, ball("ball", radius, [reach, height, 0], velocity=[0, 0, speed]), friction_=0), 3
+    )[-1]
     angle = 3 * speed / reach
     yield near("its circle", [hypot(end.x, end.z), end.y], [reach, height], 3e-4)
     yield near("its place", [end.x, end.z], [reach * cos(angle), reach * sin(angle)], 5e-3)
@@ -146,7 +180,10 @@ def ball_sticks_in_a_funnel(sim, pick):
     radius = pick(0.03, 0.05)
     profile = [[0.01, 0.01], [0.03, 0.01], [0.22, 0.2], [0.2, 0.2]]
     for shape, narrowing in zip(both(profile, 8), (cos(pi / 8), 1), strict=True):
-        scene = level(body("funnel", shape, ZERO, type="dynamic", lockTranslation=True, lockRotation=True), ball("ball", radius, [pick(0, 0.03), 0.25, 0], linearDamping=2))
+        scene = level(
+            body("funnel", shape, ZERO, type="dynamic", lockTranslation=True, lockRotation=True),
+            ball("ball", radius, [pick(0, 0.03), 0.25, 0], linearDamping=2),
+        )
         end = sim.run(scene, 4, "--final").last("ball")
         yield near(shape["type"], end.p, [0, radius / sin(atan(narrowing)), 0], 1e-4)
 
@@ -159,22 +196,44 @@ def rings_stay_linked(sim, pick):
     for shape in both(ring, 32):
         top = moving("r0", shape, ZERO, rotation=across, lockTranslation=True, lockRotation=True)
         damped = {"linearDamping": 3, "angularDamping": 3}
-        rings = [moving(f"r{i}", shape, [0, -0.07 * i, 0], rotation=(across, along)[i % 2], **damped) for i in (1, 2, 3)]
+        rings = [
+            moving(f"r{i}", shape, [0, -0.07 * i, 0], rotation=(across, along)[i % 2], **damped)
+            for i in (1, 2, 3)
+        ]
         rings[-1] |= {"velocity": [pick(0.2, 0.5), -pick(1, 3), pick(0.2, 0.5)], "mass": 1}
         end = sim.run(level(top, *rings, friction_=0.1), 5, "--final")
         for i in 1, 2, 3:
-            yield near(f"{shape['type']} link {i}", dist(end.last(f"r{i}").p, end.last(f"r{i - 1}").p), 0.08, 1e-3)
+            yield near(
+                f"{shape['type']} link {i}", dist(end.last(f"r{i}").p, end.last(f"r{i - 1}").p), 0.08, 1e-3
+            )
 
 
 @case
 def shot_stays_in_a_shell(sim, pick):
     """A closed can with walls of 1 mm, and a ball that crosses it in less than a step."""
-    halves = [[0, 0], [0.05, 0], [0.05, 0.1], [0, 0.1], [0, 0.099], [0.049, 0.099], [0.049, 0.001], [0, 0.001]]
+    halves = [
+        [0, 0],
+        [0.05, 0],
+        [0.05, 0.1],
+        [0, 0.1],
+        [0, 0.099],
+        [0.049, 0.099],
+        [0.049, 0.001],
+        [0, 0.001],
+    ]
     velocity = [pick(5, 10), pick(2, 5), pick(2, 5)]
     for shape in both(halves, 24):
-        scene = level(moving("can", shape, ZERO, mass=1), ball("shot", 0.005, [0.01, 0.05, 0], mass=0.01, velocity=velocity), gravity=ZERO, restitution=0.9)
+        scene = level(
+            moving("can", shape, ZERO, mass=1),
+            ball("shot", 0.005, [0.01, 0.05, 0], mass=0.01, velocity=velocity),
+            gravity=ZERO,
+            restitution=0.9,
+        )
         run = sim.run(scene, 1)
-        far = max(dist(shot.p, [p + c for p, c in zip(can.p, rotate(can.q, [0, 0.05, 0]), strict=True)]) for shot, can in zip(run.of("shot"), run.of("can"), strict=True))
+        far = max(
+            dist(shot.p, [p + c for p, c in zip(can.p, rotate(can.q, [0, 0.05, 0]), strict=True)])
+            for shot, can in zip(run.of("shot"), run.of("can"), strict=True)
+        )
         yield holds(f"it stays inside the {shape['type']}: {far}", far < hypot(0.044, 0.044) + 1e-4)
         yield near("momentum", sim.measure(scene, 1, "energy.px")[0], 0.01 * velocity[0], 1e-9)
 
@@ -186,7 +245,11 @@ def wedge_lands_in_a_groove(sim, pick):
     vertices = [[x, y, z] for z in (-0.3, 0.3) for x, y in outline]
     ends = [[0, 1, 3], [1, 2, 3], [0, 3, 4]]
     sides = [t for i in range(5) for t in ([i, (i + 1) % 5, (i + 1) % 5 + 5], [i, (i + 1) % 5 + 5, i + 5])]
-    groove = {"type": "mesh", "vertices": vertices, "triangles": ends + [[i + 5 for i in t] for t in ends] + sides}
+    groove = {
+        "type": "mesh",
+        "vertices": vertices,
+        "triangles": ends + [[i + 5 for i in t] for t in ends] + sides,
+    }
     cube = box("cube", [0.1] * 3, [0, pick(0.3, 1), 0], rotation=turn(Z, pi / 4), lockRotation=True)
     end = sim.run(level(ground(), moving("groove", groove, [0, 0.05, 0]), cube), 1.5, "--final")
     yield near("the cube", end.last("cube").p, [0, 0.05 + 0.1 / sqrt(2), 0], 1e-4)
