@@ -133,4 +133,5 @@ def test_a_ball_is_in_a_ring_shaped_sensor_only_while_it_crosses_the_ring(sim):
     ball = {"shape": "sphere", "radius": 0.1, "position": [-3, 0, 0], "velocity": [6, 0, 0]}
     events = sim.rows(save(ring, ball, gravity=[0, 0, 0]), "--table", "events")
     assert [row["event"] for row in events] == ["enter", "leave"] * 2
-    assert [6 * float(row["time"]) for row in events] == pytest.approx([0.9, 2.1, 3.9, 5.1], abs=1e-3)
+    # It has left once it is 1% of its radius away.
+    assert [6 * float(row["time"]) for row in events] == pytest.approx([0.9, 2.101, 3.9, 5.101], abs=1e-4)

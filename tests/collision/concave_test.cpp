@@ -53,10 +53,13 @@ TEST_CASE("a ball is as far from a lathe as its centre is from the outline, less
         distance = min(distance, length(inProfile(centre) - band.nearestTo(inProfile(centre))));
     const Manifold manifold = collide(lathe, pose, Sphere{0.02}, {pose * centre, {}},
                                       {.margin = infinity, .slop = 1e-6, .sweep = {}});
-    if (lathe->holds(inProfile(centre)))
+    if (lathe->holds(inProfile(centre))) {
         CHECK(manifold.separation < 0);
-    else
-        CHECK(manifold.separation == near(distance - 0.02, 1e-6));
+    } else {
+        REQUIRE(manifold.count == 1);
+        CHECK(manifold.points[0].gap == near(distance - 0.02, 1e-6));
+        CHECK(manifold.separation <= manifold.points[0].gap);
+    }
 }
 
 } // namespace

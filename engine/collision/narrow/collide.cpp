@@ -43,7 +43,8 @@ CollisionQuery swapped(CollisionQuery query) {
     return query;
 }
 
-Manifold swapped(Manifold manifold) {
+Manifold swapped(const Manifold& seen) {
+    Manifold manifold = seen;
     manifold.normal = -manifold.normal;
     std::swap(manifold.radiusA, manifold.radiusB);
     if (manifold.source == NormalSource::FaceOfA)

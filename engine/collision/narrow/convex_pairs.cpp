@@ -64,9 +64,9 @@ struct Front : Facing {
 };
 
 /// Two shapes as they face each other along their nearest axis.
-class Meeting {
+class FacingPair {
 public:
-    Meeting(const Convex& a, const Convex& b, const NearestAxis& nearest, double slop)
+    FacingPair(const Convex& a, const Convex& b, const NearestAxis& nearest, double slop)
         : a_(a, -nearest.normal, farthestOf(a, -nearest.normal, nearest.witness, &Witness::Couple::ofA)),
           b_(b, nearest.normal, farthestOf(b, nearest.normal, nearest.witness, &Witness::Couple::ofB)),
           nearest_(nearest), noise_(noiseInPrecisions * precisionOf(a, b)),
@@ -193,7 +193,7 @@ private:
 void fillAsItArrives(Manifold& manifold, Convex a, const Convex& b, const Encounter& encounter,
                      const Vec3& sweep, double slop) {
     a.origin += sweep * encounter.time;
-    Meeting(a, b, encounter.axis, slop).fill(manifold);
+    FacingPair(a, b, encounter.axis, slop).fill(manifold);
     takeBack(manifold, sweep, encounter.time);
 }
 
@@ -211,8 +211,8 @@ void fillFrom(Manifold& manifold, const Convex& a, const Convex& b, const Neares
         if (encounter.hits)
             fillAsItArrives(manifold, a, b, encounter, query.sweep, slop);
     } else {
-        const Meeting meeting(a, b, now, slop);
-        if (!meeting.fill(manifold) && !overlaps && meeting.isFlush(manifold, query.sweep))
+        const FacingPair facing(a, b, now, slop);
+        if (!facing.fill(manifold) && !overlaps && facing.isFlush(manifold, query.sweep))
             manifold.count = 0;
     }
     manifold.separation = min(manifold.separation, leastGap(manifold));

@@ -24,7 +24,7 @@ bool areInOrder(const Shape& a, const Shape& b);
 
 /// The same as the other shape sees it.
 CollisionQuery swapped(CollisionQuery query);
-Manifold swapped(Manifold manifold);
+Manifold swapped(const Manifold& seen);
 
 struct Convex;
 

@@ -79,6 +79,7 @@ def every_shape_lies_in_a_cup(sim, pick):
             start = {
                 "rotation": turn(X, pi / 2 if name == "capsule" else pick(0, 0.3)),
                 "velocity": [pick(0.1, 0.3), 0, pick(0, 0.2)],
+                "angularDamping": 10,  # or a ring would wobble for long
             }
             scene = level(
                 ground(),
