@@ -26,6 +26,19 @@ Vec3 meridianAt(double turns) {
     return {portable::cos(angle), 0, portable::sin(angle)};
 }
 
+/// An edge that only rounding keeps from being level or upright is made so.
+void squareUp(std::vector<ProfilePoint>& outline) {
+    constexpr double roundingSlope = 1e-9;
+    for (std::size_t i = 1; i <= outline.size(); ++i) {
+        const ProfilePoint& kept = outline[i < outline.size() ? i - 1 : 0];
+        ProfilePoint& moved = outline[i < outline.size() ? i : i - 1];
+        if (abs(moved.y - kept.y) < roundingSlope * abs(moved.radius - kept.radius))
+            moved.y = kept.y;
+        if (abs(moved.radius - kept.radius) < roundingSlope * abs(moved.y - kept.y))
+            moved.radius = kept.radius;
+    }
+}
+
 std::vector<ProfilePoint> withoutStraightPoints(const std::vector<ProfilePoint>& outline) {
     std::vector<ProfilePoint> corners;
     for (std::size_t i = 0; i < outline.size(); ++i) {
@@ -247,6 +260,7 @@ std::optional<Lathe> makeLathe(std::vector<ProfilePoint> outline) {
     outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
     if (outline.size() > 1 && outline.front() == outline.back())
         outline.pop_back();
+    squareUp(outline);
     outline = withoutStraightPoints(outline);
     double area = 0;
     for (std::size_t i = 2; i < outline.size(); ++i)

@@ -182,8 +182,8 @@ private:
         }
     }
 
-    [[nodiscard]] Nearness nearnessFor(double allowance) const {
-        return {slop_ + allowance, slop_ * bridgedShare + allowance};
+    [[nodiscard]] Nearness nearnessFor(double allowance, double aside = 0) const {
+        return {slop_ + allowance + aside, slop_ * bridgedShare + allowance};
     }
 
     /// A leaf loses those of its other points that are not on the surface.
@@ -198,6 +198,10 @@ private:
         const ManifoldPoint nearest =
             std::ranges::min(std::span(manifold.points).first(manifold.count), {}, &ManifoldPoint::gap);
         const Vec3 at = side.pointOf(manifold, nearest, query_.sweep);
+        // A cap is clipped as a polygon, whose sides are a little inside its rim.
+        const Convex& hull = piece.convex();
+        const double inset =
+            hull.core == Convex::Core::Round && manifold.count > 2 ? hull.half.x * (1 - sectorCosine) : 0;
         Finding finding;
         if (const double allowance = query_.roughness != Roughness::None ? shareOfGap * nearest.gap : 0;
             allowance > slop_) {
@@ -207,7 +211,7 @@ private:
         } else if (piece.convex().core == Convex::Core::Wedge) {
             return {Fit::Off}; // it has no faces to touch with
         } else {
-            const std::optional<SurfaceSpot> spot = piece.spotAt(at, outward, nearnessFor(0), slop_);
+            const std::optional<SurfaceSpot> spot = piece.spotAt(at, outward, nearnessFor(0, inset), slop_);
             if (!spot || (!ownFace && -nearest.gap > shareOfWall * spot->wall && !other.piece.holds(at)))
                 return {Fit::Off, ownFace};
             if (!spot->faces)
@@ -216,7 +220,7 @@ private:
         const auto isOnSurface = [&](const ManifoldPoint& point) {
             return point.position == nearest.position || isCoarse(point.gap, manifold.normal) ||
                    piece.isOnSurface(side.pointOf(manifold, point, query_.sweep), outward,
-                                     nearnessFor(shareOfGap * max(point.gap, 0)));
+                                     nearnessFor(shareOfGap * max(point.gap, 0), inset));
         };
         if (piece.children().count == 0)
             keepPoints(manifold, isOnSurface);

@@ -154,8 +154,12 @@ double Convex::outerRadius() const {
 bool Convex::showsRoundSide(const Vec3& direction) const {
     const Vec3 local = inProfile(transposeTimes(axes, direction));
     const Index number = farthestOnChain(chain, local.x, local.y);
-    if ((number > 0 && number + 1 < chain.size()) || chain[number].radius == 0)
+    // A band that is all but flat needs points all round, or it would rock across its line.
+    constexpr double flatSine = 0.02;
+    if (chain[number].radius == 0)
         return true;
+    if (local.x < flatSine || (number > 0 && number + 1 < chain.size()))
+        return local.x >= flatSine;
     const Index lower = number == 0 ? 0 : number - 1;
     const Vec3 side{chain[lower + 1].y - chain[lower].y, chain[lower].radius - chain[lower + 1].radius, 0};
     return dot(local, side) > (number == 0 ? -local.y : local.y) * length(side);

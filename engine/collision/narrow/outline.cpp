@@ -99,6 +99,12 @@ void addIncidentOutline(Outline& outline, const Convex& shape, const Vertex& ver
         const Edge edge = shape.edgeToward(down, vertex);
         outline.add(frame, edge.from.position, edge.from.number);
         outline.add(frame, edge.to.position, edge.to.number);
+    } else if (shape.core == Convex::Core::Round) {
+        const bool isTop = dot(down, shape.axes.y) > 0;
+        const FlatFace circle{isTop ? shape.axes.y : -shape.axes.y,
+                              shape.place({0, shape.chain[vertex.number].y, 0}), isTop ? 1U : 0U,
+                              vertex.number};
+        addOutline(outline, shape, circle, down, frame);
     } else {
         addOutline(outline, shape, face, down, frame);
     }

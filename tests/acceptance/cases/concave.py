@@ -254,3 +254,15 @@ def wedge_lands_in_a_groove(sim, pick):
     cube = box("cube", [0.1] * 3, [0, pick(0.3, 1), 0], rotation=turn(Z, pi / 4), lockRotation=True)
     end = sim.run(level(ground(), moving("groove", groove, [0, 0.05, 0]), cube), 1.5, "--final")
     yield near("the cube", end.last("cube").p, [0, 0.05 + 0.1 / sqrt(2), 0], 1e-4)
+
+
+@case
+def washer_lies_across_a_fold(sim, pick):
+    """Its underside is flat but for rounding, or dished by a hair, and the floor is two triangles."""
+    corners = [[-1, 0, -1], [1, 0.002, -1], [-1, 0.002, 1], [1, 0, 1]]
+    floor = body("floor", {"type": "mesh", "vertices": corners, "triangles": [[0, 1, 3], [0, 3, 2]]}, ZERO)
+    for dish in 1e-18, pick(1e-7, 1e-6):
+        washer = lathe([[0.015, 0], [0.017, dish], [0.017, 0.003], [0.015, 0.003]])
+        start = [0.01, 0.02, 0]
+        end = sim.run(level(floor, moving("washer", washer, start, rotation=turn(X, pick(0, 0.1)))), 2)[-1]
+        yield near(f"dished by {dish}", [end.y, *end.v], [0, 0, 0, 0], 5e-5)
