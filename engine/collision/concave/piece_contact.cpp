@@ -8,8 +8,10 @@
 namespace ferretsim {
 namespace {
 
-/// Each is a step of Newton's method, and one is exact for a ball or a corner.
-constexpr int mostPlateTurns = 4;
+constexpr int mostPlateTurns = 10;
+
+/// Radians by which a plate must turn for that to count.
+constexpr double leastPlateTurn = 1e-6;
 
 /// An overlap of up to this share of a wall's thickness cannot come from the far side.
 constexpr double shareOfWall = 0.9;
@@ -37,6 +39,40 @@ struct PieceSide {
         return isA ? own : own + across(sweep * manifold.arrival, manifold.normal);
     }
 };
+
+/// Finds the azimuth at which a plate is touched on its own meridian, by secants within a bracket.
+class PlateSearch {
+public:
+    /// `centre` is the centre of curvature of what touches the plate at `point`. It gives the first guess,
+    /// which is exact for a ball or a corner. Returns whether the plate has moved.
+    bool turn(PlacedPiece& plate, const Vec3& point, const Vec3& centre) {
+        if (!plate.isSector())
+            return false;
+        const double now = plate.azimuthOfPlate();
+        const double miss = plate.azimuthOf(point) - now;
+        if (abs(miss) < leastPlateTurn)
+            return false;
+        (miss > 0 ? low_ : high_) = now;
+        const double slope = (miss - lastMiss_) / (now - last_);
+        double next = lastMiss_ == 0 ? plate.azimuthOf(centre) : slope < 0 ? now - miss / slope : infinity;
+        if (!(low_ < next && next < high_))
+            next = (low_ + high_) / 2; // or an end of the sector, while that side is open
+        constexpr double end = sectorSine / sectorCosine;
+        next = max(min(next, end), -end);
+        if (abs(next - now) < leastPlateTurn)
+            return false;
+        last_ = now;
+        lastMiss_ = miss;
+        plate.turnPlateTo(next);
+        return true;
+    }
+
+private:
+    double low_ = -infinity, high_ = infinity;
+    double last_ = 0, lastMiss_ = 0;
+};
+
+using PlateSearches = std::array<PlateSearch, 2>;
 
 enum class Fit : std::uint8_t {
     Real,
@@ -129,21 +165,27 @@ private:
             return manifold;
         }
         query.margin = infinity;
-        for (int turn = 0; turn < mostPlateTurns && turnPlates(manifold, {}); ++turn)
-            manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        turnPlates(manifold, query);
         if (manifold.separation + dot(query_.sweep, manifold.normal) >= -query_.slop && manifold.count > 0)
             return manifold;
         const double separation = manifold.separation;
         query.sweep = query_.sweep;
         manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
-        if (manifold.arrival > 0 && turnPlates(manifold, query.sweep))
-            manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        if (manifold.arrival > 0)
+            turnPlates(manifold, query);
         manifold.separation = min(manifold.separation, separation);
         return manifold;
     }
 
-    /// A plate is right when the centre of curvature of what touches it lies on its meridian.
-    [[nodiscard]] bool turnPlates(const Manifold& manifold, const Vec3& sweep) const {
+    void turnPlates(Manifold& manifold, CollisionQuery query) const {
+        PlateSearches searches;
+        for (int turn = 0; turn < mostPlateTurns && turnOnce(searches, manifold, query.sweep); ++turn) {
+            query.hint = manifold.normal;
+            manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
+        }
+    }
+
+    [[nodiscard]] bool turnOnce(PlateSearches& searches, const Manifold& manifold, const Vec3& sweep) const {
         if (manifold.count == 0)
             return false;
         const double least = leastGap(manifold);
@@ -157,8 +199,10 @@ private:
         }
         middle.position = middle.position / count;
         const auto turn = [&](const PieceSide& side, double radius) {
-            return side.piece.turnToward(side.pointOf(manifold, middle, sweep) +
-                                         side.outward(manifold) * (radius + least * (1 - manifold.arrival)));
+            const Vec3 point = side.pointOf(manifold, middle, sweep);
+            return searches[side.isA ? 0 : 1].turn(side.piece, point,
+                                                   point + side.outward(manifold) *
+                                                               (radius + least * (1 - manifold.arrival)));
         };
         const bool turnedA = turn(a_, manifold.radiusB);
         return turn(b_, manifold.radiusA) || turnedA;
@@ -170,9 +214,9 @@ private:
                 continue;
             const Vec3 outward = side.outward(manifold);
             keepPoints(manifold, [&](ManifoldPoint& point) {
-                const std::optional<Vec3> offset =
-                    side.piece.offsetToBand(side.pointOf(manifold, point, query_.sweep), outward);
-                if (!offset || length(*offset) > side.piece.sag() + 2 * slop_)
+                const std::optional<Vec3> offset = side.piece.offsetToBand(
+                    side.pointOf(manifold, point, query_.sweep), outward, 2 * slop_ + max(-point.gap, 0) / 2);
+                if (!offset)
                     return false;
                 point.gap -= dot(*offset, outward);
                 point.position += *offset - outward * (dot(*offset, outward) / 2);

@@ -9,9 +9,6 @@ namespace {
 /// Radians. A sector keeps contacts that are this far beyond it, so that none falls between two.
 constexpr double sectorOverlap = 0.02;
 
-/// Radians by which a plate must turn for that to count.
-constexpr double leastPlateTurn = 1e-6;
-
 } // namespace
 
 PlacedPiece::PlacedPiece(const ShapePart& part)
@@ -142,21 +139,22 @@ double PlacedPiece::sag() const {
     return isSector() ? max(band().from.x, band().to.x) * (1 / sectorCosine - 1) : 0;
 }
 
-bool PlacedPiece::turnToward(const Vec3& point) {
-    if (!isSector())
-        return false;
-    const Vec3 at = local(point);
-    if (distanceFromAxis(at) < leastPlateTurn * convex_.size)
-        return false;
-    const Vec3 meridian = lathe_->pieces[piece_].meridianToward(meridianOf(at));
-    if (lengthSquared(meridian - meridian_) < square(leastPlateTurn))
-        return false;
-    placePlate(meridian);
-    return true;
+// Beyond a quarter turn, only the sign counts.
+double PlacedPiece::azimuthAlong(const Vec3& spoke) const {
+    const Vec3& middle = lathe_->pieces[piece_].meridian;
+    const double around = dot(spoke, aroundAxis(middle));
+    return dot(spoke, middle) > 0 ? around / dot(spoke, middle) : signOf(around);
 }
 
-std::optional<Vec3> PlacedPiece::offsetToBand(const Vec3& point, const Vec3& outward) const {
+void PlacedPiece::turnPlateTo(double azimuth) {
+    const Vec3& middle = lathe_->pieces[piece_].meridian;
+    placePlate(normalized(middle + aroundAxis(middle) * azimuth));
+}
+
+std::optional<Vec3> PlacedPiece::offsetToBand(const Vec3& point, const Vec3& outward, double slop) const {
     const Vec3 at = local(point);
+    if (const Vec3 onPlate{dot(at, meridian_), at.y, 0}; length(onPlate - band().nearestTo(onPlate)) > slop)
+        return std::nullopt;
     const Vec3 meridian = distanceFromAxis(at) > 0 ? meridianOf(at) : meridian_;
     const bool isOwn =
         dot(meridian, lathe_->pieces[piece_].meridian) >= sectorCosine - sectorSine * sectorOverlap;

@@ -53,14 +53,19 @@ public:
     /// m; how far a sector's band may be from its plate. Zero for any other piece.
     [[nodiscard]] double sag() const;
 
-    /// Turns a sector's plate toward a point as far as the sector allows. Returns whether it has moved.
-    bool turnToward(const Vec3& point);
+    // Azimuths in a sector are given by their tangents, from its middle.
 
-    /// From a point of a sector's plate to the band. Nothing if a contact there is another sector's.
-    [[nodiscard]] std::optional<Vec3> offsetToBand(const Vec3& point, const Vec3& outward) const;
+    [[nodiscard]] double azimuthOfPlate() const { return azimuthAlong(meridian_); }
+    [[nodiscard]] double azimuthOf(const Vec3& point) const { return azimuthAlong(local(point)); }
+    void turnPlateTo(double azimuth);
+
+    /// From a point of a sector's plate to the band. Nothing if a contact there is another sector's, or if it
+    /// is more than `slop` metres from the plate's face.
+    [[nodiscard]] std::optional<Vec3> offsetToBand(const Vec3& point, const Vec3& outward, double slop) const;
 
 private:
     void takePiece(Index piece);
+    [[nodiscard]] double azimuthAlong(const Vec3& spoke) const;
     void placePlate(const Vec3& meridian);
     [[nodiscard]] const Band& band() const { return lathe_->bands[lathe_->pieces[piece_].firstBand]; }
     [[nodiscard]] Vec3 local(const Vec3& point) const { return transposeTimes(axes_, point - origin_); }
