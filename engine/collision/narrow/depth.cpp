@@ -123,6 +123,12 @@ private:
     Scratch<Side, 2 * mostPolytopePoints> sides_;
 };
 
+/// How near to the depth is near enough, as a share of it. The pieces of a lathe often lie deep in each other's
+/// hollows, where the depth only shows that they must be divided, and a wedge always is.
+double depthShareFor(const Convex& shape) {
+    return shape.core == Convex::Core::Wedge ? 0.25 : shape.core == Convex::Core::Round ? 1e-3 : 0;
+}
+
 /// Adds to a point or a segment the points of the difference that make it the widest triangle.
 void widenToTriangle(const Convex& a, const Convex& b, Scratch<DifferencePoint, 4>& points) {
     while (points.size() < 3) {
@@ -154,12 +160,13 @@ NearestAxis searchDepth(const Convex& a, const Convex& b, std::span<const Differ
     widenToTriangle(a, b, start);
 
     const double precision = precisionOf(a, b);
+    const double share = max(depthShareFor(a), depthShareFor(b));
     Polytope polytope(start);
     Polytope::Side side = polytope.nearestSide();
     while (side.distance < infinity) {
         const DifferencePoint point = lowestAlong(a, b, -side.normal);
         const double gap = -dot(point.position, side.normal);
-        const bool arrived = !(-gap - side.distance > precision);
+        const bool arrived = !(-gap - side.distance > max(precision, share * side.distance));
         if (gap > best.gap - (arrived ? precision : 0))
             best = {gap,
                     -side.normal,

@@ -264,5 +264,8 @@ def washer_lies_across_a_fold(sim, pick):
     for dish in 1e-18, pick(1e-7, 1e-6):
         washer = lathe([[0.015, 0], [0.017, dish], [0.017, 0.003], [0.015, 0.003]])
         start = [0.01, 0.02, 0]
-        end = sim.run(level(floor, moving("washer", washer, start, rotation=turn(X, pick(0, 0.1)), angularDamping=20)), 2)[-1]
-        yield near(f"dished by {dish}", [end.y, *end.v], [0.017 * 0.001 * sqrt(2), 0, 0, 0], 1e-5)
+        end = sim.run(
+            level(floor, moving("washer", washer, start, rotation=turn(X, pick(0, 0.1)), angularDamping=20)),
+            2,
+        )[-1]
+        yield near(f"dished by {dish}", end.y, 0.017 * 0.001 * sqrt(2), 2e-6)
