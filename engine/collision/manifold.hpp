@@ -61,9 +61,10 @@ struct CollisionQuery {
     bool wasClear = false; ///< the hint is an axis on which that held last time
     Witness witness{};     ///< of this pair's last manifold, or empty
 
-    /// m. Where the sweep leaves a wider gap than this, the nearest point will do, and a hull may stand in
-    /// for the concave piece that it holds.
+    /// m. Where the sweep leaves a wider gap than this, a hull may stand in for the concave piece that it
+    /// holds.
     double coarseGap = infinity;
+    bool onePointWillDo = false; ///< across such a gap
     Roughness roughness = Roughness::None;
 };
 

@@ -95,6 +95,13 @@ void keepPoints(Manifold& manifold, const Keep& keep) {
     manifold.count = kept;
 }
 
+/// Whether a hull pokes through the face of a triangle that is too large to lie in its hollow.
+bool isCutBy(const PieceSide& other, const Convex& hull, const Manifold& manifold) {
+    const Convex& sheet = other.piece.convex();
+    return sheet.core == Convex::Core::Triangle && manifold.source == NormalSource::FaceOfB &&
+           sheet.size > hull.outerRadius();
+}
+
 class PieceJudge {
 public:
     PieceJudge(PlacedPiece& a, PlacedPiece& b, const CollisionQuery& query, Purpose purpose)
@@ -149,12 +156,18 @@ private:
         const double sag = a_.piece.sag() + b_.piece.sag();
         if (sag > 0)
             return collidePlates(sag);
-        return collideConvex(a_.piece.convex(), b_.piece.convex(), query_);
+        // A lesser piece has neighbours, whose points together allow for the bodies' turning.
+        const auto isLesser = [](const PieceSide& side) {
+            return side.piece.piece() != rootPiece && side.piece.piece() != noIndex;
+        };
+        CollisionQuery query = query_;
+        query.onePointWillDo = query.roughness != Roughness::None && (isLesser(a_) || isLesser(b_));
+        return collideConvex(a_.piece.convex(), b_.piece.convex(), query);
     }
 
     /// Turns them to where the shapes are nearest.
     [[nodiscard]] Manifold collidePlates(double sag) const {
-        CollisionQuery query{query_.margin + sag, query_.slop, {}, query_.hint};
+        const CollisionQuery query{query_.margin + sag, query_.slop, {}, query_.hint};
         Manifold manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
         if (manifold.separation - sag > min(query_.margin, query_.stray + length(query_.sweep)))
             return apart(manifold.separation - sag);
@@ -164,28 +177,60 @@ private:
                 point.gap -= sag;
             return manifold;
         }
-        query.margin = infinity;
-        turnPlates(manifold, query);
-        if (manifold.separation + dot(query_.sweep, manifold.normal) >= -query_.slop && manifold.count > 0)
-            return manifold;
+        turnPlates(manifold);
         const double separation = manifold.separation;
-        query.sweep = query_.sweep;
-        manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
-        if (manifold.arrival > 0)
-            turnPlates(manifold, query);
-        manifold.separation = min(manifold.separation, separation);
+        if (separation <= slop_ || separation - sag > length(query_.sweep))
+            return manifold;
+        const std::array before{a_.piece, b_.piece};
+        Manifold arriving = collidePlatesOnArrival();
+        if (arriving.count == 0) {
+            a_.piece = before[0];
+            b_.piece = before[1];
+            if (separation + dot(query_.sweep, manifold.normal) < -slop_)
+                manifold.count = 0; // it passes by
+            return manifold;
+        }
+        arriving.separation = min(separation, leastGap(arriving));
+        return arriving;
+    }
+
+    /// Newton's method on the time at which the sweep closes the gap. It has no points if that never comes.
+    [[nodiscard]] Manifold collidePlatesOnArrival() const {
+        constexpr int mostApproaches = 6;
+        a_.piece.turnPlateTo(0);
+        b_.piece.turnPlateTo(0);
+        Manifold manifold = collideStill({});
+        double arrival = 0;
+        bool hits = false;
+        for (int advance = 0; advance < mostApproaches && !hits; ++advance) {
+            const double closing = -dot(query_.sweep, manifold.normal);
+            const double next = min(max(arrival + manifold.separation / closing, 0), 1);
+            if (!(closing > 0) || next == arrival)
+                break;
+            a_.piece.moveBy(query_.sweep * (next - arrival));
+            arrival = next;
+            manifold = collideStill(manifold.normal);
+            turnPlates(manifold);
+            hits = abs(manifold.separation) <= slop_;
+        }
+        a_.piece.moveBy(query_.sweep * -arrival);
+        if (manifold.separation > slop_ || dot(query_.sweep, manifold.normal) >= 0)
+            manifold.count = 0;
+        takeBack(manifold, query_.sweep, arrival);
         return manifold;
     }
 
-    void turnPlates(Manifold& manifold, CollisionQuery query) const {
-        PlateSearches searches;
-        for (int turn = 0; turn < mostPlateTurns && turnOnce(searches, manifold, query.sweep); ++turn) {
-            query.hint = manifold.normal;
-            manifold = collideConvex(a_.piece.convex(), b_.piece.convex(), query);
-        }
+    [[nodiscard]] Manifold collideStill(const Vec3& hint) const {
+        return collideConvex(a_.piece.convex(), b_.piece.convex(), {infinity, query_.slop, {}, hint});
     }
 
-    [[nodiscard]] bool turnOnce(PlateSearches& searches, const Manifold& manifold, const Vec3& sweep) const {
+    void turnPlates(Manifold& manifold) const {
+        PlateSearches searches;
+        for (int turn = 0; turn < mostPlateTurns && turnOnce(searches, manifold); ++turn)
+            manifold = collideStill(manifold.normal);
+    }
+
+    [[nodiscard]] bool turnOnce(PlateSearches& searches, const Manifold& manifold) const {
         if (manifold.count == 0)
             return false;
         const double least = leastGap(manifold);
@@ -199,10 +244,9 @@ private:
         }
         middle.position = middle.position / count;
         const auto turn = [&](const PieceSide& side, double radius) {
-            const Vec3 point = side.pointOf(manifold, middle, sweep);
+            const Vec3 point = side.pointOf(manifold, middle, {});
             return searches[side.isA ? 0 : 1].turn(side.piece, point,
-                                                   point + side.outward(manifold) *
-                                                               (radius + least * (1 - manifold.arrival)));
+                                                   point + side.outward(manifold) * (radius + least));
         };
         const bool turnedA = turn(a_, manifold.radiusB);
         return turn(b_, manifold.radiusA) || turnedA;
@@ -256,7 +300,8 @@ private:
             return {Fit::Off}; // it has no faces to touch with
         } else {
             const std::optional<SurfaceSpot> spot = piece.spotAt(at, outward, nearnessFor(0, inset), slop_);
-            if (!spot || (!ownFace && -nearest.gap > shareOfWall * spot->wall && !other.piece.holds(at)))
+            if (!spot || (!ownFace && -nearest.gap > shareOfWall * spot->wall && !other.piece.holds(at) &&
+                          !isCutBy(other, hull, manifold)))
                 return {Fit::Off, ownFace};
             if (!spot->faces)
                 finding = {Fit::Seam, ownFace ? ownFace : spot};

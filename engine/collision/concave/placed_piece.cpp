@@ -147,6 +147,8 @@ double PlacedPiece::azimuthAlong(const Vec3& spoke) const {
 }
 
 void PlacedPiece::turnPlateTo(double azimuth) {
+    if (!isSector())
+        return;
     const Vec3& middle = lathe_->pieces[piece_].meridian;
     placePlate(normalized(middle + aroundAxis(middle) * azimuth));
 }

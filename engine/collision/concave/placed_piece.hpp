@@ -24,6 +24,11 @@ public:
     /// then keeps its contact as it goes round.
     void follow(const PlacedPiece& roller, double slop);
 
+    void moveBy(const Vec3& travel) {
+        origin_ += travel;
+        convex_.origin += travel;
+    }
+
     [[nodiscard]] Index piece() const { return piece_; }
     [[nodiscard]] Children children() const;
 
@@ -57,7 +62,7 @@ public:
 
     [[nodiscard]] double azimuthOfPlate() const { return azimuthAlong(meridian_); }
     [[nodiscard]] double azimuthOf(const Vec3& point) const { return azimuthAlong(local(point)); }
-    void turnPlateTo(double azimuth);
+    void turnPlateTo(double azimuth); ///< if it has one
 
     /// From a point of a sector's plate to the band. Nothing if a contact there is another sector's, or if it
     /// is more than `slop` metres from the plate's face.

@@ -202,7 +202,7 @@ void fillFrom(Manifold& manifold, const Convex& a, const Convex& b, const Neares
               const CollisionQuery& query) {
     const double slop = max(query.slop, noiseInPrecisions * precisionOf(a, b));
     const bool overlaps = now.gap < -slop;
-    if (now.gap + min(dot(query.sweep, now.normal), 0) > query.coarseGap) {
+    if (query.onePointWillDo && now.gap + min(dot(query.sweep, now.normal), 0) > query.coarseGap) {
         manifold.source = NormalSource::Centres;
         addPointOnA(manifold, now.onA - now.normal * a.rounding, now.gap, 0);
     } else if (!overlaps && now.gap + dot(query.sweep, now.normal) < -slop) {
