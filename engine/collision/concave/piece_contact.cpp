@@ -266,7 +266,7 @@ private:
                 point.position += *offset - outward * (dot(*offset, outward) / 2);
                 return true;
             });
-            manifold.separation = min(manifold.separation, leastGap(manifold));
+            manifold.separation = min(max(manifold.separation, 0), leastGap(manifold));
         }
     }
 
