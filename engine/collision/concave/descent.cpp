@@ -92,9 +92,10 @@ private:
     double seamLeisure_ = infinity;
 };
 
-void faceEachOther(PlacedPiece& a, PlacedPiece& b, const CollisionQuery& query) {
-    a.follow(b, query.slop);
-    b.follow(a, query.slop);
+/// Sectors that follow a shape swing round with it, so that none stays clear by lying behind it.
+void faceEachOther(PlacedPiece& a, PlacedPiece& b, CollisionQuery& query) {
+    if (a.follow(b, query.slop) || b.follow(a, query.slop))
+        query.stray += length(query.sweep);
 }
 
 /// One shape may lie deep inside the other, where no surfaces meet.
@@ -102,7 +103,7 @@ bool isBuried(const PlacedPiece& inner, const PlacedPiece& outer) {
     return outer.holds(inner.convex().support({0, 1, 0}).position);
 }
 
-Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, const CollisionQuery& query) {
+Manifold collideInOrder(const ShapePart& partA, const ShapePart& partB, CollisionQuery query) {
     PlacedPiece a(partA);
     if (const Plane* plane = std::get_if<Plane>(&partB.shape))
         return a.hasHull() ? collideWithPlane(a.convex(), *plane, partB.pose, query) : apart(infinity);
@@ -138,8 +139,8 @@ void forEachFacing(const PlacedPiece& a, const PlacedPiece& b, const CollisionQu
 
 /// The same for two shapes in either order, with visit(PiecePair, manifold).
 template <class Visit>
-void forEachFacing(const ShapePart& partA, const ShapePart& partB, const CollisionQuery& query,
-                   Purpose purpose, const Visit& visit) {
+void forEachFacing(const ShapePart& partA, const ShapePart& partB, CollisionQuery query, Purpose purpose,
+                   const Visit& visit) {
     PlacedPiece a(partA);
     PlacedPiece b(partB);
     faceEachOther(a, b, query);

@@ -28,17 +28,18 @@ PlacedPiece PlacedPiece::other(Index piece) const {
     return placed;
 }
 
-void PlacedPiece::follow(const PlacedPiece& roller, double slop) {
+bool PlacedPiece::follow(const PlacedPiece& roller, double slop) {
     const Convex& other = roller.convex_;
     if (lathe_ == nullptr || isExact() || !roller.isExact() || !(other.isSlender() || other.isCurved()))
-        return;
+        return false;
     constexpr double leastTiltsOff = 4;
     const Vec3 spoke = across(other.middle() - origin_, axes_.y);
     if (length(spoke) <= slop + leastTiltsOff * other.half.y * length(across(other.axes.y, axes_.y)))
-        return;
+        return true;
     axes_.x = normalized(spoke);
     axes_.z = cross(axes_.x, axes_.y);
     takePiece(piece_);
+    return true;
 }
 
 void PlacedPiece::takePiece(Index piece) {

@@ -21,8 +21,8 @@ public:
     [[nodiscard]] PlacedPiece other(Index piece) const;
 
     /// Counts a lathe's sectors from a ball or a roller that is more than `slop` metres off its axis. That
-    /// then keeps its contact as it goes round.
-    void follow(const PlacedPiece& roller, double slop);
+    /// then keeps its contact as it goes round. Returns whether it is such a pair of shapes.
+    bool follow(const PlacedPiece& roller, double slop);
 
     void moveBy(const Vec3& travel) {
         origin_ += travel;
