@@ -223,7 +223,8 @@ bool ContactFinder::examineClosely(const Step& step, Index index, Findings& find
     if (pair.points > 0 && isRecyclable(pair, state.contacts[pair.contact], bodies, a.turned + b.turned)) {
         const Contact& contact = state.contacts[pair.contact];
         pair.separation = min(pair.separation, std::ranges::min(contact.load.gaps));
-        if (pair.separation > anyDirection + closing(a, b, contact.patch.normal))
+        if (pair.separation >
+            anyDirection + (pair.isPart() ? length(a.sweep - b.sweep) : closing(a, b, contact.patch.normal)))
             return false;
     } else {
         const Manifold manifold = collideIfNear(step.model, state, pair, bodies, a.sweep - b.sweep,
