@@ -90,24 +90,27 @@ inline Pose placed(const Collider& collider, const Vec3& position, const Quat& r
     return isSame ? body : body * collider.pose;
 }
 
-/// Calls use(const ShapePart& a, const ShapePart& b), as they are seen from a's centre of mass.
+/// Calls use(shapeA, poseA, shapeB, poseB), with the poses as they are seen from a's centre of mass.
 template <class Use>
-auto withParts(const Model& model, const Pair& pair, const PairBodies& bodies, const Use& use) {
+[[gnu::always_inline]] inline auto withShapes(const Model& model, const Pair& pair, const PairBodies& bodies,
+                                              const Use& use) {
     const Collider& a = model.colliders[pair.colliderA];
     const Collider& b = model.colliders[pair.colliderB];
     const Pose poseA = placed(a, {}, bodies.a.rotation);
     const Pose poseB = placed(b, bodies.b.position - bodies.a.position, bodies.b.rotation);
     if (pair.triangle != noIndex)
-        return use({a.shape, poseA, pair.pieces.a},
-                   {std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB});
-    return use({a.shape, poseA, pair.pieces.a}, {b.shape, poseB, pair.pieces.b});
+        return use(a.shape, poseA, std::get<Mesh>(b.shape)->triangle(pair.triangle), poseB);
+    return use(a.shape, poseA, b.shape, poseB);
 }
 
 Manifold collideShapes(const Model& model, const Pair& pair, const PairBodies& bodies,
                        const CollisionQuery& query) {
-    return withParts(model, pair, bodies, [&](const ShapePart& a, const ShapePart& b) {
-        return pair.isPart() ? collideParts(a, b, query) : collide(a.shape, a.pose, b.shape, b.pose, query);
-    });
+    return withShapes(
+        model, pair, bodies, [&](const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB) {
+            if (pair.isPart()) [[unlikely]]
+                return collideParts({a, poseA, pair.pieces.a}, {b, poseB, pair.pieces.b}, query);
+            return collide(a, poseA, b, poseB, query);
+        });
 }
 
 } // namespace
@@ -170,8 +173,10 @@ void findFacingPieces(const Model& model, const State& state, const Pair& pair, 
     allowRoughness(query, pair, true);
     query.stray = query.coarseGap;
     query.margin = query.stray + length(sweep);
-    withParts(model, pair, {state.bodies[pair.bodyA], state.bodies[pair.bodyB]},
-              [&](const ShapePart& a, const ShapePart& b) { findFacingPieces(a, b, query, found); });
+    withShapes(model, pair, {state.bodies[pair.bodyA], state.bodies[pair.bodyB]},
+               [&](const Shape& a, const Pose& poseA, const Shape& b, const Pose& poseB) {
+                   findFacingPieces({a, poseA, pair.pieces.a}, {b, poseB, pair.pieces.b}, query, found);
+               });
 }
 
 Triangle placedTriangle(const Model& model, const Pair& pair, const PairBodies& bodies) {

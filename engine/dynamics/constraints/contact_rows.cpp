@@ -31,25 +31,35 @@ int ContactRows::frictionRows() const {
 
 // Rolling and pivoting are scaled by the contact's size, so that every row is in m/s.
 void ContactRows::addTo(Problem& problem, const NodeSet& nodes) {
+    if (gives() || nodes.hasBaths()) [[unlikely]]
+        addRowsTo<false>(problem, nodes);
+    else
+        addRowsTo<true>(problem, nodes);
+}
+
+template <bool IsPlain>
+void ContactRows::addRowsTo(Problem& problem, const NodeSet& nodes) {
+    const bool hasPad = !IsPlain && gives();
     std::array ends{nodeA, nodeB, noIndex};
     const std::size_t count = nodes.isDynamic(nodeB) ? 2 : 1;
-    ends[count] = nodes.dynamicCount() + pad;
+    if (hasPad)
+        ends[count] = nodes.dynamicCount() + pad;
     const int friction = frictionRows();
-    constraint = problem.beginConstraint(std::span(ends).first(count + (gives() ? 1 : 0)),
+    constraint = problem.beginConstraint(std::span(ends).first(count + (hasPad ? 1 : 0)),
                                          pointCount() + friction + (geometry.resists ? 3 : 0));
     const ContactFrame<double> frame = geometry.frame;
     const Node& a = nodes[nodeA];
     const Node& b = nodes[nodeB];
     const auto addRow = [&](const Vec3& force, const Vec3& torque, double onPad = 0)
         __attribute__((always_inline)) {
-        const Term ofA = a.termOf({force, torque + cross(frame.armA, force)});
+        const Term ofA = a.termOf<IsPlain>({force, torque + cross(frame.armA, force)});
         const Wrench<double> onB{-force, cross(force, frame.armB) - torque};
-        if (gives()) {
+        if (hasPad) {
             std::array<Term, 3> terms{ofA, count == 2 ? b.termOf(onB) : ofA, ofA};
             terms[count] = {Spatial::of({onPad, 0, 0}, {}), 0};
             problem.addRowOf(std::span(terms).first(count + 1));
         } else if (count == 2) {
-            problem.addRow(ofA, b.termOf(onB));
+            problem.addRow(ofA, b.termOf<IsPlain>(onB));
         } else {
             problem.addRow(ofA);
         }

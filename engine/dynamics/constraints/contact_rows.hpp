@@ -80,6 +80,10 @@ struct ContactRows {
     [[nodiscard]] ContactImpulse<double> impulseIn(Problem& problem) const;
 
 private:
+    /// A plain contact is rigid and in no fluid. Most are, and need not ask for each row.
+    template <bool IsPlain>
+    void addRowsTo(Problem& problem, const NodeSet& nodes);
+
     [[nodiscard]] int frictionRows() const;
 };
 

@@ -105,11 +105,12 @@ struct Node {
     bool supported = false; ///< whether any contact of it has a stored force
 
     /// Of a row whose unit impulse is that, about its centre of mass.
+    template <bool IsDry = false>
     [[nodiscard]] FERRETSIM_INLINE Term termOf(const Wrench<double>& unit) const {
         if (inTree)
             return {Spatial::of(unit.linear, unit.angular + cross(offset, unit.linear)), mobilityFor(unit)};
-        const Spatial jacobian = mass.wet != nullptr ? mass.wet->jacobian(unit.linear, unit.angular)
-                                                     : root.jacobian(unit.linear, unit.angular);
+        const Spatial jacobian = !IsDry && mass.wet != nullptr ? mass.wet->jacobian(unit.linear, unit.angular)
+                                                               : root.jacobian(unit.linear, unit.angular);
         return {jacobian, dot(jacobian, jacobian)};
     }
 

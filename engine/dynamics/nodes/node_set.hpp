@@ -70,6 +70,8 @@ public:
     void stop();
     void restoreVelocities();
 
+    [[nodiscard]] bool hasBaths() const { return hasBaths_; }
+
 private:
     void add(Index index);
     [[nodiscard]] Twist<double> draggedAcceleration(Index index, const Twist<double>& steady,
