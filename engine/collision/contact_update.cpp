@@ -158,6 +158,7 @@ Manifold collideIfNear(const Model& model, const State& state, Pair& pair, const
     query.wasClear = pair.points == 0 && (x | y | z) != 0;
     if (query.wasClear)
         query.hint = normalized(Vec3{1.0 * x, 1.0 * y, 1.0 * z});
+    query.cameAlongHint = !pair.isOfLesserPieces;
     const Manifold manifold = collideShapes(model, pair, bodies, query);
     const Vec3 axis = manifold.staysClear ? manifold.normal * 127 : Vec3{};
     const auto rounded = [](double value) {
@@ -242,6 +243,7 @@ void updateContact(const Model& model, const Settings& settings, const PairBodie
 Vec3 refreshContact(const Model& model, State& state, Pair& pair, const PairBodies& bodies, double seconds) {
     CollisionQuery query = queryFor(pair, bodies, infinity, seconds, lastNormal(state, pair));
     query.witness = state.contacts[pair.contact].witness;
+    query.cameAlongHint = !pair.isOfLesserPieces;
     if (pair.isPart())
         query.coarseGap =
             tolerance::margin * pair.size + length(state.settings.gravity) * square(seconds) / 2;

@@ -64,6 +64,7 @@ struct CollisionQuery {
     /// m. Where the sweep leaves a wider gap than this, a hull may stand in for the concave piece that it
     /// holds.
     double coarseGap = infinity;
+    bool cameAlongHint = false;  ///< the two hulls were last apart, or truly touching, along the hint
     bool onePointWillDo = false; ///< across such a gap
     Roughness roughness = Roughness::None;
 };

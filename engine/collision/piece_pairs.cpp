@@ -16,6 +16,11 @@ std::span<Pair> partsOf(std::vector<Pair>& pairs, Index whole) {
     return {first, std::find_if(first, pairs.end(), [](const Pair& pair) { return !pair.isPart(); })};
 }
 
+/// Such a part remembers which way it went in, and a new one would not.
+bool isSunk(const Pair& part) {
+    return part.points > 0 && part.separation < -tolerance::margin * part.size;
+}
+
 double pathLengthOf(const Pair& pair, std::span<const Reach> reach) {
     return reach[pair.bodyA].pathLength + reach[pair.bodyB].pathLength;
 }
@@ -45,7 +50,8 @@ void PiecePairs::update(const Model& model, State& state, std::span<const Reach>
             addListing(index).pieces.push_back({{rootOf(pair.colliderA), rootOf(pair.colliderB)}});
             pair.pathLength = pathLengthOf(pair, reach);
         } else if (startsStep && parts.size() > 1 &&
-                   pathLengthOf(pair, reach) - pair.pathLength > pair.size) {
+                   pathLengthOf(pair, reach) - pair.pathLength > pair.size &&
+                   std::ranges::none_of(parts, isSunk)) {
             addListing(index);
             pair.pathLength = pathLengthOf(pair, reach);
         }

@@ -25,7 +25,7 @@ void forEachChild(const PlacedPiece& a, const PlacedPiece& b, Divide divide, con
 /// What was known of one pair of pieces says nothing of another, but for a likely axis.
 CollisionQuery forChildren(CollisionQuery query, const Manifold& parent) {
     query.hint = parent.normal;
-    query.wasClear = false;
+    query.wasClear = query.cameAlongHint = false;
     query.witness = {};
     return query;
 }

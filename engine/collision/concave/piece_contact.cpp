@@ -290,6 +290,8 @@ private:
         const Convex& hull = piece.convex();
         const double inset =
             hull.core == Convex::Core::Round && manifold.count > 2 ? hull.half.x * (1 - sectorCosine) : 0;
+        const bool hasComeIn =
+            nearest.gap < -slop_ && query_.cameAlongHint && dot(query_.hint, manifold.normal) > facingCosine;
         Finding finding;
         if (const double allowance = query_.roughness != Roughness::None ? shareOfGap * nearest.gap : 0;
             allowance > slop_) {
@@ -300,8 +302,12 @@ private:
             return {Fit::Off}; // it has no faces to touch with
         } else {
             const std::optional<SurfaceSpot> spot = piece.spotAt(at, outward, nearnessFor(0, inset), slop_);
-            if (!spot || (!ownFace && -nearest.gap > shareOfWall * spot->wall && !other.piece.holds(at) &&
-                          !isCutBy(other, hull, manifold)))
+            if (!spot)
+                return {Fit::Off, ownFace};
+            // A deep overlap of hulls is mostly of something that lies in a hollow, unless it was seen to
+            // come in.
+            if (!ownFace && -nearest.gap > shareOfWall * spot->wall && !hasComeIn && !other.piece.holds(at) &&
+                !isCutBy(other, hull, manifold))
                 return {Fit::Off, ownFace};
             if (!spot->faces)
                 finding = {Fit::Seam, ownFace ? ownFace : spot};
@@ -311,7 +317,7 @@ private:
                    piece.isOnSurface(side.pointOf(manifold, point, query_.sweep), outward,
                                      nearnessFor(shareOfGap * max(point.gap, 0), inset));
         };
-        if (piece.children().count == 0)
+        if (piece.children().count == 0 || hasComeIn)
             keepPoints(manifold, isOnSurface);
         else if (!std::ranges::all_of(std::span(manifold.points).first(manifold.count), isOnSurface))
             return {Fit::Off};
