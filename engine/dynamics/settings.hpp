@@ -81,7 +81,10 @@ struct SolverSettings {
         double curvatureError =
             0.05; ///< inner radii by which a kick may change that, or the part is tried again
         double curvatureWork = 0.02; ///< the share of the kinetic energy that following curved gaps may take
-        double foreseenSink = 0.25;  ///< inner radii; a part that would sink a body deeper is tried again
+        /// Inner radii in a part, where concave shapes touch in a hollow. Edges of small triangles that sink
+        /// by more than their length slip past each other, and the sinking grows with the square of this.
+        double pieceTravel = 0.1;
+        double foreseenSink = 0.25; ///< inner radii; a part that would sink a body deeper is tried again
         double mostParts = 4096;
         double leeway = 1.5; ///< by which a part may be longer than the last, or than its joints ask for
         int mostRetries = 16;

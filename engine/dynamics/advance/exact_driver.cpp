@@ -180,6 +180,8 @@ double ExactDriver::longestPart() {
     double longest = min(horizon_, max(longestForTurning(system_, horizon_), shortestPart()));
     if (!system_.joints.empty())
         longest = min(longest, min(longestForJoints(system_, substep_), bendSeconds_));
+    if (system_.island().model->hasConcaveShapes)
+        longest = min(longest, max(system_.contacts.longestForPieces(system_.nodes), shortestPart()));
     if (!system_.contacts.pads.empty())
         longest = min(longest, longestForPads(system_, substep_));
     if (!system_.island().model->fluids.empty())

@@ -195,6 +195,23 @@ void ContactSet::look(const NodeSet& nodes, double horizon) {
     }
 }
 
+double ContactSet::longestForPieces(const NodeSet& nodes) const {
+    double longest = infinity;
+    for (const Index index : nearTracks_) {
+        const Track& track = tracks_[index];
+        const Pair& pair = *track.pair;
+        const auto isLesser = [](Index piece) { return piece != rootPiece && piece != noIndex; };
+        if (!pair.isOfLesserPieces && !isLesser(pair.pieces.a) && !isLesser(pair.pieces.b))
+            continue;
+        const Node& a = nodes[track.nodeA];
+        const Node& b = nodes[track.nodeB];
+        const double speed =
+            length(a.velocity.linear - b.velocity.linear) + a.turningSpeed() + b.turningSpeed();
+        longest = min(longest, max(track.clearance, solverSettings.exact.pieceTravel * pair.size) / speed);
+    }
+    return longest;
+}
+
 bool ContactSet::wouldSink(const NodeSet& nodes, double seconds) const {
     return std::ranges::any_of(nearTracks_, [&](Index index) {
         const Track& track = tracks_[index];

@@ -41,6 +41,9 @@ public:
 
     void findCurvatures(const NodeSet& nodes);
 
+    /// s; the longest drift in which pieces of concave shapes slide no farther than their contacts hold.
+    [[nodiscard]] double longestForPieces(const NodeSet& nodes) const;
+
 private:
     /// A pair as it was last collided.
     struct Track {
