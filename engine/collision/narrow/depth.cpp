@@ -123,8 +123,8 @@ private:
     Scratch<Side, 2 * mostPolytopePoints> sides_;
 };
 
-/// How near to the depth is near enough, as a share of it. The pieces of a lathe often lie deep in each other's
-/// hollows, where the depth only shows that they must be divided, and a wedge always is.
+/// How near to the depth is near enough, as a share of it. The pieces of a lathe often lie deep in each
+/// other's hollows, where the depth only shows that they must be divided, and a wedge always is.
 double depthShareFor(const Convex& shape) {
     return shape.core == Convex::Core::Wedge ? 0.25 : shape.core == Convex::Core::Round ? 1e-3 : 0;
 }
