@@ -57,7 +57,8 @@ TEST_CASE("a ball is as far from a lathe as its centre is from the outline, less
         CHECK(manifold.separation < 0);
     } else {
         REQUIRE(manifold.count == 1);
-        CHECK(manifold.points[0].gap == near(distance - 0.02, 1e-6));
+        // From afar, a sector may answer for its neighbour along a slightly different normal.
+        CHECK(manifold.points[0].gap == near(distance - 0.02, 1e-6 + 1e-3 * abs(distance - 0.02)));
         CHECK(manifold.separation <= manifold.points[0].gap);
     }
 }

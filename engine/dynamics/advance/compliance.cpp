@@ -75,6 +75,20 @@ double secondsToTouch(const ContactRows& rows) {
     return max(first, rows.clearSeconds);
 }
 
+// These give the pad's rate to the points that are as deep as the deepest, or that may come to be.
+
+void aimBeforeDrift(ContactRows& rows, double depth, double rate, double tau, double part) {
+    for (int i = 0; i < rows.pointCount(); ++i)
+        rows.goal.least[i] = rows.clearSeconds < tau ? rate - (rows.gap(i) + depth) / part : unconstrained;
+}
+
+void aimAfterDrift(ContactRows& rows, double depth, double rate) {
+    for (int i = 0; i < rows.pointCount(); ++i) {
+        const double slop = rows.size() * (rows.isLoaded(i) ? tolerance::pileSlop : tolerance::exactSlop);
+        rows.goal.least[i] = rows.gap(i) + depth <= slop && depth > -slop ? rate : unconstrained;
+    }
+}
+
 } // namespace
 
 // With v for the pad's speed after the kick and u for that before, the force is
@@ -98,18 +112,13 @@ void aimPads(IslandSystem& system, double seconds, double tau, bool driftFollows
                 const double inertial = pad.stiffness * part * part / (12 * seconds);
                 const double resistance = inertial + pad.stiffness * ahead + implicit;
                 const double drive = pad.stiffness * now.depth + (inertial + implicit - damping) * now.speed;
+                const double rate = (drive - now.force) / resistance;
                 for (ContactRows& rows : contacts) {
                     rows.padRoot = 1 / sqrt(seconds * resistance);
-                    for (int i = 0; i < rows.pointCount(); ++i) {
-                        const double above = rows.gap(i) + now.depth;
-                        const double slop =
-                            rows.size() * (rows.isLoaded(i) ? tolerance::pileSlop : tolerance::exactSlop);
-                        const bool counts =
-                            driftFollows ? rows.clearSeconds < tau : above <= slop && now.depth > -slop;
-                        rows.goal.least[i] =
-                            counts ? (drive - now.force) / resistance - (driftFollows ? above / part : 0)
-                                   : unconstrained;
-                    }
+                    if (driftFollows)
+                        aimBeforeDrift(rows, now.depth, rate, tau, part);
+                    else
+                        aimAfterDrift(rows, now.depth, rate);
                 }
             });
 }

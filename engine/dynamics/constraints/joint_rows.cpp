@@ -125,14 +125,12 @@ JointRows rowsOf(const Model& model, const State& state, Index joint) {
     if (sprung && kind != JointKind::Spring && (!driven || settings.motorMode == MotorMode::Force))
         addSprings(travel, kind != JointKind::Ball || settings.swingLimit >= std::numbers::pi,
                    settings.restPosition, result);
-    if (settings.friction > 0)
-        add(result.position, Role::Friction);
-    if (settings.armature > 0)
-        add(result.position, Role::Armature);
-    if (model.joints[joint].isGeared)
-        add(result.position, Role::Gear);
-    if (driven)
-        add(result.position, Role::Motor);
+    for (const auto& [role, isNeeded] : {std::pair{Role::Friction, settings.friction > 0},
+                                         {Role::Armature, settings.armature > 0},
+                                         {Role::Gear, model.joints[joint].isGeared},
+                                         {Role::Motor, driven}})
+        if (isNeeded)
+            add(result.position, role);
     return result;
 }
 

@@ -276,7 +276,7 @@ void JointSet::react(NodeSet& nodes) const {
 }
 
 // Returns the size of its linear impulse.
-FERRETSIM_INLINE double JointSet::account(JointLink& link, const Problem& problem) {
+FERRETSIM_INLINE double JointSet::account(JointLink& link, const Problem& problem) const {
     const Wrench<double> impulse = impulseOf(link, problem);
     if (const JointFreedom* motor = motorOf(link))
         link.held.motor += problem.rows[motor->at].impulse;

@@ -89,7 +89,7 @@ private:
     void addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes);
     template <class ImpulseOf>
     Wrench<double> resultant(const JointLink& link, const Spatial& ofLocks, const ImpulseOf& impulseOf) const;
-    double account(JointLink& link, const Problem& problem);
+    double account(JointLink& link, const Problem& problem) const;
 
     const Island* island_ = nullptr;
     JointTrees trees_;

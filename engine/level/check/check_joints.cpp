@@ -103,9 +103,25 @@ void warnOfGap(const JointSpec& joint, const ResolvedJoint& resolved, const Body
                       fmt::format("the anchors start {:.3g} m apart, and will be drawn together", gap));
 }
 
+using NamedJoints = std::unordered_map<std::string_view, const JointSpec*>;
+using JointVisitors = std::unordered_map<const JointSpec*, const JointSpec*>;
+
+/// Each joint is passed once, by the first follower that leads to it.
+void checkTrainEnds(const JointSpec& joint, const NamedJoints& named, JointVisitors& firstVisitor,
+                    const ObjectCheck& check) {
+    if (firstVisitor.contains(&joint))
+        return;
+    const JointSpec* at = &joint;
+    while (at != nullptr && firstVisitor.emplace(at, &joint).second)
+        at = at->follows && named.contains(at->follows->joint) ? named.at(at->follows->joint) : nullptr;
+    if (at != nullptr && firstVisitor.at(at) == &joint)
+        check.error("follows.joint",
+                    inQuotes(at->name) + " ends up following itself; one joint of a train must follow none");
+}
+
 void checkGears(const Level& level, const JointEnds& ends, const BodyNames& bodies,
                 Diagnostics& diagnostics) {
-    std::unordered_map<std::string_view, const JointSpec*> named;
+    NamedJoints named;
     for (const JointSpec& joint : level.joints)
         named.emplace(joint.name, &joint);
     const auto canMove = [&](const JointSpec& joint) {
@@ -115,7 +131,7 @@ void checkGears(const Level& level, const JointEnds& ends, const BodyNames& bodi
                 return !end.problem.empty() || (end.body != noIndex && bodies.isDynamic(end.body));
             });
     };
-    std::unordered_map<const JointSpec*, const JointSpec*> firstVisitor;
+    JointVisitors firstVisitor;
     for (const JointSpec& joint : level.joints) {
         if (!joint.follows || joint.follows->joint.empty())
             continue;
@@ -136,16 +152,7 @@ void checkGears(const Level& level, const JointEnds& ends, const BodyNames& bodi
         else if (!canMove(joint) || !canMove(*leader->second))
             check.error("follows.joint",
                         "a gear passes forces both ways, so each of its joints needs a dynamic body");
-        // Each joint is passed once, by the first follower that leads to it.
-        if (firstVisitor.contains(&joint))
-            continue;
-        const JointSpec* at = &joint;
-        while (at != nullptr && firstVisitor.emplace(at, &joint).second)
-            at = at->follows && named.contains(at->follows->joint) ? named.at(at->follows->joint) : nullptr;
-        if (at != nullptr && firstVisitor.at(at) == &joint)
-            check.error("follows.joint",
-                        inQuotes(at->name) +
-                            " ends up following itself; one joint of a train must follow none");
+        checkTrainEnds(joint, named, firstVisitor, check);
     }
 }
 
