@@ -55,7 +55,7 @@ public:
         (miss > 0 ? low_ : high_) = now;
         const double slope = (miss - lastMiss_) / (now - last_);
         double next = lastMiss_ == 0 ? plate.azimuthOf(centre) : slope < 0 ? now - miss / slope : infinity;
-        if (!(low_ < next && next < high_))
+        if (next <= low_ || next >= high_)
             next = (low_ + high_) / 2; // or an end of the sector, while that side is open
         constexpr double end = sectorSine / sectorCosine;
         next = max(min(next, end), -end);
@@ -347,10 +347,10 @@ private:
 
     [[nodiscard]] Manifold pointsOver(const PieceSide& side, const PieceSide& other, const SurfaceSpot& face,
                                       double arrival) const {
-        Convex own = side.piece.convex();
-        Convex theirs = other.piece.convex();
-        const Vec3 travel = query_.sweep * arrival;
-        (side.isA ? own : theirs).origin += travel;
+        Convex arrived = a_.piece.convex();
+        arrived.origin += query_.sweep * arrival;
+        const Convex& own = side.isA ? arrived : side.piece.convex();
+        const Convex& theirs = side.isA ? other.piece.convex() : arrived;
         const Facing reference(own, face.normal, own.support(face.normal));
         Manifold manifold;
         if (reference.cosine < faceCosine)
@@ -365,22 +365,28 @@ private:
         takeBack(manifold, query_.sweep, arrival);
         moveOntoBands(manifold);
         keepPoints(manifold, [&](const ManifoldPoint& point) {
-            const double sunk = max(-point.gap, 0);
-            const Vec3 tip = other.pointOf(manifold, point, query_.sweep);
-            if (sunk > shareOfWall * face.wall ||
-                !side.piece.isOnSurface(side.pointOf(manifold, point, query_.sweep), up,
-                                        {slop_ + sunk, slop_ + sunk}))
-                return false;
-            if (!other.piece.isExact()) {
-                const std::optional<SurfaceSpot> spot = other.piece.spotAt(tip, -up, nearnessFor(0), slop_);
-                if (!spot || dot(spot->normal, up) >= 0)
-                    return false;
-            }
-            // It must have come in by this face, and not by a nearer one.
-            const double nearer = sunk * shareOfWall;
-            return sunk <= slop_ || (!side.piece.isOnSurface(tip, {}, {nearer}) && side.piece.holds(tip));
+            return isHeldBy(side, other, face.wall, manifold, point);
         });
         return manifold;
+    }
+
+    /// Whether a point over a face of `side` is a true contact with it.
+    [[nodiscard]] bool isHeldBy(const PieceSide& side, const PieceSide& other, double wall,
+                                const Manifold& manifold, const ManifoldPoint& point) const {
+        const Vec3 up = side.outward(manifold);
+        const double sunk = max(-point.gap, 0);
+        const Vec3 tip = other.pointOf(manifold, point, query_.sweep);
+        if (sunk > shareOfWall * wall || !side.piece.isOnSurface(side.pointOf(manifold, point, query_.sweep),
+                                                                 up, {slop_ + sunk, slop_ + sunk}))
+            return false;
+        if (!other.piece.isExact()) {
+            const std::optional<SurfaceSpot> spot = other.piece.spotAt(tip, -up, nearnessFor(0), slop_);
+            if (!spot || dot(spot->normal, up) >= 0)
+                return false;
+        }
+        // It must have come in by this face, and not by a nearer one.
+        const double nearer = sunk * shareOfWall;
+        return sunk <= slop_ || (!side.piece.isOnSurface(tip, {}, {nearer}) && side.piece.holds(tip));
     }
 
     PieceSide a_, b_;

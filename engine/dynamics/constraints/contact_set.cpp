@@ -250,6 +250,31 @@ void ContactSet::findCurvatures(const NodeSet& nodes) {
         const ContactEnd b = endOf(rows.nodeB, pair.colliderB, track.isTurnedB);
         rows.curvature = curvatureOf(rows.geometry, *rows.contact, a, b, horizon_);
     }
+    if (island_->model->hasConcaveShapes)
+        straightenWedges();
+}
+
+// Where one shape is gripped from opposite sides, any error in the curvatures is pressed out along the wedge,
+// with all its leverage. It cannot turn there anyway.
+void ContactSet::straightenWedges() {
+    constexpr double oppositeCosine = -0.5;
+    const auto pairOf = [&](const ContactRows& rows) { return tracks_[rows.track].pair; };
+    const auto touches = [&](const ContactRows& rows) {
+        return pairOf(rows)->isPart() && pairOf(rows)->separation < tolerance::touching * rows.size();
+    };
+    for (auto begin = near.begin(); begin != near.end();) {
+        const auto end = std::find_if(begin, near.end(), [&](const ContactRows& rows) {
+            return pairOf(rows)->colliderA != pairOf(*begin)->colliderA ||
+                   pairOf(rows)->colliderB != pairOf(*begin)->colliderB;
+        });
+        const auto first = std::find_if(begin, end, touches);
+        const bool isWedged = std::any_of(first, end, [&](const ContactRows& rows) {
+            return touches(rows) && dot(rows.geometry.frame.n, first->geometry.frame.n) < oppositeCosine;
+        });
+        for (; begin != end; ++begin)
+            if (isWedged)
+                begin->curvature = {};
+    }
 }
 
 bool ContactSet::needsLook(const Track& track, const NodeSet& nodes, double seconds) const {

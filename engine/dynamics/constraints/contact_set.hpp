@@ -76,6 +76,7 @@ private:
     [[nodiscard]] bool mayClose(const Track& track, const NodeSet& nodes, double seconds) const;
     void findPads();
     void collide(Track& track, const NodeSet& nodes);
+    void straightenWedges();
 
     const Island* island_ = nullptr;
     std::vector<Track> tracks_;
