@@ -33,16 +33,19 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_
 endif()
 
 # In a file as large as a whole folder, GCC would run out of room before it had inlined the smallest helpers.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
+# A build of the whole library as one file is meant to be quick, and does without.
+if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
+endif()
 
 # Newer optimisers raise these falsely, in the union of collision/narrow/scratch.hpp and inside {fmt}.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   add_compile_options(-Wno-maybe-uninitialized -Wno-alloc-size-larger-than)
 endif()
 
-# On arm64, GCC notes every struct that it passes differently from GCC 9.
+# On arm64, GCC notes every struct that it passes differently from GCC 9, and sees a false overrun in {fmt}.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  add_compile_options(-Wno-psabi)
+  add_compile_options(-Wno-psabi -Wno-array-bounds)
 endif()
 
 if(FERRETSIM_BUILD_PROGRAM)

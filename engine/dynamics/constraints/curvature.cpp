@@ -25,8 +25,8 @@ double rimSag(const ContactEnd& end, const Vec3& arm, const Vec3& up, const Vec3
 
 /// Whether the normal is that of a lathe's bore, and so swings round its axis as the other shape does.
 bool isBore(const ContactEnd& end, double turnsWith, const Vec3& outward) {
-    constexpr double leastSine = 1e-6;
-    return turnsWith == 1 && end.isLathe() && lengthSquared(across(outward, end.axis)) > square(leastSine);
+    constexpr double capSine = 1e-6;
+    return turnsWith == 1 && end.isLathe() && lengthSquared(across(outward, end.axis)) > square(capSine);
 }
 
 /// The relative velocity at a point p is u = va + ωa×(p − xa) − vb − ωb×(p − xb), so in a drift
