@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parents[2]
 GENERATED = ROOT / "build/determinism/levels"
 LEVEL_FOLDERS = [*(ROOT / folder for folder in ("levels", "tests/determinism/levels")), GENERATED]
 
+TOO_SLOW = {"knot"}  # minutes under emulation; soft-heap has the same collisions
+
 Checksums = dict[str, str]  # by level
 Runs = dict[str, Checksums]  # by vector target
 
@@ -92,6 +94,7 @@ def runs_of(command: list[str]) -> Runs:
         return subprocess.run([*command, str(level)], stdout=subprocess.PIPE, text=True, check=True).stdout
 
     levels = [level for folder in LEVEL_FOLDERS for level in sorted(folder.glob("*.json"))]
+    levels = [level for level in levels if level.stem not in TOO_SLOW]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         printed = "".join(pool.map(printed_for, levels))
     runs: Runs = {}
