@@ -23,6 +23,7 @@ set(layers
     math
     geometry
     tables
+    expression
     level
     model
     state

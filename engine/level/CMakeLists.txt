@@ -61,6 +61,7 @@ target_sources(
           types/golden_types.cpp
           types/joint_types.cpp
           types/list_types.cpp
+          types/map_type.cpp
           types/material_types.cpp
           types/record_type.cpp
           types/shape_types.cpp

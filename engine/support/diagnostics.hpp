@@ -1,6 +1,7 @@
 // Errors and warnings about the user's input, gathered so that all can be shown at once.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <memory>
@@ -14,6 +15,7 @@ namespace ferretsim {
 struct Place {
     std::uint32_t line = 0;
     std::uint32_t column = 0;
+    std::uint32_t inclusion = 0; ///< of Level::inclusions, from 1; 0 for the level's own file
 
     auto operator<=>(const Place&) const = default;
 };
@@ -26,7 +28,11 @@ struct Diagnostic {
     Place place;
     std::string path; ///< such as bodies.puck.radius; may be empty
     std::string message;
+    std::string includedBy{}; ///< such as "pair.json:2:5, included by scene.json:4:3"; may be empty
 };
+
+/// "level.json:6:5", as far as it is known.
+std::string placeText(std::string file, Place place);
 
 /// One line without its end: "level.json:6:5: error: bodies.puck.radius: expected ...".
 std::string describe(const Diagnostic& diagnostic);
@@ -36,6 +42,7 @@ public:
     /// Of each severity this many are kept; the rest are only counted.
     static constexpr std::size_t mostKept = 100;
 
+    /// What a repeat or an include makes of one mistake is counted each time, but shown once.
     void add(Diagnostic diagnostic);
 
     [[nodiscard]] std::size_t errorCount() const { return errors_; }
@@ -55,7 +62,10 @@ public:
     void throwIfErrors() const;
 
 private:
+    [[nodiscard]] bool isEcho(const Diagnostic& diagnostic) const;
+
     std::vector<Diagnostic> kept_;
+    std::array<std::size_t, 2> unshown_{}; ///< by Severity: those that were neither kept nor echoes
     std::size_t errors_ = 0;
     std::size_t warnings_ = 0;
 };

@@ -9,8 +9,6 @@
 namespace ferretsim {
 namespace {
 
-constexpr std::string_view wordEnds = ".[]=@()<>";
-
 class PathParser {
 public:
     explicit PathParser(std::string_view text) : whole_(text), rest_(text) {}
@@ -44,7 +42,7 @@ private:
     }
 
     PathStep word() {
-        const std::string_view text = rest_.substr(0, rest_.find_first_of(wordEnds));
+        const std::string_view text = rest_.substr(0, rest_.find_first_of(pathWordEnds));
         if (trimmed(text).empty())
             fail("a key or a name");
         rest_.remove_prefix(text.size());
@@ -52,23 +50,18 @@ private:
     }
 
     PathStep bracketed() {
-        PathStep step = skip('"') ? quoted('"') : skip('\'') ? quoted('\'') : number();
+        skipBlanks();
+        PathStep step = rest_.find_first_of("\"'") == 0 ? quoted() : number();
         if (!skip(']'))
             fail("]");
         return step;
     }
 
-    PathStep quoted(char quote) {
-        PathStep step{PathStep::Kind::Quoted, "", 0};
-        for (; !rest_.starts_with(quote); rest_.remove_prefix(1)) {
-            if (rest_.size() > 1 && rest_[0] == '\\' && (rest_[1] == quote || rest_[1] == '\\'))
-                rest_.remove_prefix(1);
-            if (rest_.empty())
-                fail("a closing quote");
-            step.text += rest_.front();
-        }
-        rest_.remove_prefix(1);
-        return step;
+    PathStep quoted() {
+        std::optional<std::string> name = takeQuoted(rest_);
+        if (!name)
+            fail("a closing quote");
+        return {PathStep::Kind::Quoted, std::move(*name), 0};
     }
 
     PathStep number() {
@@ -89,6 +82,20 @@ private:
 
 bool PathStep::matches(std::string_view name) const {
     return kind == Kind::Word ? matchesWildcard(text, name) : kind == Kind::Quoted && text == name;
+}
+
+std::optional<std::string> takeQuoted(std::string_view& text) {
+    const char quote = text.front();
+    std::string name;
+    for (text.remove_prefix(1); !text.starts_with(quote); text.remove_prefix(1)) {
+        if (text.size() > 1 && text[0] == '\\' && (text[1] == quote || text[1] == '\\'))
+            text.remove_prefix(1);
+        if (text.empty())
+            return std::nullopt;
+        name += text.front();
+    }
+    text.remove_prefix(1);
+    return name;
 }
 
 Path takePath(std::string_view& text) {
@@ -129,7 +136,7 @@ bool matchesWildcard(std::string_view pattern, std::string_view name) {
 std::string pathTo(std::string_view parent, std::string_view name) {
     const auto special = [](char c) {
         return static_cast<unsigned char>(c) <= ' ' || c == '*' || c == '"' ||
-               wordEnds.find(c) != std::string_view::npos;
+               pathWordEnds.find(c) != std::string_view::npos;
     };
     if (name.empty() || std::ranges::any_of(name, special))
         return std::string(parent) + '[' + jsonQuoted(name) + ']';

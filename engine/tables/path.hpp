@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,13 @@ struct PathStep {
 };
 
 using Path = std::vector<PathStep>;
+
+/// What ends a word of a path.
+inline constexpr std::string_view pathWordEnds = ".[]=@()<>";
+
+/// Takes a name off the front of `text`, which starts with its quote: " or '. A backslash before that quote
+/// or another backslash is dropped. Empty if the quote is not closed.
+std::optional<std::string> takeQuoted(std::string_view& text);
 
 /// Takes a path off the front of `text`. It ends at the text's end or before one of = @ ( ) < >.
 /// Blanks around it are dropped. Throws InputError.

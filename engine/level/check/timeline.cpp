@@ -26,7 +26,9 @@ Change impulseAt(double time, const ImpulseSpec& impulse, const Level& level, co
 std::vector<Index> entriesByTime(const std::vector<TimelineEntry>& timeline) {
     std::vector<Index> order(timeline.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](Index entry) { return std::pair{timeline[entry].time, entry}; });
+    std::ranges::sort(order, {}, [&](Index entry) {
+        return std::pair{timeline[entry].time.value_or(0), entry};
+    });
     return order;
 }
 
@@ -54,14 +56,14 @@ std::vector<Change> resolveTimeline(const Level& level, const BodyNames& bodies,
 
         if (entry.set)
             for (const Json& member : *entry.set)
-                setter.set(entry.time, member, pathTo(path + ".set", member.key));
+                setter.set(entry.time.value_or(0), member, pathTo(path + ".set", member.key));
         if (entry.impulse)
-            changes.push_back(impulseAt(entry.time, *entry.impulse, level, bodies,
+            changes.push_back(impulseAt(entry.time.value_or(0), *entry.impulse, level, bodies,
                                         check.inner(entry.impulse->source, path, "impulse")));
         if (entry.explosion)
-            changes.push_back({entry.time, *entry.explosion});
+            changes.push_back({entry.time.value_or(0), *entry.explosion});
         if (entry.setMotor)
-            setter.setMotor(entry.time, *entry.setMotor,
+            setter.setMotor(entry.time.value_or(0), *entry.setMotor,
                             check.inner(entry.setMotor->source, path, "setMotor"));
     }
     return changes;

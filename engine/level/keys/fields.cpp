@@ -7,6 +7,7 @@
 #include "level/types/body_types.hpp"
 #include "level/types/fluid_types.hpp"
 #include "level/types/golden_types.hpp"
+#include "level/types/map_type.hpp"
 #include "level/types/material_types.hpp"
 #include "level/types/shape_types.hpp"
 #include "level/types/soft_types.hpp"
@@ -331,14 +332,38 @@ constexpr RecordOf<MotorSpec> motorRecord{motorFields, {.name = "setMotor", .tit
 constexpr PathValuesType pathValuesType;
 
 constexpr std::array entryFields{
-    field<&TimelineEntry::time>("time", notNegativeNumber, "s", "When it happens.").required(),
+    field<&TimelineEntry::time>("time", notNegativeNumber, "s", "When it happens.").byDefault("this or when is required"),
+    field<&TimelineEntry::when>("when", expressionType, "", "A condition or an event that sets it off, in place of time."),
+    field<&TimelineEntry::delay>("delay", notNegativeNumber, "s", "How long after that it acts."),
+    field<&TimelineEntry::repeat>("repeat", flagType, "", "Whether it acts each time that the condition turns true or the event recurs."),
     field<&TimelineEntry::set>("set", pathValuesType, "", "New values, set in the order given."),
     field<&TimelineEntry::impulse>("impulse", impulseRecord, "", "A blow, in place of set."),
     field<&TimelineEntry::setMotor>("setMotor", motorRecord, "", "A speed for a joint's motor, in place of set."),
     field<&TimelineEntry::explosion>("explosion", explosionRecord, "", "A blow to everything near a point, in place of set."),
+    field<&TimelineEntry::stop>("stop", flagType, "", "If true, the run ends, in place of set."),
 };
 constexpr RecordOf<TimelineEntry> entryRecord{entryFields, {.name = "timelineEntry", .title = "a timeline entry"}};
 constexpr ListOf<TimelineEntry> entryList{entryRecord, "timeline entries"};
+
+// Curves, controls and measures
+
+constexpr auto interpolationWords = words("linear", "step", "smooth");
+constexpr EnumType<Curve::Interpolation> interpolationWord{interpolationWords};
+constexpr RowsType curvePointsType{"a list of points [x, y]", 2};
+
+constexpr std::array curveFields{
+    field<&CurveSpec::points>("points", curvePointsType, "", "Its values, with x rising.").byDefault("this or file is required"),
+    field<&CurveSpec::file>("file", nameType, "", "A CSV file of its values, found from the level's folder."),
+    field<&CurveSpec::x>("x", nameType, "", "The file's column of x.").byDefault("the first"),
+    field<&CurveSpec::y>("y", nameType, "", "The file's column of y.").byDefault("the other of two"),
+    field<&CurveSpec::interpolate>("interpolate", interpolationWord, "", "How it goes from point to point. A smooth curve never overshoots them."),
+    field<&CurveSpec::loop>("loop", flagType, "", "Whether it starts again past its ends. Otherwise the end values hold."),
+};
+constexpr RecordOf<CurveSpec> curveRecord{curveFields, {.name = "curve", .title = "a curve", .hint = R"(; write it as {"points": [[0, 0], [1, 2]]})"}};
+constexpr MapOf<CurveSpec> curveMap{curveRecord, R"(curves by name, {"name": {...}})"};
+constexpr MapOf<NamedExpression, &NamedExpression::text> controlMap{expressionType, R"(expressions by path, {"path": "..."})"};
+constexpr MapOf<NamedExpression, &NamedExpression::text> measureMap{expressionType, R"(expressions by name, {"name": "..."})"};
+constexpr MapOf<Parameter, &Parameter::value> parameterMap{anyNumber, R"(numbers by name, {"name": 1})"};
 
 // Sound
 
@@ -370,7 +395,7 @@ constexpr RecordOf<SoundSpec> soundRecord{soundFields, {.name = "sound", .title 
 // Tests
 
 constexpr std::array expectFields{
-    field<&ExpectSpec::of>("of", nameType, "", "The measure to check, such as bodies.puck.x@0.5.").required(),
+    field<&ExpectSpec::of>("of", expressionType, "", "The measure to check, such as bodies.puck.x@0.5.").required(),
     field<&ExpectSpec::near>("near", anyNumber, "", "The value that it should have."),
     field<&ExpectSpec::tolerance>("tolerance", notNegativeNumber, "", "How far from near it may be, in its own unit."),
     field<&ExpectSpec::min>("min", anyNumber, "", "The least that it may be, in place of near."),
@@ -410,6 +435,7 @@ constexpr std::array levelFields{
     field<&Level::schema>("$schema", proseType, "", "Where an editor finds the JSON Schema."),
     field<&Level::version>("version", versionType, "", "The version of the level format."),
     field<&Level::description>("description", proseType, "", "A note for people. Any object may have one."),
+    field<&Level::parameters>("parameters", parameterMap, "", "Numbers that any expression can use."),
     field<&Level::gravity>("gravity", vectorType, "m/s²", "Acceleration of free fall."),
     field<&Level::time>("time", timeRecord, "", "The run's length and step."),
     field<&Level::sleep>("sleep", flagType, "", "Whether bodies at rest may be put to sleep."),
@@ -427,7 +453,10 @@ constexpr std::array levelFields{
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
     field<&Level::fluids>("fluids", fluidList, "", "Real air and water. Where they overlap, the last listed holds."),
     field<&Level::sound>("sound", soundRecord, "", "Emitters and listeners, for the sound table."),
+    field<&Level::curves>("curves", curveMap, "", "Functions of one number, for controls and measures."),
+    field<&Level::controls>("controls", controlMap, "", "Values that follow the time or the state of the run."),
     field<&Level::timeline>("timeline", entryList, "", "Changes during the run."),
+    field<&Level::measures>("measures", measureMap, "", "Named results of the run."),
     field<&Level::expect>("expect", expectList, "", "What ferretsim test checks."),
     field<&Level::golden>("golden", goldenRecord, "", "How ferretsim test samples and compares the golden file."),
 };
@@ -437,7 +466,7 @@ constexpr auto everyRecordType = std::to_array<const RecordType*>({
     &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
     &jointRecord, &axesRecord, &followsRecord, &regionRecord, &windRecord, &fluidRecord,
-    &entryRecord, &impulseRecord, &motorRecord, &explosionRecord,
+    &entryRecord, &impulseRecord, &motorRecord, &explosionRecord, &curveRecord,
     &soundRecord, &emitterRecord, &listenerRecord, &expectRecord, &goldenRecord});
 
 // clang-format on

@@ -2,6 +2,7 @@
 
 #include "math/elementary.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -22,8 +23,22 @@ Vec3 timesPowerOfTwo(const Vec3& v, int exponent) {
 Diagnostic diagnosticAt(const Level& level, Severity severity, Place place, std::string path,
                         std::string message) {
     const bool overridden = place.line == 0 && place.column > 0 && place.column <= level.overrides.size();
-    return {severity, overridden ? level.overrides[place.column - 1] : level.file, place, std::move(path),
-            std::move(message)};
+    const auto fileOf = [&](Place in) {
+        return in.inclusion > 0 ? level.inclusions[in.inclusion - 1].file : level.file;
+    };
+    Diagnostic diagnostic{severity, overridden ? level.overrides[place.column - 1] : fileOf(place), place,
+                          std::move(path), std::move(message)};
+    while (place.inclusion > 0) {
+        place = level.inclusions[place.inclusion - 1].includedAt;
+        diagnostic.includedBy +=
+            (diagnostic.includedBy.empty() ? "" : ", included by ") + placeText(fileOf(place), place);
+    }
+    return diagnostic;
+}
+
+const Parameter* parameterNamed(const Level& level, std::string_view name) {
+    const auto found = std::ranges::find(level.parameters, name, &Parameter::name);
+    return found != level.parameters.end() ? &*found : nullptr;
 }
 
 Vec3 unitVector(const Vec3& v) {

@@ -8,6 +8,7 @@
 #include "level/spec/friction_scope.hpp"
 #include "level/spec/joint_spec.hpp"
 #include "level/spec/materials.hpp"
+#include "level/spec/scripting.hpp"
 #include "level/spec/shape_spec.hpp"
 #include "level/text/json.hpp"
 #include "math/rotation.hpp"
@@ -184,7 +185,11 @@ struct MotorSpec {
 
 struct TimelineEntry {
     Source source;
-    double time = 0;
+    std::optional<double> time;
+    std::string when; ///< in place of `time`: a condition or an event, which makes this a trigger
+    double delay = 0;
+    bool repeat = false;
+    bool stop = false;
     std::optional<PathValues> set;
     Boxed<ImpulseSpec> impulse;
     Boxed<MotorSpec> setMotor;
@@ -224,15 +229,28 @@ struct TimeSpec {
     int substeps = 4;
 };
 
+/// A file that a level includes, through one chain of includes.
+struct Inclusion {
+    std::string file; ///< its name in messages
+    Place includedAt;
+};
+
+struct Recipe;
+
 struct Level {
     Source source;
     std::string file;                   ///< its name in messages
     std::vector<std::string> overrides; ///< the flags that changed it, as typed
     bool keepGoing = false;             ///< a joint that cannot be built is only a warning
+    std::vector<Inclusion> inclusions;
+    std::shared_ptr<const Recipe>
+        recipe; ///< how to resolve it anew; null if no parameter or seed can change it
 
     int version = levelVersion;
     std::string schema;
     std::string description;
+    std::vector<Parameter> parameters;
+    std::optional<double> seed;
     Vec3 gravity{0, -9.81, 0};
     TimeSpec time;
     bool sleep = true;
@@ -251,7 +269,10 @@ struct Level {
     std::vector<WindSpec> wind;
     std::vector<FluidSpec> fluids;
     Boxed<SoundSpec> sound;
+    std::vector<CurveSpec> curves;
+    std::vector<NamedExpression> controls;
     std::vector<TimelineEntry> timeline;
+    std::vector<NamedExpression> measures;
     std::vector<ExpectSpec> expect;
     GoldenSpec golden;
 };
@@ -259,6 +280,9 @@ struct Level {
 /// A diagnostic about a place in the level's file, or in one of its overrides.
 Diagnostic diagnosticAt(const Level& level, Severity severity, Place place, std::string path,
                         std::string message);
+
+/// Null if the level has none of that name.
+const Parameter* parameterNamed(const Level& level, std::string_view name);
 
 // These are for a level that has passed its checks.
 

@@ -98,6 +98,17 @@ std::string TextType::write(const void* value) const {
     return jsonQuoted(as<std::string>(value));
 }
 
+bool ExpressionType::read(const Json& json, void* target, Reading& reading) const {
+    const std::string text = json.is(Json::Kind::Number) ? numberText(json.number) : json.text;
+    if (trimmed(text).empty())
+        return reading.refuseAsNot(*this, json);
+    return reading.fillIn(json, as<std::string>(target) = text);
+}
+
+std::string ExpressionType::write(const void* value) const {
+    return jsonQuoted(as<std::string>(value));
+}
+
 std::string WordType::expected() const {
     return alternatives(words_);
 }

@@ -65,6 +65,18 @@ private:
     Use use_;
 };
 
+/// One that is worked out while the level runs, and so is kept as text.
+class ExpressionType : public ValueType {
+public:
+    using Value = std::string;
+
+    [[nodiscard]] std::string expected() const override { return "an expression"; }
+    [[nodiscard]] std::string schema() const override { return R"({"type": ["string", "number"]})"; }
+    bool read(const Json& json, void* target, Reading& reading) const override;
+    [[nodiscard]] std::string write(const void* value) const override;
+    [[nodiscard]] bool takesBareText() const override { return true; }
+};
+
 /// One of a few words, in any letter case.
 class WordType : public ValueType {
 public:
@@ -155,6 +167,7 @@ inline constexpr NumberType fractionNumber{NumberType::Range::Fraction};
 inline constexpr FlagType flagType;
 inline constexpr TextType proseType{TextType::Use::Prose};
 inline constexpr TextType nameType{TextType::Use::Name};
+inline constexpr ExpressionType expressionType;
 inline constexpr ArrayType<Vec3> vectorType{anyNumber, axisNames};
 
 } // namespace ferretsim

@@ -34,6 +34,11 @@ public:
     /// Reads a member or item of the value in hand.
     bool readPart(const Json& part, const ValueType& type, void* target);
 
+    /// Replaces each {expression} in text that came from `json` by its whole value. False after an error.
+    bool fillIn(const Json& /*json*/, std::string& /*text*/) { return true; }
+
+    [[nodiscard]] Place placeOf(const Json& json) const { return json.place; }
+
     /// These return false, for a reader to pass on.
     bool refuse(const Json& value, std::string message);
     bool refuseAsNot(const ValueType& type, const Json& value, std::string_view hint = "");

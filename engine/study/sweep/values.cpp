@@ -1,7 +1,7 @@
 #include "study/sweep/values.hpp"
 
 #include "files/sweep_table.hpp"
-#include "math/elementary.hpp"
+#include "math/draws.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
 
@@ -80,11 +80,6 @@ std::int64_t countOfValues(double count) {
     if (count > static_cast<double>(mostCases))
         throw InputError("this is past the limit of " + std::to_string(mostCases) + " cases");
     return static_cast<std::int64_t>(count);
-}
-
-/// From 0 up to, but not including, 1.
-double fractionOf(std::uint64_t bits) {
-    return static_cast<double>(bits >> 11) / largestExactWhole;
 }
 
 } // namespace
@@ -202,12 +197,7 @@ double Values::at(std::int64_t position) const {
 }
 
 double Values::draw(std::uint64_t key) const {
-    const double fraction = fractionOf(key);
-    if (kind_ == Kind::Uniform)
-        return first_ + (last_ - first_) * fraction;
-    // Box and Muller's transform.
-    const double radius = std::sqrt(-2 * portable::log(1 - fraction));
-    return first_ + last_ * radius * portable::cos(2 * std::numbers::pi * fractionOf(scrambled(key)));
+    return (kind_ == Kind::Uniform ? uniformDraw : normalDraw)(first_, last_, key);
 }
 
 } // namespace ferretsim
