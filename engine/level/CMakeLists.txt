@@ -5,11 +5,14 @@ set(layers
     types
     keys
     check
-    load)
+    resolve
+    load
+    tuner)
 
 target_sources(
   ferretsim_engine
   PRIVATE load.cpp
+          tuner.cpp
           check/check.cpp
           check/check_bodies.cpp
           check/check_fluids.cpp
@@ -34,6 +37,18 @@ target_sources(
           keys/fields.cpp
           keys/reference.cpp
           keys/slot.cpp
+          resolve/entries.cpp
+          resolve/frame_change.cpp
+          resolve/instance.cpp
+          resolve/joining.cpp
+          resolve/parameters.cpp
+          resolve/placement.cpp
+          resolve/renaming.cpp
+          resolve/resolution.cpp
+          resolve/resolve.cpp
+          resolve/rewriting.cpp
+          resolve/script_placement.cpp
+          resolve/written_file.cpp
           spec/body_names.cpp
           spec/fluid_spec.cpp
           spec/joint_spec.cpp
@@ -63,6 +78,7 @@ target_sources(
           types/list_types.cpp
           types/map_type.cpp
           types/material_types.cpp
+          types/name_scope.cpp
           types/record_type.cpp
           types/shape_types.cpp
           types/soft_types.cpp

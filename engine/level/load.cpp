@@ -2,10 +2,10 @@
 
 #include "level/check/check.hpp"
 #include "level/keys/fields.hpp"
-#include "level/keys/slot.hpp"
+#include "level/resolve/renaming.hpp"
+#include "level/resolve/resolve.hpp"
+#include "level/resolve/rewriting.hpp"
 #include "level/spec/named_files.hpp"
-#include "level/text/census.hpp"
-#include "level/text/material_file.hpp"
 #include "support/error_in.hpp"
 #include "support/read_file.hpp"
 
@@ -15,51 +15,6 @@
 
 namespace ferretsim {
 namespace {
-
-/// By itself, since the keys of a newer format would otherwise bury the cause in errors.
-void refuseNewerVersion(const Json& root, const std::string& file) {
-    const Json* version = root.member("version");
-    if (version != nullptr && version->number > levelVersion)
-        throw InputError(Diagnostic{Severity::Error, file, version->place, "version",
-                                    "this level is in version " + numberText(version->number) +
-                                        " of the format, and this ferretsim reads up to version " +
-                                        std::to_string(levelVersion) + "; use a newer ferretsim"});
-}
-
-void readLevel(std::string_view text, Level& level, Diagnostics& diagnostics) {
-    refuseOverlongLists(text, level.file);
-    Reading reading(level, diagnostics);
-    const Json root = parseJson(text, level.file, [&](const Json& list, const Json& item) {
-        if (!equalIgnoringCase(list.key, "bodies"))
-            return false;
-        const Reading::Inside inside(reading, list);
-        bodyListType().readItem(item, level.bodies, reading);
-        return true;
-    });
-    refuseNewerVersion(root, level.file);
-    levelType().read(root, &level, reading);
-}
-
-template <class Named>
-void nameTheUnnamed(std::vector<Named>& list, const char* stem) {
-    for (std::size_t i = 0; i < list.size(); ++i)
-        if (list[i].name.empty())
-            list[i].name = stem + std::to_string(i);
-}
-
-void giveDefaultNames(Level& level) {
-    nameTheUnnamed(level.bodies, "body");
-    nameTheUnnamed(level.softBodies, "softBody");
-    nameTheUnnamed(level.zones, "zone");
-    nameTheUnnamed(level.markers, "marker");
-    nameTheUnnamed(level.joints, "joint");
-    nameTheUnnamed(level.wind, "wind");
-    nameUnnamedFluids(level.fluids);
-    if (level.sound) {
-        nameTheUnnamed(level.sound->emitters, "emitter");
-        nameTheUnnamed(level.sound->listeners, "listener");
-    }
-}
 
 void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics) {
     try {
@@ -71,30 +26,33 @@ void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics
     }
 }
 
-bool namesMaterialFile(const Assignment& assignment) {
-    return equalIgnoringCase(assignment.path, "materialFile");
+bool changesResolving(const Assignment& assignment) {
+    const std::optional<Path> path = pathIn(assignment.path);
+    return path && precedesResolving(*path);
 }
 
-void loadMaterialFile(Level& level, const std::vector<NamedFile>& files, Diagnostics& diagnostics) {
-    if (level.materialFile.empty())
-        return;
-    const std::string path = pathOfNamedFile(level, level.materialFile);
-    try {
-        std::string text = readNamedFile(level, level.materialFile, files);
-        level.materialFileContents = parseMaterialFile(std::move(text), path, diagnostics);
-    } catch (const std::system_error& error) {
-        level.materialFileContents.unreadable = true;
-        diagnostics.add(diagnosticAt(level, Severity::Error, level.source.of("materialFile"), "materialFile",
-                                     explainUnreadable(level, level.materialFile, error.code())));
-    }
+/// Makes those that act on a resolved level.
+void assignAll(Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+               const std::vector<NamedFile>& files) {
+    // Other paths may name the material file's materials, so which file it is must be settled first.
+    for (const Assignment& assignment : assignments)
+        if (namesMaterialFile(assignment))
+            assign(level, assignment, diagnostics);
+    if (std::ranges::any_of(assignments, namesMaterialFile))
+        loadMaterialFile(level, level, files, diagnostics);
+    for (const Assignment& assignment : assignments)
+        if (!namesMaterialFile(assignment) && !(changesResolving(assignment) && level.recipe))
+            assign(level, assignment, diagnostics);
 }
 
-Level writtenLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics, bool keepGoing) {
+Level uncheckedLevel(std::string_view text, const std::string& file,
+                     const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+                     const std::vector<NamedFile>& files, bool keepGoing) {
     Level level;
     level.keepGoing = keepGoing;
     level.file = file;
-    readLevel(text, level, diagnostics);
-    giveDefaultNames(level);
+    resolveLevel(text, level, assignments, files, diagnostics);
+    assignAll(level, assignments, diagnostics, files);
     return level;
 }
 
@@ -136,27 +94,25 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
 
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
                  Diagnostics& diagnostics, const std::vector<NamedFile>& files, bool keepGoing) {
-    Level level = writtenLevel(text, file, diagnostics, keepGoing);
-    if (std::ranges::none_of(assignments, namesMaterialFile))
-        loadMaterialFile(level, files, diagnostics);
-    changeLevel(level, assignments, diagnostics, files);
+    Level level = uncheckedLevel(text, file, assignments, diagnostics, files, keepGoing);
+    checkLevel(level, diagnostics, files);
     diagnostics.throwIfErrors();
     return level;
 }
 
+Level resolvedAnew(const Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+                   const std::vector<NamedFile>& files) {
+    std::vector<Assignment> all = level.recipe->assignments;
+    all.insert(all.end(), assignments.begin(), assignments.end());
+    return uncheckedLevel(level.recipe->text, level.file, all, diagnostics, files, level.keepGoing);
+}
+
 void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
                  const std::vector<NamedFile>& files) {
-    // Other paths may name the material file's materials, so which file it is must be settled first.
-    for (const Assignment& assignment : assignments)
-        if (namesMaterialFile(assignment))
-            assign(level, assignment, diagnostics);
-    if (std::ranges::any_of(assignments, namesMaterialFile)) {
-        level.materialFileContents = {};
-        loadMaterialFile(level, files, diagnostics);
-    }
-    for (const Assignment& assignment : assignments)
-        if (!namesMaterialFile(assignment))
-            assign(level, assignment, diagnostics);
+    if (level.recipe && std::ranges::any_of(assignments, changesResolving))
+        level = resolvedAnew(level, assignments, diagnostics, files);
+    else
+        assignAll(level, assignments, diagnostics, files);
     checkLevel(level, diagnostics, files);
 }
 
@@ -174,12 +130,33 @@ std::string storedLevelJson(const Level& level) {
 
 Level parseStoredLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics,
                        const std::vector<NamedFile>& files) {
-    Level level = writtenLevel(text, file, diagnostics, true);
+    Level level = uncheckedLevel(text, file, {}, diagnostics, files, true);
     settleTypesByMass(level, BodyType::Static);
-    loadMaterialFile(level, files, diagnostics);
     checkLevel(level, diagnostics, files);
     diagnostics.throwIfErrors();
     return level;
+}
+
+std::string expandedJson(Level level) {
+    std::set<std::string> used;
+    const Rewriting noteNames{[](const Path& /*column*/) { return std::nullopt; },
+                              [&](const std::string& name, NameRole /*role*/) {
+                                  used.insert(name);
+                                  return std::nullopt;
+                              }};
+    forEachRule(level, [&](std::string& text) { rewrite(text, noteNames); });
+    forEachReport(level, [&](std::string& text) { rewrite(text, noteNames); });
+    std::erase_if(level.parameters,
+                  [&](const Parameter& parameter) { return !used.contains(parameter.name); });
+    level.seed.reset();
+    return levelJson(level);
+}
+
+std::vector<NamedFile> filesRead(const Level& level) {
+    std::vector<NamedFile> files = namedFiles(level);
+    if (level.recipe)
+        files.insert(files.end(), level.recipe->includedFiles.begin(), level.recipe->includedFiles.end());
+    return files;
 }
 
 std::vector<NamedFile> namedFiles(const Level& level) {

@@ -1,16 +1,9 @@
 // From text to a checked Level, and back.
 #pragma once
 
-#include "level/spec/level.hpp"
+#include "level/keys/slot.hpp"
 
 namespace ferretsim {
-
-/// A change to a level from outside its file.
-struct Assignment {
-    std::string path;
-    std::string value;
-    std::string flag; ///< what messages blame, such as "--set time.rate=0" or "--rate 0"
-};
 
 /// Splits the PATH=VALUE of a --set. Throws InputError.
 Assignment parseAssignment(std::string_view text);
@@ -26,13 +19,24 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
                  Diagnostics& diagnostics, const std::vector<NamedFile>& files = {}, bool keepGoing = false);
 
-/// Makes more assignments to a loaded level, and checks it again. Errors are only added to `diagnostics`.
+/// A loaded level that has a recipe, as it would be with more assignments. It is yet to be checked. `files`
+/// should hold filesRead(level). Throws InputError, or adds errors.
+Level resolvedAnew(const Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
+                   const std::vector<NamedFile>& files);
+
+/// Makes more assignments to a loaded level, and checks it again. Throws InputError, or adds errors.
 void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
                  const std::vector<NamedFile>& files);
 
 /// Strict JSON that reads back to the same values, bit for bit, given namedFiles(level).
 std::string levelJson(const Level& level);
 std::vector<NamedFile> namedFiles(const Level& level);
+
+/// Those, and the others that it was resolved from.
+std::vector<NamedFile> filesRead(const Level& level);
+
+/// As levelJson, but without the parameters and the seed where they have nothing left to change.
+std::string expandedJson(Level level);
 
 /// The same for a run's file. In one of those, a body with a mesh, a mass and no type is static, as it was
 /// when the first were stored.

@@ -35,7 +35,9 @@ struct Source {
 
 /// " on line 12", or nothing for a place that is not in the file.
 inline std::string onLine(Place place) {
-    return place.line == 0 ? "" : " on line " + std::to_string(place.line);
+    return place.line == 0 ? ""
+                           : " on line " + std::to_string(place.line) +
+                                 (place.inclusion > 0 ? " of an included level" : "");
 }
 
 } // namespace ferretsim

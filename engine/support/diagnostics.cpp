@@ -38,6 +38,13 @@ std::string placeText(std::string file, Place place) {
     return file;
 }
 
+std::string includersText(const Diagnostic& diagnostic) {
+    std::string text;
+    for (const std::string& includer : diagnostic.includers)
+        text += (text.empty() ? " (included by " : ", from ") + includer;
+    return text.empty() ? text : text + ')';
+}
+
 std::string describe(const Diagnostic& diagnostic) {
     std::string line = placeText(diagnostic.file, diagnostic.place);
     if (!line.empty())
@@ -45,8 +52,7 @@ std::string describe(const Diagnostic& diagnostic) {
     line += diagnostic.severity == Severity::Error ? "error: " : "warning: ";
     if (!diagnostic.path.empty())
         line += diagnostic.path + ": ";
-    return line + diagnostic.message +
-           (diagnostic.includedBy.empty() ? "" : " (included by " + diagnostic.includedBy + ')');
+    return line + diagnostic.message + includersText(diagnostic);
 }
 
 // Two messages about the same thing are two mistakes. One without a message was made past mostKept.

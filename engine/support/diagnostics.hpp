@@ -28,11 +28,15 @@ struct Diagnostic {
     Place place;
     std::string path; ///< such as bodies.puck.radius; may be empty
     std::string message;
-    std::string includedBy{}; ///< such as "pair.json:2:5, included by scene.json:4:3"; may be empty
+    std::vector<std::string>
+        includers{}; ///< the places of the includes that led to the file, innermost first
 };
 
 /// "level.json:6:5", as far as it is known.
 std::string placeText(std::string file, Place place);
+
+/// " (included by pair.json:2:5, from scene.json:4:3)", or nothing.
+std::string includersText(const Diagnostic& diagnostic);
 
 /// One line without its end: "level.json:6:5: error: bodies.puck.radius: expected ...".
 std::string describe(const Diagnostic& diagnostic);

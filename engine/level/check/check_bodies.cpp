@@ -112,6 +112,8 @@ void checkBodies(const Level& level, const NamedMaterials& named, Diagnostics& d
         checkBody(body, check);
         checkChoice(body.material, named, check);
         checkParts(body, named, check);
+        if (copyCount(body) == 0) // only a path can do that, since the file's entry would have been dropped
+            check.error("repeat", "expected at least one copy");
         addToTotal(bodies, copyCount(body), mostBodies, "bodies", body, check);
         if (bodies <= mostBodies)
             addToTotal(shapes, std::size_t{copyCount(body)} * shapeCount(body), mostShapes, "shapes", body,

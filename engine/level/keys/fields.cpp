@@ -4,6 +4,7 @@
 #include "level/keys/fields.hpp"
 
 #include "level/keys/joint_fields.hpp"
+#include "level/spec/include_spec.hpp"
 #include "level/types/body_types.hpp"
 #include "level/types/fluid_types.hpp"
 #include "level/types/golden_types.hpp"
@@ -173,20 +174,12 @@ constexpr ListOf<PartSpec> partList{partRecord, "parts"};
 
 // Bodies, markers and zones
 
-constexpr CountType copiesType{static_cast<int>(mostBodies)};
-constexpr ArrayType<std::array<int, 3>> gridType{copiesType, axisNames};
-
-constexpr std::array repeatFields{
-    field<&Repeat::count>("count", gridType, "", "Copies along each world axis.").required(),
-    field<&Repeat::step>("step", vectorType, "m", "The offset from one copy to the next."),
-};
-constexpr RecordOf<Repeat> repeatRecord{repeatFields, {.name = "repeat", .title = "a repeat"}};
-
 constexpr auto bodyTypeWords = words("dynamic", "static", "kinematic");
 constexpr EnumType<BodyType> bodyTypeWord{bodyTypeWords};
 constexpr InertiaType inertiaType;
 constexpr LocksType locksType;
 constexpr ListOf<std::string> nameList{nameType, "names"};
+constexpr ListOf<std::string> referenceList{referenceType, "names"};
 
 constexpr std::array bodyFields = std::array{
     field<&BodySpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("body0, body1, ..."),
@@ -216,7 +209,7 @@ constexpr std::array bodyFields = std::array{
     field<&BodySpec::sensor>("sensor", flagType, "", "Bodies pass through it, and the events table says when."),
     field<&BodySpec::enabled>("enabled", flagType, "", "If false, it is out of the world until the timeline enables it."),
     field<&BodySpec::asleep>("asleep", flagType, "", "It stays where it is until something wakes it."),
-    field<&BodySpec::repeat>("repeat", repeatRecord, "", "Makes a grid of copies: name_0, name_1, ..., along x first."),
+    field<&BodySpec::repeat>("repeat", repeatRecord, "", repeatField.help).resolved(),
     field<&BodySpec::copyOf>("copyOf", nameType, "", "A name that it shares with the bodies listed next to it, as copies do."),
 } + dimensionFields<&BodySpec::shape>;
 constexpr ShapedRecord<BodySpec> bodyRecord{bodyFields, {.name = "body", .title = "a body"}};
@@ -224,7 +217,7 @@ constexpr ListOf<BodySpec> bodyList{bodyRecord, "bodies"};
 
 constexpr auto softTypeWords = words("rope", "cloth", "box");
 constexpr EnumType<SoftType> softTypeWord{softTypeWords};
-constexpr CountType particlesType{static_cast<int>(mostParticles)};
+constexpr CountType particlesType{1, mostParticles};
 constexpr SpanType<NumberType> softSizeType{positiveNumber, SpanType<NumberType>::Bare::Refused};
 constexpr SpanType<CountType> resolutionType{particlesType, SpanType<CountType>::Bare::Allowed};
 
@@ -249,15 +242,17 @@ constexpr std::array softBodyFields{
     field<&SoftBodySpec::selfCollide>("selfCollide", flagType, "", "If false, its parts pass through each other."),
     field<&SoftBodySpec::layer>("layer", nameType, "", "Its collision layer."),
     field<&SoftBodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
+    repeatField,
 };
 constexpr SoftBodyRecord softBodyRecord{softBodyFields, {.name = "softBody", .title = "a soft body"}};
 constexpr ListOf<SoftBodySpec> softBodyList{softBodyRecord, "soft bodies"};
 
 constexpr std::array markerFields{
     field<&MarkerSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("marker0, marker1, ..."),
-    field<&MarkerSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
+    field<&MarkerSpec::parent>("parent", referenceType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
     field<&MarkerSpec::position>("position", vectorType, "m", "Where it is in its parent's frame."),
     field<&MarkerSpec::rotation>("rotation", rotationType, "", "How it is turned in its parent's frame."),
+    repeatField,
 };
 constexpr RecordOf<MarkerSpec> markerRecord{markerFields, {.name = "marker", .title = "a marker"}};
 constexpr ListOf<MarkerSpec> markerList{markerRecord, "markers"};
@@ -270,6 +265,7 @@ constexpr std::array zoneFields = std::array{
     field<&ZoneSpec::shape>("shape", shapeRecord, "", "A box or a sphere, in place of min and max."),
     field<&ZoneSpec::position>("position", vectorType, "m", "The shape's centre."),
     field<&ZoneSpec::rotation>("rotation", rotationType, "", "How the shape is turned."),
+    repeatField,
 } + simpleDimensionFields<&ZoneSpec::shape>;
 constexpr ShapedRecord<ZoneSpec> zoneRecord{zoneFields, {.name = "zone", .title = "a zone"}};
 constexpr ListOf<ZoneSpec> zoneList{zoneRecord, "zones"};
@@ -283,9 +279,9 @@ constexpr std::array windFields{
     field<&WindSpec::lift>("lift", anyNumber, "", "Factor on the force across the flow."),
     field<&WindSpec::maxSpeed>("maxSpeed", notNegativeNumber, "m/s", "A faster flow pushes no harder.").byDefault("10"),
     field<&WindSpec::wake>("wake", flagType, "", "Whether it wakes sleeping bodies."),
-    field<&WindSpec::bodies>("bodies", nameList, "", "The bodies and soft bodies that feel it.").byDefault("all"),
+    field<&WindSpec::bodies>("bodies", referenceList, "", "The bodies and soft bodies that feel it.").byDefault("all"),
     field<&WindSpec::shapes>("shapes", nameList, "", "The parts of compounds that feel it.").byDefault("all"),
-    field<&WindSpec::zone>("zone", nameType, "", "It acts on shapes centred in this zone.").byDefault("everywhere"),
+    field<&WindSpec::zone>("zone", referenceType, "", "It acts on shapes centred in this zone.").byDefault("everywhere"),
     field<&WindSpec::from>("from", anyNumber, "s", "When it starts.").byDefault("0"),
     field<&WindSpec::until>("until", anyNumber, "s", "When it stops.").byDefault("never"),
 };
@@ -301,7 +297,7 @@ constexpr std::array fluidFields{
     field<&FluidSpec::viscosity>("viscosity", notNegativeNumber, "Pa·s", "Its dynamic viscosity.").byDefault("1.81e-5 for air, 1e-3 for water"),
     field<&FluidSpec::velocity>("velocity", vectorType, "m/s", "A breeze or a current."),
     field<&FluidSpec::surface>("surface", anyNumber, "m", "It fills what lies below this height, measured against gravity.").byDefault("none"),
-    field<&FluidSpec::zone>("zone", nameType, "", "It fills only this zone.").byDefault("everywhere"),
+    field<&FluidSpec::zone>("zone", referenceType, "", "It fills only this zone.").byDefault("everywhere"),
 };
 constexpr FluidRecord fluidRecord{
     fluidFields, {.name = "fluid", .title = "a fluid", .hint = R"(; write it as {"type": "water", "surface": 0})"}, fluidTypeWord};
@@ -317,14 +313,14 @@ constexpr RecordOf<Explosion> explosionRecord{
     explosionFields, {.name = "explosion", .title = "an explosion", .hint = R"(; write it as {"position": [0, 0, 0], "radius": 2, "impulsePerArea": 100})"}};
 
 constexpr std::array impulseFields{
-    field<&ImpulseSpec::body>("body", nameType, "", "The body to strike, or a repeat to strike every copy.").required(),
+    field<&ImpulseSpec::body>("body", referenceType, "", "The body to strike, or a repeat to strike every copy.").required(),
     field<&ImpulseSpec::impulse>("impulse", vectorType, "N·s", "The impulse, along the world's axes.").required(),
     field<&ImpulseSpec::point>("point", vectorType, "m", "Where in the world it acts.").byDefault("the centre of mass"),
 };
 constexpr RecordOf<ImpulseSpec> impulseRecord{impulseFields, {.name = "impulse", .title = "an impulse"}};
 
 constexpr std::array motorFields{
-    field<&MotorSpec::joint>("joint", nameType, "", "The joint to drive. Its motorMode becomes Velocity.").required(),
+    field<&MotorSpec::joint>("joint", referenceType, "", "The joint to drive. Its motorMode becomes Velocity.").required(),
     field<&MotorSpec::targetVelocity>("targetVelocity", anyNumber, "m/s or rad/s", "The speed to hold.").byDefault("unchanged"),
     field<&MotorSpec::maxForce>("maxForce", notNegativeNumber, "N or N·m", "The most that the motor can give.").byDefault("unchanged"),
 };
@@ -363,12 +359,27 @@ constexpr RecordOf<CurveSpec> curveRecord{curveFields, {.name = "curve", .title 
 constexpr MapOf<CurveSpec> curveMap{curveRecord, R"(curves by name, {"name": {...}})"};
 constexpr MapOf<NamedExpression, &NamedExpression::text> controlMap{expressionType, R"(expressions by path, {"path": "..."})"};
 constexpr MapOf<NamedExpression, &NamedExpression::text> measureMap{expressionType, R"(expressions by name, {"name": "..."})"};
-constexpr MapOf<Parameter, &Parameter::value> parameterMap{anyNumber, R"(numbers by name, {"name": 1})"};
+
+// Parameters and includes
+
+constexpr ParameterMap parameterMap;
+
+constexpr std::array includeFields{
+    field<&IncludeSpec::file>("file", nameType, "", "A level, found from the folder of the one that names it.").required(),
+    field<&IncludeSpec::name>("name", nameType, "", "Makes it a prefab, whose names all start with this and _.").byDefault("none: it is a base"),
+    field<&IncludeSpec::position>("position", vectorType, "m", "Where its origin goes."),
+    field<&IncludeSpec::rotation>("rotation", rotationType, "", "How it is turned about its origin."),
+    vanishingField("parameters", parameterMap, "Values for its parameters."),
+    vanishingField("set", pathValuesType, "Changes to it, as --set would make them."),
+    repeatField,
+};
+constexpr RecordOf<IncludeSpec> includeRecord{includeFields, {.name = "include", .title = "an include", .hint = R"(; write it as {"file": "car.json"})"}};
+constexpr ListOf<IncludeSpec> includeList{includeRecord, "includes"};
 
 // Sound
 
 constexpr std::array soundPlaceFields{
-    field<&SoundPointSpec::parent>("parent", nameType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
+    field<&SoundPointSpec::parent>("parent", referenceType, "", "The body, soft body or marker that carries it.").byDefault("the world"),
     field<&SoundPointSpec::position>("position", vectorType, "m", "Where it is in its parent's frame."),
 };
 
@@ -420,8 +431,8 @@ constexpr RecordOf<GoldenSpec> goldenRecord{goldenFields, {.name = "golden", .ti
 
 // The level
 
-constexpr CountType substepsType{1'000'000};
-constexpr CountType versionType{levelVersion};
+constexpr CountType substepsType{1, 1'000'000};
+constexpr CountType versionType{1, levelVersion};
 
 constexpr std::array timeFields{
     field<&TimeSpec::seconds>("seconds", notNegativeNumber, "s", "How long the run lasts."),
@@ -435,7 +446,9 @@ constexpr std::array levelFields{
     field<&Level::schema>("$schema", proseType, "", "Where an editor finds the JSON Schema."),
     field<&Level::version>("version", versionType, "", "The version of the level format."),
     field<&Level::description>("description", proseType, "", "A note for people. Any object may have one."),
-    field<&Level::parameters>("parameters", parameterMap, "", "Numbers that any expression can use."),
+    field<&Level::parameters>("parameters", parameterMap, "", "Numbers that any expression can use.").resolved(),
+    field<&Level::seed>("seed", seedType, "", "Fixes what random() and gauss() give.").byDefault("0").resolved(),
+    vanishingField("include", includeList, "Other levels to add to this one."),
     field<&Level::gravity>("gravity", vectorType, "m/s²", "Acceleration of free fall."),
     field<&Level::time>("time", timeRecord, "", "The run's length and step."),
     field<&Level::sleep>("sleep", flagType, "", "Whether bodies at rest may be put to sleep."),
@@ -445,11 +458,11 @@ constexpr std::array levelFields{
     field<&Level::materialFile>("materialFile", nameType, "", "A file of pair values, found from the level's folder."),
     field<&Level::combine>("combine", combineRecord, "", "How two materials make a pair's values.").byDefault("weighted"),
     field<&Level::friction>("friction", scopeRecord, "", "Changes friction everywhere."),
-    field<&Level::zones>("zones", zoneList, "", "Regions with their own friction."),
-    field<&Level::bodies>("bodies", bodyList, "", "The rigid bodies."),
-    field<&Level::softBodies>("softBodies", softBodyList, "", "Ropes, cloths and elastic boxes."),
-    field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded."),
-    field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world."),
+    field<&Level::zones>("zones", zoneList, "", "Regions with their own friction.").resolved(),
+    field<&Level::bodies>("bodies", bodyList, "", "The rigid bodies.").resolved(),
+    field<&Level::softBodies>("softBodies", softBodyList, "", "Ropes, cloths and elastic boxes.").resolved(),
+    field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded.").resolved(),
+    field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world.").resolved(),
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
     field<&Level::fluids>("fluids", fluidList, "", "Real air and water. Where they overlap, the last listed holds."),
     field<&Level::sound>("sound", soundRecord, "", "Emitters and listeners, for the sound table."),
@@ -463,7 +476,7 @@ constexpr std::array levelFields{
 constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a level", .writesDefaults = true, .indent = 2}};
 
 constexpr auto everyRecordType = std::to_array<const RecordType*>({
-    &levelRecord, &timeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
+    &levelRecord, &timeRecord, &includeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
     &jointRecord, &axesRecord, &followsRecord, &regionRecord, &windRecord, &fluidRecord,
     &entryRecord, &impulseRecord, &motorRecord, &explosionRecord, &curveRecord,
@@ -477,8 +490,24 @@ const RecordOf<Level>& levelType() {
     return levelRecord;
 }
 
-const ListOf<BodySpec>& bodyListType() {
-    return bodyList;
+const RecordType& includeType() {
+    return includeRecord;
+}
+
+const RecordType& repeatType() {
+    return repeatRecord;
+}
+
+const RecordType& materialType() {
+    return materialRecord;
+}
+
+const RecordType& materialPairType() {
+    return pairRecord;
+}
+
+const RecordType& markerType() {
+    return markerRecord;
 }
 
 const RecordType& bodyType() {

@@ -5,7 +5,11 @@
 namespace ferretsim {
 
 const RecordOf<Level>& levelType();
-const ListOf<BodySpec>& bodyListType();
+const RecordType& includeType();
+const RecordType& repeatType();
+const RecordType& materialType();
+const RecordType& materialPairType();
+const RecordType& markerType();
 const RecordType& bodyType();
 const RecordType& softBodyType();
 const RecordType& zoneType();

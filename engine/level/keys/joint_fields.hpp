@@ -1,4 +1,4 @@
-// The field tables of a joint. For fields.cpp only, which has the others.
+// The field tables of a joint and of a repeat. For fields.cpp only, which has the others.
 #pragma once
 
 #include "level/types/joint_types.hpp"
@@ -8,6 +8,16 @@
 namespace ferretsim {
 
 // clang-format off
+
+inline constexpr GridType gridType;
+
+inline constexpr std::array repeatFields{
+    field<&Repeat::count>("count", gridType, "", "Copies along each world axis, which i, j and k count.").required(),
+    field<&Repeat::step>("step", vectorType, "m", "The offset from one copy to the next."),
+    vanishingField("where", expressionType, "Keeps only the copies for which it is true. They keep their numbers."),
+};
+inline constexpr RecordOf<Repeat> repeatRecord{repeatFields, {.name = "repeat", .title = "a repeat", .hint = R"(; write it as {"count": 5})"}};
+inline constexpr Field repeatField = vanishingField("repeat", repeatRecord, "Makes a grid of copies: name_0, name_1, ..., along x first.");
 
 inline constexpr EnumType<JointKind> jointKindWord{jointKindWords};
 inline constexpr std::array<std::string_view, 4> motorModeWords{"None", "Velocity", "Position", "Force"};
@@ -40,7 +50,7 @@ inline constexpr RecordOf<RegionSpec> regionRecord{
     regionFields, {.name = "region", .title = "a region", .hint = R"(; write it as {"kind": "Nearest", "point": [1, 0, 0]})"}};
 
 inline constexpr std::array followsFields{
-    field<&FollowsSpec::joint>("joint", nameType, "", "The joint that it is geared to.").required(),
+    field<&FollowsSpec::joint>("joint", referenceType, "", "The joint that it is geared to.").required(),
     field<&FollowsSpec::ratio>("ratio", anyNumber, "", "This joint's position is the ratio times that one's, plus the offset."),
     field<&FollowsSpec::offset>("offset", anyNumber, "m or rad", "This joint's position when that one's is 0.").byDefault("whatever fits the start"),
 };
@@ -50,8 +60,8 @@ inline constexpr RecordOf<FollowsSpec> followsRecord{
 inline constexpr std::array jointFields{
     field<&JointSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("joint0, joint1, ..."),
     field<&JointSpec::kind>("jointType", jointKindWord, "", "Decides what motion is left, and which keys apply."),
-    field<&JointSpec::entityId>("entityId", nameType, "", "The body, soft body or marker whose motion the joint's position describes.").required(),
-    field<&JointSpec::connectedEntityId>("connectedEntityId", nameType, "", "The body, soft body or marker at the other end.").byDefault("the world"),
+    field<&JointSpec::entityId>("entityId", referenceType, "", "The body, soft body or marker whose motion the joint's position describes.").required(),
+    field<&JointSpec::connectedEntityId>("connectedEntityId", referenceType, "", "The body, soft body or marker at the other end.").byDefault("the world"),
     field<&JointSpec::regionSelf>("regionSelf", regionRecord, "", "The particles that it holds, if entityId is a soft body.").byDefault("the whole body"),
     field<&JointSpec::regionOther>("regionOther", regionRecord, "", "The particles that it holds, if the other end is a soft body.").byDefault("the whole body"),
     field<&JointSpec::anchorSelf>("anchorSelf", vectorType, "m", "Where it holds entityId, in that one's frame."),
@@ -79,6 +89,7 @@ inline constexpr std::array jointFields{
     field<&JointSpec::breakTorque>("breakTorque", anyNumber, "N·m", "A larger torque about the anchor breaks it. A negative value means never."),
     field<&JointSpec::collide>("collide", flagType, "", "Whether its two bodies can touch each other.").byDefault("true on a Spring, else false"),
     field<&JointSpec::enabled>("enabled", flagType, "", "If false, it is not built until the timeline enables it."),
+    repeatField,
 };
 inline constexpr std::array jointRemarks{
     Remark{"built", "The state that another engine saved. It has no effect.", true},

@@ -19,17 +19,6 @@ std::string followedBy(const std::string& path, const PathStep& step) {
     return step.isPattern() ? path + '.' + step.text : pathTo(path, step.text);
 }
 
-void placeAll(Json& json, Place place) {
-    std::vector<Json*> pending{&json};
-    while (!pending.empty()) {
-        Json* value = pending.back();
-        pending.pop_back();
-        value->place = place;
-        for (Json& item : value->items)
-            pending.push_back(&item);
-    }
-}
-
 Json bareValue(std::string_view text, bool preferText) {
     Json value;
     const std::optional<double> number = parseNumber(text);
@@ -53,11 +42,19 @@ bool isBareList(std::string_view text) {
     return text.starts_with('[') && text.ends_with(']') && text.find_first_of("[{\"", 1) == std::string::npos;
 }
 
+/// A comma within a call's brackets belongs to the item. The text ends with ].
+std::size_t endOfItem(std::string_view text) {
+    std::size_t end = 0;
+    for (int depth = 0; end + 1 < text.size() && (depth > 0 || (text[end] != ',' && text[end] != ']')); ++end)
+        depth += text[end] == '(' ? 1 : text[end] == ')' ? -1 : 0;
+    return end;
+}
+
 Json bareList(std::string_view text) {
     Json list;
     list.kind = Json::Kind::List;
     for (text.remove_prefix(1); !text.empty() && trimmed(text) != "]";) {
-        const std::size_t end = text.find_first_of(",]");
+        const std::size_t end = endOfItem(text);
         list.items.push_back(bareValue(trimmed(text.substr(0, end)), false));
         list.items.back().position = countOf(list.items) - 1;
         text.remove_prefix(end + 1);
@@ -71,7 +68,69 @@ void requireUtf8(std::string_view text, const std::string& noun, const std::stri
         throw InputError(Diagnostic{Severity::Error, flag, {}, "", "the " + noun + " is not UTF-8 text"});
 }
 
+/// What a value that is set from outside the file can use: the level's parameters.
+class LevelScope final : public NameScope {
+public:
+    LevelScope(Level& level, Place place) : level_(level), place_(place) {}
+
+    void follow(std::span<const Index> route) { route_ = route; }
+
+    std::optional<double> evaluate(std::string_view text, Trail trail, Use /*use*/) override {
+        const KeyFormula formula(text);
+        std::vector<double> values;
+        for (const std::string& name : formula.names()) {
+            const Parameter* parameter = parameterNamed(level_, name);
+            if (parameter == nullptr) {
+                NearMiss known(name);
+                for (const Parameter& each : level_.parameters)
+                    known.offer(each.name);
+                formula.refuseName(values.size(), known);
+            }
+            values.push_back(parameter->value);
+        }
+        return formula(values, formula.draws() ? drawKeyOf(drawsAtEnd(), trail) : 0);
+    }
+
+    [[nodiscard]] bool hasNames() const override { return !level_.parameters.empty(); }
+
+private:
+    /// The same as if the value stood in the file.
+    [[nodiscard]] Digest drawsAtEnd() const {
+        const double seed = level_.seed.value_or(0);
+        Digest draws = drawsOf(seed, "");
+        Part part{&levelType(), &level_};
+        for (std::size_t depth = 0; depth < route_.size(); ++depth) {
+            part = part.type->part(part.value, route_[depth], place_);
+            const RecordType* record = depth == 1 && part.field == nullptr ? part.type->record() : nullptr;
+            if (const Index name = record != nullptr ? record->find("name") : noIndex; name != noIndex)
+                draws = drawsOf(seed, as<std::string>(record->fields()[name].peek(part.value)));
+            else if (part.field != nullptr)
+                draws.add(lowercase(part.field->key));
+            else
+                draws.add(route_[depth]);
+        }
+        return draws;
+    }
+
+    Level& level_;
+    std::span<const Index> route_;
+    Place place_;
+};
+
 } // namespace
+
+Json parseValue(std::string_view text, const ValueType& type, const std::string& flag, Place place) {
+    requireUtf8(text, "value", flag);
+    text = trimmed(text);
+    const bool preferText = type.takesBareText();
+    const bool isJson = text.starts_with('"') || (text.starts_with('[') && !preferText) ||
+                        (text.starts_with('{') && (!preferText || type.record() != nullptr));
+    Json value = !isJson            ? bareValue(text, preferText)
+                 : isBareList(text) ? bareList(text)
+                                    : parseJson(text, flag);
+    placeAll(value, place);
+    return value;
+}
 
 Slot::Slot(Level& level, std::string path, std::string flag)
     : path_(std::move(path)), flag_(std::move(flag)), place_{0, countOf(level.overrides) + 1}, routes_(1) {
@@ -109,42 +168,41 @@ void Slot::resolve(Level& level, const Path& steps) {
 }
 
 Json Slot::parse(std::string_view text) const {
-    requireUtf8(text, "value", flag_);
-    text = trimmed(text);
-    const bool preferText = type_->takesBareText();
-    const bool isJson = text.starts_with('"') || (text.starts_with('[') && !preferText) ||
-                        (text.starts_with('{') && (!preferText || type_->record() != nullptr));
-    Json value = !isJson            ? bareValue(text, preferText)
-                 : isBareList(text) ? bareList(text)
-                                    : parseJson(text, flag_);
-    placeAll(value, place_);
-    return value;
+    return parseValue(text, *type_, flag_, place_);
 }
 
 void Slot::set(Level& level, const Json& value, Diagnostics& diagnostics) const {
-    Reading reading(level, diagnostics, path_);
-    const std::size_t errors = diagnostics.errorCount();
+    LevelScope scope(level, place_);
+    Reading reading(level, diagnostics, scope, path_);
     for (const Route& route : routes_) {
-        Part part = follow(level, route, place_);
-        if (part.field != nullptr) {
-            part.field->reset(part.owner);
-            if (value.is(Json::Kind::Null) && !part.field->isRequired)
-                continue;
-            part.value = part.field->reach(part.owner);
-        }
-        if (!part.type->read(value, part.value, reading) && part.field != nullptr)
-            part.field->reset(part.owner);
-        if (diagnostics.errorCount() > errors) // the other routes would only say it again
+        scope.follow(route);
+        if (!setOne(level, route, value, reading))
             return;
     }
 }
 
+void Slot::set(Level& level, const Json& value, Reading& reading) const {
+    for (const Route& route : routes_)
+        if (!setOne(level, route, value, reading))
+            return;
+}
+
 void Slot::set(Level& level, double value, Diagnostics& diagnostics) const {
-    Json number;
-    number.kind = Json::Kind::Number;
-    number.number = value;
-    number.place = place_;
-    set(level, number, diagnostics);
+    set(level, numberAt(place_, value), diagnostics);
+}
+
+bool Slot::setOne(Level& level, const Route& route, const Json& value, Reading& reading) const {
+    const std::size_t errors = reading.errorCount();
+    Part part = follow(level, route, place_);
+    if (part.field != nullptr) {
+        part.field->reset(part.owner);
+        if (value.is(Json::Kind::Null) && !part.field->isRequired)
+            return true;
+        part.value = part.field->reach(part.owner);
+    }
+    if (!part.type->read(value, part.value, reading) && part.field != nullptr)
+        part.field->reset(part.owner);
+    return reading.errorCount() == errors;
 }
 
 } // namespace ferretsim

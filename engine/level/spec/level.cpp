@@ -23,15 +23,18 @@ Vec3 timesPowerOfTwo(const Vec3& v, int exponent) {
 Diagnostic diagnosticAt(const Level& level, Severity severity, Place place, std::string path,
                         std::string message) {
     const bool overridden = place.line == 0 && place.column > 0 && place.column <= level.overrides.size();
-    const auto fileOf = [&](Place in) {
-        return in.inclusion > 0 ? level.inclusions[in.inclusion - 1].file : level.file;
+    // A level that is itself being included does not know the inclusions.
+    const auto isIncluded = [&](Place at) {
+        return at.inclusion > 0 && at.inclusion <= level.inclusions.size();
+    };
+    const auto fileOf = [&](Place at) {
+        return isIncluded(at) ? level.inclusions[at.inclusion - 1].file : level.file;
     };
     Diagnostic diagnostic{severity, overridden ? level.overrides[place.column - 1] : fileOf(place), place,
                           std::move(path), std::move(message)};
-    while (place.inclusion > 0) {
+    while (isIncluded(place)) {
         place = level.inclusions[place.inclusion - 1].includedAt;
-        diagnostic.includedBy +=
-            (diagnostic.includedBy.empty() ? "" : ", included by ") + placeText(fileOf(place), place);
+        diagnostic.includers.push_back(placeText(fileOf(place), place));
     }
     return diagnostic;
 }
@@ -125,16 +128,47 @@ std::string copyName(const BodySpec& body, Index copy) {
     return body.repeat ? body.name + '_' + std::to_string(copy) : body.name;
 }
 
-Vec3 copyPosition(const BodySpec& body, Index copy) {
-    if (!body.repeat)
-        return body.position;
+std::string_view stemOfCopy(std::string_view name) {
+    const std::size_t last = name.find_last_not_of("0123456789");
+    return last != std::string_view::npos && last + 1 < name.size() && name[last] == '_'
+               ? name.substr(0, last)
+               : "";
+}
+
+Vec3 cellOf(const Repeat& repeat, Index copy) {
     Vec3 cell;
     for (int axis = 0; axis < 3; ++axis) {
-        const auto count = static_cast<Index>(body.repeat->count[axis]);
+        const auto count = static_cast<Index>(repeat.count[axis]);
         cell[axis] = copy % count;
         copy /= count;
     }
-    return body.position + scaled(cell, body.repeat->step);
+    return cell;
+}
+
+Vec3 copyPosition(const BodySpec& body, Index copy) {
+    return body.repeat ? body.position + scaled(cellOf(*body.repeat, copy), body.repeat->step)
+                       : body.position;
+}
+
+void splitRepeats(std::vector<BodySpec>& bodies, const std::function<bool(const BodySpec&)>& isChosen) {
+    const auto splits = [&](const BodySpec& body) { return body.repeat && isChosen(body); };
+    if (std::ranges::none_of(bodies, splits))
+        return;
+    std::vector<BodySpec> split;
+    for (BodySpec& body : bodies) {
+        if (!splits(body)) {
+            split.push_back(std::move(body));
+            continue;
+        }
+        for (Index copy = 0; copy < copyCount(body); ++copy) {
+            BodySpec& single = split.emplace_back(body);
+            single.name = copyName(body, copy);
+            single.position = copyPosition(body, copy);
+            single.repeat = {};
+            single.copyOf = body.name;
+        }
+    }
+    bodies = std::move(split);
 }
 
 } // namespace ferretsim

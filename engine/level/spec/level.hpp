@@ -85,7 +85,7 @@ struct BodySpec {
     std::string layer = "default";
     std::vector<std::string> ignoreLayers;
     Boxed<Repeat> repeat;
-    /// A path that names one copy turns its repeat into single bodies. This is the name that they shared.
+    /// Copies that differ, or of which a path names one, are single bodies. This is the name that they share.
     Boxed<std::string> copyOf;
 };
 
@@ -243,8 +243,7 @@ struct Level {
     std::vector<std::string> overrides; ///< the flags that changed it, as typed
     bool keepGoing = false;             ///< a joint that cannot be built is only a warning
     std::vector<Inclusion> inclusions;
-    std::shared_ptr<const Recipe>
-        recipe; ///< how to resolve it anew; null if no parameter or seed can change it
+    std::shared_ptr<const Recipe> recipe; ///< null if it has no parameter, draw or include
 
     int version = levelVersion;
     std::string schema;
@@ -312,6 +311,15 @@ bool startsAsleep(const BodySpec& body);
 Index copyCount(const BodySpec& body);
 std::string copyName(const BodySpec& body, Index copy);
 Vec3 copyPosition(const BodySpec& body, Index copy);
+
+/// "link" for "link_12". Empty for a name that is not like a copy's.
+std::string_view stemOfCopy(std::string_view name);
+
+/// A copy's i, j and k.
+Vec3 cellOf(const Repeat& repeat, Index copy);
+
+/// Writes out the chosen repeats as single bodies.
+void splitRepeats(std::vector<BodySpec>& bodies, const std::function<bool(const BodySpec&)>& isChosen);
 
 /// With every copy. In the level's order of bodies, the soft ones follow these.
 Index rigidBodyCount(const Level& level);

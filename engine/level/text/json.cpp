@@ -21,6 +21,25 @@ const Json* Json::member(std::string_view name) const {
     return nullptr;
 }
 
+Json numberAt(Place place, double number) {
+    Json json;
+    json.kind = Json::Kind::Number;
+    json.place = place;
+    json.number = number;
+    return json;
+}
+
+void placeAll(Json& json, Place place) {
+    std::vector<Json*> pending{&json};
+    while (!pending.empty()) {
+        Json* value = pending.back();
+        pending.pop_back();
+        value->place = place;
+        for (Json& item : value->items)
+            pending.push_back(&item);
+    }
+}
+
 std::string summaryOf(const Json& value) {
     switch (value.kind) {
     case Json::Kind::Null:

@@ -38,6 +38,11 @@ struct Json {
     [[nodiscard]] const Json* member(std::string_view name) const;
 };
 
+Json numberAt(Place place, double number);
+
+/// Gives it, and all that it holds, this place.
+void placeAll(Json& json, Place place);
+
 /// For "expected ..., found ...".
 std::string summaryOf(const Json& value);
 

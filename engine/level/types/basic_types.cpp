@@ -7,10 +7,6 @@
 namespace ferretsim {
 namespace {
 
-std::string_view quotedNumberHint(const Json& json) {
-    return json.is(Json::Kind::Text) && parseNumber(json.text) ? "; write it without quotes" : "";
-}
-
 std::string bracketed(std::span<const std::string_view> names) {
     JsonText list('[');
     for (const std::string_view name : names)
@@ -28,14 +24,17 @@ std::string NumberType::expected() const {
 std::string NumberType::schema() const {
     constexpr std::array limits{"", R"(, "minimum": 0)", R"(, "exclusiveMinimum": 0)",
                                 R"(, "minimum": 0, "maximum": 1)"};
-    return std::string(R"({"type": "number")") + limits[static_cast<std::size_t>(range_)] + '}';
+    return std::string(R"({"type": ["number", "string"])") + limits[static_cast<std::size_t>(range_)] + '}';
 }
 
 bool NumberType::read(const Json& json, void* target, Reading& reading) const {
-    const double x = json.number;
+    const std::optional<double> number = reading.number(json, *this);
+    if (!number)
+        return false;
+    const double x = *number;
     const std::array within{true, x >= 0, x > 0, x >= 0 && x <= 1};
-    if (!json.is(Json::Kind::Number) || !std::isfinite(x) || !within[static_cast<std::size_t>(range_)])
-        return reading.refuseAsNot(*this, json, quotedNumberHint(json));
+    if (!std::isfinite(x) || !within[static_cast<std::size_t>(range_)])
+        return reading.refuseNumber(*this, json, x);
     as<double>(target) = x == 0 ? 0 : x; // -0 would not survive being written and read again
     return true;
 }
@@ -44,24 +43,34 @@ std::string NumberType::write(const void* value) const {
     return numberText(as<double>(value));
 }
 
-std::string CountType::expected() const {
-    return most_ == 1 ? "1" : "a whole number from 1 to " + std::to_string(most_);
+std::string WholeNumberType::expected() const {
+    return most_ == least_ ? numberText(most_)
+                           : "a whole number from " + wholeText(least_) + " to " + wholeText(most_);
 }
 
-std::string CountType::schema() const {
-    return R"({"type": "integer", "minimum": 1, "maximum": )" + std::to_string(most_) + '}';
+std::string WholeNumberType::schema() const {
+    return R"({"type": ["integer", "string"], "minimum": )" + wholeText(least_) + R"(, "maximum": )" +
+           wholeText(most_) + '}';
 }
 
-bool CountType::read(const Json& json, void* target, Reading& reading) const {
-    const double x = json.number;
-    if (!json.is(Json::Kind::Number) || x < 1 || x > most_ || x != std::floor(x))
-        return reading.refuseAsNot(*this, json, quotedNumberHint(json));
-    as<int>(target) = static_cast<int>(x);
-    return true;
+bool WholeNumberType::admits(double number) const {
+    return number >= least_ && number <= most_ && number == std::floor(number);
 }
 
-std::string CountType::write(const void* value) const {
-    return std::to_string(as<int>(value));
+std::optional<double> WholeNumberType::readNumber(const Json& json, Reading& reading) const {
+    const std::optional<double> number = reading.number(json, *this);
+    return !number || admits(*number) || reading.refuseNumber(*this, json, *number) ? number : std::nullopt;
+}
+
+std::string WholeNumberType::wholeText(double number) {
+    return std::to_string(static_cast<std::int64_t>(number));
+}
+
+bool GridType::read(const Json& json, void* target, Reading& reading) const {
+    if (json.is(Json::Kind::List))
+        return ArrayType::read(json, target, reading);
+    auto& counts = as<Value>(target) = {1, 1, 1};
+    return copiesType.read(json, counts.data(), reading);
 }
 
 bool FlagType::read(const Json& json, void* target, Reading& reading) const {
@@ -76,22 +85,22 @@ std::string FlagType::write(const void* value) const {
 }
 
 std::string TextType::expected() const {
-    return use_ == Use::Name ? "a name" : "text";
+    return use_ != Use::Prose ? "a name" : "text";
 }
 
 std::string TextType::schema() const {
-    return use_ == Use::Name ? R"({"type": "string", "minLength": 1})" : R"({"type": "string"})";
+    return use_ != Use::Prose ? R"({"type": "string", "minLength": 1})" : R"({"type": "string"})";
 }
 
 bool TextType::read(const Json& json, void* target, Reading& reading) const {
     if (!json.is(Json::Kind::Text))
         return reading.refuseAsNot(*this, json, json.is(Json::Kind::Number) ? "; put it in quotes" : "");
-    if (use_ == Use::Name && json.text.empty())
+    if (use_ != Use::Prose && json.text.empty())
         return reading.refuse(json, "expected a name, found empty text");
-    if (use_ == Use::Name && json.text.find('\0') != std::string::npos)
+    if (use_ != Use::Prose && json.text.find('\0') != std::string::npos)
         return reading.refuse(json, R"(a name cannot hold \u0000, which would end it in an HDF5 file)");
     as<std::string>(target) = json.text;
-    return true;
+    return use_ != Use::Reference || reading.fillIn(json, as<std::string>(target));
 }
 
 std::string TextType::write(const void* value) const {

@@ -22,21 +22,38 @@ private:
     Range range_;
 };
 
-/// From 1 to `most`.
-class CountType : public ValueType {
+class WholeNumberType : public ValueType {
 public:
-    using Value = int;
-
-    constexpr explicit CountType(int most) : most_(most) {}
+    constexpr WholeNumberType(double least, double most) : least_(least), most_(most) {}
 
     [[nodiscard]] std::string expected() const override;
     [[nodiscard]] std::string schema() const override;
-    bool read(const Json& json, void* target, Reading& reading) const override;
-    [[nodiscard]] std::string write(const void* value) const override;
+    [[nodiscard]] bool admits(double number) const;
+
+protected:
+    std::optional<double> readNumber(const Json& json, Reading& reading) const;
+    static std::string wholeText(double number);
 
 private:
-    int most_;
+    double least_, most_;
 };
+
+template <class Number>
+class WholeType : public WholeNumberType {
+public:
+    using Value = Number;
+    using WholeNumberType::WholeNumberType;
+
+    bool read(const Json& json, void* target, Reading& reading) const override {
+        const std::optional<double> number = readNumber(json, reading);
+        if (number)
+            as<Number>(target) = static_cast<Number>(*number);
+        return number.has_value();
+    }
+    [[nodiscard]] std::string write(const void* value) const override { return wholeText(as<Number>(value)); }
+};
+
+using CountType = WholeType<int>;
 
 class FlagType : public ValueType {
 public:
@@ -51,7 +68,8 @@ public:
 class TextType : public ValueType {
 public:
     using Value = std::string;
-    enum class Use : std::uint8_t { Prose, Name };
+    /// A reference is the name of something else, and may hold {expressions}.
+    enum class Use : std::uint8_t { Prose, Name, Reference };
 
     constexpr explicit TextType(Use use) : use_(use) {}
 
@@ -167,8 +185,23 @@ inline constexpr NumberType fractionNumber{NumberType::Range::Fraction};
 inline constexpr FlagType flagType;
 inline constexpr TextType proseType{TextType::Use::Prose};
 inline constexpr TextType nameType{TextType::Use::Name};
+inline constexpr TextType referenceType{TextType::Use::Reference};
 inline constexpr ExpressionType expressionType;
+inline constexpr CountType copiesType{0, mostBodies};
+inline constexpr WholeType<double> seedType{0, 0x1p53};
 inline constexpr ArrayType<Vec3> vectorType{anyNumber, axisNames};
+
+/// The copies along each axis, or along x alone.
+class GridType : public ArrayType<std::array<int, 3>> {
+public:
+    constexpr GridType() : ArrayType(copiesType, axisNames) {}
+
+    [[nodiscard]] std::string expected() const override { return "n or " + ArrayType::expected(); }
+    [[nodiscard]] std::string schema() const override {
+        return eitherSchema(copiesType.schema(), ArrayType::schema());
+    }
+    bool read(const Json& json, void* target, Reading& reading) const override;
+};
 
 } // namespace ferretsim
 // NOLINTEND(cppcoreguidelines-virtual-class-destructor)

@@ -18,6 +18,7 @@ struct Field {
     std::string_view absentMeans; ///< for the manual, where the default is not a value of the member
     bool isRequired = false;
     bool isOptional = false; ///< its member can be empty
+    bool isResolved = false; ///< in a file, the resolve stage reads it
     bool isShortcut = false; ///< for a key of a nested object, which is where it is written
 
     /// The member of `owner`. An empty one is filled by `reach`, and is null to `peek`.
@@ -25,6 +26,7 @@ struct Field {
     const void* (*peek)(const void* owner) = nullptr;
     void (*reset)(void* owner) = nullptr;
     bool (*isDefault)(const void* owner) = nullptr;
+    void (*copy)(const void* from, void* owner) = nullptr;
 
     [[nodiscard]] constexpr Field alsoCalled(std::string_view other) const {
         Field field = *this;
@@ -34,6 +36,11 @@ struct Field {
     [[nodiscard]] constexpr Field byDefault(std::string_view words) const {
         Field field = *this;
         field.absentMeans = words;
+        return field;
+    }
+    [[nodiscard]] constexpr Field resolved() const {
+        Field field = *this;
+        field.isResolved = true;
         return field;
     }
     [[nodiscard]] constexpr Field required() const {
@@ -84,6 +91,8 @@ struct MemberAccess {
 
     static void reset(void* owner) { member(as<Owner>(owner)) = member(defaultsOf<Owner>()); }
 
+    static void copy(const void* from, void* owner) { member(as<Owner>(owner)) = member(as<Owner>(from)); }
+
     /// False where it cannot tell, as for a nested object.
     static bool isDefault(const void* owner) {
         const Member& held = member(as<Owner>(owner));
@@ -112,7 +121,18 @@ constexpr Field field(const char* key, const Type& type, std::string_view unit, 
     line.peek = Access::peek;
     line.reset = Access::reset;
     line.isDefault = Access::isDefault;
+    line.copy = Access::copy;
     return line;
+}
+
+/// A key that has no member, because nothing is left of it in a resolved level.
+constexpr Field vanishingField(const char* key, const ValueType& type, std::string_view help) {
+    Field line;
+    line.key = key;
+    line.type = &type;
+    line.help = help;
+    line.peek = [](const void* /*owner*/) -> const void* { return nullptr; };
+    return line.resolved();
 }
 
 /// Two tables of fields as one.

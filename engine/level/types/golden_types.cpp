@@ -1,5 +1,7 @@
 #include "level/types/golden_types.hpp"
 
+#include "level/types/map_type.hpp"
+
 #include <algorithm>
 
 namespace ferretsim {
@@ -25,10 +27,7 @@ bool BodyChoiceType::read(const Json& json, void* target, Reading& reading) cons
 }
 
 std::string ToleranceMapType::schema() const {
-    constexpr std::array<std::string_view, 1> description{"description"};
-    return R"({"type": "object", "additionalProperties": )" +
-           eitherSchema(notNegativeNumber.schema(), R"({"type": "null"})") + R"(, "patternProperties": {)" +
-           anyCasePattern(description) + R"(: {"type": ["string", "null"]}}})";
+    return schemaOfMap(notNegativeNumber);
 }
 
 bool ToleranceMapType::read(const Json& json, void* target, Reading& reading) const {
@@ -43,7 +42,7 @@ bool ToleranceMapType::read(const Json& json, void* target, Reading& reading) co
             reading.refuse(member,
                            "given twice; the first is " + inQuotes(first->name) + onLine(first->place));
         else if (double value = 0; notNegativeNumber.read(member, &value, reading))
-            tolerances.push_back({member.place, member.key, value});
+            tolerances.push_back({reading.placeOf(member), member.key, value});
     }
     return true;
 }

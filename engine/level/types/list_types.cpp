@@ -20,6 +20,10 @@ std::vector<Index> itemsNamed(const std::vector<Named>& list, const PathStep& st
     for (Index i = 0; i < countOf(list); ++i)
         if (step.matches(list[i].name))
             matches.push_back(i);
+    const bool isOwnName = !matches.empty();
+    for (Index i = 0; !isOwnName && i < countOf(list); ++i)
+        if (const std::string_view stem = stemOfCopy(list[i].name); !stem.empty() && step.matches(stem))
+            matches.push_back(i);
     if (matches.empty())
         refuseName(list, step, noun);
     return matches;
@@ -37,33 +41,6 @@ Index namedCopies(const BodySpec& body, const PathStep& step) {
     for (Index copy = 0; body.repeat && copy < copies; ++copy)
         named += step.matches(copyName(body, copy)) ? 1 : 0;
     return named;
-}
-
-void appendCopies(const BodySpec& body, std::vector<BodySpec>& bodies) {
-    for (Index copy = 0; copy < copyCount(body); ++copy) {
-        BodySpec& single = bodies.emplace_back(body);
-        single.name = copyName(body, copy);
-        single.position = copyPosition(body, copy);
-        single.repeat = {};
-        single.copyOf = body.name;
-    }
-}
-
-/// Writes out as single bodies each repeat of which the step names only some copies.
-void splitPartlyNamedRepeats(std::vector<BodySpec>& bodies, const PathStep& step) {
-    const auto partlyNamed = [&](const BodySpec& body) {
-        const Index named = body.repeat ? namedCopies(body, step) : 0;
-        return named > 0 && named < copyCount(body);
-    };
-    if (std::ranges::none_of(bodies, partlyNamed))
-        return;
-    std::vector<BodySpec> split;
-    for (BodySpec& body : bodies)
-        if (partlyNamed(body))
-            appendCopies(body, split);
-        else
-            split.push_back(std::move(body));
-    bodies = std::move(split);
 }
 
 } // namespace
@@ -117,7 +94,10 @@ std::vector<Index> selectByName(std::vector<BodySpec>& bodies, const PathStep& s
     const bool withCopies = total <= mostBodies;
 
     if (withCopies)
-        splitPartlyNamedRepeats(bodies, step);
+        splitRepeats(bodies, [&](const BodySpec& body) {
+            const Index named = namedCopies(body, step);
+            return named > 0 && named < copyCount(body);
+        });
     std::vector<Index> matches;
     for (Index i = 0; i < countOf(bodies); ++i)
         if (withCopies ? namedCopies(bodies[i], step) > 0 : namesWholeEntry(bodies[i], step))

@@ -36,18 +36,14 @@ public:
         return R"({"type": "array", "items": )" + item_->schema() + '}';
     }
 
-    /// Adds to what is there, since the bodies of a file are read while it is being parsed.
     bool read(const Json& json, void* target, Reading& reading) const override {
         if (!json.is(Json::Kind::List))
             return reading.refuseAsNot(*this, json, "; put it in [ ]");
+        auto& list = as<Value>(target);
         for (const Json& item : json.items)
-            readItem(item, as<Value>(target), reading);
+            if (!reading.readPart(item, *item_, &list.emplace_back()))
+                list.pop_back();
         return true;
-    }
-
-    void readItem(const Json& item, Value& list, Reading& reading) const {
-        if (!reading.readPart(item, *item_, &list.emplace_back()))
-            list.pop_back();
     }
 
     [[nodiscard]] std::string write(const void* value) const override {

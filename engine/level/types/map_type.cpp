@@ -14,4 +14,13 @@ std::string schemaOfMap(const ValueType& entry) {
            anyCasePattern(description) + ": " + eitherSchema(proseType.schema(), orNull) + "}}";
 }
 
+std::vector<Index> ParameterMap::select(void* /*value*/, const PathStep& step, Level& level) const {
+    if (const Parameter* parameter = parameterNamed(level, step.text))
+        return {static_cast<Index>(parameter - level.parameters.data())};
+    NearMiss nearMiss(step.text);
+    for (const Parameter& parameter : level.parameters)
+        nearMiss.offer(parameter.name);
+    throw PathMismatch("the level has no parameter " + inQuotes(step.text) + nearMiss.hint());
+}
+
 } // namespace ferretsim

@@ -86,5 +86,13 @@ private:
     std::string_view wording_;
 };
 
+/// A path can name only those that the level has.
+class ParameterMap : public MapOf<Parameter, &Parameter::value> {
+public:
+    constexpr ParameterMap() : MapOf(anyNumber, R"(numbers by name, {"name": 1})") {}
+
+    std::vector<Index> select(void* value, const PathStep& step, Level& level) const override;
+};
+
 } // namespace ferretsim
 // NOLINTEND(cppcoreguidelines-virtual-class-destructor)

@@ -1,6 +1,7 @@
 #include "level/types/material_types.hpp"
 
 #include "level/spec/roblox.hpp"
+#include "level/types/map_type.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -150,19 +151,14 @@ Part MaterialChoiceType::part(void* value, Index number, Place place) const {
 }
 
 std::string MaterialMapType::schema() const {
-    constexpr std::array<std::string_view, 1> description{"description"};
-    const std::string entry = eitherSchema(material_->schema(), R"({"type": "null"})");
-    return R"({"type": "object", "additionalProperties": )" + entry + R"(, "patternProperties": {)" +
-           anyCasePattern(description) + ": " + eitherSchema(proseType.schema(), entry) + "}}";
+    return schemaOfMap(*material_);
 }
 
 bool MaterialMapType::read(const Json& json, void* target, Reading& reading) const {
     if (!json.is(Json::Kind::Object))
         return reading.refuseAsNot(*this, json);
     for (const Json& member : json.items) {
-        const bool isDescription =
-            member.is(Json::Kind::Text) && equalIgnoringCase(member.key, "description");
-        if (isDescription || member.is(Json::Kind::Null))
+        if (!isEntryOfMap(member))
             continue;
         const Reading::Inside inside(reading, member);
         if (member.key.empty())

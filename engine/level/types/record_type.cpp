@@ -27,6 +27,11 @@ void noteKey(Source& source, const char* key, Place place) {
         source.keys.push_back({key, place});
 }
 
+std::string explainVanished(const Field& field) {
+    return inQuotes(field.key) +
+           " has done its work before anything is set; write it in the file, with a parameter to set";
+}
+
 void checkRemark(const Remark& remark, const Json& value, Reading& reading) {
     bool flag = false;
     std::string text;
@@ -65,7 +70,7 @@ bool RecordType::read(const Json& json, void* target, Reading& reading) const {
     if (!json.is(Json::Kind::Object))
         return reading.refuseAsNot(*this, json, options_.hint);
     if (Source* source = sourceOf(target)) {
-        source->place = json.place;
+        source->place = reading.placeOf(json);
         source->keys.reserve(std::min(json.items.size(), fields_.size()));
     }
     GivenKeys given{};
@@ -107,7 +112,16 @@ void RecordType::readMember(const Json& member, void* target, GivenKeys& given, 
         return;
     if (number == noIndex)
         return checkRemark(*remark, member, reading);
-    const Part slot = part(target, number, member.place);
+    if (const Field& field = fields_[number]; field.isResolved && reading.skipsResolvedKeys()) {
+        if (Source* source = sourceOf(target))
+            noteKey(*source, field.key, reading.placeOf(member));
+        return;
+    }
+    if (fields_[number].reach == nullptr) {
+        reading.refuse(member, explainVanished(fields_[number]));
+        return;
+    }
+    const Part slot = part(target, number, reading.placeOf(member));
     if (!slot.type->read(member, slot.value, reading))
         slot.field->reset(target);
 }
@@ -150,6 +164,8 @@ std::vector<Index> RecordType::select(void* /*value*/, const PathStep& step, Lev
     const Index number = find(step.text);
     if (number == noIndex)
         throw PathMismatch(explainUnknown(step.text));
+    if (fields_[number].reach == nullptr)
+        throw PathMismatch(explainVanished(fields_[number]));
     return {number};
 }
 

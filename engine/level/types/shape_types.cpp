@@ -65,7 +65,7 @@ std::string ScaleType::schema() const {
 }
 
 bool ScaleType::read(const Json& json, void* target, Reading& reading) const {
-    if (!json.is(Json::Kind::Number))
+    if (!json.is(Json::Kind::Number) && !json.is(Json::Kind::Text))
         return ArrayType::read(json, target, reading);
     double factor = 1;
     const bool good = positiveNumber.read(json, &factor, reading);
@@ -77,7 +77,8 @@ std::string RowsType::schema() const {
     const std::string width = std::to_string(width_);
     const std::string lengths =
         width_ == anyWidth ? "" : R"(, "minItems": )" + width + R"(, "maxItems": )" + width;
-    return R"({"type": "array", "items": {"type": "array", "items": {"type": "number"})" + lengths + "}}";
+    return R"({"type": "array", "items": {"type": "array", "items": {"type": ["number", "string"]})" +
+           lengths + "}}";
 }
 
 bool RowsType::read(const Json& json, void* target, Reading& reading) const {
@@ -90,7 +91,13 @@ bool RowsType::read(const Json& json, void* target, Reading& reading) const {
     std::vector<double> numbers;
     std::vector<double> row(width);
     std::size_t errors = 0;
+    std::span<const double> packed = json.packedRows ? *json.packedRows : std::span<const double>();
     for (std::size_t i = 0; i < json.items.size() && errors < mostRowErrors; ++i) {
+        // The rows before this one that are not among the items are packed.
+        const std::size_t skipped = i == 0 ? 0 : json.items[i].position - json.items[i - 1].position - 1;
+        const std::span<const double> before = packed.first(std::min(skipped * width, packed.size()));
+        numbers.insert(numbers.end(), before.begin(), before.end());
+        packed = packed.subspan(before.size());
         const Reading::Inside inside(reading, json.items[i]);
         errors += readRow(json.items[i], row, reading) ? 0 : 1;
         numbers.insert(numbers.end(), row.begin(), row.end());
@@ -99,8 +106,7 @@ bool RowsType::read(const Json& json, void* target, Reading& reading) const {
     }
     if (errors > 0)
         return false;
-    if (json.packedRows)
-        numbers.insert(numbers.end(), json.packedRows->begin(), json.packedRows->end());
+    numbers.insert(numbers.end(), packed.begin(), packed.end());
     std::ranges::replace(numbers, 0.0, 0.0); // -0 would not survive being written and read again
     as<NumberRows>(target) = {std::move(numbers), width};
     return true;

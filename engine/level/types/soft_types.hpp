@@ -33,7 +33,7 @@ public:
     bool read(const Json& json, void* target, Reading& reading) const override {
         auto& numbers = as<Value>(target);
         numbers.clear();
-        if (bare_ && json.is(Json::Kind::Number))
+        if (bare_ && (json.is(Json::Kind::Number) || json.is(Json::Kind::Text)))
             return number_->read(json, &numbers.emplace_back(), reading);
         if (!json.is(Json::Kind::List) || json.items.size() < 2 || json.items.size() > 3)
             return reading.refuseAsNot(*this, json);

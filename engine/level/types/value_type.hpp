@@ -4,7 +4,7 @@
 #pragma once
 
 #include "level/spec/level.hpp"
-#include "level/text/json.hpp"
+#include "level/types/name_scope.hpp"
 #include "tables/path.hpp"
 
 namespace ferretsim {
@@ -16,8 +16,12 @@ struct Field;
 /// Reports what is wrong with the values being read, with their paths.
 class Reading {
 public:
-    Reading(const Level& level, Diagnostics& diagnostics, std::string_view basePath = "")
-        : level_(level), diagnostics_(diagnostics), basePath_(basePath) {}
+    Reading(const Level& level, Diagnostics& diagnostics, NameScope& scope, std::string_view basePath = "")
+        : level_(level), diagnostics_(diagnostics), scope_(scope), basePath_(basePath) {}
+
+    /// From now on it passes over the keys that the resolve stage reads for itself.
+    void skipResolvedKeys(bool skips = true) { skipsResolvedKeys_ = skips; }
+    [[nodiscard]] bool skipsResolvedKeys() const { return skipsResolvedKeys_; }
 
     /// While it lives, errors are about this part of the value in hand.
     class Inside {
@@ -34,21 +38,31 @@ public:
     /// Reads a member or item of the value in hand.
     bool readPart(const Json& part, const ValueType& type, void* target);
 
-    /// Replaces each {expression} in text that came from `json` by its whole value. False after an error.
-    bool fillIn(const Json& /*json*/, std::string& /*text*/) { return true; }
+    /// A number, or the value of an expression. Empty after an error.
+    std::optional<double> number(const Json& json, const ValueType& type);
 
-    [[nodiscard]] Place placeOf(const Json& json) const { return json.place; }
+    /// Replaces each {expression} in text that came from `json` by its whole value. False after an error.
+    bool fillIn(const Json& json, std::string& text);
+
+    [[nodiscard]] Place placeOf(const Json& json) const;
 
     /// These return false, for a reader to pass on.
     bool refuse(const Json& value, std::string message);
     bool refuseAsNot(const ValueType& type, const Json& value, std::string_view hint = "");
+
+    /// For a number that was read, and is not one that the type takes.
+    bool refuseNumber(const ValueType& type, const Json& value, double number);
+
+    void warn(const Json& value, std::string message);
 
     [[nodiscard]] std::size_t errorCount() const { return diagnostics_.errorCount(); }
 
 private:
     const Level& level_;
     Diagnostics& diagnostics_;
+    NameScope& scope_;
     std::string_view basePath_;
+    bool skipsResolvedKeys_ = false;
     std::vector<const Json*> trail_;
 };
 

@@ -87,7 +87,9 @@ std::string figureText(const Vec3& v) {
 std::string originText(const Level& level, Place place) {
     if (isFlag(place))
         return level.overrides[place.column - 1];
-    return place.line == 0 ? "default" : fmt::format("{}:{}", level.file, place.line);
+    return place.line == 0
+               ? "default"
+               : fmt::format("{}:{}", diagnosticAt(level, Severity::Warning, place, "", "").file, place.line);
 }
 
 std::string originOfKey(const Level& level, const Source& source, std::string_view key) {

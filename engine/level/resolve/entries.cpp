@@ -1,0 +1,181 @@
+#include "level/resolve/entries.hpp"
+
+#include "level/keys/fields.hpp"
+#include "level/resolve/renaming.hpp"
+
+namespace ferretsim {
+namespace {
+
+constexpr std::array repeatableLists{"bodies", "softBodies", "markers", "zones", "joints"};
+
+void addBytes(Instance& instance, const Json& value, std::size_t copies, LevelSize& size) {
+    if ((size.bytes += copies * (value.end - value.begin)) > mostLevelBytes)
+        instance.refuseSize(value, std::to_string(mostLevelBytes >> 20) + " MiB, if it were written out");
+}
+
+void shift(auto& entity, const Vec3& offset) {
+    entity.position = entity.position + offset;
+}
+
+void shift(ZoneSpec& zone, const Vec3& offset) {
+    if (zone.min && zone.max) {
+        *zone.min = *zone.min + offset;
+        *zone.max = *zone.max + offset;
+    } else {
+        zone.position = zone.position + offset;
+    }
+}
+
+/// Only an anchor in the world is anywhere by itself.
+void shift(JointSpec& joint, const Vec3& offset) {
+    if (joint.connectedEntityId.empty() && joint.anchorOther)
+        *joint.anchorOther = *joint.anchorOther + offset;
+}
+
+template <class Item>
+class ListReader {
+public:
+    ListReader(Instance& instance, const char* key, const RecordType& type, std::vector<Item>& items,
+               LevelSize& size)
+        : instance_(instance), key_(key), type_(type), items_(items), size_(size) {}
+
+    bool read() {
+        const Json* list = instance_.file().root.member(key_);
+        if (list == nullptr)
+            return true;
+        if (!list->is(Json::Kind::List)) {
+            instance_.reading().readPart(*list, *levelType().fields()[levelType().find(key_)].type, &items_);
+            return true;
+        }
+        // Those that were read while the text was parsed fill the gaps between the positions of the others.
+        std::vector<Item> early = std::exchange(items_, {});
+        auto nextEarly = early.begin();
+        Index position = 0;
+        const auto takeEarly = [&](Index until) {
+            for (; position < until && nextEarly != early.end(); ++position, ++nextEarly) {
+                if (nextEarly->name.empty())
+                    nextEarly->name = defaultName(key_, position);
+                if (!list->items.empty())
+                    items_.push_back(std::move(*nextEarly));
+            }
+        };
+        bool whole = true;
+        items_.reserve(list->items.empty() ? 0 : early.size() + list->items.size());
+        for (const Json& item : list->items) {
+            takeEarly(item.position);
+            whole = readCopies(*list, item) && whole;
+            ++position;
+        }
+        takeEarly(noIndex);
+        if (list->items.empty())
+            items_ = std::move(early);
+        return whole;
+    }
+
+private:
+    bool readCopies(const Json& list, const Json& item) {
+        Reading& reading = instance_.reading();
+        const Copies copies = instance_.copiesOf(list, item);
+        const Json* written = item.member("name");
+        const std::string name =
+            written != nullptr && !written->text.empty() ? written->text : defaultName(key_, item.position);
+        for (std::size_t i = 0; i < copies.size(); ++i) {
+            const Copy copy = copies[i];
+            const std::size_t errors = reading.errorCount();
+            const Instance::Entry entry(instance_, list, item, copies.nameOf(name, copy),
+                                        copies.repeat ? std::optional(copy) : std::nullopt);
+            if (!type_.read(item, &items_.emplace_back(), reading)) {
+                items_.pop_back();
+                return true;
+            }
+            Item& made = items_.back();
+            made.name = name;
+            if (!copies.repeat || (i == 0 && staysOneEntry(made, copies, entry)))
+                return true;
+            if (reading.errorCount() > errors)
+                return false;
+            if (i == 0)
+                addBytes(instance_, item, copies.size() - 1, size_);
+            makeCopy(made, item, copies, copy);
+        }
+        return true;
+    }
+
+    /// A grid of bodies that are all alike is kept as its first, so a million cost no more than one.
+    static bool staysOneEntry(Item& made, const Copies& copies, const Instance::Entry& entry) {
+        if constexpr (std::is_same_v<Item, BodySpec>) {
+            if (copies.repeat && !copies.kept && !entry.variesByCopy())
+                made.repeat = *copies.repeat;
+            return static_cast<bool>(made.repeat);
+        }
+        return false;
+    }
+
+    void makeCopy(Item& made, const Json& item, const Copies& copies, const Copy& copy) {
+        const Vec3 offset = copies.offsetOf(copy);
+        if constexpr (std::is_same_v<Item, BodySpec>) {
+            if (made.copyOf)
+                instance_.reading().refuse(item, "a copy cannot have a repeat of its own");
+            made.copyOf = made.name;
+        } else if constexpr (std::is_same_v<Item, JointSpec>) {
+            if (offset != Vec3{} && !(made.connectedEntityId.empty() && made.anchorOther))
+                instance_.reading().refuse(
+                    item,
+                    R"(a "step" moves only an "anchorOther" in the world; put i in the other anchors instead)");
+        }
+        made.name = copies.nameOf(made.name, copy);
+        shift(made, offset);
+    }
+
+    Instance& instance_;
+    const char* key_;
+    const RecordType& type_;
+    std::vector<Item>& items_;
+    LevelSize& size_;
+};
+
+} // namespace
+
+void countEntries(Instance& instance,
+                  LevelSize& size) { // NOLINT(misc-no-recursion): deepestIncludes bounds it.
+    for (const std::string_view key : repeatableLists) {
+        const bool areBodies = key == "bodies";
+        std::size_t& count = areBodies ? size.bodies : size.otherEntries;
+        for (const Json& item : instance.file().entries(key)) {
+            const Json& list = *instance.file().root.member(key);
+            const Json* repeat = item.member("repeat");
+            const bool isMultiplied = repeat != nullptr || instance.inclusion() != 0;
+            count += areBodies || isMultiplied ? instance.copiesOf(list, item).size() : 0;
+            if (count <= (areBodies ? mostBodies : mostMadeEntries))
+                continue;
+            const Instance::Entry entry(instance, list, item, "");
+            std::optional<Reading::Inside> inside;
+            if (repeat != nullptr)
+                inside.emplace(instance.reading(), *repeat);
+            instance.refuseSize(
+                repeat != nullptr ? *repeat : item,
+                areBodies ? std::to_string(mostBodies) + " bodies"
+                          : std::to_string(mostMadeEntries) +
+                                " joints, markers, zones and soft bodies from repeats and includes");
+        }
+    }
+    instance.forEachInclude([&](Instance& included, const IncludeSpec& /*spec*/, const Json& entry) {
+        const Json& root = included.file().root;
+        if ((size.bytes += root.end - root.begin) > mostLevelBytes)
+            addBytes(instance, entry, 1, size);
+        const std::size_t errors = instance.reading().errorCount();
+        countEntries(included, size);
+        return instance.reading().errorCount() == errors;
+    });
+}
+
+bool readEntries(Instance& instance, Level& level, LevelSize& size) {
+    const std::array whole{ListReader(instance, "bodies", bodyType(), level.bodies, size).read(),
+                           ListReader(instance, "softBodies", softBodyType(), level.softBodies, size).read(),
+                           ListReader(instance, "markers", markerType(), level.markers, size).read(),
+                           ListReader(instance, "zones", zoneType(), level.zones, size).read(),
+                           ListReader(instance, "joints", jointType(), level.joints, size).read()};
+    return std::ranges::count(whole, false) == 0;
+}
+
+} // namespace ferretsim

@@ -1,0 +1,31 @@
+#include "level/resolve/resolution.hpp"
+
+namespace ferretsim {
+
+bool namesMaterialFile(const Assignment& assignment) {
+    return equalIgnoringCase(assignment.path, "materialFile");
+}
+
+bool precedesResolving(const Path& path) {
+    return equalIgnoringCase(path.front().text, "parameters") || equalIgnoringCase(path.front().text, "seed");
+}
+
+const std::shared_ptr<const KeyFormula>& Resolution::formula(std::string_view text) {
+    if (const auto found = formulas_.find(text); found != formulas_.end())
+        return found->second;
+    const auto parsed = std::make_shared<const KeyFormula>(text);
+    return formulas_.emplace(parsed->text(), parsed).first->second;
+}
+
+Index Resolution::inclusionOf(const WrittenFile& file, Place includedAt) {
+    const auto [found, isNew] = inclusions_.emplace(includedAt, countOf(level.inclusions) + 1);
+    if (isNew)
+        level.inclusions.push_back({file.shownName, includedAt});
+    return found->second;
+}
+
+void Resolution::refuse(Place place, std::string path, std::string message) const {
+    diagnostics.add(diagnosticAt(level, Severity::Error, place, std::move(path), std::move(message)));
+}
+
+} // namespace ferretsim
