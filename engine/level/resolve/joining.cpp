@@ -164,10 +164,12 @@ void Joiner::refuseDisagreement(const std::string& path, const Source& first, co
                            includersText(other) + "; give one in the including level, or write it in place");
 }
 
-// Where a base has a curve, a control or a measure of the same name, the level's own wins.
+// Where a base has a curve, a control or a measure of the same name, the level's own wins. So do its
+// expectations.
 void Joiner::takeScript(Level& included, bool isBase) {
     moveInto(level_.timeline, included.timeline, ownEntries_);
-    moveInto(level_.expect, included.expect);
+    if (root_.member("expect") == nullptr)
+        moveInto(level_.expect, included.expect);
     if (isBase) {
         addMissing(level_.curves, included.curves);
         addMissing(level_.controls, included.controls);
