@@ -31,6 +31,7 @@ set(layers
     collision
     dynamics
     simulation
+    gauges
     api
     observe
     files

@@ -2,8 +2,8 @@
 
 #include "cli/output/pages.hpp"
 #include "files/output_files.hpp"
+#include "gauges/body_selection.hpp"
 #include "level/spec/level.hpp"
-#include "observe/body_selection.hpp"
 #include "study/stored_tables.hpp"
 #include "support/text.hpp"
 

@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/output/page_template.hpp"
 #include "files/sweep/files.hpp"
-#include "observe/body_selection.hpp"
+#include "gauges/body_selection.hpp"
 #include "support/text.hpp"
 
 namespace ferretsim::cli {

@@ -71,7 +71,8 @@ void Measure::observe(const Instant& instant) {
 }
 
 void Measure::read(const Snapshot& now) {
-    reducer_.add(now.state.time, probe_.read(now));
+    probe_.read(now, values_);
+    reducer_.add(now.state.time, values_);
 }
 
 } // namespace ferretsim

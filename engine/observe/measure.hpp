@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gauges/probe.hpp"
 #include "observe/observer.hpp"
-#include "observe/probe.hpp"
 #include "observe/reducer.hpp"
 #include "simulation/moment.hpp"
 
@@ -31,6 +31,7 @@ private:
     void read(const Snapshot& now);
 
     Probe probe_;
+    std::vector<double> values_;
     Reducer reducer_;
     bool wholeRun_;
     std::optional<double> time_;    ///< s; the end if there is none

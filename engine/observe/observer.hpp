@@ -1,6 +1,6 @@
 #pragma once
 
-#include "observe/snapshot.hpp"
+#include "gauges/snapshot.hpp"
 #include "simulation/simulation.hpp"
 
 namespace ferretsim {

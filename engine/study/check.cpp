@@ -1,6 +1,6 @@
 #include "study/check.hpp"
 
-#include "observe/listed_touches.hpp"
+#include "gauges/listed_touches.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"
 

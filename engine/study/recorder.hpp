@@ -1,8 +1,8 @@
 #pragma once
 
 #include "files/sample_writer.hpp"
+#include "gauges/table.hpp"
 #include "observe/observer.hpp"
-#include "observe/table.hpp"
 
 namespace ferretsim {
 

@@ -1,7 +1,7 @@
 // A file does not hold the flags that its run was given, but what they did can be read from its tables.
 #include "study/replay.hpp"
 
-#include "observe/body_selection.hpp"
+#include "gauges/body_selection.hpp"
 #include "simulation/moment.hpp"
 #include "study/stored_tables.hpp"
 #include "support/error_in.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "files/output_reader.hpp"
-#include "observe/table.hpp"
+#include "gauges/table.hpp"
 
 namespace ferretsim {
 

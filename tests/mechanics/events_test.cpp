@@ -1,4 +1,4 @@
-#include "observe/table.hpp"
+#include "gauges/table.hpp"
 #include "state/checksum.hpp"
 #include "support/pick.hpp"
 #include "support/run.hpp"

@@ -1,8 +1,8 @@
 #include "study/explain/origins.hpp"
 
+#include "gauges/body_selection.hpp"
 #include "level/load.hpp"
 #include "level/spec/material_ranges.hpp"
-#include "observe/body_selection.hpp"
 #include "support/text.hpp"
 #include "tables/rows.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "files/csv/reader.hpp"
 #include "files/output_reader.hpp"
-#include "observe/table.hpp"
+#include "gauges/table.hpp"
 #include "support/error_in.hpp"
 #include "support/text.hpp"
 

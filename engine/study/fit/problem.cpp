@@ -1,10 +1,10 @@
 #include "study/fit/problem.hpp"
 
+#include "gauges/body_selection.hpp"
 #include "level/check/check.hpp"
 #include "level/load.hpp"
 #include "math/elementary.hpp"
 #include "model/compile.hpp"
-#include "observe/body_selection.hpp"
 #include "study/test/expectations.hpp"
 #include "support/error_in.hpp"
 #include "support/text.hpp"

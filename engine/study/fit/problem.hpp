@@ -1,8 +1,8 @@
 // What is to be fitted, and to what, checked against the level.
 #pragma once
 
+#include "gauges/table.hpp"
 #include "level/keys/slot.hpp"
-#include "observe/table.hpp"
 #include "study/fit/measured.hpp"
 
 namespace ferretsim {

@@ -1,4 +1,4 @@
-#include "observe/table.hpp"
+#include "gauges/table.hpp"
 #include "study/page/page_parts.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"

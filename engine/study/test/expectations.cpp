@@ -1,6 +1,6 @@
 #include "study/test/expectations.hpp"
 
-#include "observe/body_selection.hpp"
+#include "gauges/body_selection.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>

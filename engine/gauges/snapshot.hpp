@@ -1,6 +1,6 @@
 #pragma once
 
-#include "observe/listed_touches.hpp"
+#include "gauges/listed_touches.hpp"
 
 #include <optional>
 

@@ -1,8 +1,8 @@
 // Soft bodies as sound meets them, in the shape that their particles give them.
 #pragma once
 
+#include "gauges/sound/obstacles.hpp"
 #include "model/soft_body.hpp"
-#include "observe/sound/obstacles.hpp"
 #include "state/particle.hpp"
 
 namespace ferretsim {

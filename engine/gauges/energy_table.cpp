@@ -1,7 +1,7 @@
 // The energy and momenta of all enabled dynamic bodies together, whichever of them are recorded.
 #include "dynamics/constraints/joint_reading.hpp"
+#include "gauges/table.hpp"
 #include "model/model.hpp"
-#include "observe/table.hpp"
 #include "state/state.hpp"
 
 namespace ferretsim {

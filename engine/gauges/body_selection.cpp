@@ -1,8 +1,8 @@
-#include "observe/body_selection.hpp"
+#include "gauges/body_selection.hpp"
 
+#include "gauges/table.hpp"
 #include "level/spec/level.hpp"
 #include "model/model.hpp"
-#include "observe/table.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>

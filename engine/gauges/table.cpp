@@ -1,4 +1,4 @@
-#include "observe/table.hpp"
+#include "gauges/table.hpp"
 
 #include "support/diagnostics.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 // The force of all fluids on each body, their torque about its centre of mass, and how deep it lies.
+#include "gauges/body_selection.hpp"
+#include "gauges/table.hpp"
 #include "laws/immersion.hpp"
-#include "observe/body_selection.hpp"
-#include "observe/table.hpp"
 
 namespace ferretsim {
 namespace {

@@ -1,5 +1,5 @@
+#include "gauges/body_selection.hpp"
 #include "level/load.hpp"
-#include "observe/body_selection.hpp"
 #include "support/near.hpp"
 
 namespace ferretsim {

@@ -1,4 +1,4 @@
-#include "observe/joint_selection.hpp"
+#include "gauges/joint_selection.hpp"
 
 #include "level/types/list_types.hpp"
 

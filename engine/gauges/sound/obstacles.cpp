@@ -1,6 +1,6 @@
-#include "observe/sound/obstacles.hpp"
+#include "gauges/sound/obstacles.hpp"
 
-#include "observe/sound/soft_obstacles.hpp"
+#include "gauges/sound/soft_obstacles.hpp"
 #include "state/state.hpp"
 
 #include <algorithm>

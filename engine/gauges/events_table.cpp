@@ -1,8 +1,8 @@
 // What happened since the step before, each row with a time of its own.
+#include "gauges/body_selection.hpp"
+#include "gauges/joint_selection.hpp"
+#include "gauges/table.hpp"
 #include "level/spec/level.hpp"
-#include "observe/body_selection.hpp"
-#include "observe/joint_selection.hpp"
-#include "observe/table.hpp"
 #include "state/state.hpp"
 #include "support/text.hpp"
 

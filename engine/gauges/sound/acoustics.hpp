@@ -1,7 +1,7 @@
 // How bodies muffle sound, and how long it lingers among them. docs/sound.md has the formulas.
 #pragma once
 
-#include "observe/sound/obstacles.hpp"
+#include "gauges/sound/obstacles.hpp"
 
 namespace ferretsim {
 

@@ -1,4 +1,4 @@
-#include "observe/sound/soft_obstacles.hpp"
+#include "gauges/sound/soft_obstacles.hpp"
 
 #include "dynamics/soft/faces.hpp"
 

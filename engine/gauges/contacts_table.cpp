@@ -1,6 +1,6 @@
 // One row for each pair of shapes that touch, or that pushed during the step. The normal points from b to a.
-#include "observe/body_selection.hpp"
-#include "observe/table.hpp"
+#include "gauges/body_selection.hpp"
+#include "gauges/table.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,4 +1,4 @@
-#include "observe/probe.hpp"
+#include "gauges/probe.hpp"
 
 #include "support/diagnostics.hpp"
 #include "support/text.hpp"
@@ -32,6 +32,13 @@ std::optional<Probe::Slot> slotIn(const Quantity& quantity, std::span<const Path
     return std::nullopt;
 }
 
+std::vector<std::string_view> everyColumn(const TableLayout& layout) {
+    std::vector<std::string_view> words = layout.numberColumns();
+    for (const Quantity& column : layout.further)
+        words.push_back(column.name);
+    return words;
+}
+
 std::string expectedForm(const TableLayout& layout) {
     std::string form(layout.name);
     if (layout.rowSet == RowSet::Timed)
@@ -39,10 +46,7 @@ std::string expectedForm(const TableLayout& layout) {
                ".EVENT.NAME.NAME.value";
     for (std::size_t i = 0; i < layout.keys.size(); ++i)
         form += ".NAME";
-    std::vector<std::string_view> words = layout.numberColumns();
-    for (const Quantity& column : layout.further)
-        words.push_back(column.name);
-    return "expected " + form + ".COLUMN, where COLUMN is " + alternatives(words);
+    return "expected " + form + ".COLUMN, where COLUMN is " + alternatives(everyColumn(layout));
 }
 
 std::size_t keyCountIn(const Table& table, const Path& path) {
@@ -62,10 +66,13 @@ Probe::Slot findSlot(const Table& table, const Path& path) {
             return {firstColumn + slot->column, &quantity};
         firstColumn += quantity.columns().size();
     }
-    for (const Quantity& column : layout.further)
-        if (slotIn(column, std::span(path).subspan(leading)))
-            return {.column = firstColumn, .quantity = &column, .isFurther = true};
-    throw InputError(expectedForm(layout));
+    for (std::size_t place = 0; place < layout.further.size(); ++place)
+        if (slotIn(layout.further[place], std::span(path).subspan(leading)))
+            return {.column = firstColumn, .quantity = &layout.further[place], .further = place};
+    NearMiss nearMiss(path[leading].text);
+    for (const std::string_view column : everyColumn(layout))
+        nearMiss.offer(column);
+    throw InputError(expectedForm(layout) + nearMiss.hint());
 }
 
 Selection selectionOf(const Table& table, const Path& path, const Probe::Slot& slot, Figure figure) {
@@ -75,7 +82,7 @@ Selection selectionOf(const Table& table, const Path& path, const Probe::Slot& s
         selection.quantity = slot.quantity->name;
         selection.figure = slot.quantity->overStep ? figure : Figure::Mean;
     }
-    if (slot.isFurther)
+    if (slot.further)
         selection.columns.emplace_back(selection.quantity);
     return selection;
 }
@@ -86,18 +93,25 @@ Probe::Probe(const Level& level, const Path& path, Figure figure)
     : Probe(level, path, figure, tableNamed(path.front().text)) {}
 
 Probe::Probe(const Level& level, const Path& path, Figure figure, const Table& table)
-    : slot_(findSlot(table, path)), reader_(table.select(level, selectionOf(table, path, slot_, figure))),
-      layout_(std::make_shared<const TableLayout>(
-          table.layout.with(furtherColumns(table.layout, selectionOf(table, path, slot_, figure))))),
-      rows_(*layout_) {}
+    : slot_(findSlot(table, path)), selection_(selectionOf(table, path, slot_, figure)),
+      reader_(table.select(level, selection_)),
+      layout_(
+          std::make_shared<const TableLayout>(table.layout.with(furtherColumns(table.layout, selection_)))),
+      rows_(*layout_) {
+    if (table.cells != nullptr)
+        cells_ = table.cells(level, selection_, slot_.column + slot_.further.value_or(0));
+}
 
-std::span<const double> Probe::read(const Snapshot& now) {
+void Probe::read(const Snapshot& now, std::vector<double>& values) {
+    values.clear();
+    for (const Cell& cell : cells_)
+        values.push_back(cell.read(now));
+    if (!cells_.empty())
+        return;
     rows_.clear();
     reader_.addRows(now, rows_);
-    values_.resize(rows_.size());
-    for (std::size_t row = 0; row < values_.size(); ++row)
-        values_[row] = slot_.time ? rows_.time(row) : rows_.numbers(row)[slot_.column];
-    return values_;
+    for (std::size_t row = 0; row < rows_.size(); ++row)
+        values.push_back(slot_.time ? rows_.time(row) : rows_.numbers(row)[slot_.column]);
 }
 
 } // namespace ferretsim

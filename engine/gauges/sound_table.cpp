@@ -1,7 +1,7 @@
 // One row for each emitter and listener: how loud the one is at the other, and how the place rings.
+#include "gauges/sound/acoustics.hpp"
+#include "gauges/table.hpp"
 #include "level/types/list_types.hpp"
-#include "observe/sound/acoustics.hpp"
-#include "observe/table.hpp"
 #include "state/state.hpp"
 
 #include <numeric>

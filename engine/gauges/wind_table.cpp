@@ -1,8 +1,8 @@
 // The force of all winds on each body, and their torque about its centre of mass, in world axes.
 #include "dynamics/soft/particle_loads.hpp"
+#include "gauges/body_selection.hpp"
+#include "gauges/table.hpp"
 #include "laws/wind.hpp"
-#include "observe/body_selection.hpp"
-#include "observe/table.hpp"
 #include "state/state.hpp"
 
 namespace ferretsim {

@@ -1,6 +1,6 @@
-#include "observe/listed_touches.hpp"
+#include "gauges/listed_touches.hpp"
 
-#include "observe/body_selection.hpp"
+#include "gauges/body_selection.hpp"
 
 #include <algorithm>
 #include <tuple>

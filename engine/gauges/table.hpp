@@ -1,7 +1,7 @@
 // The output tables. Each is one file that defines its Table, and a line in table.cpp.
 #pragma once
 
-#include "observe/snapshot.hpp"
+#include "gauges/snapshot.hpp"
 #include "tables/path.hpp"
 #include "tables/rows.hpp"
 
@@ -32,6 +32,19 @@ struct RowReader {
     bool needsLoads = false; ///< whether the run must keep its load record
 };
 
+/// One column of one row, which is read without the rest.
+struct Cell {
+    using Reader = double (*)(const Snapshot& now, Index subject, Figure figure);
+
+    Reader reader = nullptr;
+    Index subject = 0;
+    Figure figure = Figure::Mean;
+
+    [[nodiscard]] double read(const Snapshot& now) const {
+        return withoutSignedZero(reader(now, subject, figure));
+    }
+};
+
 struct Table {
     TableLayout layout;
 
@@ -40,6 +53,10 @@ struct Table {
 
     /// How many keys a path has, if its first key can make that fewer than all.
     std::size_t (*keyCount)(const PathStep& first) = nullptr;
+
+    /// A cell for each selected row, if the table can be read that way. The further columns count on from the
+    /// others.
+    std::vector<Cell> (*cells)(const Level& level, const Selection& selection, std::size_t column) = nullptr;
 };
 
 const Table& bodiesTable();

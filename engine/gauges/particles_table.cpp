@@ -1,7 +1,7 @@
 // Where each particle of a soft body is and how it moves, in world axes.
+#include "gauges/body_selection.hpp"
+#include "gauges/table.hpp"
 #include "level/spec/soft_bodies.hpp"
-#include "observe/body_selection.hpp"
-#include "observe/table.hpp"
 #include "state/state.hpp"
 #include "support/text.hpp"
 

@@ -1,8 +1,8 @@
-#include "observe/sound/acoustics.hpp"
+#include "gauges/sound/acoustics.hpp"
 
+#include "gauges/sound/soft_obstacles.hpp"
 #include "math/elementary.hpp"
 #include "model/model.hpp"
-#include "observe/sound/soft_obstacles.hpp"
 
 #include <algorithm>
 #include <numbers>

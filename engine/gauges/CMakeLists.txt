@@ -1,0 +1,22 @@
+target_sources(
+  ferretsim_engine
+  PRIVATE bodies_table.cpp
+          body_selection.cpp
+          contacts_table.cpp
+          energy_table.cpp
+          events_table.cpp
+          fluid_table.cpp
+          gauge.cpp
+          graph.cpp
+          graph_binding.cpp
+          joint_selection.cpp
+          joints_table.cpp
+          listed_touches.cpp
+          particles_table.cpp
+          probe.cpp
+          sound/acoustics.cpp
+          sound/obstacles.cpp
+          sound/soft_obstacles.cpp
+          sound_table.cpp
+          table.cpp
+          wind_table.cpp)
