@@ -15,6 +15,7 @@ target_sources(
   PRIVATE interruption.cpp
           main.cpp
           commands/check.cpp
+          commands/converge.cpp
           commands/diff.cpp
           commands/explain.cpp
           commands/fit.cpp

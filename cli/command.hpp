@@ -24,6 +24,7 @@ int explainCommand(Words words);
 int diffCommand(Words words);
 int schemaCommand(Words words);
 int sweepCommand(Words words);
+int convergeCommand(Words words);
 int fitCommand(Words words);
 int testCommand(Words words);
 int replayCommand(Words words);

@@ -28,6 +28,7 @@ constexpr std::array commandTable{
     Command{"view", "Make a page that plays a run or plots a sweep", viewCommand},
     Command{"sweep", "Run a level for many values, and measure each run", sweepCommand},
     Command{"merge", "Join the shards of a sweep", mergeCommand},
+    Command{"converge", "Find out whether the results depend on the step rate", convergeCommand},
     Command{"fit", "Find the values that match measurements or expectations", fitCommand},
     Command{"diff", "Compare two outputs, and say where they part", diffCommand},
     Command{"test", "Check levels against their expectations and golden files", testCommand},

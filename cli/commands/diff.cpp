@@ -2,17 +2,11 @@
 #include "study/diff/diff.hpp"
 
 #include "cli/options/arguments.hpp"
+#include "cli/options/parse_tolerance.hpp"
 #include "support/text.hpp"
 
 namespace ferretsim::cli {
 namespace {
-
-double toleranceFrom(const std::string& flag, const std::optional<std::string>& text) {
-    const std::optional<double> value = parseNumber(text.value_or("0"));
-    if (!value || *value < 0)
-        throw errorIn(flag, "expected a number of 0 or more, not " + inQuotes(text.value_or("")));
-    return *value;
-}
 
 DiffInput diffInputFrom(const std::string& name) {
     return name == "-" ? DiffInput{"/dev/stdin", "standard input"} : DiffInput{name};
@@ -47,8 +41,8 @@ int diffCommand(Words words) {
         throw InputError("only one of the two can be standard input");
 
     DiffTolerances tolerances;
-    tolerances.absolute = toleranceFrom("--atol", absolute);
-    tolerances.relative = toleranceFrom("--rtol", relative);
+    tolerances.absolute = parseTolerance("--atol", absolute.value_or("0"));
+    tolerances.relative = parseTolerance("--rtol", relative.value_or("0"));
     for (const std::string& assignment : named)
         blaming("--tol", [&] { tolerances.parse(assignment); });
 

@@ -1,7 +1,7 @@
 // ferretsim merge FILE... -o FILE
 #include "study/sweep/merge.hpp"
 
-#include "cli/options/arguments.hpp"
+#include "cli/options/sweep_options.hpp"
 #include "files/output_files.hpp"
 
 namespace ferretsim::cli {
@@ -14,16 +14,21 @@ int mergeCommand(Words words) {
                         "writing failed.");
     std::vector<std::string> shardNames;
     std::vector<std::string> outputNames;
+    std::optional<std::string> summary;
     arguments.positional("FILE", shardNames, "The files of sweep --shard, in any order");
     arguments.option("-o,--output", "FILE", outputNames, "A .csv or .h5 file to write; may be repeated");
+    arguments.option("--summary", "FILE.csv", summary, summaryHelp);
     arguments.parse(words);
-    if (outputNames.empty())
+    if (outputNames.empty() && !summary)
         throw InputError("give -o FILE, the .csv or .h5 file to write");
 
     const std::vector<std::filesystem::path> shards(shardNames.begin(), shardNames.end());
     const std::vector<std::filesystem::path> outputs(outputNames.begin(), outputNames.end());
-    refuseClashes(outputs, shards);
-    if (const Failures failures = mergeShards(shards, outputs); failures.count > 0)
+    std::vector<std::filesystem::path> written = outputs;
+    if (summary)
+        written.emplace_back(*summary);
+    refuseClashes(written, shards);
+    if (const Failures failures = mergeShards(shards, outputs, summary); failures.count > 0)
         report("warning: " + failures.text() + "\n");
     return exitDone;
 }

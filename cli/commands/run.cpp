@@ -46,7 +46,8 @@ RunOptions parseRunOptions(Words words) {
     arguments.positional("LEVEL", options.levelFile, "A level file, or - for standard input");
     options.level.addTo(arguments);
     options.recording.addTo(arguments);
-    arguments.option("--measure", "MEASURE", options.measures, "Print only this number; may be repeated");
+    arguments.option("--measure", "MEASURE", options.measures,
+                     "Print only this number, which NAME= in front may name; may be repeated");
     arguments.flag("--stats", options.stats, "Print timings and a checksum, as JSON on standard error");
     options.machine.addTo(arguments);
     arguments.parse(words);
@@ -54,17 +55,9 @@ RunOptions parseRunOptions(Words words) {
     return options;
 }
 
-std::vector<Measure> startMeasures(const std::vector<std::string>& texts, const Level& level,
-                                   const Clock& clock) {
-    std::vector<Measure> measures;
-    for (const std::string& text : texts)
-        blaming("--measure " + text, [&] { measures.emplace_back(level, text).start(clock); });
-    return measures;
-}
-
-void printMeasures(const std::vector<Measure>& measures) {
-    for (const Measure& measure : measures) {
-        const std::optional<double> value = measure.value();
+void printMeasures(const Measures& measures) {
+    for (std::size_t i = 0; i < measures.size(); ++i) {
+        const std::optional<double> value = measures.value(i);
         print((value ? numberCell(*value) : "") + "\n");
     }
 }
@@ -93,15 +86,16 @@ int runCommand(Words words) {
     const Execution execution = options.machine.execution();
     Diagnostics diagnostics;
     Level level = options.level.load(options.levelFile, diagnostics);
+    checkMeasures(level, diagnostics);
+    diagnostics.throwIfErrors();
     options.level.reportWarnings(level.file, diagnostics);
     const Model model = compile(level);
 
     const OutputRequest request = outputRequestOf(options, level, model.clock);
-    std::vector<Measure> measures = startMeasures(options.measures, level, model.clock);
+    Measures measures(level, measuresFromFlags(options.measures));
+    measures.start(model.clock);
     RunWarnings warnings(level.file, options.level.strict());
-    std::vector<Observer*> observers{&warnings};
-    for (Measure& measure : measures)
-        observers.push_back(&measure);
+    const std::vector<Observer*> observers{&warnings, &measures};
 
     Run run(model, execution);
     std::optional<DeferredInterruption> interruption;

@@ -12,6 +12,7 @@
 #include "files/write_error.hpp"
 #include "study/sweep/blocks.hpp"
 #include "study/sweep/merge.hpp"
+#include "study/sweep/summary.hpp"
 #include "support/stopwatch.hpp"
 
 #include <fmt/format.h>
@@ -30,9 +31,14 @@ public:
           range_(shard_.value_or(Shard{}).of(plan_.layout.cases)), tally_(plan_) {}
 
     int run() {
-        refuseClashes(files_, options_.inputs(plan_));
-        if (const std::optional<Failures> failures = finishedEarlier())
+        refuseClashes(options_.filesAndSummary(), options_.inputs(plan_));
+        if (options_.summary)
+            summary_.emplace(*options_.summary, plan_.layout);
+        if (const std::optional<Failures> failures = finishedEarlier()) {
+            if (summary_)
+                copyShard(files_.front(), *summary_);
             return conclude(*failures);
+        }
         refuseClashes(pageNames_, options_.inputs(plan_));
         const DeferredInterruption interruption;
         if (toStandardOutput())
@@ -52,22 +58,30 @@ private:
             return std::nullopt;
         std::optional<Failures> failures;
         for (const std::filesystem::path& file : files_) {
-            failures = inspectShard(file, {*shard_, plan_.layout.cases, plan_.layout.fingerprint});
+            failures = inspectShard(file, plan_.layout.markOf(*shard_));
             if (!failures)
                 break;
         }
         return failures;
     }
 
+    void note(std::span<const CaseRow> rows) {
+        tally_.add(rows);
+        if (summary_)
+            summary_->write(rows);
+    }
+
     void writeToStandardOutput() {
         const auto writer = sweepCsvWriter(TextOutput::standardOutput(), plan_.layout, {range_, shard_});
         const bool whole = runFrom(range_.begin, [&](std::span<const CaseRow> rows) {
-            tally_.add(rows);
+            note(rows);
             writer->write(rows);
         });
         writer->finish();
         if (!whole)
             endInterrupted(casesRun_);
+        if (summary_)
+            summary_->finish();
     }
 
     /// The rows go only to the journal until all are there, since a killed HDF5 file cannot be continued.
@@ -87,6 +101,8 @@ private:
             copyToFiles(journal, whole ? Completeness::Whole : Completeness::Partial);
             if (!whole)
                 endInterrupted(journal.range().size());
+            if (summary_)
+                summary_->finish();
             if (!pageNames_.empty())
                 writeSweepPages(pageNames_, options_.levelFile, plan_.layout, journal);
         } catch (const WriteError& error) {
@@ -104,7 +120,7 @@ private:
     void copyToFiles(SweepJournal& journal, Completeness completeness) {
         SweepFiles files(files_, plan_.layout, {journal.range(), shard_, completeness});
         journal.replay([&](std::span<const CaseRow> rows) {
-            tally_.add(rows);
+            note(rows);
             files.write(rows);
         });
         files.finish();
@@ -170,6 +186,7 @@ private:
     SweepPlan plan_;
     CaseRange range_;
     Tally tally_;
+    std::optional<Summary> summary_;
     Shortfalls shortfalls_;
     std::set<std::string> warnings_; ///< that have been shown
     std::int64_t casesRun_ = 0;      ///< by this process
@@ -185,7 +202,7 @@ int sweepCommand(Words words) {
         return SweepJob(options).run();
     const SlurmFolder folder = slurmFolderOf(options);
     if (options.slurm.task == "merge")
-        mergeSlurmShards(folder, options.recording.files());
+        mergeSlurmShards(folder, options.recording.files(), options.summary);
     else if (options.slurm.task)
         return SweepJob(slurmShardOptions(options, folder)).run();
     else

@@ -2,7 +2,10 @@
 
 #include "cli/options/parse_count.hpp"
 #include "files/output_files.hpp"
+#include "files/sweep/hdf5.hpp"
 #include "model/compile.hpp"
+#include "observe/measure.hpp"
+#include "study/sweep/summary.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -34,8 +37,8 @@ void refuseIdleSweepFlags(const SweepOptions& options) {
     const bool toHdf5 = std::ranges::count(files, FileFormat::Hdf5, formatOf) > 0;
     if (options.variations.empty() && !options.caseFile)
         throw InputError("there is nothing to vary; give --vary PATH=VALUES or --cases FILE.csv");
-    if (options.measures.empty() && !options.trajectories)
-        throw InputError("there is nothing to record; give --measure MEASURE or --trajectories");
+    if (options.summary)
+        Summary::requireCsv(*options.summary);
     if (options.seed && !options.samples)
         throw errorIn("--seed", "this is for random values, with --samples N");
     if (options.trajectories && !toHdf5)
@@ -44,12 +47,20 @@ void refuseIdleSweepFlags(const SweepOptions& options) {
     if (toPages && (options.slurm.given() || options.shard()))
         throw InputError(
             "a page cannot be made in shards; write a .csv or .h5 file, and give that to ferretsim view");
-    if (toPages && options.measures.empty())
-        throw InputError("a sweep's page plots its measures; give --measure MEASURE");
     if (options.resume && files.empty() && !toPages)
         throw errorIn("--resume", "only a sweep that writes to a file keeps a journal; give -o FILE");
     if (options.recording.tables().front() != &bodiesTable())
         throw errorIn("--table", "a sweep records only the bodies table; a --measure can read any other");
+}
+
+void refuseLackOfMeasures(const SweepOptions& options) {
+    if (!options.trajectories)
+        throw InputError("there is nothing to record; give --measure MEASURE or --trajectories, or give the "
+                         "level measures");
+    if (!options.recording.pages().empty())
+        throw InputError("a sweep's page plots its measures; give --measure MEASURE");
+    if (options.summary)
+        throw errorIn("--summary", "this sums up the measures; give --measure MEASURE");
 }
 
 } // namespace
@@ -63,14 +74,18 @@ SweepOptions SweepOptions::parse(Words words) {
     arguments.positional("LEVEL", options.levelFile, "A level file, or - for standard input");
     arguments.group("The cases");
     arguments.option("--vary", "PATH=VALUES", options.variations, "May be repeated; the last runs fastest");
-    arguments.option("--cases", "FILE.csv", options.caseFile, "A row for each case, under a header of paths");
+    arguments.option("--cases", "FILE.csv", options.caseFile,
+                     "A row for each case, under a header of paths and labels");
     arguments.option("--samples", "N", options.samples, "How many times to draw the random values");
     arguments.option("--seed", "S", options.seed, "Of the random values; the default is 0");
     arguments.option("--shard", "I/N", options.shardText,
                      "Run only part I, from 0, of N; see ferretsim merge");
     options.level.addTo(arguments);
     options.recording.addTo(arguments, {&bodiesTable()});
-    arguments.option("--measure", "MEASURE", options.measures, "A column of results; may be repeated");
+    arguments.option(
+        "--measure", "MEASURE", options.measures,
+        "A column of results, which NAME= in front may name; may be repeated. The default is the level's");
+    arguments.option("--summary", "FILE.csv", options.summary, summaryHelp);
     arguments.flag("--trajectories", options.trajectories, "Put every case's bodies table in the .h5 file");
     arguments.flag("--resume", options.resume, "Go on from where the same command was stopped");
     arguments.flag("--stats", options.stats, "Print timings, as JSON on standard error");
@@ -98,20 +113,35 @@ SweepPlan SweepOptions::plan() const {
         request.samples = parseCount("--samples", *samples, mostCases);
     if (seed)
         request.seed = parseSeed(*seed);
-    request.measures = measures;
     request.files = level.snapshotFiles();
     request.strict = level.strict();
 
     Diagnostics diagnostics;
     Level loaded = level.load(levelFile, diagnostics);
+    checkMeasures(loaded, diagnostics);
+    diagnostics.throwIfErrors();
     level.reportWarnings(loaded.file, diagnostics);
+    request.measures = measures.empty() ? measuresOfLevel(loaded) : measuresFromFlags(measures);
+    if (request.measures.empty())
+        refuseLackOfMeasures(*this);
     const Selection selection = recording.selection(loaded);
     const std::optional<Sampling> sampling = recording.sampling(compile(loaded).clock);
     if (trajectories)
         request.trajectories = {selection, sampling.value_or(Sampling::everyStep())};
     else if (!selection.bodies.empty() || (sampling && sampling->stride() > 0))
         throw InputError("in a sweep, --bodies and --every say what --trajectories records; give that too");
-    return planSweep(std::move(loaded), std::move(request));
+    SweepPlan planned = planSweep(std::move(loaded), std::move(request));
+    level.reportWarnings(caseFile.value_or(""), planned.warnings);
+    if (!recording.pages().empty() || std::ranges::count(recording.files(), FileFormat::Hdf5, formatOf) > 0)
+        refuseTakenDatasetNames(planned.layout);
+    return planned;
+}
+
+std::vector<std::filesystem::path> SweepOptions::filesAndSummary() const {
+    std::vector<std::filesystem::path> files = recording.files();
+    if (summary)
+        files.emplace_back(*summary);
+    return files;
 }
 
 std::vector<std::filesystem::path> SweepOptions::inputs(const SweepPlan& plan) const {

@@ -8,6 +8,8 @@
 
 namespace ferretsim::cli {
 
+inline constexpr const char* summaryHelp = "Write the mean, spread and percentiles of each measure";
+
 /// The flags of `sweep`, as they were typed. For a bad value the functions throw InputError.
 struct SweepOptions {
     std::string levelFile;
@@ -20,6 +22,7 @@ struct SweepOptions {
     std::optional<std::string> samples;
     std::optional<std::string> seed;
     std::vector<std::string> measures;
+    std::optional<std::string> summary;
     std::optional<std::string> shardText;
     bool trajectories = false;
     bool resume = false;
@@ -31,6 +34,9 @@ struct SweepOptions {
 
     /// Reads the level and the case file, and prints the level's warnings.
     [[nodiscard]] SweepPlan plan() const;
+
+    /// All that it writes but pages.
+    [[nodiscard]] std::vector<std::filesystem::path> filesAndSummary() const;
 
     /// The files that the plan was read from.
     [[nodiscard]] std::vector<std::filesystem::path> inputs(const SweepPlan& plan) const;

@@ -53,11 +53,13 @@ SweepOptions slurmShardOptions(SweepOptions options, const SlurmFolder& folder) 
     options.level.useSnapshot(folder.levelText(), folder.levelFiles());
     if (options.caseFile)
         options.caseFile = folder.caseFile().string();
-    options.resume = true; // also for a task that Slurm itself requeues
+    options.summary.reset(); // the merge writes it
+    options.resume = true;   // also for a task that Slurm itself requeues
     return options;
 }
 
-void mergeSlurmShards(const SlurmFolder& folder, std::span<const fs::path> outputs) {
+void mergeSlurmShards(const SlurmFolder& folder, std::span<const fs::path> outputs,
+                      const std::optional<fs::path>& summary) {
     if (folder.merged())
         return;
     if (const std::vector<std::int64_t> unfinished = folder.unfinishedShards(outputs); !unfinished.empty())
@@ -68,7 +70,9 @@ void mergeSlurmShards(const SlurmFolder& folder, std::span<const fs::path> outpu
         shards.reserve(static_cast<std::size_t>(folder.shards()));
         for (std::int64_t i = 0; i < folder.shards(); ++i)
             shards.push_back(folder.shard(i, formatOf(output)));
-        if (const Failures failures = mergeShards(shards, {&output, 1}); failures.count > 0)
+        if (const Failures failures =
+                mergeShards(shards, {&output, 1}, &output == &outputs.front() ? summary : std::nullopt);
+            failures.count > 0)
             report("warning: " + failures.text() + "\n");
     }
     folder.noteMerged();

@@ -17,6 +17,7 @@ void submitSweep(const SweepOptions& options, Words words, const SlurmFolder& fo
 SweepOptions slurmShardOptions(SweepOptions options, const SlurmFolder& folder);
 
 /// Within the last job.
-void mergeSlurmShards(const SlurmFolder& folder, std::span<const std::filesystem::path> outputs);
+void mergeSlurmShards(const SlurmFolder& folder, std::span<const std::filesystem::path> outputs,
+                      const std::optional<std::filesystem::path>& summary);
 
 } // namespace ferretsim::cli

@@ -13,7 +13,7 @@ namespace {
 
 /// Now, and not when the merge finds it hours later.
 void refuseBadOutputs(const SweepOptions& options, const SweepPlan& plan) {
-    const std::vector<fs::path> outputs = options.recording.files();
+    const std::vector<fs::path> outputs = options.filesAndSummary();
     refuseClashes(outputs, options.inputs(plan));
     std::ranges::for_each(outputs, formatOf);
     refuseUnwritable(outputs);
@@ -114,7 +114,8 @@ void submitSweep(const SweepOptions& options, Words words, const SlurmFolder& fo
     if (resuming)
         folder.requireSame(plan);
     if (resuming && folder.merged() &&
-        std::ranges::all_of(outputs, [](const fs::path& output) { return fs::exists(output); })) {
+        std::ranges::all_of(options.filesAndSummary(),
+                            [](const fs::path& output) { return fs::exists(output); })) {
         report("The sweep is finished, in " + outputs.front().string() + "\n");
         return;
     }

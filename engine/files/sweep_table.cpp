@@ -38,12 +38,15 @@ std::string Shard::text() const {
 std::optional<ShardMark> ShardMark::parse(std::string_view text) {
     ShardMark mark;
     const bool read = takeShard(text, "shard ", mark.shard) && takeWhole(text, " of ", mark.cases) &&
-                      takeWhole(text, " cases in sweep ", mark.fingerprint, 16) && text.empty();
+                      takeWhole(text, " cases in sweep ", mark.fingerprint, 16) &&
+                      (text.empty() || (takeWhole(text, " with measures ", mark.measures) &&
+                                        takeWhole(text, " and labels ", mark.labels) && text.empty()));
     return read && mark.cases > 0 && mark.cases <= mostCases ? std::optional(mark) : std::nullopt;
 }
 
 std::string ShardMark::text() const {
-    return fmt::format("shard {} of {} cases in sweep {:016x}", shard.text(), cases, fingerprint);
+    return fmt::format("shard {} of {} cases in sweep {:016x} with measures {} and labels {}", shard.text(),
+                       cases, fingerprint, measures, labels);
 }
 
 std::vector<std::string> SweepLayout::columnNames() const {
@@ -60,7 +63,7 @@ std::size_t SweepLayout::numbersInRow() const {
 std::optional<ShardMark> SweepPart::mark(const SweepLayout& layout) const {
     if (!shard || completeness != Completeness::Whole)
         return std::nullopt;
-    return ShardMark{*shard, layout.cases, layout.fingerprint};
+    return layout.markOf(*shard);
 }
 
 void CaseRow::fit(const SweepLayout& layout) {

@@ -37,6 +37,8 @@ struct ShardMark {
     Shard shard;
     std::int64_t cases = 0;        ///< in the whole sweep
     std::uint64_t fingerprint = 0; ///< likewise
+    std::size_t measures = 0;      ///< how many columns are those; 0 too if an older release wrote it
+    std::size_t labels = 0;
 
     static std::optional<ShardMark> parse(std::string_view text);
     [[nodiscard]] std::string text() const;
@@ -62,6 +64,7 @@ struct TrajectoryLayout {
 
 struct SweepLayout {
     std::vector<PathColumn> paths;
+    std::size_t labels = 0; ///< the first so many of those are text from the case file, and change nothing
     std::vector<std::string> measures;
     std::int64_t cases = 0;
     std::vector<std::int64_t> grid; ///< how many values each path has; empty if the cases are not a grid
@@ -72,6 +75,10 @@ struct SweepLayout {
 
     /// Of the paths, and then the measures.
     [[nodiscard]] std::vector<std::string> columnNames() const;
+
+    [[nodiscard]] ShardMark markOf(const Shard& shard) const {
+        return {shard, cases, fingerprint, measures.size(), labels};
+    }
 
     /// The numbers in a row, with its trajectory.
     [[nodiscard]] std::size_t numbersInRow() const;

@@ -7,6 +7,12 @@
 
 namespace ferretsim {
 
+bool GaugeGraph::hasPattern(Index node) const {
+    return std::ranges::any_of(nodes_[node].patterns, [&](Index each) {
+        return patterns_[each].several || patterns_[each].wildcard;
+    });
+}
+
 bool GaugeGraph::isSteady(Index node) const {
     return std::ranges::all_of(nodes_[node].patterns, [&](Index each) { return patterns_[each].steady; });
 }

@@ -15,6 +15,14 @@ struct GaugeTraits {
     bool needsLoads = false;   ///< the run must keep its load record
     bool needsHistory = false; ///< it reads the events of the latest step
     bool overStep = false;     ///< it reads a mean over the latest step, which has no value at time 0
+
+    void include(const GaugeTraits& part) {
+        readsState |= part.readsState;
+        readsTime |= part.readsTime;
+        needsLoads |= part.needsLoads;
+        needsHistory |= part.needsHistory;
+        overStep |= part.overStep;
+    }
 };
 
 /// What boils the rows of one moment down to a number.
@@ -52,6 +60,9 @@ public:
     [[nodiscard]] const GaugeTraits& traits(Index node) const { return nodes_[node].traits; }
     [[nodiscard]] std::size_t patternCount(Index node) const { return nodes_[node].patterns.size(); }
     [[nodiscard]] bool isColumn(Index node) const { return nodes_[node].kind == Kind::Column; }
+
+    /// Whether it has a wildcard or stands for several rows. The shapes of one contact do not count.
+    [[nodiscard]] bool hasPattern(Index node) const;
 
     /// Whether the nth row is about the same thing at every time.
     [[nodiscard]] bool isSteady(Index node) const;
@@ -92,6 +103,7 @@ private:
     struct Pattern {
         std::string key;
         bool several = false;
+        bool wildcard = false;
         bool steady = true;
         std::size_t knownRows = 1; ///< or 1 if that is not known before the run
     };

@@ -37,19 +37,11 @@ Term distanceInColumns(const Term& call) {
 std::string pathKey(std::span<const PathStep> steps) {
     std::string text;
     for (const PathStep& step : steps)
-        text += (step.kind == PathStep::Kind::Number ? "#"
-                 : step.isPattern()                  ? "*"
-                                                     : "") +
-                jsonQuoted(step.text);
+        text += std::string(step.kind == PathStep::Kind::Number ? "#"
+                            : step.isPattern()                  ? "*"
+                                                                : "")
+                    .append(jsonQuoted(step.text));
     return text;
-}
-
-void addTraits(GaugeTraits& traits, const GaugeTraits& part) {
-    traits.readsState |= part.readsState;
-    traits.readsTime |= part.readsTime;
-    traits.needsLoads |= part.needsLoads;
-    traits.needsHistory |= part.needsHistory;
-    traits.overStep |= part.overStep;
 }
 
 } // namespace
@@ -194,7 +186,7 @@ Index GaugeGraph::add(const Level& level, const Term& term, Binder& first, Index
 
 Index GaugeGraph::push(Node node) {
     for (const Index input : node.inputs)
-        addTraits(node.traits, traits(input));
+        node.traits.include(traits(input));
     node.extents.assign(node.patterns.size(), 0);
     arguments_.resize(std::max(arguments_.size(), node.inputs.size()));
     nodes_.push_back(std::move(node));
@@ -222,8 +214,9 @@ Index GaugeGraph::addColumn(const Level& level, const Path& path, Figure figure)
               .probe = countOf(probes_) - 1,
               .path = path};
     const auto keys = std::span(path).subspan(1, probe.keyCount());
-    if (probe.several() || !probe.steady() || std::ranges::any_of(keys, &PathStep::isPattern))
-        node.patterns = {patternFor({std::string(probe.subject()) + pathKey(keys), probe.several(),
+    const bool wildcard = std::ranges::any_of(keys, &PathStep::isPattern);
+    if (probe.several() || wildcard || !probe.steady())
+        node.patterns = {patternFor({std::string(probe.subject()) + pathKey(keys), probe.several(), wildcard,
                                      probe.steady(), std::max<std::size_t>(probe.cells().size(), 1)})};
     return columns_[identity] = push(std::move(node));
 }
@@ -277,7 +270,7 @@ Index GaugeGraph::addHeld(Index like, double time) {
     for (const Index index : nodes_[like].patterns) {
         Pattern pattern = patterns_[index];
         // Rows that come and go are other rows at another time.
-        pattern.key += pattern.steady ? "" : "@" + numberText(time);
+        pattern.key += pattern.steady ? "" : std::string("@").append(numberText(time));
         pattern.steady = true;
         node.patterns.push_back(patternFor(pattern));
     }

@@ -1,1 +1,2 @@
-target_sources(ferretsim_study PRIVATE measure.cpp reducer.cpp)
+target_sources(ferretsim_study PRIVATE measure.cpp measure_plan.cpp measure_request.cpp onset.cpp reducer.cpp
+                                       watch.cpp)

@@ -1,41 +1,49 @@
 #pragma once
 
-#include "gauges/probe.hpp"
-#include "observe/observer.hpp"
-#include "observe/reducer.hpp"
-#include "simulation/moment.hpp"
+#include "observe/measure_plan.hpp"
 
 namespace ferretsim {
 
-/// One number from a run. Names are looked up once; after that it serves any number of runs, one at a
-/// time, of levels that list the same entities.
-class Measure final : public Observer {
+/// Some numbers from a run. Names are looked up once; after that it serves any number of runs, one at a time,
+/// of levels that list the same entities.
+class Measures : public Observer {
 public:
-    /// Throws InputError, whose message does not repeat the text.
-    Measure(const Level& level, std::string_view text);
+    /// Throws InputError, with an error for each request that has a mistake.
+    Measures(const Level& level, std::vector<MeasureRequest> requests);
 
-    /// To be called before each run. Throws InputError if the measure's time is after the end.
+    /// To be called before each run. Throws InputError if a measure's time is after the end.
     void start(const Clock& clock);
 
-    [[nodiscard]] bool needsHistory() const override { return probe_.timed(); }
-    [[nodiscard]] bool needsLoads() const override { return probe_.needsLoads(); }
+    /// The same for a level whose parameters or curves may have changed.
+    void start(const Level& level, const Clock& clock);
+
+    [[nodiscard]] bool needsHistory() const override { return traits_.needsHistory; }
+    [[nodiscard]] bool needsLoads() const override { return traits_.needsLoads; }
     [[nodiscard]] std::int64_t nextWanted(std::int64_t seen) const override;
     void observe(const Instant& instant) override;
 
-    /// After the run. Empty if what it asks about never happened.
-    [[nodiscard]] std::optional<double> value() const { return reducer_.result(); }
+    [[nodiscard]] std::size_t size() const { return requests_.size(); }
+
+    /// After the run. Empty if what it asks about never happened, or if it is not finite.
+    [[nodiscard]] std::optional<double> value(std::size_t request = 0) const;
 
 private:
-    Measure(const Level& level, const MeasureSyntax& syntax);
+    void plan(const Level& level);
 
-    void read(const Snapshot& now);
-
-    Probe probe_;
-    std::vector<double> values_;
-    Reducer reducer_;
-    bool wholeRun_;
-    std::optional<double> time_;    ///< s; the end if there is none
-    std::optional<Moment> awaited_; ///< that time, until it has come
+    std::vector<MeasureRequest> requests_;
+    MeasurePlan plan_;
+    std::vector<Index> schedule_; ///< for the end
+    GaugeTraits traits_;
 };
+
+/// Just one, whose messages say where in the text a mistake is, but not where the text is.
+class Measure final : public Measures {
+public:
+    Measure(const Level& level, std::string_view text) : Measures(level, {{std::string(trimmed(text))}}) {}
+};
+
+/// Adds an error for each of the level's own measures that has a mistake. A time after the end is none, since
+/// the measure may be meant for a longer run.
+void checkMeasures(const Level& level, Diagnostics& diagnostics);
 
 } // namespace ferretsim

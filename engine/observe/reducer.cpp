@@ -1,72 +1,68 @@
 #include "observe/reducer.hpp"
 
-#include "math/scalar.hpp"
+#include "gauges/probe.hpp"
 
-#include <numeric>
+#include <cmath>
 
 namespace ferretsim {
 
-void Reducer::reset() {
-    result_.reset();
-    lastTime_.reset();
-    integral_ = {};
+void Reducer::add(double time, std::span<const double> values) {
+    if (reduction_ == Reduction::Sum || reduction_ == Reduction::Count || reduction_ >= Reduction::Mean)
+        addToTotal(time, values);
+    else
+        addToExtreme(time, values);
 }
 
-void Reducer::add(double time, std::span<const double> values) {
-    switch (reduction_) {
-    case Reduction::None:
-        result_ = values.empty() ? std::nullopt : std::optional(values.front());
-        break;
-    case Reduction::First:
-        if (!result_ && !values.empty())
-            result_ = values.front();
-        break;
-    case Reduction::Max:
-        for (const double value : values)
-            result_ = max(result_.value_or(value), value);
-        break;
-    case Reduction::Min:
-        for (const double value : values)
-            result_ = min(result_.value_or(value), value);
-        break;
-    case Reduction::Mean:
-        addToMean(time, values);
-        break;
-    case Reduction::When:
-        findCrossing(time, values);
-        break;
+void Reducer::addToExtreme(double time, std::span<const double> values) {
+    const bool rises = reduction_ == Reduction::Max || reduction_ == Reduction::ArgMax;
+    for (const double value : values) {
+        if (std::isnan(value) || settled())
+            continue;
+        if (!sawNumber_ || (rises ? value > best_ : value < best_)) {
+            best_ = value;
+            bestTime_ = time;
+        }
+        sawNumber_ = true;
     }
-    lastTime_ = time;
 }
 
 /// By the trapezoid rule, so that neither the rate nor a short last step tilts it.
-void Reducer::addToMean(double time, std::span<const double> values) {
-    const Tally now{std::accumulate(values.begin(), values.end(), 0.0), static_cast<double>(values.size())};
-    if (lastTime_) {
-        const double span = time - *lastTime_;
-        lastTally_ = overStep_ ? now : lastTally_;
-        integral_.sum += (lastTally_.sum + now.sum) * span;
-        integral_.count += (lastTally_.count + now.count) * span;
+void Reducer::addToTotal(double time, std::span<const double> values) {
+    Tally now;
+    for (const double value : values) {
+        if (std::isnan(value)) {
+            sawEmpty_ = true;
+            continue;
+        }
+        now.sum += reduction_ == Reduction::Rms     ? value * value
+                   : reduction_ == Reduction::Count ? static_cast<double>(value != 0)
+                                                    : value;
+        ++now.count;
     }
-    lastTally_ = now;
-    if (const Tally& tally = lastTime_ ? integral_ : now; tally.count > 0)
-        result_ = tally.sum / tally.count;
+    sawNumber_ = sawNumber_ || now.count > 0;
+    if (series_ == Series::Events) {
+        total_ = {total_.sum + now.sum, total_.count + now.count};
+    } else if (lastTime_) {
+        const Tally& before = series_ == Series::StepMeans ? now : last_;
+        total_.sum += (before.sum + now.sum) * (time - *lastTime_);
+        total_.count += (before.count + now.count) * (time - *lastTime_);
+    }
+    last_ = now;
+    lastTime_ = time;
 }
 
-void Reducer::findCrossing(double time, std::span<const double> values) {
-    if (settled())
-        return;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        if (!condition_.holds(values[i]))
-            continue;
-        double crossing = time;
-        // The condition failed for the last value, so the two differ.
-        if (steady_ && lastTime_ && i < lastValues_.size())
-            crossing -=
-                (time - *lastTime_) * ((values[i] - condition_.threshold) / (values[i] - lastValues_[i]));
-        result_ = min(result_.value_or(crossing), crossing);
+double Reducer::result() const {
+    const bool adds =
+        reduction_ == Reduction::Sum || reduction_ == Reduction::Count || reduction_ == Reduction::Integral;
+    if (!sawNumber_)
+        return adds && !sawEmpty_ ? 0 : emptyValue;
+    if (adds)
+        return reduction_ == Reduction::Integral ? total_.sum / 2 : total_.sum;
+    if (reduction_ == Reduction::Mean || reduction_ == Reduction::Rms) {
+        const Tally& tally = total_.count > 0 ? total_ : last_; // over no time at all
+        return reduction_ == Reduction::Rms ? std::sqrt(tally.sum / tally.count) : tally.sum / tally.count;
     }
-    lastValues_.assign(values.begin(), values.end());
+    return reduction_ == Reduction::ArgMax || reduction_ == Reduction::ArgMin ? bestTime_ : best_;
 }
 
 } // namespace ferretsim

@@ -1,31 +1,35 @@
 #pragma once
 
-#include "tables/measure_syntax.hpp"
-
+#include <cstdint>
+#include <optional>
 #include <span>
 
 namespace ferretsim {
 
-/// Boils the values seen at a series of times down to one number.
+enum class Reduction : std::uint8_t { First, Sum, Count, Max, Min, ArgMax, ArgMin, Mean, Rms, Integral };
+
+/// What a value says about the time since the one before.
+enum class Series : std::uint8_t {
+    Points,    ///< it is the end of a straight line
+    StepMeans, ///< it held all through
+    Events     ///< nothing
+};
+
+/// Boils the values seen at a series of times down to one number. Empty values, which are NaN, are left out.
 class Reducer {
 public:
-    /// `steady` says that the nth value is about the same thing at every time, so that it can be
-    /// interpolated. `overStep` says that each value is a mean since the time before.
-    Reducer(Reduction reduction, const Condition& condition, bool steady, bool overStep = false)
-        : reduction_(reduction), condition_(condition), steady_(steady), overStep_(overStep) {}
+    Reducer(Reduction reduction, Series series) : reduction_(reduction), series_(series) {}
 
-    void reset();
+    void reset() { *this = Reducer(reduction_, series_); }
 
-    /// Times rise from call to call.
+    /// One value for each row. Times do not fall from call to call.
     void add(double time, std::span<const double> values);
 
     /// Whether later values can no longer change the result.
-    [[nodiscard]] bool settled() const {
-        return (reduction_ == Reduction::When || reduction_ == Reduction::First) && result_.has_value();
-    }
+    [[nodiscard]] bool settled() const { return reduction_ == Reduction::First && sawNumber_; }
 
-    /// Empty if there has been no value, or the condition has never held.
-    [[nodiscard]] std::optional<double> result() const { return result_; }
+    /// NaN if it has seen no number. But a sum, a count or an integral of no rows at all is 0.
+    [[nodiscard]] double result() const;
 
 private:
     struct Tally {
@@ -33,19 +37,19 @@ private:
         double count = 0;
     };
 
-    void addToMean(double time, std::span<const double> values);
-    void findCrossing(double time, std::span<const double> values);
+    void addToExtreme(double time, std::span<const double> values);
+    void addToTotal(double time, std::span<const double> values);
 
     Reduction reduction_;
-    Condition condition_;
-    bool steady_;
-    bool overStep_;
+    Series series_;
 
-    std::optional<double> result_;
+    bool sawNumber_ = false;
+    bool sawEmpty_ = false;
+    double best_ = 0; ///< the extreme, or the first
+    double bestTime_ = 0;
     std::optional<double> lastTime_;
-    std::vector<double> lastValues_; ///< for When
-    Tally lastTally_;                ///< for Mean
-    Tally integral_;                 ///< of the tallies over time, doubled
+    Tally last_;
+    Tally total_; ///< of the tallies; unless they are of events, their integral over time, doubled
 };
 
 } // namespace ferretsim

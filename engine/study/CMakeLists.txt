@@ -4,6 +4,7 @@ set(layers
     explain
     test
     sweep
+    converge
     fit
     page)
 
@@ -16,6 +17,8 @@ target_sources(
           replay.cpp
           run.cpp
           stored_tables.cpp
+          converge/converge.cpp
+          converge/verdict.cpp
           diff/diff.cpp
           diff/findings.cpp
           diff/json.cpp
@@ -44,6 +47,8 @@ target_sources(
           sweep/case_file.cpp
           sweep/merge.cpp
           sweep/plan.cpp
+          sweep/quantiles.cpp
+          sweep/summary.cpp
           sweep/tally.cpp
           sweep/totals.cpp
           sweep/values.cpp

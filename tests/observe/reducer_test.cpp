@@ -8,13 +8,12 @@ namespace {
 
 using Timed = std::vector<std::pair<double, std::vector<double>>>;
 
-std::optional<double> reduced(Reduction reduction, const Timed& series, const Condition& condition = {},
-                              bool steady = true) {
-    Reducer reducer(reduction, condition, steady);
+double reduced(Reduction reduction, const Timed& values, Series series = Series::Points) {
+    Reducer reducer(reduction, series);
     reducer.add(-1, std::vector{1e9, -1e9});
     reducer.reset();
-    for (const auto& [time, values] : series)
-        reducer.add(time, values);
+    for (const auto& [time, rows] : values)
+        reducer.add(time, rows);
     return reducer.result();
 }
 
@@ -24,7 +23,8 @@ TEST_CASE("max and min range over times and rows") {
     const Timed series{{0, {-3, -2}}, {1, {-7, -4}}, {2, {-5, -6}}};
     CHECK(reduced(Reduction::Max, series) == -2);
     CHECK(reduced(Reduction::Min, series) == -7);
-    CHECK_FALSE(reduced(Reduction::Max, {{0, {}}, {1, {}}}));
+    CHECK(reduced(Reduction::ArgMin, series) == 1);
+    CHECK(std::isnan(reduced(Reduction::Max, {{0, {}}, {1, {NAN}}})));
 }
 
 TEST_CASE("the mean of a ramp does not depend on where it is sampled") {
@@ -36,12 +36,16 @@ TEST_CASE("the mean counts a row only while it is there") {
     CHECK(reduced(Reduction::Mean, {{0, {}}, {1, {5}}, {2, {5}}, {3, {}}}) == 5);
 }
 
-TEST_CASE("when follows each row on its own, and takes the first to cross") {
-    const Condition aboveOne{true, false, 1};
-    CHECK(reduced(Reduction::When, {{0, {0.5, -1}}, {1, {0, 7}}, {2, {9, 9}}}, aboveOne) == 0.25);
-    CHECK(reduced(Reduction::When, {{0, {2}}, {1, {3}}}, aboveOne) == 0);
-    CHECK_FALSE(reduced(Reduction::When, {{0, {0}}, {1, {1}}}, aboveOne));
-    CHECK(reduced(Reduction::When, {{0, {}}, {1, {0, 7}}}, aboveOne, false) == 1);
+TEST_CASE("a mean over a step counts for the whole of that step") {
+    const Timed series{{0, {}}, {1, {4}}, {3, {1}}};
+    CHECK(reduced(Reduction::Integral, series, Series::StepMeans) == 6);
+    CHECK(reduced(Reduction::Rms, series, Series::StepMeans) == std::sqrt(6));
+}
+
+TEST_CASE("a total of no rows is 0, and one of empty rows is empty") {
+    CHECK(reduced(Reduction::Integral, {{0, {}}, {1, {}}}) == 0);
+    CHECK(reduced(Reduction::Count, {}, Series::Events) == 0);
+    CHECK(std::isnan(reduced(Reduction::Integral, {{0, {NAN}}, {1, {NAN}}})));
 }
 
 TEST_CASE("a time within a millionth of a step is that step") {

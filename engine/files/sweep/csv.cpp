@@ -65,6 +65,13 @@ public:
             layout_.paths.push_back({std::string(reader_.name(column)), true});
             columns_.push_back(column);
         }
+        if (mark.measures > columns_.size() || mark.labels > columns_.size() - mark.measures)
+            throw reader_.error("this shard has lost some of its columns");
+        const std::size_t paths = columns_.size() - mark.measures;
+        for (const PathColumn& measure : std::span(layout_.paths).subspan(paths))
+            layout_.measures.push_back(measure.name);
+        layout_.paths.resize(paths);
+        layout_.labels = mark.labels;
     }
 
     [[nodiscard]] const SweepLayout& layout() const override { return layout_; }
@@ -89,7 +96,10 @@ private:
                 fmt::format("expected case {}, found {}", row.index, inQuotes(reader_.text(case_))));
         row.fit(layout_);
         for (std::size_t i = 0; i < layout_.paths.size(); ++i)
-            row.texts[i] = reader_.value(columns_[i]);
+            row.texts[i] =
+                i < layout_.labels ? std::string(reader_.name(columns_[i])) : reader_.value(columns_[i]);
+        for (std::size_t i = layout_.paths.size(); i < columns_.size(); ++i)
+            row.numbers[i] = reader_.number(columns_[i]);
         row.error = reader_.name(error_);
     }
 

@@ -12,8 +12,8 @@ void appendCsvRow(std::string& text, const SweepLayout& layout, const CaseRow& r
 std::unique_ptr<SweepWriter> sweepCsvWriter(TextOutput output, const SweepLayout& layout,
                                             const SweepPart& part);
 
-/// Null if it is not a shard. CSV does not say what its columns are, so the layout has them all as paths of
-/// text, and nothing else. Throws InputError.
+/// Null if it is not a shard. The layout has only the columns. Every path is text, and so is every measure
+/// if the mark does not count them. Throws InputError.
 std::unique_ptr<ShardReader> shardCsvReader(const std::filesystem::path& file);
 
 } // namespace ferretsim

@@ -11,6 +11,9 @@ namespace ferretsim {
 std::unique_ptr<SweepWriter> sweepHdf5Writer(const std::filesystem::path& file, const std::string& name,
                                              const SweepLayout& layout, const SweepPart& part);
 
+/// Throws InputError if a column has a name that the file needs for something else.
+void refuseTakenDatasetNames(const SweepLayout& layout);
+
 /// Null if it is not a shard. `bodies` is the table that trajectories hold. Throws InputError.
 std::unique_ptr<ShardReader> shardHdf5Reader(const std::filesystem::path& file, const TableLayout& bodies);
 

@@ -74,6 +74,7 @@ private:
         for (const std::string& path : columns->paths)
             layout_.paths.push_back({path, hdf5::holdsText(dataset(hdf5::datasetNameOf(path)))});
         layout_.measures = columns->measures;
+        layout_.labels = mark().labels;
         layout_.cases = mark().cases;
         layout_.fingerprint = mark().fingerprint;
         double cases = 1;

@@ -197,6 +197,17 @@ private:
 
 } // namespace
 
+void refuseTakenDatasetNames(const SweepLayout& layout) {
+    const std::vector<std::string> names = layout.columnNames();
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const bool isPath = i >= layout.labels && i < layout.paths.size();
+        if (!isPath &&
+            (names[i] == "level" || names[i] == "levelFiles" || names[i] == "bodies" || names[i] == "."))
+            throw InputError("an HDF5 file needs the name " + inQuotes(names[i]) +
+                             " for itself; rename that " + (i < layout.labels ? "label" : "measure"));
+    }
+}
+
 std::unique_ptr<SweepWriter> sweepHdf5Writer(const std::filesystem::path& file, const std::string& name,
                                              const SweepLayout& layout, const SweepPart& part) {
     return hdf5::writing(name, [&] { return std::make_unique<SweepHdf5Writer>(file, name, layout, part); });

@@ -4,6 +4,7 @@
 #include "study/diff/table.hpp"
 #include "study/stored_tables.hpp"
 #include "support/diagnostics.hpp"
+#include "support/error_in.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -19,6 +20,12 @@ using OutputPair = Both<std::unique_ptr<OutputReader>>;
 
 bool namesSweepColumn(std::string_view name) {
     return name.find_first_of(".[") != std::string_view::npos;
+}
+
+double usableTolerance(double tolerance) {
+    if (std::isnan(tolerance) || tolerance < 0)
+        throw InputError("expected a tolerance of 0 or more, not " + numberText(tolerance));
+    return tolerance;
 }
 
 /// As the tables spell it.
@@ -45,11 +52,19 @@ std::string_view toleranceName(std::string_view typed) {
                      inQuotes(typed) + nearMiss.hint());
 }
 
-void refuseUnusedSweepColumns(const DiffTolerances& tolerances, std::span<const std::string> columns) {
-    for (const auto& [name, tolerance] : tolerances.named)
-        if (namesSweepColumn(name) && std::ranges::find(columns, name) == columns.end())
-            throw InputError("there is a tolerance for " + inQuotes(name) +
+/// A sweep's column may have any name, so only the files can tell whether one is mistyped.
+DiffTolerances withNamesChecked(const DiffTolerances& typed, std::span<const std::string> columns) {
+    DiffTolerances checked{typed.absolute, typed.relative, {}};
+    for (const auto& named : typed.named) {
+        if (std::ranges::find(columns, named.first) != columns.end())
+            checked.named.insert(named);
+        else if (namesSweepColumn(named.first))
+            throw InputError("there is a tolerance for " + inQuotes(named.first) +
                              ", but neither file has that column");
+        else
+            blaming("--tol", [&] { checked.set(named.first, named.second); });
+    }
+    return checked;
 }
 
 std::string contentsOf(const OutputReader& file) {
@@ -154,9 +169,7 @@ std::optional<double> partingOfBodies(const DiffFindings& findings) {
 } // namespace
 
 void DiffTolerances::set(std::string_view name, double tolerance) {
-    if (std::isnan(tolerance) || tolerance < 0)
-        throw InputError("expected a tolerance of 0 or more, not " + numberText(tolerance));
-    named[std::string(toleranceName(name))] = tolerance;
+    named[std::string(toleranceName(name))] = usableTolerance(tolerance);
 }
 
 void DiffTolerances::parse(std::string_view assignment) {
@@ -165,7 +178,7 @@ void DiffTolerances::parse(std::string_view assignment) {
         equals == std::string_view::npos ? std::nullopt : parseNumber(trimmed(assignment.substr(equals + 1)));
     if (!tolerance)
         throw InputError("expected NAME=NUMBER, as in position=1e-3, not " + inQuotes(assignment));
-    set(trimmed(assignment.substr(0, equals)), *tolerance);
+    named[std::string(trimmed(assignment.substr(0, equals)))] = usableTolerance(*tolerance);
 }
 
 std::optional<double> DiffTolerances::find(std::initializer_list<std::string_view> names) const {
@@ -181,11 +194,11 @@ DiffResult diffFiles(const DiffInput& a, const DiffInput& b, const DiffTolerance
     findings.labels = {a.label.empty() ? a.file.string() : a.label,
                        b.label.empty() ? b.file.string() : b.label};
     const std::vector<std::string> columns = sweepColumnsOf(files, findings.labels);
-    refuseUnusedSweepColumns(tolerances, columns);
+    const DiffTolerances checked = withNamesChecked(tolerances, columns);
     const TableLayout cases = casesLayout(columns);
     if (!columns.empty())
-        addTable(files, cases, tolerances, findings);
-    addCommonTables(files, tolerances, findings);
+        addTable(files, cases, checked, findings);
+    addCommonTables(files, checked, findings);
     findCuts(files, {&a, &b}, findings);
     compareProvenance(files, findings);
     remarkOnRounding(files, findings);

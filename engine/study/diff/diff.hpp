@@ -20,7 +20,7 @@ struct DiffTolerances {
     /// negative. A sweep's columns are known by their dots.
     void set(std::string_view name, double tolerance);
 
-    /// The same from NAME=VALUE, as --tol takes it.
+    /// From NAME=VALUE, as --tol takes it. The name is checked when files are compared.
     void parse(std::string_view assignment);
 
     /// That of the first of these names that has one.

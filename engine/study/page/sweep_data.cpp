@@ -1,5 +1,7 @@
+#include "expression/parser.hpp"
 #include "gauges/table.hpp"
 #include "study/page/page_parts.hpp"
+#include "study/sweep/case_file.hpp"
 #include "support/text.hpp"
 #include "tables/path.hpp"
 
@@ -40,10 +42,25 @@ bool namesComponent(std::string_view column) {
     });
 }
 
-/// For a CSV file. The first column is always a path.
+bool isComputed(std::string_view column) {
+    try {
+        return !parseExpression(column).operands.empty();
+    } catch (const ExpressionError&) {
+        return false;
+    }
+}
+
+/// For a CSV file, with its labels. Those come first, and then there is a path unless all are labels.
 std::size_t guessedPathCount(std::span<const std::string> columns) {
-    for (std::size_t i = 1; i < columns.size(); ++i)
-        if (namesMeasure(columns[i]) || (i + 1 == columns.size() && namesComponent(columns[i])))
+    const auto firstPath = std::ranges::find_if(columns, startsWithLevelKey);
+    const auto labels =
+        static_cast<std::size_t>(firstPath != columns.end() ? firstPath - columns.begin() : 0);
+    if (labels > 0 && (isComputed(columns[labels]) || namesMeasure(columns[labels])) &&
+        labels + 1 == columns.size())
+        return labels;
+    for (std::size_t i = labels + 1; i < columns.size(); ++i)
+        if (!startsWithLevelKey(columns[i]) || isComputed(columns[i]) || namesMeasure(columns[i]) ||
+            (i + 1 == columns.size() && namesComponent(columns[i])))
             return i;
     return columns.size();
 }

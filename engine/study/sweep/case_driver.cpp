@@ -23,11 +23,15 @@ public:
         : sampling_(request.sampling), layout_(layout),
           reader_(bodiesTable().select(level, request.selection)), rows_(*layout.table) {}
 
-    void writeTo(std::vector<double>& numbers) { numbers_ = &numbers; }
+    void writeTo(std::vector<double>& numbers) {
+        numbers_ = &numbers;
+        taken_ = 0;
+    }
 
     void observe(const Instant& instant) override {
-        if (!sampling_.takes(instant))
+        if (!sampling_.takes(instant) || endsBetweenSamples(instant))
             return;
+        ++taken_;
         rows_.clear();
         reader_.addRows(instant, rows_);
         if (numbers_->empty() && !hasTheSameBodies())
@@ -37,6 +41,12 @@ public:
     }
 
 private:
+    /// As a run may that a trigger stops. Its end then has no place among the times.
+    [[nodiscard]] bool endsBetweenSamples(const Instant& instant) const {
+        return instant.last &&
+               (layout_.times[taken_] - instant.state.time) * instant.model.clock.rate > sameMoment;
+    }
+
     [[nodiscard]] bool hasTheSameBodies() const {
         bool same = rows_.size() == layout_.bodies.size();
         for (std::size_t row = 0; same && row < rows_.size(); ++row)
@@ -49,6 +59,7 @@ private:
     RowReader reader_;
     Rows rows_;
     std::vector<double>* numbers_ = nullptr;
+    std::size_t taken_ = 0; ///< samples
 };
 
 class SweepDriver final : public CaseDriver {
@@ -60,7 +71,7 @@ public:
         // Twice, since a path that splits a repeat outdates the slots before it.
         for (int pass = 0; pass < 2; ++pass) {
             slots_.clear();
-            for (std::size_t i = 0; i < plan.paths.size(); ++i)
+            for (std::size_t i = plan.layout.labels; i < plan.paths.size(); ++i)
                 slots_.emplace_back(base_, plan.layout.paths[i].name, plan.paths[i].flag);
         }
         lookUpObservers(plan.level);
@@ -91,8 +102,7 @@ public:
 
     std::span<Observer* const> start(const Model& model) override {
         model_ = &model;
-        for (std::size_t i = 0; i < measures_.size(); ++i)
-            withMeasureNamed(i, [&] { measures_[i].start(model.clock); });
+        measures_->start(level_, model.clock);
         if (taker_)
             taker_->writeTo(block_.rows[place_].trajectory);
         return observers_;
@@ -113,7 +123,7 @@ public:
         const bool failed = !row.error.empty();
         for (std::size_t i = 0; i < plan_.layout.measures.size(); ++i)
             row.numbers[plan_.paths.size() + i] =
-                failed ? empty : withoutSignedZero(measures_[i].value().value_or(empty));
+                failed ? emptyValue : measures_->value(i).value_or(emptyValue);
         if (failed)
             row.trajectory.clear();
         row.line.clear();
@@ -123,8 +133,6 @@ public:
     }
 
 private:
-    static constexpr double empty = std::numeric_limits<double>::quiet_NaN();
-
     void change(const CaseRow& row, Diagnostics& diagnostics) {
         if (!reusable_)
             level_ = base_;
@@ -133,7 +141,7 @@ private:
             return;
         }
         for (std::size_t i = 0; i < slots_.size(); ++i)
-            slots_[i].set(level_, row.numbers[i], diagnostics);
+            slots_[i].set(level_, row.numbers[plan_.layout.labels + i], diagnostics);
         if (reusable_ && plan_.onlyWorld)
             checkWorld(level_, diagnostics);
         else
@@ -146,22 +154,11 @@ private:
             block_.warnings[place_] = std::move(warning);
     }
 
-    template <class Action>
-    void withMeasureNamed(std::size_t measure, Action action) const {
-        try {
-            action();
-        } catch (const InputError& error) {
-            throw InputError(plan_.request.measures[measure] + ": " + error.first().message);
-        }
-    }
-
     void lookUpObservers(const Level& level) {
-        observers_.clear();
-        measures_.clear();
-        for (std::size_t i = 0; i < plan_.request.measures.size(); ++i)
-            withMeasureNamed(i, [&] { measures_.emplace_back(level, plan_.request.measures[i]); });
-        for (Measure& measure : measures_)
-            observers_.push_back(&measure);
+        std::vector<MeasureRequest> requests = plan_.request.measures;
+        for (MeasureRequest& request : requests) // as in withoutPlace
+            request.origin = {Severity::Error, {}, {}, request.heading(), {}};
+        observers_ = {&measures_.emplace(level, std::move(requests))};
         if (plan_.request.trajectories && plan_.layout.trajectories)
             observers_.push_back(
                 &taker_.emplace(level, *plan_.request.trajectories, *plan_.layout.trajectories));
@@ -176,7 +173,7 @@ private:
     bool reusable_ = false;        ///< whether setting the slots again is all that `level_` needs
     std::size_t place_ = 0;        ///< of the case in hand, in the block
     const Model* model_ = nullptr; ///< of the case in hand
-    std::vector<Measure> measures_;
+    std::optional<Measures> measures_;
     std::optional<TrajectoryTaker> taker_;
     std::vector<Observer*> observers_;
 };

@@ -5,6 +5,7 @@
 #include "files/sweep/csv.hpp"
 #include "files/sweep/files.hpp"
 #include "files/sweep/hdf5.hpp"
+#include "study/sweep/summary.hpp"
 #include "support/error_in.hpp"
 
 #include <fmt/ranges.h>
@@ -69,7 +70,8 @@ ShardFiles sortShards(std::span<const std::filesystem::path> shards) {
 } // namespace
 
 Failures mergeShards(std::span<const std::filesystem::path> shards,
-                     std::span<const std::filesystem::path> outputs) {
+                     std::span<const std::filesystem::path> outputs,
+                     const std::optional<std::filesystem::path>& summaryFile) {
     const ShardFiles files = sortShards(shards);
     const bool toHdf5 = std::ranges::count(outputs, FileFormat::Hdf5, formatOf) > 0;
     if (const auto csv = std::ranges::find_if_not(shards, isHdf5File); toHdf5 && csv != shards.end())
@@ -78,26 +80,42 @@ Failures mergeShards(std::span<const std::filesystem::path> shards,
                       "for HDF5, write the shards as .h5");
 
     const SweepLayout layout = openShard(shards.front())->layout();
+    if (summaryFile && layout.measures.empty())
+        throw errorIn(shards.front(), "this shard names no measures, so there is nothing for --summary");
+    std::optional<Summary> summary;
+    if (summaryFile)
+        summary.emplace(*summaryFile, layout);
     SweepFiles merged(outputs, layout, {{0, layout.cases}, std::nullopt});
     Failures failures;
     std::vector<CaseRow> rows;
     for (const auto& [index, file] : files) {
         const std::unique_ptr<ShardReader> shard = openShard(file);
         if (shard->layout().columnNames() != layout.columnNames() ||
-            (toHdf5 && shard->layout().paths != layout.paths))
+            shard->layout().measures != layout.measures || (toHdf5 && shard->layout().paths != layout.paths))
             throw errorIn(file, "its columns are not those of " + shards.front().string());
         while (shard->read(rows)) {
-            // By the shard's own layout, since one in CSV has every column as text.
+            // By the shard's own layout, since one in CSV has every path as text.
             for (CaseRow& row : rows) {
                 failures.note(row.index, row.error);
                 row.line.clear();
                 appendCsvRow(row.line, shard->layout(), row);
             }
             merged.write(rows);
+            if (summary)
+                summary->write(rows);
         }
     }
     merged.finish();
+    if (summary)
+        summary->finish();
     return failures;
+}
+
+void copyShard(const std::filesystem::path& file, SweepWriter& writer) {
+    const std::unique_ptr<ShardReader> shard = openShard(file);
+    for (std::vector<CaseRow> rows; shard->read(rows);)
+        writer.write(rows);
+    writer.finish();
 }
 
 std::optional<Failures> inspectShard(const std::filesystem::path& file, const ShardMark& mark) {

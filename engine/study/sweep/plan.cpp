@@ -27,6 +27,12 @@ bool isKey(const PathStep& step, std::string_view key) {
     return equalIgnoringCase(step.text, key);
 }
 
+/// Readers know a sweep's file, or a run's, by these.
+bool isOwnColumn(std::string_view name) {
+    return equalIgnoringCase(name, "case") || equalIgnoringCase(name, "error") ||
+           equalIgnoringCase(name, "time") || ShardMark::parse(name);
+}
+
 class Planner {
 public:
     explicit Planner(SweepPlan& plan) : plan_(plan), layout_(plan.layout), scratch_(plan.level) {
@@ -38,17 +44,21 @@ public:
     void addCaseFile(const std::string& name) {
         CaseFile file(name, plan_.level);
         plan_.caseFileTime = file.changedAt();
-        for (const std::string& path : file.paths())
+        file.warnOfSlips(plan_.warnings);
+        for (const std::string& label : std::span(file.columns()).first(file.labelCount()))
+            addLabel(label, {name, std::nullopt, plan_.axes.size()});
+        for (const std::string& path : std::span(file.columns()).subspan(file.labelCount()))
             addPath(path, {name, std::nullopt, plan_.axes.size()});
         std::int64_t rows = 0;
         for (; rows <= mostCases && file.next(); ++rows) {
-            for (std::size_t path = 0; path < file.paths().size(); ++path) {
+            for (std::size_t path = 0; path < file.columns().size(); ++path) {
                 const std::string value = file.value(path);
                 files_.add(value);
                 try {
-                    noteValue(path, value);
+                    if (path >= layout_.labels)
+                        noteValue(path, value);
                 } catch (const InputError& error) {
-                    throw file.error(file.paths()[path] + ": " + error.first().message);
+                    throw file.error(file.columns()[path] + ": " + error.first().message);
                 }
             }
         }
@@ -72,21 +82,27 @@ public:
         command_.add(rest);
     }
 
-    void addMeasure(const std::string& text, const Clock& clock) {
-        const std::string flag = "--measure " + text;
-        blaming(flag, [&] {
-            Measure measure(plan_.level, text);
-            if (!variesTime_)
-                measure.start(clock);
-        });
-        // A velocity, for one, has the same path as a starting value and as a result.
-        std::string name(trimmed(text));
-        if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
-            name += " (measured)";
-        if (std::ranges::count(layout_.measures, name) > 0)
-            throw errorIn(flag, "this is given twice");
-        command_.add(name);
-        layout_.measures.push_back(std::move(name));
+    void addMeasures(const Clock& clock) {
+        Measures measures(plan_.level, plan_.request.measures);
+        if (!variesTime_)
+            measures.start(clock);
+        for (const MeasureRequest& measure : plan_.request.measures) {
+            // A velocity, for one, has the same path as a starting value and as a result.
+            std::string name = measure.heading();
+            if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0 ||
+                (isOwnColumn(name) && measure.name.empty()))
+                name += " (measured)";
+            if (isOwnColumn(name))
+                throw measure.error("a sweep needs the name " + inQuotes(name) +
+                                    " for itself; give the measure another");
+            if (std::ranges::count(layout_.measures, name) > 0 ||
+                std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
+                throw measure.error("this is given twice");
+            command_.add(name);
+            if (!measure.name.empty())
+                command_.add(measure.text);
+            layout_.measures.push_back(std::move(name));
+        }
     }
 
     void addTrajectories(const TrajectoryRequest& request, const Model& model) {
@@ -156,6 +172,16 @@ private:
         return *sampleAxis_;
     }
 
+    void addLabel(const std::string& name, VariedPath column) {
+        if (isOwnColumn(name) || std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
+            throw errorIn(column.flag,
+                          "the output has a column " + inQuotes(name) + " already; rename this label");
+        command_.add(name);
+        layout_.paths.push_back({name, true});
+        ++layout_.labels;
+        plan_.paths.push_back(std::move(column));
+    }
+
     void addPath(std::string name, VariedPath path) {
         if (std::ranges::count(layout_.paths, name, &PathColumn::name) > 0)
             throw errorIn(path.flag, inQuotes(name) + " is varied twice");
@@ -175,12 +201,13 @@ private:
 
     /// Whether it suits its key is left to its case, so that the others can run.
     void noteValue(std::size_t path, std::string_view text) {
-        const Json value = slots_[path].parse(text);
+        const Json value = slots_[path - layout_.labels].parse(text);
         if (value.is(Json::Kind::Number))
             return;
         layout_.paths[path].isText = true;
         plan_.onlyNumbers = false;
-        std::vector<std::pair<std::string_view, const Json*>> pending{{lastKeys_[path], &value}};
+        std::vector<std::pair<std::string_view, const Json*>> pending{
+            {lastKeys_[path - layout_.labels], &value}};
         while (!pending.empty()) {
             const auto [key, json] = pending.back();
             pending.pop_back();
@@ -225,8 +252,11 @@ void SweepPlan::fillValues(CaseRow& row) const {
         if (layout.paths[i].isText)
             row.texts[i] = values->items()[static_cast<std::size_t>(position)].shown;
         else if (values->isRandom())
-            row.numbers[i] = values->draw(
-                Digest().add(request.seed).add(static_cast<std::uint64_t>(row.index)).add(i).value());
+            row.numbers[i] = values->draw(Digest()
+                                              .add(request.seed)
+                                              .add(static_cast<std::uint64_t>(row.index))
+                                              .add(i - layout.labels)
+                                              .value());
         else
             row.numbers[i] = withoutSignedZero(values->at(position));
     }
@@ -234,7 +264,7 @@ void SweepPlan::fillValues(CaseRow& row) const {
 
 std::vector<Assignment> SweepPlan::assignmentsOf(const CaseRow& row) const {
     std::vector<Assignment> assignments;
-    for (std::size_t i = 0; i < paths.size(); ++i) {
+    for (std::size_t i = layout.labels; i < paths.size(); ++i) {
         const std::optional<Values>& values = paths[i].values;
         const auto position = static_cast<std::size_t>(axes[paths[i].axis].positionOf(row.index));
         std::string value = !layout.paths[i].isText ? numberCell(row.numbers[i])
@@ -256,8 +286,7 @@ SweepPlan planSweep(Level level, SweepRequest request) {
         planner.addVariation(variation);
     planner.countCases();
     const Model model = compile(plan.level);
-    for (const std::string& measure : plan.request.measures)
-        planner.addMeasure(measure, model.clock);
+    planner.addMeasures(model.clock);
     if (plan.request.trajectories)
         planner.addTrajectories(*plan.request.trajectories, model);
     planner.takeDigests();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/sweep/journal.hpp"
+#include "observe/measure_request.hpp"
 #include "study/recorder.hpp"
 #include "study/sweep/values.hpp"
 
@@ -17,7 +18,7 @@ struct SweepRequest {
     std::optional<std::string> caseFile;
     std::optional<std::int64_t> samples;
     std::uint64_t seed = 0;
-    std::vector<std::string> measures;
+    std::vector<MeasureRequest> measures;
     std::optional<TrajectoryRequest> trajectories;
     std::vector<NamedFile> files; ///< taken in place of those on disk that values name
     bool strict = false;          ///< a case with a warning fails
@@ -40,10 +41,11 @@ struct VariedPath {
 struct SweepPlan {
     SweepRequest request;
     Level level;
-    std::vector<VariedPath> paths; ///< as in the layout, the case file's first
+    std::vector<VariedPath> paths; ///< as in the layout, the case file's first, after its labels
     std::vector<SweepAxis> axes;   ///< the last runs fastest
     SweepLayout layout;
     SweepDigests digests;
+    Diagnostics warnings;                         ///< about the case file
     std::filesystem::file_time_type caseFileTime; ///< when it was last changed
 
     /// Whether cases differ only in numbers that leave the lists of entities as they are. Paths and measures

@@ -55,7 +55,7 @@ std::vector<std::string> Tally::idlePaths() const {
     std::vector<std::string> paths;
     if (seen_ != plan_.layout.cases || failures_.count == seen_ || plan_.layout.measures.empty())
         return paths;
-    for (std::size_t i = 0; i < plan_.paths.size(); ++i)
+    for (std::size_t i = plan_.layout.labels; i < plan_.paths.size(); ++i)
         if (const std::size_t axis = plan_.paths[i].axis; plan_.axes[axis].count > 1 && sums_[axis] == 0)
             paths.push_back(plan_.layout.paths[i].name);
     return paths;

@@ -85,6 +85,7 @@ GoldenRules goldenRulesOf(const Level& level, const Clock& clock, Diagnostics& d
 }
 
 void checkTestKeys(const Level& level, const Clock& clock, Diagnostics& diagnostics) {
+    checkMeasures(level, diagnostics);
     expectationsOf(level, clock, diagnostics);
     goldenRulesOf(level, clock, diagnostics);
 }

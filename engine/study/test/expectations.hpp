@@ -32,7 +32,7 @@ struct GoldenRules {
 /// Adds an error for each body or tolerance that names nothing.
 GoldenRules goldenRulesOf(const Level& level, const Clock& clock, Diagnostics& diagnostics);
 
-/// Adds the errors of both.
+/// Adds the errors of both, and of the level's measures.
 void checkTestKeys(const Level& level, const Clock& clock, Diagnostics& diagnostics);
 
 } // namespace ferretsim

@@ -43,6 +43,7 @@ public:
         : level_(level), settings_(settings), fileLock_(fileLock), model_(compile(level)),
           goldens_(goldenFilesOf(level.file)) {
         Diagnostics diagnostics;
+        checkMeasures(level, diagnostics);
         expectations_ = expectationsOf(level, model_.clock, diagnostics);
         rules_ = goldenRulesOf(level, model_.clock, diagnostics);
         diagnostics.throwIfErrors();
