@@ -1,21 +1,2 @@
-target_sources(
-  ferretsim_study
-  PRIVATE bodies_table.cpp
-          body_selection.cpp
-          contacts_table.cpp
-          energy_table.cpp
-          events_table.cpp
-          fluid_table.cpp
-          joint_selection.cpp
-          joints_table.cpp
-          listed_touches.cpp
-          measure.cpp
-          particles_table.cpp
-          probe.cpp
-          reducer.cpp
-          sound/acoustics.cpp
-          sound/obstacles.cpp
-          sound/soft_obstacles.cpp
-          sound_table.cpp
-          table.cpp
-          wind_table.cpp)
+target_sources(ferretsim_study PRIVATE measure.cpp measure_plan.cpp measure_request.cpp onset.cpp reducer.cpp
+                                       watch.cpp)

@@ -1,6 +1,6 @@
 #include "study/test/expectations.hpp"
 
-#include "observe/body_selection.hpp"
+#include "gauges/body_selection.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -85,6 +85,7 @@ GoldenRules goldenRulesOf(const Level& level, const Clock& clock, Diagnostics& d
 }
 
 void checkTestKeys(const Level& level, const Clock& clock, Diagnostics& diagnostics) {
+    checkMeasures(level, diagnostics);
     expectationsOf(level, clock, diagnostics);
     goldenRulesOf(level, clock, diagnostics);
 }
