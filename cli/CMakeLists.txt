@@ -17,6 +17,7 @@ target_sources(
           commands/check.cpp
           commands/converge.cpp
           commands/diff.cpp
+          commands/expand.cpp
           commands/explain.cpp
           commands/fit.cpp
           commands/merge.cpp

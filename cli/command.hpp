@@ -25,6 +25,7 @@ int diffCommand(Words words);
 int schemaCommand(Words words);
 int sweepCommand(Words words);
 int convergeCommand(Words words);
+int expandCommand(Words words);
 int fitCommand(Words words);
 int testCommand(Words words);
 int replayCommand(Words words);

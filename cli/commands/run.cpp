@@ -75,7 +75,7 @@ OutputRequest outputRequestOf(const RunOptions& options, const Level& level, con
     request.pages = flags.pages();
     request.pageSampling = sampling.value_or(RunPages::defaultSampling(clock));
     if (flags.namesOutput())
-        request.inputs = inputsOf(options.levelFile, namedFiles(level));
+        request.inputs = inputsOf(options.levelFile, filesRead(level));
     return request;
 }
 

@@ -2,6 +2,8 @@
 
 #include "level/load.hpp"
 
+#include <algorithm>
+
 namespace ferretsim::cli {
 
 void LevelOptions::addTo(Arguments& arguments) {
@@ -15,7 +17,8 @@ void LevelOptions::addTo(Arguments& arguments) {
 }
 
 Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) const {
-    if (snapshot_)
+    const auto written = std::ranges::find(snapshotFiles_, ownNameOf(file), &NamedFile::name);
+    if (snapshot_ && written == snapshotFiles_.end())
         return parseLevel(*snapshot_, file, {}, diagnostics, snapshotFiles_, keepGoing_);
     std::vector<Assignment> assignments;
     assignments.reserve(assignments_.size());
@@ -28,6 +31,8 @@ Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) cons
     setTime("seconds", seconds_);
     setTime("rate", rate_);
     setTime("substeps", substeps_);
+    if (snapshot_)
+        return parseLevel(written->contents, file, assignments, diagnostics, snapshotFiles_, keepGoing_);
     return loadLevel(file, assignments, diagnostics, keepGoing_);
 }
 

@@ -16,6 +16,7 @@ public:
     [[nodiscard]] Level load(const std::string& file, Diagnostics& diagnostics) const;
 
     /// From now on load() reads nothing, and takes this level, to which the flags have been applied already.
+    /// If the files have it as it was written, with its parameters, it takes that one and applies them.
     void useSnapshot(std::string text, std::vector<NamedFile> files) {
         snapshot_ = std::move(text);
         snapshotFiles_ = std::move(files);

@@ -10,11 +10,14 @@
 #include "support/read_file.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 #include <system_error>
 
 namespace ferretsim {
 namespace {
+
+constexpr const char* standardInputName = "<stdin>";
 
 void assign(Level& level, const Assignment& assignment, Diagnostics& diagnostics) {
     try {
@@ -82,7 +85,7 @@ Assignment parseAssignment(std::string_view text) {
 
 Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
                 bool keepGoing) {
-    const std::string shownName = file == "-" ? "<stdin>" : file;
+    const std::string shownName = file == "-" ? standardInputName : file;
     std::string text;
     try {
         text = file == "-" ? readStream(stdin, mostLevelBytes) : readFile(file, mostLevelBytes);
@@ -154,9 +157,15 @@ std::string expandedJson(Level level) {
 
 std::vector<NamedFile> filesRead(const Level& level) {
     std::vector<NamedFile> files = namedFiles(level);
-    if (level.recipe)
+    if (level.recipe) {
         files.insert(files.end(), level.recipe->includedFiles.begin(), level.recipe->includedFiles.end());
+        files.push_back({ownNameOf(level.file), level.recipe->text});
+    }
     return files;
+}
+
+std::string ownNameOf(const std::string& file) {
+    return file == "-" ? standardInputName : std::filesystem::path(file).filename().string();
 }
 
 std::vector<NamedFile> namedFiles(const Level& level) {

@@ -32,8 +32,10 @@ void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagn
 std::string levelJson(const Level& level);
 std::vector<NamedFile> namedFiles(const Level& level);
 
-/// Those, and the others that it was resolved from.
+/// Those and, if it has a recipe, all that it was resolved from, with its own text under
+/// ownNameOf(level.file).
 std::vector<NamedFile> filesRead(const Level& level);
+std::string ownNameOf(const std::string& file);
 
 /// As levelJson, but without the parameters and the seed where they have nothing left to change.
 std::string expandedJson(Level level);

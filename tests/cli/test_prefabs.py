@@ -39,7 +39,7 @@ BUSY = {
         ball("blown", [0, 9, 0]),
         ball("driven", [0, 12, 1], type="kinematic") | {"mass": None},
     ],
-    "joints": [{"jointType": "Spring", "entityId": "sprung", "stiffness": 20, "restLength": 0.5}],
+    "joints": [{"jointType": "Spring", "entityId": "sprung", "stiffness": 20, "restLength": 0.5, "anchorOther": [0, 0, 0]}],
     "zones": [{"name": "draught", "min": [-1, 8, -1], "max": [1, 10, 1]}],
     "wind": {"velocity": [3, 0, 1], "zone": "draught"},
     "curves": {"sway": {"points": [[0, 0], [1, 0.5]]}},

@@ -23,7 +23,7 @@ TEST_CASE("Errors come together in the order of their lines, with places counted
 TEST_CASE("Each mistake on a body gets one message with its cause") {
     for (const auto& [keys, words] : Mistakes{
              {R"("mass": 0)", "error: bodies.ball.mass: expected a number above 0, found 0"},
-             {R"("mass": "2")", "without quotes"},
+             {R"("mass": "2 kg")", "expected an operator"},
              {R"("RADIUS": 1)", R"(given twice; the first is "radius" on line 1)"},
              {R"("material": {"restitution": 1, "elasticity": 1})", "material.elasticity: given twice"},
              {R"("friction": 0.3)", "friction.scale"},

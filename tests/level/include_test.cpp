@@ -10,7 +10,7 @@ const NamedFile swing{"lib/swing.json", R"({
     "parameters": {"length": 1, "twice": "2 * length"}, "gravity": [0, -1, 0], "fluids": "air",
     "materials": {"brass": {"density": 8000}},
     "bodies": [{"name": "bob", "shape": "sphere", "radius": 0.1, "material": "brass", "position": ["length", 0, 0]}],
-    "joints": [{"name": "cord", "jointType": "Spring", "entityId": "bob"}],
+    "joints": [{"name": "cord", "jointType": "Spring", "entityId": "bob", "anchorOther": [0, 0, 0]}],
     "wind": {"velocity": [1, 0, 0], "bodies": ["bob"]},
     "measures": {"drop": "twice - bodies[0].y", "low": "drop + distance(bob, ground) + events.touch.bob.*"},
     "timeline": [{"time": 1, "set": {"gravity.y": 0, "wind.velocity.x": "twice"}}],
@@ -87,7 +87,7 @@ TEST_CASE("An included level's files are found from its own folder") {
     REQUIRE(level.materialPairs.size() == 1);
     CHECK(level.materialPairs[0].kineticFriction == 0.7);
     CHECK(level.materialPairs[0].restitution == 0.5);
-    CHECK(filesRead(level).size() == 3);
+    CHECK(filesRead(level).size() == 4);
 }
 
 TEST_CASE("A quarter turn keeps boxes and locks along the axes") {

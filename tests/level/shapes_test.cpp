@@ -68,7 +68,7 @@ TEST_CASE("Each mistake in a shape gets one message with its cause") {
              {R"("shape": "hull", "points": [[0,0], [1,0,0], [0,1,0], [1,0]])",
               "points[0]: expected a list of 3"},
              {R"("shape": "hull", "points": [0, 0, 0, 1, 0, 0])", "points[0]: expected a list of 3"},
-             {R"("shape": "hull", "points": [[0,0,0], [1,0,0], [0,"1",0]])",
+             {R"("shape": "hull", "points": [[0,0,0], [1,0,0], [0,"one",0]])",
               "points[2][1]: expected a number"},
              {R"("shape": "hull", "points": [[0,0,0]], "file": "a.obj")", "found both"},
              {R"("shape": "hull", "points": [[0,0,1e300]], "scale": 1e300)", "too large"},

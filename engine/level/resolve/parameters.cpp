@@ -191,6 +191,7 @@ std::vector<Parameter> Parameters::values() const {
     for (const Definition* definition : visible_)
         if (definition->name != seedName)
             all.push_back({definition->place, std::string(definition->name), definition->value});
+    std::ranges::sort(all, {}, &Parameter::name);
     return all;
 }
 

@@ -56,7 +56,7 @@ public:
     [[nodiscard]] const std::string& owner() const { return owner_; }
     void offerNames(NearMiss& nearMiss) const;
 
-    /// In the order in which they were declared.
+    /// In the order of their names.
     [[nodiscard]] std::vector<Parameter> values() const;
 
 private:

@@ -45,8 +45,8 @@ public:
     }
 
     void place(JointSpec& joint) const {
-        if (joint.connectedEntityId.empty() && (joint.anchorOther || joint.kind == JointKind::Spring))
-            joint.anchorOther = frame_.point(joint.anchorOther.value_or(Vec3{}));
+        if (joint.connectedEntityId.empty() && joint.anchorOther)
+            joint.anchorOther = frame_.point(*joint.anchorOther);
         for (Boxed<RegionSpec>* region : {&joint.regionSelf, &joint.regionOther})
             if (*region && (*region)->world)
                 place(**region);

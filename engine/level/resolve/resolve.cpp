@@ -14,11 +14,20 @@
 namespace ferretsim {
 namespace {
 
-/// The keys that the timeline can set to words or names. Any other text there is an expression.
+/// Whether it is a key that nowhere takes a number. Text under any other is an expression.
 bool takesWords(std::string_view key) {
-    constexpr std::array keys{"motorMode", "frame",       "zone",    "bodies",
-                              "shapes",    "description", "enabled", "wake"};
-    return std::ranges::any_of(keys, [&](const char* each) { return equalIgnoringCase(key, each); });
+    bool isKey = equalIgnoringCase(key, "description");
+    for (const RecordType* record : allRecordTypes()) {
+        const Index found = record->find(key);
+        if (found != noIndex && record->fields()[found].type->takesNumbers())
+            return false;
+        isKey = isKey || found != noIndex;
+    }
+    return isKey;
+}
+
+bool isFreedom(std::string_view text) {
+    return equalIgnoringCase(text, "free") || equalIgnoringCase(text, "locked");
 }
 
 /// Turns its expressions into numbers, which the file's parameters may be needed for.
@@ -26,7 +35,7 @@ void settle(Json& value, std::string_view key,
             Reading& reading) { // NOLINT(misc-no-recursion): deepestNesting bounds it.
     const Reading::Inside inside(reading, value);
     value.place = reading.placeOf(value);
-    if (value.is(Json::Kind::Text) && takesWords(key)) {
+    if (value.is(Json::Kind::Text) && (takesWords(key) || isFreedom(value.text))) {
         reading.fillIn(value, value.text);
     } else if (value.is(Json::Kind::Text)) {
         anyNumber.read(value, &value.number, reading);

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] std::string schema() const override;
     bool read(const Json& json, void* target, Reading& reading) const override;
     [[nodiscard]] std::string write(const void* value) const override;
+    [[nodiscard]] bool takesNumbers() const override { return true; }
 
 private:
     Range range_;
@@ -28,6 +29,7 @@ public:
 
     [[nodiscard]] std::string expected() const override;
     [[nodiscard]] std::string schema() const override;
+    [[nodiscard]] bool takesNumbers() const override { return true; }
     [[nodiscard]] bool admits(double number) const;
 
 protected:
@@ -145,6 +147,7 @@ public:
     [[nodiscard]] std::string write(const void* value) const override;
     std::vector<Index> select(void* value, const PathStep& step, Level& level) const override;
     Part part(void* value, Index number, Place place) const override;
+    [[nodiscard]] bool takesNumbers() const override { return item_->takesNumbers(); }
 
 protected:
     bool readItems(const Json& json, void* target, Reading& reading) const;

@@ -96,6 +96,9 @@ public:
     /// Whether 12 or true, typed after --set, is text.
     [[nodiscard]] virtual bool takesBareText() const { return false; }
 
+    /// Whether it may be a number, or a list of them.
+    [[nodiscard]] virtual bool takesNumbers() const { return false; }
+
     /// The keys that it has when it is written as an object.
     [[nodiscard]] virtual const RecordType* record() const { return nullptr; }
 

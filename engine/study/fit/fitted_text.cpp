@@ -1,6 +1,7 @@
 #include "study/fit/fitted_text.hpp"
 
 #include "level/load.hpp"
+#include "level/resolve/resolve.hpp"
 #include "support/saved_text.hpp"
 #include "support/text.hpp"
 
@@ -27,7 +28,11 @@ public:
             for (std::size_t i = 0; i < after.items.size(); ++i)
                 carryOver(before.items[i], after.items[i], written.items[i]);
         else
-            splices_.push_back({written.begin, written.end, textOf(after)});
+            replace(written, textOf(after));
+    }
+
+    void replace(const Json& written, std::string text) {
+        splices_.push_back({written.begin, written.end, std::move(text)});
     }
 
     std::string finish() {
@@ -76,42 +81,69 @@ std::filesystem::path folderHolding(const std::filesystem::path& file) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(file).parent_path());
 }
 
+/// Gives the name that a level's file has for the same level in another place.
+class Move {
+public:
+    Move(const std::filesystem::path& from, const std::filesystem::path& to)
+        : from_(folderHolding(from)), to_(folderHolding(to)) {}
+
+    std::string operator()(const std::string& name) const {
+        const bool moves = from_ != to_ && !name.empty() && std::filesystem::path(name).is_relative();
+        return moves ? std::filesystem::proximate(from_ / name, to_).generic_string() : name;
+    }
+
+private:
+    std::filesystem::path from_, to_;
+};
+
+std::string meaningOf(std::string_view text, const std::string& file) {
+    Diagnostics ignored;
+    return levelJson(parseLevel(text, file, {}, ignored, {}, /*keepGoing=*/true));
+}
+
+/// Changes the parameters that were set or fitted, so that what is computed from them can stay an expression.
+std::string withParametersOf(const Level& wanted, std::string text, const std::string& file) {
+    for (const auto& [place, name, number] : wanted.parameters) {
+        if (place.line != 0)
+            continue;
+        const Json root = parseJson(text, file);
+        const std::string value = numberText(number);
+        const Json* map = root.member("parameters");
+        if (map == nullptr) {
+            text.insert(root.begin + 1, R"("parameters": {)" + jsonQuoted(name) + ": " + value + "}, ");
+        } else if (const auto own = std::ranges::find(map->items, name, &Json::key);
+                   own != map->items.end()) {
+            text.replace(own->begin, own->end - own->begin, value);
+        } else {
+            text.insert(map->begin + 1, jsonQuoted(name) + ": " + value + (map->items.empty() ? "" : ", "));
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 Level movedTo(Level level, const std::filesystem::path& file) {
-    const std::filesystem::path from = folderHolding(level.file);
-    const std::filesystem::path to = folderHolding(file);
-    const auto move = [&](std::string& name) {
-        if (from != to && !name.empty() && std::filesystem::path(name).is_relative())
-            name = std::filesystem::proximate(from / name, to).generic_string();
-    };
-    const auto moveShape = [&](ShapeSpec& shape) {
-        if (shape.file)
-            move(*shape.file);
-    };
-    move(level.materialFile);
+    const Move move(level.file, file);
+    forEachFileName(level, [&](std::string& name) { name = move(name); });
     if (level.schema.find("://") == std::string::npos)
-        move(level.schema);
-    for (BodySpec& body : level.bodies) {
-        moveShape(body.shape);
-        for (PartSpec& part : body.shapes)
-            moveShape(part.shape);
-    }
+        level.schema = move(level.schema);
     level.file = file.string();
     return level;
 }
 
 std::optional<std::string> editedToMatch(std::string_view text, const std::string& textFile,
                                          const Level& wanted) {
-    const auto meaningOf = [](std::string_view source, const std::string& file) {
-        Diagnostics ignored;
-        return levelJson(parseLevel(source, file, {}, ignored, {}, /*keepGoing=*/true));
-    };
     try {
         const std::string goal = levelJson(wanted);
-        const Json written = parseJson(text, textFile);
-        TextEditor editor(withoutByteOrderMark(text));
-        editor.carryOver(parseJson(meaningOf(text, textFile), textFile), parseJson(goal, textFile), written);
+        const std::string tuned = withParametersOf(wanted, std::string(withoutByteOrderMark(text)), textFile);
+        const Json written = parseJson(tuned, textFile);
+        TextEditor editor(tuned);
+        editor.carryOver(parseJson(meaningOf(tuned, textFile), textFile), parseJson(goal, textFile), written);
+        if (const Json* includes = written.member("include"))
+            for (const Json& entry : includes->items)
+                if (const Json* file = entry.member("file"))
+                    editor.replace(*file, jsonQuoted(Move(textFile, wanted.file)(file->text)));
         std::string edited = editor.finish();
         if (meaningOf(edited, wanted.file) == goal)
             return edited;

@@ -99,15 +99,8 @@ public:
         const auto place = static_cast<std::size_t>(index);
         const Shares& shares = owner_.points_[place / owner_.casesEach()];
         trial_ = problem_.trials.empty() ? nullptr : &problem_.trials[place % owner_.casesEach()];
-        level_ = problem_.level;
-        if (trial_ != nullptr)
-            trial_->stage(level_);
         Diagnostics diagnostics;
-        for (std::size_t i = 0; i < shares.size(); ++i)
-            problem_.slots[i].set(level_, problem_.free[i].valueAt(shares[i]), diagnostics);
-        if (trial_ != nullptr)
-            level_.time.seconds = trial_->measured.sightings.back().time;
-        checkLevel(level_, diagnostics, problem_.files);
+        level_ = problem_.staged(shares, trial_, diagnostics);
         throwFirstError(diagnostics);
         return level_;
     }

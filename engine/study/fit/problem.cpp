@@ -76,15 +76,49 @@ std::optional<double> guessFor(const FreeValue& value, const Json& level) {
     return json->number;
 }
 
-/// A slot for each, which all hold in the level as it is afterwards.
+/// A slot for each that is not a parameter. They all hold in the level as it is afterwards.
 std::vector<Slot> slotsFor(std::span<const FreeValue> free, Level& level) {
     std::vector<Slot> slots;
     for (int pass = 0; pass < 2; ++pass) { // a path that splits a repeat outdates the slots before it
         slots.clear();
         for (const FreeValue& value : free)
-            slots.emplace_back(level, value.path, value.flag);
+            if (!value.isParameter)
+                slots.emplace_back(level, value.path, value.flag);
     }
     return slots;
+}
+
+Tuner tunerFor(std::span<const FreeValue> free, Level& level) {
+    std::vector<Assignment> varied;
+    for (const FreeValue& value : free)
+        if (value.isParameter)
+            varied.push_back({value.path, "", value.flag});
+    return {level, std::move(varied)};
+}
+
+/// Of the parameters, or of the others.
+std::vector<double> valuesAt(std::span<const FreeValue> free, std::span<const double> shares,
+                             bool ofParameters) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < shares.size(); ++i)
+        if (free[i].isParameter == ofParameters)
+            values.push_back(free[i].valueAt(shares[i]));
+    return values;
+}
+
+void setAll(std::span<const Slot> slots, std::span<const double> values, Level& level,
+            Diagnostics& diagnostics) {
+    for (std::size_t i = 0; i < values.size(); ++i)
+        slots[i].set(level, values[i], diagnostics);
+}
+
+std::vector<std::string> entryNames(const Level& level) {
+    std::vector<std::string> names;
+    forEachBodyEntry(level, [&](const auto& body) { names.push_back(body.name); });
+    names.push_back(std::to_string(rigidBodyCount(level)));
+    for (const MarkerSpec& marker : level.markers)
+        names.push_back(marker.name);
+    return names;
 }
 
 PathStep literally(const std::string& name) {
@@ -219,7 +253,7 @@ void Trial::stage(Level& level) const {
 
 FitProblem::FitProblem(const Level& original, std::span<const std::string> ranges,
                        std::span<const std::string> measuredFiles, Diagnostics& diagnostics)
-    : given(original), files(namedFiles(original)), level(original) {
+    : given(original), files(filesRead(original)), level(original) {
     if (ranges.size() > mostFreeValues)
         throw errorIn("--free", fmt::format("this is past the limit of {} free values", mostFreeValues));
     const Json written = parseJson(levelJson(given), given.file);
@@ -233,6 +267,7 @@ FitProblem::FitProblem(const Level& original, std::span<const std::string> range
         const Slot slot(scratch, value.path, value.flag);
         keepInRange(value, slot, std::move(scratch));
         value.guess = guessFor(value, written);
+        value.isParameter = precedesResolving(parsePath(value.path));
         free.push_back(std::move(value));
     }
 
@@ -242,18 +277,41 @@ FitProblem::FitProblem(const Level& original, std::span<const std::string> range
     warnOfUnusedColumns(measured, diagnostics);
     const Model model = compile(level);
     slots = slotsFor(free, level);
+    tuner = tunerFor(free, level);
     for (Measured& one : measured)
         checkStaged(trials.emplace_back(trialOf(std::move(one), level, model)), level, files);
     if (trials.empty())
         checkExpectations(given, model.clock);
 }
 
+Level FitProblem::staged(std::span<const double> shares, const Trial* trial, Diagnostics& diagnostics) const {
+    Level result = level;
+    const bool isAnew = !shares.empty() && tuner && tuner->resolvesAnew();
+    if (!shares.empty() && tuner)
+        Tuner(*tuner).set(result, valuesAt(free, shares, true), files, diagnostics);
+    for (const Trial& each : isAnew ? std::span(trials) : std::span<const Trial>()) {
+        Measured named;
+        named.file = each.measured.file;
+        named.bodies = each.measured.bodies;
+        singleOutBodies(named, result);
+    }
+    const std::vector<Slot> newSlots = isAnew ? slotsFor(free, result) : std::vector<Slot>();
+    if (trial != nullptr && isAnew && entryNames(result) != entryNames(level))
+        throw InputError("a free parameter may not change which bodies there are in a fit to measured runs");
+    if (trial != nullptr)
+        trial->stage(result);
+    setAll(isAnew ? newSlots : slots, valuesAt(free, shares, false), result, diagnostics);
+    if (trial != nullptr)
+        result.time.seconds = trial->measured.sightings.back().time;
+    checkLevel(result, diagnostics, files);
+    return result;
+}
+
 Level FitProblem::fitted(std::span<const double> shares) const {
     Level result = given;
     Diagnostics diagnostics;
-    const std::vector<Slot> targets = slotsFor(free, result);
-    for (std::size_t i = 0; i < free.size(); ++i)
-        targets[i].set(result, free[i].valueAt(shares[i]), diagnostics);
+    tunerFor(free, result).set(result, valuesAt(free, shares, true), files, diagnostics);
+    setAll(slotsFor(free, result), valuesAt(free, shares, false), result, diagnostics);
     checkLevel(result, diagnostics, files);
     diagnostics.throwIfErrors();
     return result;

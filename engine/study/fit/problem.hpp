@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gauges/table.hpp"
-#include "level/keys/slot.hpp"
+#include "level/tuner.hpp"
 #include "study/fit/measured.hpp"
 
 namespace ferretsim {
@@ -14,6 +14,8 @@ struct FreeValue {
     double low = 0;
     double high = 0;
     std::optional<double> guess; ///< what the level gives, if that is in the range
+
+    bool isParameter = false;
 
     /// Whether equal shares are equal ratios, as they are in a range of two decades or more.
     [[nodiscard]] bool logarithmic() const { return low > 0 && high >= 100 * low; }
@@ -46,8 +48,14 @@ struct FitProblem {
     std::vector<NamedFile> files;
     Level level; ///< `given`, with its repeats split wherever a path or a trial needs one copy
     std::vector<FreeValue> free;
-    std::vector<Slot> slots;   ///< into `level`, for each free value
-    std::vector<Trial> trials; ///< none if the fit is to the level's expectations
+    std::vector<Slot> slots;    ///< into `level`, for each free value that is not a parameter
+    std::optional<Tuner> tuner; ///< for the others
+    std::vector<Trial> trials;  ///< none if the fit is to the level's expectations
+
+    /// The checked level for one run: of a trial, if there is one. Without shares the free values stay as
+    /// they are. Throws InputError, or adds errors.
+    [[nodiscard]] Level staged(std::span<const double> shares, const Trial* trial,
+                               Diagnostics& diagnostics) const;
 
     /// `given` with only the free values changed. Throws InputError.
     [[nodiscard]] Level fitted(std::span<const double> shares) const;

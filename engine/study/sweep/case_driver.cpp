@@ -72,8 +72,11 @@ public:
         for (int pass = 0; pass < 2; ++pass) {
             slots_.clear();
             for (std::size_t i = plan.layout.labels; i < plan.paths.size(); ++i)
-                slots_.emplace_back(base_, plan.layout.paths[i].name, plan.paths[i].flag);
+                if (std::ranges::count(plan.parameters, i) == 0)
+                    slots_.emplace_back(i, Slot(base_, plan.layout.paths[i].name, plan.paths[i].flag));
         }
+        if (!plan.parameters.empty())
+            tuner_ = plan.tunerFor(base_);
         lookUpObservers(plan.level);
     }
 
@@ -103,6 +106,9 @@ public:
     std::span<Observer* const> start(const Model& model) override {
         model_ = &model;
         measures_->start(level_, model.clock);
+        if (taker_ &&
+            (model.clock.seconds != plan_.level.time.seconds || model.clock.rate != plan_.level.time.rate))
+            throw InputError("--trajectories needs the same times in every case");
         if (taker_)
             taker_->writeTo(block_.rows[place_].trajectory);
         return observers_;
@@ -137,11 +143,20 @@ private:
         if (!reusable_)
             level_ = base_;
         if (!plan_.onlyNumbers) {
-            changeLevel(level_, plan_.assignmentsOf(row), diagnostics, plan_.layout.levelFiles);
+            try {
+                changeLevel(level_, plan_.assignmentsOf(row), diagnostics, plan_.layout.levelFiles);
+            } catch (const InputError& error) {
+                diagnostics.add(error.first());
+            }
             return;
         }
-        for (std::size_t i = 0; i < slots_.size(); ++i)
-            slots_[i].set(level_, row.numbers[plan_.layout.labels + i], diagnostics);
+        parameterValues_.clear();
+        for (const std::size_t path : plan_.parameters)
+            parameterValues_.push_back(row.numbers[path]);
+        if (tuner_)
+            tuner_->set(level_, parameterValues_, plan_.layout.levelFiles, diagnostics);
+        for (const auto& [path, slot] : slots_)
+            slot.set(level_, row.numbers[path], diagnostics);
         if (reusable_ && plan_.onlyWorld)
             checkWorld(level_, diagnostics);
         else
@@ -168,7 +183,9 @@ private:
     CaseBlock& block_;
     Level base_;
     Diagnostics knownWarnings_;
-    std::vector<Slot> slots_;
+    std::optional<Tuner> tuner_;
+    std::vector<double> parameterValues_;
+    std::vector<std::pair<std::size_t, Slot>> slots_; ///< of the other paths
     Level level_;
     bool reusable_ = false;        ///< whether setting the slots again is all that `level_` needs
     std::size_t place_ = 0;        ///< of the case in hand, in the block

@@ -37,7 +37,7 @@ class Planner {
 public:
     explicit Planner(SweepPlan& plan) : plan_(plan), layout_(plan.layout), scratch_(plan.level) {
         layout_.level = levelJson(plan.level);
-        layout_.levelFiles = namedFiles(plan.level);
+        layout_.levelFiles = filesRead(plan.level);
     }
 
     /// Reads it through, so that a fault in its last row shows before any case has run.
@@ -146,7 +146,23 @@ public:
                 layout_.grid.push_back(axis.count);
     }
 
+    /// Finds out what the varied parameters decide.
+    void followParameters() {
+        if (plan_.parameters.empty())
+            return;
+        const Tuner tuner = plan_.tunerFor(scratch_);
+        plan_.onlyNumbers = plan_.onlyNumbers && !tuner.resolvesAnew();
+        plan_.onlyWorld = plan_.onlyWorld && concernsOnlyWorld(plan_.level, "gravity");
+        for (const std::string& key : tuner.keysChanged()) {
+            plan_.onlyWorld = plan_.onlyWorld && (key == "expect" || concernsOnlyWorld(plan_.level, key));
+            variesTime_ = variesTime_ || key == "time";
+        }
+    }
+
     void takeDigests() {
+        if (plan_.level.recipe)
+            for (const Assignment& assignment : plan_.level.recipe->assignments)
+                command_.add(assignment.path).add(assignment.value);
         for (const NamedFile& file : layout_.levelFiles)
             files_.add(file.name).add(file.contents);
         command_.add(plan_.request.seed).add(static_cast<std::uint64_t>(plan_.request.samples.value_or(0)));
@@ -193,7 +209,10 @@ private:
             steps, [](const PathStep& step) { return isKey(step, "repeat") || isKey(step, "resolution"); });
         if (countsEntities || !slots_.back().parse("0").is(Json::Kind::Number))
             plan_.onlyNumbers = false;
-        plan_.onlyWorld = plan_.onlyWorld && concernsOnlyWorld(plan_.level, steps.front().text);
+        if (precedesResolving(steps))
+            plan_.parameters.push_back(plan_.paths.size());
+        else
+            plan_.onlyWorld = plan_.onlyWorld && concernsOnlyWorld(plan_.level, steps.front().text);
         command_.add(name);
         layout_.paths.push_back({std::move(name)});
         plan_.paths.push_back(std::move(path));
@@ -275,6 +294,13 @@ std::vector<Assignment> SweepPlan::assignmentsOf(const CaseRow& row) const {
     return assignments;
 }
 
+Tuner SweepPlan::tunerFor(Level& copy) const {
+    std::vector<Assignment> varied;
+    for (const std::size_t path : parameters)
+        varied.push_back({layout.paths[path].name, "", paths[path].flag});
+    return {copy, std::move(varied)};
+}
+
 SweepPlan planSweep(Level level, SweepRequest request) {
     SweepPlan plan;
     plan.request = std::move(request);
@@ -285,6 +311,7 @@ SweepPlan planSweep(Level level, SweepRequest request) {
     for (const std::string& variation : plan.request.variations)
         planner.addVariation(variation);
     planner.countCases();
+    planner.followParameters();
     const Model model = compile(plan.level);
     planner.addMeasures(model.clock);
     if (plan.request.trajectories)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/sweep/journal.hpp"
+#include "level/tuner.hpp"
 #include "observe/measure_request.hpp"
 #include "study/recorder.hpp"
 #include "study/sweep/values.hpp"
@@ -52,6 +53,11 @@ struct SweepPlan {
     /// can then be looked up once for all.
     bool onlyNumbers = true;
     bool onlyWorld = true; ///< whether every path concernsOnlyWorld
+
+    std::vector<std::size_t> parameters; ///< the paths that are parameters, or the seed
+
+    /// For those, in a copy of the level.
+    [[nodiscard]] Tuner tunerFor(Level& copy) const;
 
     /// Gives the row its case's values, but for those of the case file.
     void fillValues(CaseRow& row) const;

@@ -16,16 +16,6 @@ namespace ferretsim {
 namespace fs = std::filesystem;
 namespace {
 
-/// NAME.golden.h5 and NAME.golden.csv, whichever are there.
-std::vector<fs::path> goldenFilesOf(const fs::path& level) {
-    std::vector<fs::path> files;
-    for (const char* ending : {".golden.h5", ".golden.csv"})
-        if (const fs::path file = fs::path(level).replace_extension(ending);
-            fs::exists(fs::symlink_status(file)))
-            files.push_back(file);
-    return files;
-}
-
 /// Puts a copy in place of `target` in one step.
 void replaceWithCopy(const fs::path& target, const fs::path& source) {
     PendingFile pending(target);
@@ -259,6 +249,15 @@ std::string TestResult::log() const {
 
 TestResult testLevel(const Level& level, const TestSettings& settings, std::mutex& fileLock) {
     return LevelTest(level, settings, fileLock).perform();
+}
+
+std::vector<fs::path> goldenFilesOf(const fs::path& level) {
+    std::vector<fs::path> files;
+    for (const char* ending : {".golden.h5", ".golden.csv"})
+        if (const fs::path file = fs::path(level).replace_extension(ending);
+            fs::exists(fs::symlink_status(file)))
+            files.push_back(file);
+    return files;
 }
 
 } // namespace ferretsim

@@ -39,4 +39,7 @@ struct TestSettings {
 /// WriteError.
 TestResult testLevel(const Level& level, const TestSettings& settings, std::mutex& fileLock);
 
+/// NAME.golden.h5 and NAME.golden.csv, whichever are there.
+std::vector<std::filesystem::path> goldenFilesOf(const std::filesystem::path& level);
+
 } // namespace ferretsim

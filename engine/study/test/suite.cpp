@@ -1,6 +1,7 @@
 #include "study/test/suite.hpp"
 
 #include "support/failure.hpp"
+#include "support/read_file.hpp"
 #include "support/start_thread.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
@@ -17,6 +18,40 @@ namespace ferretsim {
 namespace fs = std::filesystem;
 namespace {
 
+/// Whether it has expectations or a golden file. Adds the files that it includes.
+bool hasChecks(const fs::path& level, std::set<fs::path>& included) {
+    const ItemSink onlyIncludes = [](const Json& list, const Json& /*item*/) {
+        return !equalIgnoringCase(list.key, "include");
+    };
+    Json root;
+    try {
+        root = parseJson(readFile(level.string(), mostLevelBytes), level.string(), onlyIncludes);
+    } catch (const std::runtime_error&) {
+        return true; // so that its test says what is wrong
+    }
+    if (const Json* includes = root.member("include"))
+        for (const Json& entry : includes->items)
+            if (std::error_code unfound; const Json* file = entry.member("file"))
+                included.insert(fs::weakly_canonical(level.parent_path() / file->text, unfound));
+    return root.member("expect") != nullptr || root.member("golden") != nullptr ||
+           !goldenFilesOf(level).empty();
+}
+
+/// A prefab or a base is tested through the levels that include it.
+void dropMereIncludes(std::vector<fs::path>& levels) {
+    std::set<fs::path> included;
+    std::set<fs::path> unchecked;
+    for (const fs::path& level : levels)
+        if (!hasChecks(level, included))
+            unchecked.insert(level);
+    std::vector<fs::path> kept = levels;
+    std::erase_if(kept, [&](const fs::path& level) {
+        return unchecked.contains(level) && included.contains(fs::weakly_canonical(level));
+    });
+    if (!kept.empty()) // or else they include each other, which their tests will say
+        levels = std::move(kept);
+}
+
 std::vector<fs::path> levelsBelow(const fs::path& folder) {
     std::vector<fs::path> levels;
     for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry)
@@ -27,6 +62,7 @@ std::vector<fs::path> levelsBelow(const fs::path& folder) {
     if (levels.empty())
         throw InputError("there is no .json file in or below " + folder.string());
     std::ranges::sort(levels);
+    dropMereIncludes(levels);
     return levels;
 }
 
