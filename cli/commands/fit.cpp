@@ -6,7 +6,7 @@
 #include "cli/options/machine_options.hpp"
 #include "cli/options/parse_count.hpp"
 #include "cli/terminal/progress_bar.hpp"
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 #include "files/output_files.hpp"
 #include "level/load.hpp"
 #include "study/fit/fitted_text.hpp"

@@ -7,7 +7,7 @@
 #include "cli/output/run_warnings.hpp"
 #include "cli/output/stats.hpp"
 #include "cli/terminal/terminal.hpp"
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
 

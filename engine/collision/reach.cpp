@@ -22,7 +22,7 @@ double motorGain(const State& state, const Joint& joint, Index index, bool turns
         const double away = turns ? settings.targetPosition - now.twist
                                   : abs(settings.targetPosition) - length(anchorOf(joint.bodyA, now.frameA) -
                                                                           anchorOf(joint.bodyB, now.frameB));
-        wanted = min(wanted > 0 ? wanted : infinity, abs(away) / seconds);
+        wanted = min(wanted > 0 ? wanted : infinity, abs(away) / seconds + abs(settings.targetRate) + abs(settings.targetAcceleration) * seconds);
     }
     const auto rateOf = [&](Index body) {
         return body == noIndex ? Vec3{}
@@ -76,6 +76,9 @@ Reach reachOf(const Model& model, const State& state, Index index, double second
         acceleration = length(state.settings.gravity * body.gravityScale +
                               scaled(body.response.inverseMass, settings.force));
         spin += length(settings.torque) * largest(body.response.inverseInertia) * seconds / 2;
+    } else if (!state.accelerations.empty()) {
+        acceleration = length(state.accelerations[index].linear);
+        spin += length(state.accelerations[index].angular) * seconds / 2;
     }
     const double carried = body.motion == Motion::Dynamic && !model.fluids.empty()
                                ? strayInFluids(model, state, index, seconds)

@@ -13,9 +13,7 @@ target_sources(
           program_version.cpp
           sweep_table.cpp
           text_output.cpp
-          csv/cells.cpp
           csv/output_reader.cpp
-          csv/reader.cpp
           csv/writer.cpp
           hdf5/array.cpp
           hdf5/handle.cpp

@@ -148,9 +148,9 @@ void forEachPush(const Exposure& exposure, const Vec3& velocity, const Vec3& spi
         const Mat3 axes = axesOf(exposure.pose.rotation * collider.pose.rotation);
         const Vec3 centre = exposure.pose.position + origin + axes * middleOf(collider.shape);
         for (const WindSettings& wind : exposure.settings->winds) {
-            const WindScope& scope = model.windScopes[wind.scope];
-            if (exposure.counts(wind) && scope.selects(collider) &&
-                (scope.zone == noIndex || zoneHolds(model.zones[scope.zone], centre)))
+            const Zone* zone = model.zoneOf(wind);
+            if (exposure.counts(wind) && model.windSelects(wind, collider) &&
+                (zone == nullptr || zoneHolds(*zone, centre)))
                 std::visit(WindOnShape<Take>{wind, velocity, spin, origin, axes, take}, collider.shape);
         }
     }

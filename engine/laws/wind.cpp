@@ -20,7 +20,7 @@ bool windBlowsOn(const Model& model, const Settings& settings, double time, Inde
         if (!exposure.counts(wind))
             continue;
         for (Index part = 0; part < whole.colliderCount; ++part)
-            if (model.windScopes[wind.scope].selects(model.colliders[whole.firstCollider + part]))
+            if (model.windSelects(wind, model.colliders[whole.firstCollider + part]))
                 return true;
     }
     return false;

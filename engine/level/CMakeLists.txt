@@ -12,6 +12,7 @@ target_sources(
   PRIVATE load.cpp
           check/check.cpp
           check/check_bodies.cpp
+          check/check_curves.cpp
           check/check_fluids.cpp
           check/check_joints.cpp
           check/check_materials.cpp
@@ -22,6 +23,7 @@ target_sources(
           check/check_sound.cpp
           check/check_winds.cpp
           check/check_zones.cpp
+          check/controlled_numbers.cpp
           check/idle_keys.cpp
           check/idle_material_keys.cpp
           check/joint_ends.cpp
@@ -42,11 +44,13 @@ target_sources(
           spec/named_files.cpp
           spec/region.cpp
           spec/roblox.cpp
+          spec/set_key.cpp
           spec/shape_spec.cpp
           spec/soft_bodies.cpp
           spec/wind.cpp
           spec/wind_scope.cpp
           text/census.cpp
+          text/curve_file.cpp
           text/json.cpp
           text/json_parser.cpp
           text/json_syntax.cpp

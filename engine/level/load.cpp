@@ -196,6 +196,9 @@ std::vector<NamedFile> namedFiles(const Level& level) {
         for (const PartSpec& part : body.shapes)
             add(part.shape);
     }
+    for (const CurveSpec& curve : level.curves)
+        if (curve.builtFrom && seen.insert(curve.builtFrom->name).second)
+            files.push_back(*curve.builtFrom);
     return files;
 }
 

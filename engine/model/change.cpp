@@ -1,16 +1,13 @@
 #include "model/change.hpp"
 
+#include "level/spec/level.hpp"
+#include "level/spec/set_key.hpp"
 #include "model/model.hpp"
+
+#include <utility>
 
 namespace ferretsim {
 namespace {
-
-Vec3 withGiven(Vec3 present, const SetBodyVector& change) {
-    for (int axis = 0; axis < 3; ++axis)
-        if (change.given[axis])
-            present[axis] = change.value[axis];
-    return present;
-}
 
 /// The inverse of the inertia about the free axes, in world axes.
 Sym3 turningMobility(const Body& body, const Quat& rotation) {
@@ -18,89 +15,144 @@ Sym3 turningMobility(const Body& body, const Quat& rotation) {
     return semidefiniteInverse(scaled(inertia, body.response.freeRotation), 0);
 }
 
-/// One body, as the actions on bodies need it.
-struct ChangedBody {
-    const Body& body;
-    BodySettings& settings;
-    BodyState& state;
+void giveImpulse(const Impulse& change, const Body& body, BodyState& state) {
+    state.velocity = state.velocity + scaled(change.impulse, body.response.inverseMass);
+    if (!change.point)
+        return;
+    const Vec3 moment = cross(*change.point - state.position, change.impulse);
+    state.angularVelocity = state.angularVelocity + turningMobility(body, state.rotation) * moment;
+}
 
-    void apply(const SetBodyFriction& change) const { settings.friction = change.scope; }
-    void apply(const SetEnabled& change) const { settings.enabled = change.enabled; }
+auto& scopeSetBy(const SetKey& change, Index target, auto& settings) {
+    return change.owner == SetKey::Owner::Level  ? settings.friction
+           : change.owner == SetKey::Owner::Zone ? settings.zoneFriction[target]
+                                                 : settings.bodies[target].friction;
+}
 
-    void apply(const SetRotation& change) const {
-        const Pose inertial =
-            Pose{poseOf(state) * body.frame.position, change.rotation} * inverse(body.frame);
-        state.position = inertial.position;
-        state.rotation = inertial.rotation;
-    }
+auto writtenRotationOf(Index body, auto& settings) {
+    return std::ranges::lower_bound(settings.rotations, body, {}, &WrittenRotation::body);
+}
 
-    void apply(const SetBodyVector& change) const {
-        SetBodyVector inertial = change;
-        if (change.key == SetBodyVector::Key::Position)
-            inertial.value = change.value - rotate(state.rotation, body.frame.position);
-        const std::array vectors{&state.position, &state.velocity,  &state.angularVelocity,
-                                 &settings.force, &settings.torque, &settings.surfaceVelocity};
-        Vec3& vector = *vectors[static_cast<std::size_t>(change.key)];
-        vector = withGiven(vector, inertial);
-    }
+bool isNoRotation(const SetKey& numbers) {
+    return numbers.vector() == Vec3{} && (numbers.unit != SetKey::Unit::None || numbers.value[3] == 0);
+}
 
-    void apply(const Impulse& change) const {
-        if (body.motion != Motion::Dynamic || !settings.enabled)
-            return;
-        state.velocity = state.velocity + scaled(change.impulse, body.response.inverseMass);
-        if (!change.point)
-            return;
-        const Vec3 moment = cross(*change.point - state.position, change.impulse);
-        state.angularVelocity = state.angularVelocity + turningMobility(body, state.rotation) * moment;
-    }
-};
+/// The numbers that are not given come from the last change, if that had the same form.
+const SetKey& writeRotation(const SetKey& change, Index body, Settings& settings) {
+    auto written = writtenRotationOf(body, settings);
+    if (written == settings.rotations.end() || written->body != body)
+        written = settings.rotations.insert(written, {body, change});
+    SetKey& numbers = written->numbers;
+    if ((numbers.unit == SetKey::Unit::None) != (change.unit == SetKey::Unit::None))
+        numbers = change;
+    for (int part = 0; part < 4; ++part)
+        if (change.given[part])
+            numbers.value[part] = change.value[part];
+    if (change.given[3])
+        numbers.unit = change.unit;
+    return numbers;
+}
 
-struct ChangeApplier {
-    const Change& change;
-    const Model& model;
-    Settings& settings;
-    std::span<BodyState> states;
+/// Turns the level's frame of the body about its own origin. All zeros are passed over, since the next change may mend them.
+bool turnBodyTo(const SetKey& numbers, const Body& body, BodyState& state) {
+    using Form = RotationSpec::Form;
+    if (isNoRotation(numbers))
+        return false;
+    const Form form = numbers.unit == SetKey::Unit::None      ? Form::Quaternion
+                      : numbers.unit == SetKey::Unit::Degrees ? Form::Degrees
+                                                              : Form::Radians;
+    const Quat rotation = rotationOf({numbers.vector(), numbers.value[3], form});
+    const Pose inertial = Pose{poseOf(state) * body.frame.position, rotation} * inverse(body.frame);
+    if (inertial.rotation.vector() == state.rotation.vector() && inertial.rotation.w == state.rotation.w)
+        return false;
+    state.position = inertial.position;
+    state.rotation = inertial.rotation;
+    return true;
+}
 
-    Affected operator()(const SetGravity& action) const {
-        settings.gravity = action.gravity;
-        return {.everything = true};
+bool setBodyKey(const SetKey& change, Index index, const Body& body, Settings& settings, BodyState& state) {
+    using Key = SetKey::Key;
+    BodySettings& own = settings.bodies[index];
+    switch (change.key) {
+    case Key::Position: {
+        const Vec3 centre = change.vector() - rotate(state.rotation, body.frame.position);
+        return setKey({change.owner, change.key, {centre.x, centre.y, centre.z}, change.given}, state.position);
     }
-    Affected operator()(const SetLevelFriction& action) const {
-        settings.friction = action.scope;
-        return {.everything = true};
+    case Key::Rotation:
+        return turnBodyTo(writeRotation(change, index, settings), body, state);
+    case Key::Velocity:
+        return setKey(change, state.velocity);
+    case Key::AngularVelocity:
+        return setKey(change, state.angularVelocity);
+    case Key::Force:
+        return setKey(change, own.force);
+    case Key::Torque:
+        return setKey(change, own.torque);
+    case Key::SurfaceVelocity:
+        return setKey(change, own.surfaceVelocity);
+    default:
+        return std::exchange(own.enabled, change.value[0] != 0) != (change.value[0] != 0);
     }
-    Affected operator()(const SetZoneFriction& action) const {
-        settings.zoneFriction[action.zone] = action.scope;
-        return {.everything = true};
+}
+
+const char* faultAt(const SetKey& change, Index target, const Model& model, const Settings& settings) {
+    if (change.key == SetKey::Key::Rotation)
+        return isNoRotation(writtenRotationOf(target, settings)->numbers)
+                   ? "a rotation's axis or quaternion cannot be all zeros"
+                   : nullptr;
+    if (change.key == SetKey::Key::AnisotropyAxis) {
+        const std::optional<Anisotropy>& anisotropy = scopeSetBy(change, target, settings).anisotropy;
+        return anisotropy && anisotropy->writtenAxis == Vec3{} ? "an anisotropy's axis cannot be all zeros"
+                                                               : nullptr;
     }
-    Affected operator()(const SetWind& action) const {
-        settings.winds[action.wind] = action.settings;
-        return {}; // the wind's own keys say which bodies feel it
-    }
-    Affected operator()(const SetCurrent& action) const {
-        settings.currents[action.fluid] = action.velocity;
-        return {}; // only the laws know which bodies are in the fluid
-    }
-    Affected operator()(const Explosion& /*action*/) const {
-        return {}; // it moves particles too, so the simulation sets it off
-    }
-    Affected operator()(const SetJoint& action) const {
-        settings.joints[action.joint] = action.settings;
-        return {.joint = action.joint};
-    }
-    template <class BodyAction>
-    Affected operator()(const BodyAction& action) const {
-        for (const Index body : change.bodies)
-            ChangedBody{model.bodies[body], settings.bodies[body], states[body]}.apply(action);
-        return {.bodies = change.bodies};
-    }
-};
+    const Travel* travel =
+        change.owner == SetKey::Owner::Joint ? travelSetBy(change, settings.joints[target]) : nullptr;
+    if (travel == nullptr)
+        return nullptr;
+    if (travel->low > travel->high)
+        return "a joint's low limit cannot be above its high one";
+    return travel->high < 0 && model.joints[target].kind == JointKind::Spring
+               ? "a Spring's length cannot be negative"
+               : nullptr;
+}
 
 } // namespace
 
-Affected applyChange(const Change& change, const Model& model, Settings& settings,
-                     std::span<BodyState> bodies) {
-    return std::visit(ChangeApplier{change, model, settings, bodies}, change.action);
+bool setKey(const SetKey& change, Index target, const Model& model, Settings& settings,
+            std::span<BodyState> bodies) {
+    if (change.isOfFrictionScope())
+        return setKey(change, scopeSetBy(change, target, settings));
+    switch (change.owner) {
+    case SetKey::Owner::Body:
+        return setBodyKey(change, target, model.bodies[target], settings, bodies[target]);
+    case SetKey::Owner::Joint:
+        return setKey(change, model.joints[target].kind, settings.joints[target]);
+    case SetKey::Owner::Wind:
+        return setKey(change, settings.winds[target]);
+    case SetKey::Owner::Fluid:
+        return setKey(change, settings.currents[target]);
+    case SetKey::Owner::Level:
+    case SetKey::Owner::Zone:
+        break;
+    }
+    return setKey(change, settings.gravity);
+}
+
+void applyChange(const Change& change, const Model& model, Settings& settings, std::span<BodyState> bodies) {
+    for (const Index target : change.targets) {
+        if (const auto* action = std::get_if<SetKey>(&change.action))
+            setKey(*action, target, model, settings, bodies);
+        else if (target < model.dynamicCount && settings.bodies[target].enabled)
+            giveImpulse(std::get<Impulse>(change.action), model.bodies[target], bodies[target]);
+    }
+}
+
+const char* faultAfter(const Change& change, const Model& model, const Settings& settings) {
+    if (const auto* action = std::get_if<SetKey>(&change.action))
+        for (const Index target : change.targets)
+            if (const char* fault = faultAt(*action, target, model, settings))
+                return fault;
+    return nullptr;
 }
 
 } // namespace ferretsim

@@ -1,4 +1,4 @@
-// Making one of the timeline's changes to a run.
+// Making one change to a run's settings and bodies. Whoever makes it must wake what it affects.
 #pragma once
 
 #include "model/conditions.hpp"
@@ -10,15 +10,16 @@ namespace ferretsim {
 
 struct Model;
 
-/// What a change has disturbed.
-struct Affected {
-    bool everything = false; ///< gravity, or the friction of the level or a zone
-    Index joint = noIndex;
-    std::span<const Index> bodies{}; ///< these lie in the Change
-};
+/// For one target. Says whether anything has changed.
+bool setKey(const SetKey& change, Index target, const Model& model, Settings& settings,
+            std::span<BodyState> bodies);
 
-/// Locks hold, and an impulse does nothing to a body that is disabled or not dynamic.
-Affected applyChange(const Change& change, const Model& model, Settings& settings,
-                     std::span<BodyState> bodies);
+/// Sets a key or gives an impulse; the other actions need the whole state. Locks hold, and an impulse does
+/// nothing to a body that is disabled or not dynamic.
+void applyChange(const Change& change, const Model& model, Settings& settings, std::span<BodyState> bodies);
+
+/// What is wrong with the key that was set, now that all its numbers are in, or null. The level's checks cannot
+/// know that for a control or a trigger.
+const char* faultAfter(const Change& change, const Model& model, const Settings& settings);
 
 } // namespace ferretsim

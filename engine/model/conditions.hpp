@@ -38,6 +38,12 @@ struct BodySettings {
     bool enabled = true;
 };
 
+/// A body's rotation as it was last set, from which a change of its angle or axis alone goes on.
+struct WrittenRotation {
+    Index body = 0;
+    SetKey numbers;
+};
+
 /// Every anisotropy axis here is of unit length.
 struct Settings {
     Vec3 gravity;
@@ -47,6 +53,7 @@ struct Settings {
     std::vector<WindSettings> winds; ///< in the level's order
     std::vector<Vec3> currents;      ///< m/s; one for each of Model::fluids
     std::vector<JointSettings> joints;
+    std::vector<WrittenRotation> rotations; ///< of the bodies that have had one set, in their order
 };
 
 } // namespace ferretsim

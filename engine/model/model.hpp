@@ -18,6 +18,8 @@
 
 namespace ferretsim {
 
+struct Level;
+
 enum class Motion : std::uint8_t { Dynamic, Kinematic, Static };
 
 /// How a body answers to loads. The inverses are zero unless it is dynamic.
@@ -76,12 +78,6 @@ struct WindScope {
     Index zone = noIndex;                     ///< noIndex for everywhere
     std::optional<std::vector<Index>> bodies; ///< sorted; nothing for all
     std::optional<std::vector<Index>> parts;  ///< likewise, in Model::partNames
-
-    /// Whether the wind's `bodies` and `shapes` let it act on this collider.
-    [[nodiscard]] bool selects(const Collider& collider) const {
-        return (!bodies || std::ranges::binary_search(*bodies, collider.body)) &&
-               (!parts || std::ranges::binary_search(*parts, collider.name));
-    }
 };
 
 /// An emitter or a listener.
@@ -145,7 +141,9 @@ struct Model {
     std::vector<FluidBody> fluidBodies;     ///< if there are any fluids: one for each dynamic body
     std::vector<Immersible> immersibles;
     Sound sound;
-    std::vector<Change> timeline; ///< by time, and then as listed
+    Script script; ///< each change's targets are sorted
+    /// If the script has expressions, the level that they are in. They read tables, so control/ binds them.
+    std::shared_ptr<const Level> scripted;
     PairTable pairs;
     LayerTable layers;
 
@@ -159,6 +157,20 @@ struct Model {
 
     [[nodiscard]] bool layersCollide(Index layerA, Index layerB) const {
         return layers.collide(layerA, layerB);
+    }
+
+    /// Whether the wind's `bodies` and `shapes` let it act on this collider.
+    [[nodiscard]] bool windSelects(const WindSettings& wind, const Collider& collider) const {
+        const auto& chosen = windScopes[wind.bodyScope].bodies;
+        const auto& parts = windScopes[wind.partScope].parts;
+        return (!chosen || std::ranges::binary_search(*chosen, collider.body)) &&
+               (!parts || std::ranges::binary_search(*parts, collider.name));
+    }
+
+    /// Null if it blows everywhere.
+    [[nodiscard]] const Zone* zoneOf(const WindSettings& wind) const {
+        const Index zone = windScopes[wind.zoneScope].zone;
+        return zone == noIndex ? nullptr : &zones[zone];
     }
 
     /// Null for a rigid body or a proxy.

@@ -2,6 +2,7 @@
 
 #include "level/check/markers.hpp"
 #include "level/check/timeline.hpp"
+#include "level/check/timeline_setter.hpp"
 #include "level/spec/wind.hpp"
 #include "model/compile_joints.hpp"
 #include "support/sort_uniquely.hpp"
@@ -56,20 +57,21 @@ Index addWindScope(const WindSpec& wind, const BodyNames& bodies, Model& model) 
     return countOf(model.windScopes) - 1;
 }
 
-/// The model's timeline must be in place.
 void compileWinds(const Level& level, const BodyNames& bodies, Model& model) {
-    std::vector<Index> scopes; // of each wind, as the timeline goes on
     for (const WindSpec& wind : level.wind) {
-        scopes.push_back(addWindScope(wind, bodies, model));
-        model.initialSettings.winds.emplace_back(settingsOf(wind)).scope = scopes.back();
+        WindSettings& settings = model.initialSettings.winds.emplace_back(settingsOf(wind));
+        settings.bodyScope = settings.partScope = settings.zoneScope = addWindScope(wind, bodies, model);
     }
-    for (Change& change : model.timeline) {
-        if (auto* set = std::get_if<SetWind>(&change.action)) {
-            if (const auto wind = std::exchange(set->rescoped, nullptr))
-                scopes[set->wind] = addWindScope(*wind, bodies, model);
-            set->settings.scope = scopes[set->wind];
-        }
-    }
+}
+
+/// From the level's order to the model's.
+void renumberTargets(Change& change, const Model& model) {
+    const auto* action = std::get_if<SetKey>(&change.action);
+    const SetKey::Owner owner = action != nullptr ? action->owner : SetKey::Owner::Body;
+    if (owner == SetKey::Owner::Body || owner == SetKey::Owner::Joint)
+        for (Index& target : change.targets)
+            target = (owner == SetKey::Owner::Body ? model.listedBodies : model.listedJoints)[target];
+    std::ranges::sort(change.targets);
 }
 
 /// The model's markers must be in place.
@@ -98,7 +100,8 @@ void compileScenario(const Level& level, Model& model) {
     model.markers.clear();
     model.windScopes.clear();
     model.initialSettings.winds.clear();
-    model.timeline.clear();
+    model.script = {};
+    model.scripted = nullptr;
     model.joints.clear();
     model.jointDesigns.clear();
     model.gears.clear();
@@ -106,7 +109,7 @@ void compileScenario(const Level& level, Model& model) {
     model.initialSettings.joints.clear();
     model.sound = {};
     if (!level.sound && level.markers.empty() && level.joints.empty() && level.wind.empty() &&
-        level.timeline.empty())
+        level.timeline.empty() && level.controls.empty())
         return;
 
     const BodyNames bodies(level);
@@ -116,14 +119,25 @@ void compileScenario(const Level& level, Model& model) {
     compileJoints(level, JointEnds(level, bodies, mounts), model);
     if (level.sound)
         compileSound(*level.sound, bodies, model);
-    model.timeline = resolveTimeline(level, bodies, reported);
-    for (Change& change : model.timeline) {
-        for (Index& body : change.bodies)
-            body = model.listedBodies[body];
-        if (auto* set = std::get_if<SetJoint>(&change.action))
-            set->joint = model.listedJoints[set->joint];
-    }
     compileWinds(level, bodies, model);
+    model.script = resolveScript(level, bodies, reported);
+    forEachChange(model.script, [&](Change& change) {
+        renumberTargets(change, model);
+        if (const auto wind = std::exchange(change.rescoped, nullptr))
+            std::get<SetKey>(change.action).value[0] = addWindScope(*wind, bodies, model);
+    });
+    if (model.script.hasExpressions())
+        model.scripted = std::make_shared<const Level>(level);
+}
+
+Setter setterFor(const Level& level, const Model& model, const std::string& path) {
+    const BodyNames bodies(level);
+    Diagnostics diagnostics;
+    Setter setter = TimelineSetter(level, bodies, diagnostics).bind(path, level.source.place, path);
+    diagnostics.throwIfErrors();
+    for (Change& change : setter.changes)
+        renumberTargets(change, model);
+    return setter;
 }
 
 } // namespace ferretsim

@@ -1,6 +1,7 @@
 target_sources(
   ferretsim_engine
-  PRIVATE blows.cpp
+  PRIVATE adjust.cpp
+          blows.cpp
           capped_wind.cpp
           closed_form_steps.cpp
           events/event_finder.cpp

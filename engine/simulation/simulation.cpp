@@ -1,7 +1,12 @@
 #include "simulation/simulation.hpp"
 
+#include "simulation/adjust.hpp"
 #include "simulation/stepper.hpp"
 #include "simulation/timeline.hpp"
+#include "support/diagnostics.hpp"
+#include "tables/csv/cells.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -21,22 +26,43 @@ struct Simulation::Run {
     const Model& model;
     State state;
     Stepper stepper;
+    MakeController makeController;
+    std::unique_ptr<Controller> controller;
 
-    Run(const Model& runModel, const Execution& execution) : model(runModel), stepper(execution) {
+    Run(const Model& runModel, const Execution& execution, MakeController make)
+        : model(runModel), stepper(execution), makeController(make) {
         restart();
     }
 
-    [[nodiscard]] double nextTime() const { return static_cast<double>(state.steps + 1) / model.clock.rate; }
-
     void restart() {
+        stepper.use(nullptr);
+        controller = makeController != nullptr && model.script.hasExpressions() ? makeController(model) : nullptr;
+        stepper.use(controller.get());
         reset(state, model);
         makeFirstChanges(model, state);
+        if (controller)
+            controller->start(state);
         state.atRest = startsAtRest(model, state);
+        if (controller && controller->needsHistory())
+            stepper.startHistory(model, state);
+        if (controller && controller->needsLoads())
+            keepLoads();
+    }
+
+    void keepLoads() {
+        state.loads.kept = true;
+        beginLoadRecord(model, state);
+    }
+
+    [[nodiscard]] bool goesOn() const {
+        if (!controller && model.script.hasExpressions())
+            throw std::logic_error("a level with controls or triggers was stepped without a controller");
+        return !state.stopped;
     }
 };
 
-Simulation::Simulation(const Model& model, const Execution& execution)
-    : run_(std::make_unique<Run>(model, execution)) {}
+Simulation::Simulation(const Model& model, const Execution& execution, MakeController makeController)
+    : run_(std::make_unique<Run>(model, execution, makeController)) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
@@ -50,13 +76,24 @@ void Simulation::keepHistory() {
 }
 
 void Simulation::keepLoads() {
-    run_->state.loads.kept = true;
-    beginLoadRecord(run_->model, run_->state);
+    run_->keepLoads();
 }
 
 void Simulation::step() {
-    run_->stepper.advance(run_->model, run_->state, 1 / run_->model.clock.rate, run_->nextTime());
-    ++run_->state.steps;
+    if (run_->goesOn())
+        run_->stepper.step(run_->model, run_->state);
+}
+
+void Simulation::set(const Setter& setter, double value) {
+    const auto refuseIf = [&](const char* cause) {
+        if (cause != nullptr)
+            throw InputError(fmt::format("cannot set '{}' to {}: {}", setter.path, numberCell(value), cause));
+    };
+    refuseIf(refusalOf(setter, value));
+    run_->stepper.findFirstContacts(run_->model, run_->state);
+    adjust(setter, value, run_->model, run_->state);
+    for (const Change& change : setter.changes)
+        refuseIf(faultAfter(change, run_->model, run_->state.settings));
 }
 
 // A short leap comes first, so that little is lost where none is possible.
@@ -74,7 +111,7 @@ void Simulation::skipToward(std::int64_t wanted) {
 
 State Simulation::stateAt(double time) {
     State copy = run_->state;
-    if (time > copy.time)
+    if (time > copy.time && run_->goesOn())
         run_->stepper.advance(run_->model, copy, time - copy.time, time);
     return copy;
 }

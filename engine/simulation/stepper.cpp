@@ -4,6 +4,8 @@
 #include "simulation/kinematic.hpp"
 #include "simulation/timeline.hpp"
 
+#include <utility>
+
 namespace ferretsim {
 
 Stepper::Stepper(const Execution& execution)
@@ -11,6 +13,10 @@ Stepper::Stepper(const Execution& execution)
 
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
     const double slack = slackOf(model);
+    if (controller_ != nullptr) {
+        findFirstContacts(model, state);
+        controller_->beginStep(state);
+    }
     state.stepStart = state.time;
     state.history.events.clear();
     if (state.loads.kept)
@@ -23,6 +29,8 @@ void Stepper::advance(const Model& model, State& state, double seconds, double e
     while (next < endTime - slack) {
         advancePart(model, state, next - state.time, next);
         changeNow(model, state);
+        if (state.stopped)
+            return;
         seconds = endTime - next;
         next = nextChangeTime(model, state);
     }
@@ -31,13 +39,30 @@ void Stepper::advance(const Model& model, State& state, double seconds, double e
         changeNow(model, state);
 }
 
+void Stepper::step(const Model& model, State& state) {
+    const double endTime = static_cast<double>(state.steps + 1) / model.clock.rate;
+    advance(model, state, 1 / model.clock.rate, endTime);
+    if (state.time < endTime)
+        return;
+    ++state.steps;
+    if (controller_ == nullptr || state.stopped)
+        return;
+    controller_->endStep(state);
+    if (nextChangeTime(model, state) <= endTime + slackOf(model))
+        changeNow(model, state);
+}
+
 void Stepper::advancePart(const Model& model, State& state, double seconds, double endTime) {
+    if (controller_ != nullptr)
+        controller_->beginPart(state, endTime);
     if (state.atRest)
         state.time = endTime;
     else
         move(model, state, seconds, endTime);
     if (state.loads.kept)
         noteStoredForces(model, state, seconds);
+    if (controller_ != nullptr)
+        controller_->endPart(state);
 }
 
 void Stepper::move(const Model& model, State& state, double seconds, double endTime) {
@@ -66,7 +91,7 @@ void Stepper::move(const Model& model, State& state, double seconds, double endT
 }
 
 bool Stepper::leap(const Model& model, State& state, double endTime) {
-    if (state.history.kept || nextChangeTime(model, state) <= endTime + slackOf(model))
+    if (controller_ != nullptr || state.history.kept || nextChangeTime(model, state) <= endTime + slackOf(model))
         return false;
     if (state.atRest)
         state.time = endTime;
@@ -74,17 +99,22 @@ bool Stepper::leap(const Model& model, State& state, double endTime) {
 }
 
 void Stepper::startHistory(const Model& model, State& state) {
-    state.history.kept = true;
+    if (std::exchange(state.history.kept, true))
+        return;
     for (Index body = 0; body < model.dynamicCount; ++body)
         state.history.asleep.push_back(model.bodies[body].startsAsleep);
     state.history.broken.resize(model.joints.size());
     events_.afterJump(model, state);
 }
 
-void Stepper::changeNow(const Model& model, State& state) {
-    // A run that began at rest has put off finding its contacts, which say whom a change wakes.
+// A run that began at rest has put off finding its contacts, which say whom a change wakes.
+void Stepper::findFirstContacts(const Model& model, State& state) {
     if (state.proximity.bounds.empty())
         intervals_.findContacts(model, state, 1 / model.clock.rate);
+}
+
+void Stepper::changeNow(const Model& model, State& state) {
+    findFirstContacts(model, state);
     makeDueChanges(model, state);
     for (const Index body : state.proximity.disturbed)
         requireFinite(model, state, body, state.time);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulation/closed_form_steps.hpp"
+#include "simulation/controller.hpp"
 #include "simulation/events/event_finder.hpp"
 #include "simulation/intervals.hpp"
 
@@ -11,13 +12,22 @@ class Stepper {
 public:
     explicit Stepper(const Execution& execution);
 
-    /// Advances the state by `seconds`, to `endTime`, in parts if changes are due on the way. Throws
-    /// NonFiniteState.
+    /// Advances the state by `seconds`, to `endTime`, in parts if changes are due on the way. It goes no farther than a
+    /// change that stops the run. Throws NonFiniteState.
     void advance(const Model& model, State& state, double seconds, double endTime);
+
+    /// The same for the whole of the next step, at the end of which the triggers look.
+    void step(const Model& model, State& state);
+
+    /// Null for a model that needs none. It must outlive its use.
+    void use(Controller* controller) { controller_ = controller; }
 
     /// Goes to the end of a later step at once, if all rests or has a closed form. Returns whether it
     /// did.
     bool leap(const Model& model, State& state, double endTime);
+
+    /// Before a change from outside.
+    void findFirstContacts(const Model& model, State& state);
 
     /// For a state at time 0.
     void startHistory(const Model& model, State& state);
@@ -29,6 +39,7 @@ private:
     void move(const Model& model, State& state, double seconds, double endTime);
     void changeNow(const Model& model, State& state);
 
+    Controller* controller_ = nullptr;
     Workers workers_;
     Intervals intervals_;
     ClosedFormSteps closedForms_;

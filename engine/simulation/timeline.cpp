@@ -6,9 +6,11 @@
 #include "laws/wind.hpp"
 #include "simulation/blows.hpp"
 #include "simulation/moment.hpp"
-#include "simulation/touches.hpp"
+#include "simulation/simulation.hpp"
 #include "state/joint_building.hpp"
 #include "support/sort_uniquely.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -16,9 +18,17 @@
 namespace ferretsim {
 namespace {
 
+double nextEntryTime(const Model& model, const State& state) {
+    const std::vector<Change>& timeline = model.script.timeline;
+    return state.changesMade < timeline.size() ? timeline[state.changesMade].time : infinity;
+}
+
+double nextTriggerTime(const State& state) {
+    return state.script.due.empty() ? infinity : state.script.due.front().time;
+}
+
 bool entryIsDue(const Model& model, const State& state) {
-    return state.changesMade < model.timeline.size() &&
-           model.timeline[state.changesMade].time <= state.time + slackOf(model);
+    return nextEntryTime(model, state) <= state.time + slackOf(model);
 }
 
 /// The wind law compares times exactly, so a start or an end that counts as now is made exactly now.
@@ -102,38 +112,69 @@ void explode(const Explosion& explosion, const Model& model, State& state, std::
 }
 
 /// The model alone does not know how much fluid an impulse has to move.
-Affected applyWithFluids(const Change& change, const Model& model, State& state) {
+void applyWithFluids(const Change& change, const Model& model, State& state) {
     const auto* blow = std::get_if<Impulse>(&change.action);
     if (blow == nullptr || model.fluids.empty())
         return applyChange(change, model, state.settings, state.bodies);
-    for (const Index body : change.bodies) {
+    for (const Index body : change.targets) {
         const Vec3 arm = blow->point.value_or(state.bodies[body].position) - state.bodies[body].position;
         if (body < model.dynamicCount && state.settings.bodies[body].enabled)
             deliver(model, state, {body, blow->impulse, cross(arm, blow->impulse)});
     }
-    return {.bodies = change.bodies};
 }
 
-/// Returns the bodies that they affect, some perhaps more than once.
-std::vector<Index> applyDueEntries(const Model& model, State& state) {
-    std::vector<Index> bodies;
-    bool everything = false;
-    for (; entryIsDue(model, state); ++state.changesMade) {
-        const Change& change = model.timeline[state.changesMade];
-        if (std::holds_alternative<Impulse>(change.action))
-            noteRotorsBefore(model, state, change.bodies);
-        if (const auto* explosion = std::get_if<Explosion>(&change.action))
-            explode(*explosion, model, state, bodies);
-        const Affected affected = applyWithFluids(change, model, state);
-        everything = everything || affected.everything;
-        bodies.insert(bodies.end(), affected.bodies.begin(), affected.bodies.end());
-        if (affected.joint != noIndex) {
-            updateJoint(model, state, affected.joint);
-            addDynamicEnds(model, affected.joint, bodies);
+/// What some changes have disturbed. Only the laws know which bodies feel a wind or a fluid.
+struct Affected {
+    bool everything = false;   ///< gravity, or the friction of the level or a zone
+    std::vector<Index> bodies; ///< some perhaps more than once
+};
+
+void makeChange(const Change& change, const Model& model, State& state, Affected& affected) {
+    using Owner = SetKey::Owner;
+    state.stopped = state.stopped || std::holds_alternative<Stop>(change.action);
+    if (const auto* explosion = std::get_if<Explosion>(&change.action))
+        explode(*explosion, model, state, affected.bodies);
+    if (std::holds_alternative<Impulse>(change.action))
+        noteRotorsBefore(model, state, change.targets);
+    applyWithFluids(change, model, state);
+
+    const auto* action = std::get_if<SetKey>(&change.action);
+    const Owner owner = action != nullptr ? action->owner : Owner::Body;
+    affected.everything = affected.everything || owner == Owner::Level || owner == Owner::Zone;
+    for (const Index target : change.targets) {
+        if (owner == Owner::Body) {
+            affected.bodies.push_back(target);
+        } else if (owner == Owner::Joint) {
+            updateJoint(model, state, target);
+            addDynamicEnds(model, target, affected.bodies);
         }
     }
+}
+
+/// Each entry was checked by itself, but what a trigger or a control has done may not go with it.
+void requireSound(std::span<const Change> changes, const Model& model, const State& state) {
+    for (const Change& change : changes)
+        if (const char* fault = faultAfter(change, model, state.settings))
+            throw NonFiniteState(fmt::format("the timeline's change at time {} s went wrong: {}", state.time, fault));
+}
+
+/// Those that have a time come before the triggers. Returns the bodies that they affect.
+std::vector<Index> applyDueEntries(const Model& model, State& state) {
+    Affected affected;
+    const Index first = state.changesMade;
+    for (; entryIsDue(model, state); ++state.changesMade)
+        makeChange(model.script.timeline[state.changesMade], model, state, affected);
+    if (model.script.hasExpressions())
+        requireSound(std::span(model.script.timeline).subspan(first, state.changesMade - first), model, state);
+    for (auto& due = state.script.due; nextTriggerTime(state) <= state.time + slackOf(model); due.erase(due.begin())) {
+        const std::vector<Change>& changes = model.script.triggers[due.front().trigger].changes;
+        for (const Change& change : changes)
+            makeChange(change, model, state, affected);
+        requireSound(changes, model, state);
+    }
+    std::vector<Index> bodies = std::move(affected.bodies);
     followJoints(model, state, bodies);
-    if (everything) {
+    if (affected.everything) {
         bodies.resize(bodies.size() + model.dynamicCount);
         std::iota(bodies.end() - model.dynamicCount, bodies.end(), 0);
     }
@@ -168,8 +209,7 @@ double slackOf(const Model& model) {
 }
 
 double nextChangeTime(const Model& model, const State& state) {
-    double next =
-        state.changesMade < model.timeline.size() ? model.timeline[state.changesMade].time : infinity;
+    double next = min(nextEntryTime(model, state), nextTriggerTime(state));
     for (const WindSettings& wind : state.settings.winds)
         for (const double time : {wind.from, wind.until})
             if (time > state.time)

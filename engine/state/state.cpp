@@ -15,7 +15,7 @@ void reset(State& state, const Model& model) {
     state.steps = 0;
     state.time = state.stepStart = 0;
     state.changesMade = 0;
-    state.atRest = false;
+    state.stopped = state.atRest = false;
     state.cappedWind.reset();
     state.accuracy = {};
     state.bodies = model.initialBodies;
@@ -41,6 +41,8 @@ void reset(State& state, const Model& model) {
     state.freeContacts.clear();
     state.closedForms.clear();
     state.history = {};
+    state.script = {};
+    state.accelerations.clear();
     state.loads.kept = false;
     for (Index joint = 0; joint < countOf(model.joints); ++joint)
         updateJoint(model, state, joint);

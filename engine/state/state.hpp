@@ -10,6 +10,7 @@
 #include "state/joint_state.hpp"
 #include "state/load_record.hpp"
 #include "state/particle.hpp"
+#include "state/script_state.hpp"
 #include "state/soft_record.hpp"
 
 #include <cstdint>
@@ -60,7 +61,8 @@ struct State {
     std::int64_t steps = 0;               ///< whole steps taken
     double time = 0;                      ///< s
     double stepStart = 0;                 ///< s; of the latest step, or of the one under way
-    Index changesMade = 0;                ///< of Model::timeline
+    Index changesMade = 0;                ///< of Script::timeline
+    bool stopped = false; ///< the level has ended the run, perhaps within a step
     bool atRest = false;                  ///< nothing is awake or moving, so a step would change nothing
     std::optional<CappedWind> cappedWind; ///< the first
     Accuracy accuracy;                    ///< so far
@@ -78,6 +80,9 @@ struct State {
     std::vector<ClosedForm> closedForms; ///< in no order
     History history;
     LoadRecord loads;
+    ScriptState script;
+    /// For each body, unless no control drives a kinematic one. They are zero between steps.
+    std::vector<DrivenAcceleration> accelerations;
 };
 
 inline std::span<const Particle> particlesOf(const SoftBody& soft, const State& state) {
@@ -89,10 +94,15 @@ inline Pose frameOf(const Model& model, const State& state, Index body) {
     return poseOf(state.bodies[body]) * model.bodies[body].frame;
 }
 
+inline DrivenAcceleration drivenAccelerationOf(const State& state, Index body) {
+    return state.accelerations.empty() ? DrivenAcceleration{} : state.accelerations[body];
+}
+
 /// Whether the body moves, or its surface does.
 inline bool isMoving(const State& state, Index body) {
     return state.bodies[body].velocity != Vec3{} || state.bodies[body].angularVelocity != Vec3{} ||
-           state.settings.bodies[body].surfaceVelocity != Vec3{};
+           state.settings.bodies[body].surfaceVelocity != Vec3{} ||
+           drivenAccelerationOf(state, body) != DrivenAcceleration{};
 }
 
 /// Whether a step could change the body, or what it does to others.

@@ -1,1 +1,1 @@
-target_sources(ferretsim_engine PRIVATE measure_syntax.cpp path.cpp)
+target_sources(ferretsim_engine PRIVATE csv/cells.cpp csv/reader.cpp measure_syntax.cpp path.cpp)

@@ -1,4 +1,4 @@
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 #include "support/catch.hpp"
 
 #include <bit>

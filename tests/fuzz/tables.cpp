@@ -1,5 +1,5 @@
 // The targets that end in numbers: sweep values and CSV.
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 #include "fuzz/targets.hpp"
 #include "study/diff/diff.hpp"
 #include "study/fit/measured.hpp"

@@ -32,7 +32,7 @@ struct Played {
     std::vector<BodyState> states = model.initialBodies;
 
     explicit Played(Model compiledModel) : model(std::move(compiledModel)) {
-        for (const Change& change : model.timeline)
+        for (const Change& change : model.script.timeline)
             applyChange(change, model, settings, states);
     }
 
@@ -69,11 +69,11 @@ TEST_CASE("a wind selects by body, copy and part") {
         {}, {"bodies": ["ball"]}, {"bodies": ["ball_2", "beam"]}, {"shapes": ["head"]},
         {"bodies": ["ball"], "shapes": ["head"]}])");
     std::vector<std::string> selected;
-    for (const WindScope& wind : model.windScopes) {
+    for (const WindSettings& wind : model.initialSettings.winds) {
         std::string& marks = selected.emplace_back();
         for (const Index body : model.listedBodies)
             for (Index i = 0; i < model.bodies[body].colliderCount; ++i)
-                marks += wind.selects(model.colliders[model.bodies[body].firstCollider + i]) ? 'x' : '.';
+                marks += model.windSelects(wind, model.colliders[model.bodies[body].firstCollider + i]) ? 'x' : '.';
     }
     CHECK(selected == std::vector<std::string>{"xxxxx", "..xxx", "xx..x", ".x...", "....."});
 }

@@ -106,9 +106,9 @@ TEST_CASE("layers, winds and the timeline reach soft bodies") {
     const auto named = [&](const char* name) { return model.bodies[bodyNamed(model, name)]; };
     CHECK(!model.layersCollide(named("a").layer, named("ground").layer));
     CHECK(model.layersCollide(named("b").layer, named("ground").layer));
-    CHECK(!model.windScopes[0].selects(model.colliders[named("a").firstCollider]));
-    CHECK(model.windScopes[0].selects(model.colliders[named("b").firstCollider]));
-    CHECK(model.timeline.at(0).bodies == std::vector{bodyNamed(model, "b")});
+    CHECK(!model.windSelects(model.initialSettings.winds[0], model.colliders[named("a").firstCollider]));
+    CHECK(model.windSelects(model.initialSettings.winds[0], model.colliders[named("b").firstCollider]));
+    CHECK(model.script.timeline.at(0).targets == std::vector{bodyNamed(model, "b")});
 }
 
 } // namespace

@@ -35,8 +35,9 @@ bool joltsJoint(IslandSystem& system, const JointLink& link, bool isFirst) {
             return isFirst && state.joints[link.joint].wasStruck;
         const bool isRigid =
             role == Role::Limit ? isFirst || freedom.force == 0 : role == Role::Motor && isUnlimited;
+        const double intended = abs(link.setup.targetAcceleration) * system.island().seconds;
         return isRigid && system.problem().rows[freedom.at].impulse != 0 &&
-               abs(freedom.rate(after - before)) > joltSpeed + 2 * abs(freedom.bend.allowed);
+               abs(freedom.rate(after - before)) > joltSpeed + 2 * abs(freedom.bend.allowed) + intended;
     });
 }
 

@@ -46,10 +46,11 @@ struct RowAim {
         row.holds = abs(row.impulse - owes) < most * (1 - 1e-9);
     }
 
-    /// For a row that is no lock, limit or spring, in a kick of `seconds` at a drift of `tau`.
-    void push(double seconds, double tau) const {
+    /// For a row that is no lock, limit or spring, in a kick of `seconds` at a drift of `tau`. It is for the
+    /// mean rate over the coming `ahead` seconds.
+    void push(double seconds, double tau, double ahead) const {
         if (role() == Role::Motor)
-            drive(motorRate(setup, freedom.value, tau), 0, seconds, setup.targetForce * seconds);
+            drive(motorRate(setup, freedom.value, targetRateOver(setup, ahead), tau), 0, seconds, setup.targetForce * seconds);
         else if (role() == Role::Friction)
             drive(0, 0, seconds);
         else if (role() == Role::Armature)
@@ -60,8 +61,11 @@ struct RowAim {
 
     /// Of the half kick before a drift, by the implicit midpoint rule.
     [[nodiscard]] SpringLaw<double> spring(double tau) const {
-        const double rest = freedom.row.kind.role == Role::Spring ? freedom.row.low : setup.targetPosition;
-        return springLaw(setup, freedom.value - rest, tau / 2, tau / 2);
+        if (role() == Role::Spring)
+            return springLaw(setup, freedom.value - freedom.row.low, tau / 2, tau / 2);
+        SpringLaw<double> law = springLaw(setup, freedom.value - setup.targetPosition, tau / 2, tau / 2);
+        law.target += targetRateOver(setup, tau);
+        return law;
     }
 
     [[nodiscard]] bool isLock() const { return freedom.row.kind.role <= Role::Limit && freedom.side == 0; }
@@ -76,7 +80,7 @@ struct RowAim {
             const SpringLaw<double> law = spring(kick.tau);
             drive(law.target, law.compliance, kick.tau / 2, kick.owed > 0 ? freedom.firstImpulse : 0);
         } else {
-            push(kick.seconds(), kick.tau);
+            push(kick.seconds(), kick.tau, kick.tau);
         }
     }
 
@@ -91,7 +95,7 @@ struct RowAim {
             drive(2 * freedom.meanRate - freedom.startRate + compliance * freedom.firstImpulse, compliance,
                   tau / 2);
         } else if (role() >= Role::Motor) {
-            push(tau / 2, tau);
+            push(tau / 2, tau, 0);
         } else {
             forImpact();
         }

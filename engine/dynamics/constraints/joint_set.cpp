@@ -49,7 +49,7 @@ void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
     link.joint = joint;
     link.nodeA = nodes.nodeOf(model.joints[joint].bodyA);
     link.nodeB = nodes.nodeOf(model.joints[joint].bodyB);
-    link.setup = setupOf(model, *island_->state, joint, rows, islandMass);
+    link.setup = setupOf(*island_, joint, rows, islandMass);
     link.leversA = distancesFromAxes(link.setup.frameA.position);
     link.leversB = distancesFromAxes(link.setup.frameB.position);
     link.twist = state.twist;
@@ -136,6 +136,7 @@ FERRETSIM_INLINE void JointSet::follow(JointLink& link, const NodeSet& nodes, do
     link.locks.gaps = link.gapsAt(geometry);
     const Vec3 turning = nodes[link.nodeA].velocity.angular - nodes[link.nodeB].velocity.angular;
     link.twist += dot(geometry.twistAxis(), turning) * tau;
+    moveTarget(link.setup, tau);
     for (JointFreedom& freedom : freedomsOf(link))
         freedom.direction = freedom.side < 0 && freedom.row.low > -infinity
                                 ? (&freedom - 1)->direction

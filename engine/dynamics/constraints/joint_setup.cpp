@@ -26,8 +26,9 @@ void include(DrivenEnd& driven, const Model& model, Index index, const Pose& fra
 
 } // namespace
 
-JointSetup<double> setupOf(const Model& model, const State& state, Index joint, const JointRows& rows,
-                           double islandMass) {
+JointSetup<double> setupOf(const Island& island, Index joint, const JointRows& rows, double islandMass) {
+    const Model& model = *island.model;
+    const State& state = *island.state;
     const JointSettings& settings = state.settings.joints[joint];
     JointSetup<double> setup{.frameA = onNode(model, state, model.joints[joint].bodyA, rows.frameA),
                              .frameB = onNode(model, state, model.joints[joint].bodyB, rows.frameB),
@@ -54,6 +55,9 @@ JointSetup<double> setupOf(const Model& model, const State& state, Index joint, 
     if (settings.motorMode == MotorMode::Position) {
         setup.seeksPosition = 1;
         setup.targetPosition = settings.targetPosition;
+        setup.targetRate = settings.targetRate;
+        setup.targetAcceleration = settings.targetAcceleration;
+        moveTarget(setup, island.start);
         setup.motorSpeed = settings.targetVelocity == 0 ? infinity : abs(settings.targetVelocity);
         setup.motorBraking =
             setup.motorForce / max(driven.inertia + settings.armature, state.joints[joint].motorInertia);

@@ -18,6 +18,7 @@ struct JointSetup {
     T targetForce{};   ///< what a Force motor gives. It has no `motorForce` to depart from that with.
     T seeksPosition{}; ///< 1 for a position motor, else 0
     T targetPosition{};
+    T targetRate{}, targetAcceleration{}; ///< of a target that a control moves
     T motorSpeed{};   ///< the target velocity, or the top speed of a position motor
     T motorForce{};   ///< always finite
     T motorBraking{}; ///< the deceleration that a position motor counts on
@@ -30,8 +31,8 @@ FERRETSIM_INLINE bool isFixedEnd(const Model& model, Index body) {
     return body == noIndex || (body >= model.dynamicCount && model.bodies[body].motion == Motion::Static);
 }
 
-/// `islandMass` is in kg. It bounds a motor that the level leaves unlimited.
-JointSetup<double> setupOf(const Model& model, const State& state, Index joint, const JointRows& rows,
+/// At the start of the island's interval. `islandMass` is in kg. It bounds a motor that the level leaves unlimited.
+JointSetup<double> setupOf(const Island& island, Index joint, const JointRows& rows,
                            double islandMass);
 
 /// Marks a joint as broken in the state, that long into the step, by that impulse.
@@ -56,13 +57,27 @@ FERRETSIM_INLINE MaskOf<L> isSprungMotor(const JointSetup<L>& setup) {
     return setup.seeksPosition > 0.0 && setup.stiffness > 0.0;
 }
 
-/// What a motor at that position asks for over a drift of `tau`. A position motor slows in time to stop at
-/// its target.
+/// The mean rate of a position motor's target over the coming `seconds`.
 template <class L>
-FERRETSIM_INLINE L motorRate(const JointSetup<L>& setup, L position, L tau) {
+FERRETSIM_INLINE L targetRateOver(const JointSetup<L>& setup, L seconds) {
+    return setup.targetRate + setup.targetAcceleration * seconds * 0.5;
+}
+
+/// Takes that target on by so long.
+template <class L>
+FERRETSIM_INLINE void moveTarget(JointSetup<L>& setup, L seconds) {
+    setup.targetPosition += targetRateOver(setup, seconds) * seconds;
+    setup.targetRate += setup.targetAcceleration * seconds;
+}
+
+/// What a motor at that position asks for. A position motor keeps pace with its target, which moves at `pace`,
+/// and makes up the distance within a drift of `tau` unless it must slow in time to stop there.
+template <class L>
+FERRETSIM_INLINE L motorRate(const JointSetup<L>& setup, L position, L pace, L tau) {
     const L distance = setup.targetPosition - position;
-    const L fastest = min(setup.motorSpeed, sqrt(2.0 * setup.motorBraking * abs(distance)));
-    return select(setup.seeksPosition > 0.0, max(min(distance / tau, fastest), -fastest), setup.motorSpeed);
+    const L fastest = sqrt(2.0 * setup.motorBraking * abs(distance));
+    const L wanted = pace + max(min(distance / tau, fastest), -fastest);
+    return select(setup.seeksPosition > 0.0, max(min(wanted, setup.motorSpeed), -setup.motorSpeed), setup.motorSpeed);
 }
 
 /// Asks for rate + compliance·impulse = target.

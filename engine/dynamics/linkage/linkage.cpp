@@ -109,7 +109,7 @@ LinkageJoint<double> loadLinkageJoint(const Island& island, const Branch& branch
     const Index index = island.joints[branch.place];
     const JointState& state = island.state->joints[index];
     const JointSetup<double> setup =
-        setupOf(*island.model, *island.state, index, rowsOf(*island.model, *island.state, index), 0);
+        setupOf(island, index, rowsOf(*island.model, *island.state, index), 0);
     return {setup.frameA, setup.frameB, state.twist, state.tension, carriedBefore(island, index), {}};
 }
 

@@ -138,8 +138,11 @@ void NodeSet::add(Index index) {
     node.turningRadius = min(body.turningRadius, absentGap);
     node.pathLength = state.activity[index].pathLength;
     node.turned = state.activity[index].turned;
-    if (body.motion != Motion::Dynamic)
+    if (body.motion != Motion::Dynamic) {
+        const auto [linear, angular] = drivenAccelerationOf(state, index);
+        node.acceleration = {linear, angular};
         return;
+    }
     node.tumbles = !node.isIsotropic && !turnsExactly(body.response);
     node.ownAxis = body.axisOfRevolution;
     node.axis = rotate(node.pose.rotation, node.ownAxis);
@@ -273,6 +276,8 @@ void NodeSet::takeChanges(Problem& problem) {
 void NodeSet::kick(double seconds) {
     for (Index index = 0; index < dynamicCount(); ++index)
         nodes_[index].velocity += (loadAcceleration(index, seconds) + nodes_[index].reaction) * seconds;
+    for (Node& node : std::span(nodes_).subspan(dynamicCount() + 1))
+        node.velocity += node.acceleration * seconds;
 }
 
 template <class Visit>

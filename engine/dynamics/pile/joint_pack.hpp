@@ -32,7 +32,7 @@ public:
             const JointRows rows = rowsOf(*island.model, *island.state, joint);
             if (lane == 0)
                 rows_.arrange(rows);
-            setups[lane] = setupOf(*island.model, *island.state, joint, rows, islandMass);
+            setups[lane] = setupOf(island, joint, rows, islandMass);
             setLane(spacing_, lane,
                     turnToWorld(island, island.model->joints[joint].bodyA, setups[lane].frameA) -
                         turnToWorld(island, island.model->joints[joint].bodyB, setups[lane].frameB));
@@ -66,11 +66,14 @@ public:
             moved_.a += ends.a * spring.substep;
             moved_.b += ends.b * spring.substep;
             twist_ += dot(axis_, ends.a.angular - ends.b.angular) * spring.substep;
+            moveTarget(setup_, spring.substep);
             rows_.rescale(impulse, select(holding_, scale, 0.0));
         }
         const JointGeometry<F> geometry = geometryNow();
         armA_ = geometry.armA();
-        rows_.aim(geometry, twist_, setup_, ends_.masses, impulse, spring, holding_);
+        // The last kick is a short one, and no drift follows it.
+        const F ahead = drifted ? select(spring.seconds < spring.substep, 0.0, spring.substep) : spring.substep;
+        rows_.aim(geometry, twist_, setup_, targetRateOver(setup_, ahead), ends_.masses, impulse, spring, holding_);
         if (any(setup_.armature > 0.0))
             rows_.aimRotor(ends_.read(velocities));
         JointPush<F> change = rows_.pushOf(impulse);

@@ -40,7 +40,10 @@ public:
         for (Index node = count_; node < all; ++node)
             masses_[node] = {};
         Index node = count_ + 1;
+        driven_.clear();
         for (const Index body : layout.kinematicBodies()) {
+            if (const auto [linear, angular] = drivenAccelerationOf(*island.state, body); linear != Vec3{} || angular != Vec3{})
+                driven_.push_back({node, converted<float>(Twist<double>{linear, angular})});
             drifts[node] = velocities[node] = converted<float>(velocityOf(island.state->bodies[body]));
             ++node;
         }
@@ -67,6 +70,8 @@ public:
             unforced_.setChunk(i, unforced);
             velocities.setChunk(i, unforced + reactions.chunk(i) * scale);
         });
+        for (const Driven& driven : driven_)
+            velocities[driven.node] += driven.acceleration * seconds;
     }
 
     /// Notes what the contacts and joints did in a kick, then drifts for that long.
@@ -77,6 +82,8 @@ public:
             reactions.setChunk(i, velocity - unforced_.chunk(i));
             displacements_.setChunk(i, displacements_.chunk(i) + velocity * drift);
         });
+        for (const Driven& driven : driven_)
+            drifts[driven.node] = velocities[driven.node];
     }
 
     void remember() {
@@ -120,6 +127,11 @@ private:
         float linearDamping = 0;
         float angularDamping = 0;
         bool inWind = false;
+    };
+    /// A kinematic body that a control accelerates.
+    struct Driven {
+        Index node = 0;
+        Twist<float> acceleration;
     };
     struct alignas(16) MassEntry : InverseMass<float> {};
     struct MomentumEntry : Momentum<Twist<float>> {};
@@ -276,6 +288,7 @@ private:
     Motions<F> unforced_; ///< the velocities that this kick would give without contacts or joints
     Motions<F> displacements_;
     std::vector<Drag> drags_;
+    std::vector<Driven> driven_;
     std::atomic<bool> anyDrag_ = false;
     bool inFluid_ = false;
     PileBaths baths_;

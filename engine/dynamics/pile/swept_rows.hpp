@@ -81,7 +81,8 @@ public:
         return push;
     }
 
-    FERRETSIM_INLINE void aim(const JointGeometry<F>& geometry, F twist, const JointSetup<F>& setup,
+    /// `pace` is as for motorRate.
+    FERRETSIM_INLINE void aim(const JointGeometry<F>& geometry, F twist, const JointSetup<F>& setup, F pace,
                               const JointMasses<F>& masses, const Impulses& impulse,
                               const LockSpring<F>& spring, MaskOf<F> holding) {
         for (int row = 0; row < count_; ++row) {
@@ -99,7 +100,7 @@ public:
             } else {
                 Other& other = others_[row - lockCount_];
                 other.mobility = jacobians_[row].rate(response.a, response.b);
-                aimOther(other, kinds_[row].role, value, impulse.rows[row], setup, spring);
+                aimOther(other, kinds_[row].role, value, impulse.rows[row], setup, pace, spring);
                 other.weight = select(holding, inverseOrZero(other.mobility + other.compliance), 0.0);
             }
         }
@@ -240,7 +241,7 @@ private:
         masses.apply(push, ends);
     }
 
-    static void aimOther(Other& row, Role role, F value, F impulse, const JointSetup<F>& setup,
+    static void aimOther(Other& row, Role role, F value, F impulse, const JointSetup<F>& setup, F pace,
                          const LockSpring<F>& spring) {
         row.lower = -infinity;
         row.upper = infinity;
@@ -270,7 +271,7 @@ private:
         row.goal = law.target;
         if (role == Role::Motor) {
             row.compliance = select(isSprungMotor(setup), row.compliance, 0.0);
-            row.goal = select(isSprungMotor(setup), row.goal, motorRate(setup, value, spring.substep));
+            row.goal = select(isSprungMotor(setup), row.goal + pace, motorRate(setup, value, pace, spring.substep));
             row.upper = (setup.targetForce + setup.motorForce) * spring.seconds;
             row.lower = (setup.targetForce - setup.motorForce) * spring.seconds;
         }

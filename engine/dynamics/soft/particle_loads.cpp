@@ -125,10 +125,9 @@ bool findParticleLoads(const Island& island, const SoftBody& soft, std::span<con
     bool capped = false;
     const Exposure exposure{&model, &settings, island.state->time, soft.body, {}, Winds::All};
     for (const WindSettings& wind : settings.winds) {
-        const WindScope& scope = model.windScopes[wind.scope];
-        if (!exposure.counts(wind) || !scope.selects(model.colliders[body.firstCollider]))
+        if (!exposure.counts(wind) || !model.windSelects(wind, model.colliders[body.firstCollider]))
             continue;
-        Gust gust{wind, scope.zone == noIndex ? nullptr : &model.zones[scope.zone], particles, loads};
+        Gust gust{wind, model.zoneOf(wind), particles, loads};
         if (soft.mesh.grid.kind == SoftKind::Rope)
             gust.blowOnRope(soft.mesh.grid.radius);
         else

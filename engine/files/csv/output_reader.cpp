@@ -1,6 +1,6 @@
 #include "files/output_reader.hpp"
 
-#include "files/csv/reader.hpp"
+#include "tables/csv/reader.hpp"
 #include "files/sweep_table.hpp"
 #include "support/text.hpp"
 

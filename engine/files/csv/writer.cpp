@@ -1,6 +1,6 @@
 #include "files/csv/writer.hpp"
 
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <algorithm>
 #include <string>

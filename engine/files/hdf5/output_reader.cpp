@@ -1,6 +1,6 @@
 #include "files/output_reader.hpp"
 
-#include "files/csv/reader.hpp"
+#include "tables/csv/reader.hpp"
 #include "files/hdf5/input.hpp"
 #include "support/text.hpp"
 

@@ -1,7 +1,7 @@
 #include "files/sweep/csv.hpp"
 
-#include "files/csv/cells.hpp"
-#include "files/csv/reader.hpp"
+#include "tables/csv/cells.hpp"
+#include "tables/csv/reader.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>

@@ -37,11 +37,11 @@ void checkClockAndScope(const Level& level, Diagnostics& diagnostics) {
 
 } // namespace
 
-// A timeline's changes start from the level's gravity and friction, and the clock says how finely a soft body
+// The paths of the timeline and the controls are checked against the level's gravity and friction, and the clock says how finely a soft body
 // is stepped.
 bool concernsOnlyWorld(const Level& level, std::string_view key) {
     const auto is = [&](std::string_view name) { return equalIgnoringCase(key, name); };
-    return level.timeline.empty() && level.softBodies.empty() &&
+    return level.timeline.empty() && level.controls.empty() && level.softBodies.empty() &&
            (is("gravity") || is("friction") || is("time") || is("restitutionThreshold"));
 }
 
@@ -66,7 +66,8 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     checkFluids(level, diagnostics);
     checkSound(level, bodies, diagnostics);
     checkJoints(level, bodies, resolveMarkers(level, bodies, diagnostics), diagnostics);
-    const std::vector<Change> changes = resolveTimeline(level, bodies, diagnostics);
+    checkCurves(level, files, diagnostics);
+    const Script script = resolveScript(level, bodies, diagnostics);
     for (std::size_t i = 0; i < level.expect.size(); ++i) {
         const std::string path = "expect[" + std::to_string(i) + ']';
         checkExpectation(level.expect[i], ObjectCheck(level, diagnostics, level.expect[i].source, path, ""));
@@ -76,7 +77,7 @@ void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedF
     warnOfIdleLevelScope(level, diagnostics);
     warnOfIdleScopes(level, named, diagnostics);
     warnOfIdleMaterialKeys(level, named, diagnostics);
-    warnOfIdleKeys(level, changes, diagnostics);
+    warnOfIdleKeys(level, script, diagnostics);
 }
 
 void checkScope(const FrictionScope& scope, const ObjectCheck& owner) {

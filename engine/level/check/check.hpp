@@ -10,7 +10,7 @@ namespace ferretsim {
 class BodyNames;
 
 /// Adds every error and warning. Whether a hull or mesh is sound shows only when it is built, so this builds
-/// those that are new or have changed, with files from `files` or else from the level's folder.
+/// those and the curves that are new or have changed, with files from `files` or else from the level's folder.
 void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files = {});
 
 /// Whether a top-level key of this level is read by nothing but checkWorld and compileWorld, which are then
@@ -106,9 +106,10 @@ void checkZones(const Level& level, Diagnostics& diagnostics);
 void checkSound(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkWinds(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkFluids(const Level& level, Diagnostics& diagnostics);
+void checkCurves(Level& level, const std::vector<NamedFile>& files, Diagnostics& diagnostics);
 
 // These warn of keys that cannot change the run, in a level without errors.
-void warnOfIdleKeys(const Level& level, const std::vector<Change>& changes, Diagnostics& diagnostics);
+void warnOfIdleKeys(const Level& level, const Script& script, Diagnostics& diagnostics);
 void warnOfIdleMaterialKeys(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
 /// Of the level's own scope, and then of all the others.
 void warnOfIdleLevelScope(const Level& level, Diagnostics& diagnostics);

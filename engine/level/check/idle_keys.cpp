@@ -1,5 +1,6 @@
 // Warnings for the keys of joints and bodies that cannot change the run.
 #include "level/check/check.hpp"
+#include "level/spec/set_key.hpp"
 
 namespace ferretsim {
 namespace {
@@ -71,11 +72,18 @@ void warnOfIdleBodyKeys(const Level& level, const BodySpec& body, const ObjectCh
 
 } // namespace
 
-void warnOfIdleKeys(const Level& level, const std::vector<Change>& changes, Diagnostics& diagnostics) {
+void warnOfIdleKeys(const Level& level, const Script& script, Diagnostics& diagnostics) {
     std::vector<JointLifetime> lifetimes(level.joints.size());
-    for (const Change& change : changes)
-        if (const auto* set = std::get_if<SetJoint>(&change.action))
-            lifetimes[set->joint].include(set->settings);
+    forEachChange(script, [&](const Change& change) {
+        const auto* action = std::get_if<SetKey>(&change.action);
+        if (action == nullptr || action->owner != SetKey::Owner::Joint)
+            return;
+        for (const Index joint : change.targets) {
+            JointSettings settings = settingsOf(level.joints[joint]);
+            setKey(*action, level.joints[joint].kind, settings);
+            lifetimes[joint].include(settings);
+        }
+    });
     for (std::size_t i = 0; i < lifetimes.size(); ++i) {
         const JointSpec& joint = level.joints[i];
         lifetimes[i].include(settingsOf(joint));

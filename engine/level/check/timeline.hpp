@@ -5,8 +5,8 @@
 
 namespace ferretsim {
 
-/// The timeline's changes by time and then as listed, with their bodies numbered in the level's order. They
-/// mean nothing if errors were added.
-std::vector<Change> resolveTimeline(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
+/// The changes of the timeline, its triggers and the controls, with their bodies and joints numbered in the
+/// level's order. They mean nothing if errors were added.
+Script resolveScript(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 
 } // namespace ferretsim

@@ -1,8 +1,13 @@
 // The part of TimelineSetter that changes joints.
 #include "level/check/timeline_setter.hpp"
 #include "level/keys/fields.hpp"
+#include "level/types/joint_types.hpp"
+#include "support/text.hpp"
 
+#include <algorithm>
 #include <numbers>
+#include <tuple>
+#include <utility>
 
 namespace ferretsim {
 namespace {
@@ -28,24 +33,75 @@ void changeUnitFor(std::string_view key, JointSpec& joint) {
         joint.swingLimit.reset();
 }
 
+SetKey jointNumber(std::string_view key, const JointSpec& joint) {
+    using Key = SetKey::Key;
+    const auto numbers = std::to_array<std::tuple<std::string_view, Key, double>>(
+        {{"enabled", Key::Enabled, joint.enabled ? 1.0 : 0.0},
+         {"stiffness", Key::Stiffness, joint.stiffness},
+         {"damping", Key::Damping, joint.damping},
+         {"restLength", Key::RestLength, joint.restLength},
+         {"restPosition", Key::RestPosition, joint.restPosition},
+         {"friction", Key::Friction, joint.friction},
+         {"swingLimit", Key::SwingLimit, joint.swingLimit.value_or(infinity)},
+         {"swingLimitDegrees", Key::SwingLimit, joint.swingLimitDegrees.value_or(infinity)},
+         {"motorMode", Key::MotorMode, static_cast<double>(static_cast<int>(joint.motorMode))},
+         {"targetVelocity", Key::TargetVelocity, joint.targetVelocity},
+         {"targetPosition", Key::TargetPosition, joint.targetPosition},
+         {"targetForce", Key::TargetForce, joint.targetForce},
+         {"maxForce", Key::MaxForce, joint.maxForce.value_or(infinity)},
+         {"breakForce", Key::BreakForce, joint.breakForce},
+         {"breakTorque", Key::BreakTorque, joint.breakTorque}});
+    const auto& found = *std::ranges::find(numbers, key, [](const auto& row) { return std::get<0>(row); });
+    return {.owner = SetKey::Owner::Joint,
+            .key = std::get<1>(found),
+            .value = {std::get<2>(found)},
+            .unit = key.ends_with("Degrees") ? SetKey::Unit::Degrees : SetKey::Unit::None};
+}
+
+/// For limits whose ends, if the path names one, are at that depth.
+SetKey jointLimits(SetKey::Key key, const Limits& limits, const Path& path, std::size_t depth) {
+    const bool isHigh = path.size() > depth &&
+                        (path[depth].number == 1 || equalIgnoringCase(path[depth].text, limitNames[1]));
+    return {SetKey::Owner::Joint, key, {limits[0], limits[1]}, {!isHigh, isHigh || path.size() <= depth}};
+}
+
+/// The value that a path is bound with says nothing of those to come, so it must not seem to cross the other end.
+void orderLimits(JointSpec& joint) {
+    for (std::optional<Limits>* limits : {&joint.limits, &joint.limitsDegrees})
+        if (*limits)
+            std::ranges::sort(**limits);
+    if (joint.axes)
+        for (Limits* limits :
+             {&joint.axes->x, &joint.axes->y, &joint.axes->z, &joint.axes->rx, &joint.axes->ry, &joint.axes->rz})
+            std::ranges::sort(*limits);
+}
+
 } // namespace
 
-void TimelineSetter::setMotor(double time, const MotorSpec& motor, const ObjectCheck& check) {
+std::vector<Change> TimelineSetter::setMotor(const MotorSpec& motor, const ObjectCheck& check) {
+    changes_.clear();
     if (motor.joint.empty() || !check.showsErrors())
-        return;
-    time_ = time;
+        return {};
     try {
         for (const Index index : jointsAt({PathStep::Kind::Quoted, motor.joint, 0})) {
             JointSpec& joint = present_.joints[index];
+            changedJoints_.push_back(index);
             joint.motorMode = MotorMode::Velocity;
-            joint.targetVelocity = motor.targetVelocity.value_or(joint.targetVelocity);
-            if (motor.maxForce)
+            add(jointNumber("motorMode", joint), index);
+            if (motor.targetVelocity) {
+                joint.targetVelocity = *motor.targetVelocity;
+                add(jointNumber("targetVelocity", joint), index);
+            }
+            if (motor.maxForce) {
                 joint.maxForce = motor.maxForce;
-            addJointChange(index);
+                add(jointNumber("maxForce", joint), index);
+            }
+            checkJoint(index);
         }
     } catch (const PathMismatch& mismatch) {
         check.error("joint", mismatch.what());
     }
+    return std::exchange(changes_, {});
 }
 
 void TimelineSetter::setJoints(Path path) {
@@ -54,18 +110,39 @@ void TimelineSetter::setJoints(Path path) {
         jointType(), path, 2,
         {"enabled", "stiffness", "damping", "restLength", "limits", "limitsDegrees", "swingLimit",
          "swingLimitDegrees", "axes", "motorMode", "targetVelocity", "targetPosition", "targetForce",
-         "restPosition", "friction", "maxForce", "breakForce", "breakTorque"},
-        present_);
+         "restPosition", "friction", "maxForce", "breakForce", "breakTorque"});
     for (const Index index : joints) {
         JointSpec& joint = present_.joints[index];
+        changedJoints_.push_back(index);
         changeUnitFor(key, joint);
         path[1] = {PathStep::Kind::Number, std::to_string(index), index};
         assign(path);
-        addJointChange(index);
+        if (range_)
+            orderLimits(joint);
+        checkJoint(index);
+        addJointKey(path, key, index);
     }
 }
 
-void TimelineSetter::addJointChange(Index joint) {
+void TimelineSetter::addJointKey(const Path& path, std::string_view key, Index index) {
+    const JointSpec& joint = present_.joints[index];
+    if (key == "axes") {
+        const std::array<Limits, 6> axes = joint.axes.valueOr({}).all();
+        for (int axis = 0; axis < 6; ++axis)
+            if (path.size() == 3 || equalIgnoringCase(path[3].text, jointAxisWords[axis]))
+                add(jointLimits(static_cast<Key>(static_cast<int>(Key::TravelX) + axis), axes[axis], path, 4), index);
+    } else if (key.starts_with("limits")) {
+        const bool inDegrees = key == "limitsDegrees";
+        SetKey action =
+            jointLimits(Key::Limits, (inDegrees ? joint.limitsDegrees : joint.limits).value_or(freeAxis), path, 3);
+        action.unit = inDegrees ? SetKey::Unit::Degrees : SetKey::Unit::None;
+        add(action, index);
+    } else {
+        add(jointNumber(key, joint), index);
+    }
+}
+
+void TimelineSetter::checkJoint(Index joint) {
     JointSpec& present = present_.joints[joint];
     const std::vector<JointFault> faults = faultsOf(present);
     // Faults that the level gave the joint have been reported, and each of the timeline's is reported once.
@@ -73,7 +150,6 @@ void TimelineSetter::addJointChange(Index joint) {
         present = level_.joints[joint];
         throw PathMismatch("on " + inQuotes(present.name) + ", " + faults.front().message);
     }
-    changes_.push_back({time_, SetJoint{joint, settingsOf(present)}});
 }
 
 std::vector<Index> TimelineSetter::jointsAt(const PathStep& step) const {

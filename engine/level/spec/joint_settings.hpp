@@ -22,6 +22,8 @@ struct Travel {
 /// What the timeline may set. The level's negative values are resolved: no number here means "default".
 struct JointSettings {
     bool enabled = true;
+    bool stiffnessIsDefault = true; ///< these two then follow the motor's mode
+    bool dampingIsDefault = true;
     double stiffness = 0; ///< N/m or N·m/rad
     double damping = 0;
     std::optional<double>
@@ -32,6 +34,8 @@ struct JointSettings {
     MotorMode motorMode = MotorMode::None;
     double targetVelocity = 0;
     double targetPosition = 0;
+    double targetRate = 0;         ///< how a control moves that on from the state's time: per s,
+    double targetAcceleration = 0; ///< and per s²
     double targetForce = 0;
     double maxForce = infinity;
     double restPosition = 0;

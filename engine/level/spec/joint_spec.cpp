@@ -82,14 +82,23 @@ double radiansOf(double degrees) {
     return degrees / 180 * std::numbers::pi;
 }
 
+// A Position motor takes over a Spring's length, and is itself a spring only if the level says so.
+void useDefaultSpring(JointKind kind, JointSettings& settings) {
+    const bool isSpring = kind == JointKind::Spring &&
+                          (settings.motorMode != MotorMode::Position || !settings.stiffnessIsDefault);
+    if (settings.stiffnessIsDefault)
+        settings.stiffness = isSpring ? springStiffness : 0;
+    if (settings.dampingIsDefault)
+        settings.damping = isSpring ? springDamping : 0;
+}
+
 JointSettings settingsOf(const JointSpec& joint) {
-    // A Position motor takes over a Spring's length, and is itself a spring only if the level says so.
-    const bool isSpring =
-        joint.kind == JointKind::Spring && (joint.motorMode != MotorMode::Position || joint.stiffness >= 0);
     JointSettings settings;
     settings.enabled = joint.enabled;
-    settings.stiffness = unlessNegative(joint.stiffness, isSpring ? springStiffness : 0);
-    settings.damping = unlessNegative(joint.damping, isSpring ? springDamping : 0);
+    settings.stiffnessIsDefault = joint.stiffness < 0;
+    settings.dampingIsDefault = joint.damping < 0;
+    settings.stiffness = joint.stiffness;
+    settings.damping = joint.damping;
     if (joint.restLength >= 0)
         settings.restLength = joint.restLength;
     if (joint.limits)
@@ -110,6 +119,7 @@ JointSettings settingsOf(const JointSpec& joint) {
     settings.maxForce = joint.maxForce.value_or(infinity);
     settings.breakForce = unlessNegative(joint.breakForce, infinity);
     settings.breakTorque = unlessNegative(joint.breakTorque, infinity);
+    useDefaultSpring(joint.kind, settings);
     return settings;
 }
 

@@ -72,6 +72,9 @@ struct JointSpec {
 
 double radiansOf(double degrees);
 
+/// Gives the stiffness and the damping that are left at their defaults their values.
+void useDefaultSpring(JointKind kind, JointSettings& settings);
+
 /// With every default and negative value resolved.
 JointSettings settingsOf(const JointSpec& joint);
 

@@ -60,8 +60,10 @@ Quat rotationOf(const RotationSpec& rotation) {
 }
 
 FrictionScope withUnitAxis(FrictionScope scope) {
-    if (scope.anisotropy)
+    if (scope.anisotropy) {
+        scope.anisotropy->writtenAxis = scope.anisotropy->axis;
         scope.anisotropy->axis = unitVector(scope.anisotropy->axis);
+    }
     return scope;
 }
 

@@ -1,6 +1,6 @@
 #include "study/diff/rows.hpp"
 
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 #include "math/elementary.hpp"
 #include "support/text.hpp"
 

@@ -260,23 +260,21 @@ private:
 
     /// Makes a change if it is to a scope that may reach the contact, and says whose that is.
     std::string changeScope(const Change& change, Settings& settings) const {
-        if (const auto* set = std::get_if<SetLevelFriction>(&change.action)) {
-            settings.friction = set->scope;
-            return "the level";
-        }
-        if (const auto* set = std::get_if<SetZoneFriction>(&change.action); set != nullptr && point_) {
-            settings.zoneFriction[set->zone] = set->scope;
-            return "the zone " + inQuotes(model_.zones[set->zone].name);
-        }
+        const auto* action = std::get_if<SetKey>(&change.action);
+        if (action == nullptr || !action->isOfFrictionScope())
+            return "";
         std::string owners;
-        if (const auto* set = std::get_if<SetBodyFriction>(&change.action)) {
-            for (const Index body : {a_.collider->body, b_.collider->body}) {
-                if (std::ranges::count(change.bodies, body) > 0) {
-                    settings.bodies[body].friction = set->scope;
-                    owners += (owners.empty() ? "the body " : " and ") + inQuotes(model_.bodyNames[body]);
-                }
-            }
-        }
+        const auto changeOf = [&](Index target, const std::string& owner) {
+            if (std::ranges::binary_search(change.targets, target) && setKey(*action, target, model_, settings, {}))
+                owners += (owners.empty() ? "" : " and ") + owner;
+        };
+        if (action->owner == SetKey::Owner::Level)
+            changeOf(0, "the level");
+        for (Index zone = 0; action->owner == SetKey::Owner::Zone && point_ && zone < countOf(model_.zones); ++zone)
+            changeOf(zone, "the zone " + inQuotes(model_.zones[zone].name));
+        if (action->owner == SetKey::Owner::Body)
+            for (const Index body : {a_.collider->body, b_.collider->body})
+                changeOf(body, (owners.empty() ? "the body " : "") + inQuotes(model_.bodyNames[body]));
         return owners;
     }
 
@@ -285,13 +283,20 @@ private:
         Settings settings = settings_;
         const auto summarise = [&] { return summaryOf(surfaceWith(settings, point_.value_or(Vec3{}))); };
         std::string before = summarise();
-        for (const Change& change : model_.timeline) {
-            const std::string owner = changeScope(change, settings);
-            if (owner.empty() || summarise() == before)
+        const std::vector<Change>& timeline = model_.script.timeline;
+        std::string owner;
+        for (std::size_t i = 0; i < timeline.size(); ++i) {
+            const Change& change = timeline[i];
+            if (const std::string changed = changeScope(change, settings); !changed.empty() && owner.find(changed) == std::string::npos)
+                owner += (owner.empty() ? "" : " and ") + changed;
+            if (i + 1 < timeline.size() && timeline[i + 1].time == change.time)
+                continue;
+            const std::string owners = std::exchange(owner, "");
+            if (owners.empty() || summarise() == before)
                 continue;
             before = summarise();
             lines +=
-                fmt::format("  from {} s: {}  (the scope of {})\n", figureText(change.time), before, owner);
+                fmt::format("  from {} s: {}  (the scope of {})\n", figureText(change.time), before, owners);
         }
         return lines.empty() ? "" : "\nas the timeline changes it\n" + lines;
     }

@@ -1,6 +1,6 @@
 #include "study/fit/measured.hpp"
 
-#include "files/csv/reader.hpp"
+#include "tables/csv/reader.hpp"
 #include "files/output_reader.hpp"
 #include "observe/table.hpp"
 #include "support/error_in.hpp"

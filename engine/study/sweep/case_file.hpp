@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/csv/reader.hpp"
+#include "tables/csv/reader.hpp"
 #include "files/sweep_table.hpp"
 
 namespace ferretsim {

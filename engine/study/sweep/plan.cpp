@@ -1,6 +1,6 @@
 #include "study/sweep/plan.hpp"
 
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 #include "files/program_version.hpp"
 #include "level/check/check.hpp"
 #include "level/keys/slot.hpp"

@@ -24,6 +24,9 @@ public:
     /// none, the header is the first that is not blank.
     CsvReader(const std::filesystem::path& file, const ColumnTest& isColumn);
 
+    /// The same for a file that is already in memory.
+    CsvReader(std::string fileName, std::string text, const ColumnTest& isColumn);
+
     /// As names. That of an index column which pandas added is empty.
     [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
 
@@ -66,6 +69,7 @@ private:
     };
 
     void fill();
+    void readHeader(const ColumnTest& isColumn);
     void findHeader(const ColumnTest& isColumn);
     bool takeRow();
 

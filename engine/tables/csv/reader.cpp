@@ -1,6 +1,6 @@
-#include "files/csv/reader.hpp"
+#include "tables/csv/reader.hpp"
 
-#include "files/csv/cells.hpp"
+#include "tables/csv/cells.hpp"
 #include "support/error_in.hpp"
 #include "support/saved_text.hpp"
 #include "support/text.hpp"
@@ -118,6 +118,15 @@ CsvReader::CsvReader(const std::filesystem::path& file, const ColumnTest& isColu
     if (!file_)
         throw error("cannot read it: " + std::generic_category().message(errno));
     fill();
+    readHeader(isColumn);
+}
+
+CsvReader::CsvReader(std::string fileName, std::string text, const ColumnTest& isColumn)
+    : fileName_(std::move(fileName)), buffer_(std::move(text)), drained_(true) {
+    readHeader(isColumn);
+}
+
+void CsvReader::readHeader(const ColumnTest& isColumn) {
     if (buffer_.find('\0') != std::string::npos)
         throw error(zeroByteFault);
     taken_ = buffer_.size() - withoutByteOrderMark(buffer_).size();
