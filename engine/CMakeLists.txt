@@ -32,6 +32,7 @@ set(layers
     dynamics
     simulation
     gauges
+    control
     api
     observe
     files

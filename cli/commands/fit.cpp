@@ -6,12 +6,12 @@
 #include "cli/options/machine_options.hpp"
 #include "cli/options/parse_count.hpp"
 #include "cli/terminal/progress_bar.hpp"
-#include "tables/csv/cells.hpp"
 #include "files/output_files.hpp"
 #include "level/load.hpp"
 #include "study/fit/fitted_text.hpp"
 #include "support/read_file.hpp"
 #include "support/text.hpp"
+#include "tables/csv/cells.hpp"
 #include "tables/rows.hpp"
 
 #include <fmt/format.h>

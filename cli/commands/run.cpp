@@ -7,9 +7,9 @@
 #include "cli/output/run_warnings.hpp"
 #include "cli/output/stats.hpp"
 #include "cli/terminal/terminal.hpp"
-#include "tables/csv/cells.hpp"
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <tuple>
 

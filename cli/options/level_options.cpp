@@ -1,5 +1,6 @@
 #include "cli/options/level_options.hpp"
 
+#include "control/controller.hpp"
 #include "level/load.hpp"
 
 namespace ferretsim::cli {
@@ -28,7 +29,10 @@ Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) cons
     setTime("seconds", seconds_);
     setTime("rate", rate_);
     setTime("substeps", substeps_);
-    return loadLevel(file, assignments, diagnostics, keepGoing_);
+    Level level = loadLevel(file, assignments, diagnostics, keepGoing_);
+    checkScript(level, diagnostics);
+    diagnostics.throwIfErrors();
+    return level;
 }
 
 std::vector<std::string> LevelOptions::words() const {

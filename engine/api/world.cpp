@@ -1,3 +1,4 @@
+#include "control/controller.hpp"
 #include "level/load.hpp"
 #include "model/compile.hpp"
 #include "simulation/simulation.hpp"
@@ -43,7 +44,7 @@ struct World::Parts {
     std::optional<std::string> failure;
 
     Parts(const Level& level, const Diagnostics& diagnostics, const Execution& execution)
-        : model(compile(level)), simulation(model, execution) {
+        : model(compile(level)), simulation(model, execution, makeController) {
         for (const Diagnostic& warning : diagnostics.kept())
             warnings.push_back(describe(warning));
         for (const Index body : model.listedBodies) {
@@ -102,6 +103,9 @@ double World::duration() const {
 }
 
 void World::step() {
+    if (stopped())
+        throw RunError(
+            fmt::format("the level stopped the run at time {} s; ask stopped() before each step", time()));
     try {
         if (!parts_->failure)
             return parts_->simulation.step();
@@ -109,6 +113,10 @@ void World::step() {
         parts_->failure = error.what();
     }
     throw RunError(*parts_->failure);
+}
+
+bool World::stopped() const {
+    return parts_->simulation.state().stopped;
 }
 
 std::int64_t World::steps() const {

@@ -22,7 +22,8 @@ double motorGain(const State& state, const Joint& joint, Index index, bool turns
         const double away = turns ? settings.targetPosition - now.twist
                                   : abs(settings.targetPosition) - length(anchorOf(joint.bodyA, now.frameA) -
                                                                           anchorOf(joint.bodyB, now.frameB));
-        wanted = min(wanted > 0 ? wanted : infinity, abs(away) / seconds + abs(settings.targetRate) + abs(settings.targetAcceleration) * seconds);
+        wanted = min(wanted > 0 ? wanted : infinity, abs(away) / seconds + abs(settings.targetRate) +
+                                                         abs(settings.targetAcceleration) * seconds);
     }
     const auto rateOf = [&](Index body) {
         return body == noIndex ? Vec3{}

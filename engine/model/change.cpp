@@ -53,7 +53,8 @@ const SetKey& writeRotation(const SetKey& change, Index body, Settings& settings
     return numbers;
 }
 
-/// Turns the level's frame of the body about its own origin. All zeros are passed over, since the next change may mend them.
+/// Turns the level's frame of the body about its own origin. All zeros are passed over, since the next change
+/// may mend them.
 bool turnBodyTo(const SetKey& numbers, const Body& body, BodyState& state) {
     using Form = RotationSpec::Form;
     if (isNoRotation(numbers))
@@ -76,7 +77,8 @@ bool setBodyKey(const SetKey& change, Index index, const Body& body, Settings& s
     switch (change.key) {
     case Key::Position: {
         const Vec3 centre = change.vector() - rotate(state.rotation, body.frame.position);
-        return setKey({change.owner, change.key, {centre.x, centre.y, centre.z}, change.given}, state.position);
+        return setKey({change.owner, change.key, {centre.x, centre.y, centre.z}, change.given},
+                      state.position);
     }
     case Key::Rotation:
         return turnBodyTo(writeRotation(change, index, settings), body, state);
@@ -145,6 +147,12 @@ void applyChange(const Change& change, const Model& model, Settings& settings, s
         else if (target < model.dynamicCount && settings.bodies[target].enabled)
             giveImpulse(std::get<Impulse>(change.action), model.bodies[target], bodies[target]);
     }
+}
+
+bool mayFault(const SetKey& change) {
+    const JointSettings anyJoint;
+    return change.key == SetKey::Key::Rotation || change.key == SetKey::Key::AnisotropyAxis ||
+           travelSetBy(change, anyJoint) != nullptr;
 }
 
 const char* faultAfter(const Change& change, const Model& model, const Settings& settings) {

@@ -18,8 +18,11 @@ bool setKey(const SetKey& change, Index target, const Model& model, Settings& se
 /// nothing to a body that is disabled or not dynamic.
 void applyChange(const Change& change, const Model& model, Settings& settings, std::span<BodyState> bodies);
 
-/// What is wrong with the key that was set, now that all its numbers are in, or null. The level's checks cannot
-/// know that for a control or a trigger.
+/// What is wrong with the key that was set, now that all its numbers are in, or null. The level's checks
+/// cannot know that for a control or a trigger.
 const char* faultAfter(const Change& change, const Model& model, const Settings& settings);
+
+/// Whether that can find anything wrong after a change of this key.
+bool mayFault(const SetKey& change);
 
 } // namespace ferretsim

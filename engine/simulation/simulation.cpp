@@ -28,6 +28,8 @@ struct Simulation::Run {
     Stepper stepper;
     MakeController makeController;
     std::unique_ptr<Controller> controller;
+    std::string
+        badStart; ///< what went wrong at time 0. It is the first step that fails, as it is for later times.
 
     Run(const Model& runModel, const Execution& execution, MakeController make)
         : model(runModel), stepper(execution), makeController(make) {
@@ -36,17 +38,30 @@ struct Simulation::Run {
 
     void restart() {
         stepper.use(nullptr);
-        controller = makeController != nullptr && model.script.hasExpressions() ? makeController(model) : nullptr;
+        controller =
+            makeController != nullptr && model.script.hasExpressions() ? makeController(model) : nullptr;
         stepper.use(controller.get());
         reset(state, model);
-        makeFirstChanges(model, state);
-        if (controller)
-            controller->start(state);
+        badStart.clear();
+        try {
+            makeFirstChanges(model, state);
+            if (controller)
+                startController();
+        } catch (const NonFiniteState& error) {
+            badStart = error.what();
+        }
         state.atRest = startsAtRest(model, state);
         if (controller && controller->needsHistory())
             stepper.startHistory(model, state);
         if (controller && controller->needsLoads())
             keepLoads();
+    }
+
+    void startController() {
+        // A body that is moved wakes what it touches.
+        if (std::ranges::any_of(state.activity, &Activity::asleep))
+            stepper.findFirstContacts(model, state);
+        controller->start(state);
     }
 
     void keepLoads() {
@@ -57,6 +72,8 @@ struct Simulation::Run {
     [[nodiscard]] bool goesOn() const {
         if (!controller && model.script.hasExpressions())
             throw std::logic_error("a level with controls or triggers was stepped without a controller");
+        if (!badStart.empty())
+            throw NonFiniteState(badStart);
         return !state.stopped;
     }
 };

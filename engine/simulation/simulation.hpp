@@ -38,9 +38,10 @@ struct StageTime {
 /// One run of a model, which must outlive it. Every state that it shows includes the changes due at its time.
 class Simulation {
 public:
-    /// A model with controls or triggers cannot be stepped without `makeController`; see control/controller.hpp.
-    /// Throws what that and the controller throw, as restart() does.
-    explicit Simulation(const Model& model, const Execution& execution = {}, MakeController makeController = nullptr);
+    /// A model with controls or triggers cannot be stepped without `makeController`; see
+    /// control/controller.hpp. Throws what that throws, as restart() does.
+    explicit Simulation(const Model& model, const Execution& execution = {},
+                        MakeController makeController = nullptr);
     Simulation(Simulation&&) noexcept;
     Simulation& operator=(Simulation&&) noexcept;
     ~Simulation();
@@ -55,12 +56,13 @@ public:
     /// Likewise, from now on its `loads` are those of the latest step.
     void keepLoads();
 
-    /// Advances to the end of the next step, or to where the level stops the run, after which it does nothing.
-    /// Throws NonFiniteState.
+    /// Advances to the end of the next step, or to where the level stops the run, after which it does
+    /// nothing. Throws NonFiniteState.
     void step();
 
-    /// Between steps, sets a number as a control would. The setter is from setterFor. Throws InputError if the key
-    /// cannot take the value. If that is because limits have crossed, they must be mended before the next step.
+    /// Between steps, sets a number as a control would. The setter is from setterFor. Throws InputError if
+    /// the key cannot take the value. If that is because limits have crossed, they must be mended before the
+    /// next step.
     void set(const Setter& setter, double value);
 
     /// Leaves out as many as it cheaply can of the steps before step number `wanted`, which changes no bit of
@@ -68,7 +70,8 @@ public:
     void skipToward(std::int64_t wanted);
 
     /// The state at a time before the end of the next step, by a short step on a copy. The run itself is
-    /// left as it is. If the level stops it before then, the copy is `stopped` at that earlier time. Throws NonFiniteState.
+    /// left as it is. If the level stops it before then, the copy is `stopped` at that earlier time. Throws
+    /// NonFiniteState.
     [[nodiscard]] State stateAt(double time);
 
     [[nodiscard]] const State& state() const;

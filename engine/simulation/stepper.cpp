@@ -91,7 +91,8 @@ void Stepper::move(const Model& model, State& state, double seconds, double endT
 }
 
 bool Stepper::leap(const Model& model, State& state, double endTime) {
-    if (controller_ != nullptr || state.history.kept || nextChangeTime(model, state) <= endTime + slackOf(model))
+    if (controller_ != nullptr || state.history.kept ||
+        nextChangeTime(model, state) <= endTime + slackOf(model))
         return false;
     if (state.atRest)
         state.time = endTime;

@@ -12,8 +12,8 @@ class Stepper {
 public:
     explicit Stepper(const Execution& execution);
 
-    /// Advances the state by `seconds`, to `endTime`, in parts if changes are due on the way. It goes no farther than a
-    /// change that stops the run. Throws NonFiniteState.
+    /// Advances the state by `seconds`, to `endTime`, in parts if changes are due on the way. It goes no
+    /// farther than a change that stops the run. Throws NonFiniteState.
     void advance(const Model& model, State& state, double seconds, double endTime);
 
     /// The same for the whole of the next step, at the end of which the triggers look.

@@ -155,7 +155,8 @@ void makeChange(const Change& change, const Model& model, State& state, Affected
 void requireSound(std::span<const Change> changes, const Model& model, const State& state) {
     for (const Change& change : changes)
         if (const char* fault = faultAfter(change, model, state.settings))
-            throw NonFiniteState(fmt::format("the timeline's change at time {} s went wrong: {}", state.time, fault));
+            throw NonFiniteState(
+                fmt::format("the timeline's change at time {} s went wrong: {}", state.time, fault));
 }
 
 /// Those that have a time come before the triggers. Returns the bodies that they affect.
@@ -165,8 +166,10 @@ std::vector<Index> applyDueEntries(const Model& model, State& state) {
     for (; entryIsDue(model, state); ++state.changesMade)
         makeChange(model.script.timeline[state.changesMade], model, state, affected);
     if (model.script.hasExpressions())
-        requireSound(std::span(model.script.timeline).subspan(first, state.changesMade - first), model, state);
-    for (auto& due = state.script.due; nextTriggerTime(state) <= state.time + slackOf(model); due.erase(due.begin())) {
+        requireSound(std::span(model.script.timeline).subspan(first, state.changesMade - first), model,
+                     state);
+    for (auto& due = state.script.due; nextTriggerTime(state) <= state.time + slackOf(model);
+         due.erase(due.begin())) {
         const std::vector<Change>& changes = model.script.triggers[due.front().trigger].changes;
         for (const Change& change : changes)
             makeChange(change, model, state, affected);

@@ -1,4 +1,5 @@
-// What is done to a run from outside: the level's timeline, triggers that have fired, and winds that start and end.
+// What is done to a run from outside: the level's timeline, triggers that have fired, and winds that start
+// and end.
 #pragma once
 
 #include "state/state.hpp"

@@ -62,7 +62,7 @@ struct State {
     double time = 0;                      ///< s
     double stepStart = 0;                 ///< s; of the latest step, or of the one under way
     Index changesMade = 0;                ///< of Script::timeline
-    bool stopped = false; ///< the level has ended the run, perhaps within a step
+    bool stopped = false;                 ///< the level has ended the run, perhaps within a step
     bool atRest = false;                  ///< nothing is awake or moving, so a step would change nothing
     std::optional<CappedWind> cappedWind; ///< the first
     Accuracy accuracy;                    ///< so far

@@ -25,13 +25,19 @@ bool Run::toEnd(std::span<Observer* const> observers, const Proceed& proceed) {
     return true;
 }
 
+std::int64_t Run::steps() const {
+    const State& now = simulation_.state();
+    const bool stoppedInStep = now.stopped && now.time > static_cast<double>(now.steps) / model_.clock.rate;
+    return now.steps + (shortStep_ || stoppedInStep ? 1 : 0);
+}
+
 void Run::restart() {
     simulation_.restart();
     shortStep_.reset();
 }
 
 bool Run::show() {
-    const Instant instant{{model_, state()}, simulation_, steps() == end_.allSteps()};
+    const Instant instant{{model_, state()}, simulation_, state().stopped || steps() == end_.allSteps()};
     for (Observer* observer : observers_)
         observer->observe(instant);
     return !instant.last;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "control/controller.hpp"
 #include "observe/observer.hpp"
 #include "simulation/moment.hpp"
 #include "support/stopwatch.hpp"
@@ -13,11 +14,12 @@ namespace ferretsim {
 /// Asked before each step, with the share of the steps that are done, whether to go on.
 using Proceed = std::function<bool(double done)>;
 
-/// A model, stepped from time 0 to the end of its clock. The model must outlive it.
+/// A model, stepped from time 0 to the end of its clock or until it stops itself. The model must outlive it.
 class Run {
 public:
+    /// Throws InputError if a control or a trigger has a mistake, as restart() does.
     explicit Run(const Model& model, const Execution& execution = {})
-        : model_(model), simulation_(model, execution), stepTime_(execution.timesStages) {}
+        : model_(model), simulation_(model, execution, makeController), stepTime_(execution.timesStages) {}
 
     /// Shows the observers the instants that they want. False if it was told to stop. Throws NonFiniteState,
     /// and what the observers throw.
@@ -32,7 +34,7 @@ public:
     [[nodiscard]] const State& state() const { return shortStep_ ? *shortStep_ : simulation_.state(); }
 
     /// With the short last step, if there is one.
-    [[nodiscard]] std::int64_t steps() const { return simulation_.state().steps + (shortStep_ ? 1 : 0); }
+    [[nodiscard]] std::int64_t steps() const;
 
     /// Wall time in stepping alone.
     [[nodiscard]] double stepSeconds() const { return stepTime_.seconds(); }

@@ -65,8 +65,12 @@ public:
     [[nodiscard]] double rate() const;
     [[nodiscard]] double duration() const;
 
-    /// Advances by 1 / rate(). Throws RunError, then and on every later call.
+    /// Advances by 1 / rate(), or less if the level stops the run on the way. Throws RunError, then and on
+    /// every later call.
     void step();
+
+    /// Whether a `stop` in the level's timeline has ended the run. It can then take no more steps.
+    [[nodiscard]] bool stopped() const;
 
     [[nodiscard]] std::int64_t steps() const;
     [[nodiscard]] double time() const;

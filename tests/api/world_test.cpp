@@ -90,4 +90,18 @@ TEST_CASE("a world whose state overflows throws a RunError, and goes on throwing
 }
 
 } // namespace
+TEST_CASE("a world obeys its controls, and ends where a trigger stops it") {
+    World world = World::fromText(R"({"gravity": [0, 0, 0],
+        "bodies": [{"name": "ball", "shape": "sphere", "radius": 1, "mass": 1}],
+        "controls": {"bodies.ball.force.x": "2 * time"},
+        "timeline": [{"when": "bodies.ball.vx > 0.99", "stop": true}]})");
+    while (!world.stopped() && world.time() < 2)
+        world.step();
+    CHECK(world.time() == 1);
+    CHECK_THAT(world.body("ball").velocity[0], WithinAbs(1, 1e-12));
+    CHECK(mentions(messageOf<RunError>([&] { world.step(); }), "stopped the run"));
+    CHECK(mentions(messageOf<LevelError>([] { World::fromText(R"({"controls": {"gravity.x": "tiem"}})"); }),
+                   "level:1:15"));
+}
+
 } // namespace ferretsim::testing

@@ -1,5 +1,5 @@
-#include "tables/csv/cells.hpp"
 #include "support/catch.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <bit>
 #include <cmath>

@@ -1,5 +1,4 @@
 // The targets that end in numbers: sweep values and CSV.
-#include "tables/csv/cells.hpp"
 #include "fuzz/targets.hpp"
 #include "study/diff/diff.hpp"
 #include "study/fit/measured.hpp"
@@ -7,6 +6,7 @@
 #include "study/sweep/values.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <unistd.h>
 

@@ -73,7 +73,8 @@ TEST_CASE("a wind selects by body, copy and part") {
         std::string& marks = selected.emplace_back();
         for (const Index body : model.listedBodies)
             for (Index i = 0; i < model.bodies[body].colliderCount; ++i)
-                marks += model.windSelects(wind, model.colliders[model.bodies[body].firstCollider + i]) ? 'x' : '.';
+                marks += model.windSelects(wind, model.colliders[model.bodies[body].firstCollider + i]) ? 'x'
+                                                                                                        : '.';
     }
     CHECK(selected == std::vector<std::string>{"xxxxx", "..xxx", "xx..x", ".x...", "....."});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "control/controller.hpp"
 #include "simulation/simulation.hpp"
 #include "support/model.hpp"
 #include "support/near.hpp"
@@ -24,14 +25,14 @@ public:
         : Run(modelOf(level), seconds, execution) {}
 
     Run(Model model, double seconds, const Execution& execution = {}) : model_(std::move(model)) {
-        Simulation simulation(model_, execution);
+        Simulation simulation(model_, execution, makeController);
         remember(simulation.state());
         const double steps = seconds * model_.clock.rate;
-        for (int step = 1; step <= steps + 1e-6; ++step) {
+        for (int step = 1; step <= steps + 1e-6 && !simulation.state().stopped; ++step) {
             simulation.step();
             remember(simulation.state());
         }
-        if (steps - static_cast<double>(simulation.state().steps) > 1e-6)
+        if (!simulation.state().stopped && steps - static_cast<double>(simulation.state().steps) > 1e-6)
             remember(simulation.stateAt(seconds));
     }
 

@@ -50,7 +50,8 @@ struct RowAim {
     /// mean rate over the coming `ahead` seconds.
     void push(double seconds, double tau, double ahead) const {
         if (role() == Role::Motor)
-            drive(motorRate(setup, freedom.value, targetRateOver(setup, ahead), tau), 0, seconds, setup.targetForce * seconds);
+            drive(motorRate(setup, freedom.value, targetRateOver(setup, ahead), tau), 0, seconds,
+                  setup.targetForce * seconds);
         else if (role() == Role::Friction)
             drive(0, 0, seconds);
         else if (role() == Role::Armature)

@@ -19,10 +19,10 @@ struct JointSetup {
     T seeksPosition{}; ///< 1 for a position motor, else 0
     T targetPosition{};
     T targetRate{}, targetAcceleration{}; ///< of a target that a control moves
-    T motorSpeed{};   ///< the target velocity, or the top speed of a position motor
-    T motorForce{};   ///< always finite
-    T motorBraking{}; ///< the deceleration that a position motor counts on
-    T breakImpulse{}; ///< the most in one step: N·s, and N·m·s
+    T motorSpeed{};                       ///< the target velocity, or the top speed of a position motor
+    T motorForce{};                       ///< always finite
+    T motorBraking{};                     ///< the deceleration that a position motor counts on
+    T breakImpulse{};                     ///< the most in one step: N·s, and N·m·s
     T breakMoment{};
 };
 
@@ -31,9 +31,9 @@ FERRETSIM_INLINE bool isFixedEnd(const Model& model, Index body) {
     return body == noIndex || (body >= model.dynamicCount && model.bodies[body].motion == Motion::Static);
 }
 
-/// At the start of the island's interval. `islandMass` is in kg. It bounds a motor that the level leaves unlimited.
-JointSetup<double> setupOf(const Island& island, Index joint, const JointRows& rows,
-                           double islandMass);
+/// At the start of the island's interval. `islandMass` is in kg. It bounds a motor that the level leaves
+/// unlimited.
+JointSetup<double> setupOf(const Island& island, Index joint, const JointRows& rows, double islandMass);
 
 /// Marks a joint as broken in the state, that long into the step, by that impulse.
 void noteBreak(const Island& island, Index joint, double elapsed, double impulse);
@@ -70,14 +70,15 @@ FERRETSIM_INLINE void moveTarget(JointSetup<L>& setup, L seconds) {
     setup.targetRate += setup.targetAcceleration * seconds;
 }
 
-/// What a motor at that position asks for. A position motor keeps pace with its target, which moves at `pace`,
-/// and makes up the distance within a drift of `tau` unless it must slow in time to stop there.
+/// What a motor at that position asks for. A position motor keeps pace with its target, which moves at
+/// `pace`, and makes up the distance within a drift of `tau` unless it must slow in time to stop there.
 template <class L>
 FERRETSIM_INLINE L motorRate(const JointSetup<L>& setup, L position, L pace, L tau) {
     const L distance = setup.targetPosition - position;
     const L fastest = sqrt(2.0 * setup.motorBraking * abs(distance));
     const L wanted = pace + max(min(distance / tau, fastest), -fastest);
-    return select(setup.seeksPosition > 0.0, max(min(wanted, setup.motorSpeed), -setup.motorSpeed), setup.motorSpeed);
+    return select(setup.seeksPosition > 0.0, max(min(wanted, setup.motorSpeed), -setup.motorSpeed),
+                  setup.motorSpeed);
 }
 
 /// Asks for rate + compliance·impulse = target.

@@ -72,8 +72,10 @@ public:
         const JointGeometry<F> geometry = geometryNow();
         armA_ = geometry.armA();
         // The last kick is a short one, and no drift follows it.
-        const F ahead = drifted ? select(spring.seconds < spring.substep, 0.0, spring.substep) : spring.substep;
-        rows_.aim(geometry, twist_, setup_, targetRateOver(setup_, ahead), ends_.masses, impulse, spring, holding_);
+        const F ahead =
+            drifted ? select(spring.seconds < spring.substep, 0.0, spring.substep) : spring.substep;
+        rows_.aim(geometry, twist_, setup_, targetRateOver(setup_, ahead), ends_.masses, impulse, spring,
+                  holding_);
         if (any(setup_.armature > 0.0))
             rows_.aimRotor(ends_.read(velocities));
         JointPush<F> change = rows_.pushOf(impulse);

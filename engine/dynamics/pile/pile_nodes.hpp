@@ -42,7 +42,8 @@ public:
         Index node = count_ + 1;
         driven_.clear();
         for (const Index body : layout.kinematicBodies()) {
-            if (const auto [linear, angular] = drivenAccelerationOf(*island.state, body); linear != Vec3{} || angular != Vec3{})
+            if (const auto [linear, angular] = drivenAccelerationOf(*island.state, body);
+                linear != Vec3{} || angular != Vec3{})
                 driven_.push_back({node, converted<float>(Twist<double>{linear, angular})});
             drifts[node] = velocities[node] = converted<float>(velocityOf(island.state->bodies[body]));
             ++node;

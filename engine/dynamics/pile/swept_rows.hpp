@@ -271,7 +271,8 @@ private:
         row.goal = law.target;
         if (role == Role::Motor) {
             row.compliance = select(isSprungMotor(setup), row.compliance, 0.0);
-            row.goal = select(isSprungMotor(setup), row.goal + pace, motorRate(setup, value, pace, spring.substep));
+            row.goal =
+                select(isSprungMotor(setup), row.goal + pace, motorRate(setup, value, pace, spring.substep));
             row.upper = (setup.targetForce + setup.motorForce) * spring.seconds;
             row.lower = (setup.targetForce - setup.motorForce) * spring.seconds;
         }

@@ -1,8 +1,8 @@
 #include "files/output_reader.hpp"
 
-#include "tables/csv/reader.hpp"
 #include "files/sweep_table.hpp"
 #include "support/text.hpp"
+#include "tables/csv/reader.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "files/output_reader.hpp"
 
-#include "tables/csv/reader.hpp"
 #include "files/hdf5/input.hpp"
 #include "support/text.hpp"
+#include "tables/csv/reader.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,8 +1,8 @@
 #include "files/sweep/csv.hpp"
 
+#include "support/text.hpp"
 #include "tables/csv/cells.hpp"
 #include "tables/csv/reader.hpp"
-#include "support/text.hpp"
 
 #include <fmt/format.h>
 

@@ -37,8 +37,8 @@ void checkClockAndScope(const Level& level, Diagnostics& diagnostics) {
 
 } // namespace
 
-// The paths of the timeline and the controls are checked against the level's gravity and friction, and the clock says how finely a soft body
-// is stepped.
+// The paths of the timeline and the controls are checked against the level's gravity and friction, and the
+// clock says how finely a soft body is stepped.
 bool concernsOnlyWorld(const Level& level, std::string_view key) {
     const auto is = [&](std::string_view name) { return equalIgnoringCase(key, name); };
     return level.timeline.empty() && level.controls.empty() && level.softBodies.empty() &&

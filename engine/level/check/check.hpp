@@ -10,7 +10,8 @@ namespace ferretsim {
 class BodyNames;
 
 /// Adds every error and warning. Whether a hull or mesh is sound shows only when it is built, so this builds
-/// those and the curves that are new or have changed, with files from `files` or else from the level's folder.
+/// those and the curves that are new or have changed, with files from `files` or else from the level's
+/// folder.
 void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files = {});
 
 /// Whether a top-level key of this level is read by nothing but checkWorld and compileWorld, which are then

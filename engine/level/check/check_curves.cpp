@@ -10,7 +10,8 @@ namespace ferretsim {
 namespace {
 
 std::shared_ptr<const Curve> curveThrough(CurvePoints points, const CurveSpec& curve) {
-    return std::make_shared<const Curve>(std::move(points.x), std::move(points.y), curve.interpolate, curve.loop);
+    return std::make_shared<const Curve>(std::move(points.x), std::move(points.y), curve.interpolate,
+                                         curve.loop);
 }
 
 void buildFromPoints(CurveSpec& curve, const NumberRows& rows, const ObjectCheck& check) {
@@ -41,7 +42,8 @@ void buildFromFile(CurveSpec& curve, const Level& level, const std::vector<Named
         curve.builtFrom =
             std::make_shared<const NamedFile>(NamedFile{curve.file, readNamedFile(level, curve.file, files)});
     curve.built = curveThrough(
-        parseCurveFile(curve.builtFrom->contents, pathOfNamedFile(level, curve.file), curve.x, curve.y), curve);
+        parseCurveFile(curve.builtFrom->contents, pathOfNamedFile(level, curve.file), curve.x, curve.y),
+        curve);
     curve.builtWith = keys;
 }
 
@@ -51,9 +53,11 @@ void checkCurves(Level& level, const std::vector<NamedFile>& files, Diagnostics&
     for (CurveSpec& curve : level.curves) {
         const ObjectCheck check(level, diagnostics, curve.source, "curves", curve.name);
         if (!isPlainName(curve.name))
-            check.error("", "an expression could not call this; use letters, digits and _, and start with a letter");
+            check.error(
+                "", "an expression could not call this; use letters, digits and _, and start with a letter");
         else if (isReservedFunction(curve.name))
-            check.error("", inQuotes(curve.name) + " is a function of the language; give the curve another name");
+            check.error("",
+                        inQuotes(curve.name) + " is a function of the language; give the curve another name");
 
         if (curve.points.has_value() == !curve.file.empty()) {
             if (curve.points || (!check.mayHaveFailed("points") && !check.mayHaveFailed("file")))

@@ -12,7 +12,8 @@ std::string alreadyControlled(const NamedExpression& control) {
 
 } // namespace
 
-void ControlledNumbers::claim(const Level& level, std::span<const Setter> controls, Diagnostics& diagnostics) {
+void ControlledNumbers::claim(const Level& level, std::span<const Setter> controls,
+                              Diagnostics& diagnostics) {
     for (Index control = 0; control < countOf(controls); ++control) {
         for (const Change& change : controls[control].changes) {
             const auto& action = std::get<SetKey>(change.action);
@@ -24,7 +25,8 @@ void ControlledNumbers::claim(const Level& level, std::span<const Setter> contro
         for (const Change& change : controls[control].changes) {
             if (const Index rival = rivalOf(change, control); rival != noIndex) {
                 const NamedExpression& spec = level.controls[control];
-                diagnostics.add(diagnosticAt(level, Severity::Error, spec.place, pathTo("controls", spec.name),
+                diagnostics.add(diagnosticAt(level, Severity::Error, spec.place,
+                                             pathTo("controls", spec.name),
                                              alreadyControlled(level.controls[rival])));
                 break;
             }
@@ -58,7 +60,8 @@ Index ControlledNumbers::rivalAt(const SetKey& action, Index target, int part, I
     using Key = SetKey::Key;
     const auto among = [&](Key key, int first, int last) {
         const auto found = controls_.lower_bound({action.owner, target, key, first});
-        const bool isThere = found != controls_.end() && found->first <= Number{action.owner, target, key, last};
+        const bool isThere =
+            found != controls_.end() && found->first <= Number{action.owner, target, key, last};
         return isThere && found->second != own ? found->second : noIndex;
     };
     if (const Index rival = among(action.key, part, part); rival != noIndex || !action.isOfBodyVelocity())

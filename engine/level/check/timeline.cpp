@@ -11,7 +11,7 @@ namespace ferretsim {
 namespace {
 
 Change changeOf(const ImpulseSpec& impulse, const Level& level, const BodyNames& bodies,
-                 const ObjectCheck& check) {
+                const ObjectCheck& check) {
     Change change{0, Impulse{impulse.impulse, impulse.point}};
     const std::vector<BodyRange> found = bodies.find(impulse.body);
     for (const BodyRange& range : found)
@@ -38,19 +38,22 @@ std::vector<Index> entriesByTime(const std::vector<TimelineEntry>& timeline) {
 void checkEntry(const TimelineEntry& entry, bool readCleanly, const ObjectCheck& check) {
     if (entry.time && !entry.when.empty())
         check.error("when", R"(expected one of "time" and "when", found both)");
-    else if (!entry.time && entry.when.empty() && !check.mayHaveFailed("time") && !check.mayHaveFailed("when"))
+    else if (!entry.time && entry.when.empty() && !check.mayHaveFailed("time") &&
+             !check.mayHaveFailed("when"))
         check.error("", R"(expected "time", or "when" for a trigger)");
     if (entry.time && entry.delay > 0)
         check.error("delay", R"(a delay goes only with "when"; add it to the time)");
     if (entry.time && entry.repeat)
         check.error("repeat", R"(only an entry with "when" can repeat, as in "when": "time % 2 > 1")");
 
-    const auto actions = std::ranges::count(std::array{entry.set.has_value(), bool(entry.impulse),
-                                                       bool(entry.setMotor), bool(entry.explosion), entry.stop},
-                                            true);
+    const auto actions =
+        std::ranges::count(std::array{entry.set.has_value(), bool(entry.impulse), bool(entry.setMotor),
+                                      bool(entry.explosion), entry.stop},
+                           true);
     if (actions > 1)
         check.error("", R"(expected one of "set", "impulse", "setMotor", "explosion" and "stop", found )" +
-                            std::string(actions == 2 ? "two" : "several") + "; give each an entry of its own");
+                            std::string(actions == 2 ? "two" : "several") +
+                            "; give each an entry of its own");
     else if (actions == 0 && readCleanly)
         check.error("", R"(expected "set", "impulse", "setMotor", "explosion" or "stop": true)");
 }
@@ -64,7 +67,8 @@ public:
     Script resolve() {
         Script script;
         for (const NamedExpression& control : level_.controls)
-            script.controls.push_back(setter_.bind(control.name, control.place, pathTo("controls", control.name)));
+            script.controls.push_back(
+                setter_.bind(control.name, control.place, pathTo("controls", control.name)));
         controlled_.claim(level_, script.controls, diagnostics_);
         setter_.rewind();
         for (const Index index : entriesByTime(level_.timeline)) {

@@ -65,14 +65,15 @@ SetKey jointLimits(SetKey::Key key, const Limits& limits, const Path& path, std:
     return {SetKey::Owner::Joint, key, {limits[0], limits[1]}, {!isHigh, isHigh || path.size() <= depth}};
 }
 
-/// The value that a path is bound with says nothing of those to come, so it must not seem to cross the other end.
+/// The value that a path is bound with says nothing of those to come, so it must not seem to cross the other
+/// end.
 void orderLimits(JointSpec& joint) {
     for (std::optional<Limits>* limits : {&joint.limits, &joint.limitsDegrees})
         if (*limits)
             std::ranges::sort(**limits);
     if (joint.axes)
-        for (Limits* limits :
-             {&joint.axes->x, &joint.axes->y, &joint.axes->z, &joint.axes->rx, &joint.axes->ry, &joint.axes->rz})
+        for (Limits* limits : {&joint.axes->x, &joint.axes->y, &joint.axes->z, &joint.axes->rx,
+                               &joint.axes->ry, &joint.axes->rz})
             std::ranges::sort(*limits);
 }
 
@@ -130,11 +131,12 @@ void TimelineSetter::addJointKey(const Path& path, std::string_view key, Index i
         const std::array<Limits, 6> axes = joint.axes.valueOr({}).all();
         for (int axis = 0; axis < 6; ++axis)
             if (path.size() == 3 || equalIgnoringCase(path[3].text, jointAxisWords[axis]))
-                add(jointLimits(static_cast<Key>(static_cast<int>(Key::TravelX) + axis), axes[axis], path, 4), index);
+                add(jointLimits(static_cast<Key>(static_cast<int>(Key::TravelX) + axis), axes[axis], path, 4),
+                    index);
     } else if (key.starts_with("limits")) {
         const bool inDegrees = key == "limitsDegrees";
-        SetKey action =
-            jointLimits(Key::Limits, (inDegrees ? joint.limitsDegrees : joint.limits).value_or(freeAxis), path, 3);
+        SetKey action = jointLimits(
+            Key::Limits, (inDegrees ? joint.limitsDegrees : joint.limits).value_or(freeAxis), path, 3);
         action.unit = inDegrees ? SetKey::Unit::Degrees : SetKey::Unit::None;
         add(action, index);
     } else {

@@ -134,7 +134,8 @@ std::string_view TimelineSetter::changeableKey(const RecordType& record, const P
                                                std::initializer_list<std::string_view> changeable) {
     const auto refusal = [&](const std::string& what) {
         return PathMismatch((range_ ? "a control cannot set " : "the timeline cannot set ") + what + "; of " +
-                            std::string(record.title()) + (range_ ? ", it can set the numbers in " : ", it can set ") +
+                            std::string(record.title()) +
+                            (range_ ? ", it can set the numbers in " : ", it can set ") +
                             alternatives({changeable.begin(), changeable.size()}));
     };
     if (depth >= path.size())
@@ -146,9 +147,9 @@ std::string_view TimelineSetter::changeableKey(const RecordType& record, const P
 }
 
 void TimelineSetter::setPath(const Path& path) {
-    const std::string_view key = changeableKey(
-        levelType(), path, 0,
-        {"gravity", "friction", "zones", "wind", "fluids", "bodies", "softBodies", "joints"});
+    const std::string_view key =
+        changeableKey(levelType(), path, 0,
+                      {"gravity", "friction", "zones", "wind", "fluids", "bodies", "softBodies", "joints"});
     if (key == "bodies") {
         setBodies(path);
     } else if (key == "softBodies") {
@@ -201,8 +202,9 @@ void TimelineSetter::setWinds(const Path& path) {
         if (const std::string cause = explainOverflow(settingsOf(wind), reach_); !cause.empty())
             throw PathMismatch(cause);
         Change change{0,
-                      key == "velocity" ? vectorAt(path, isLone ? 2 : 3, Owner::Wind, Key::Velocity, wind.velocity)
-                                        : windNumber(key, wind),
+                      key == "velocity"
+                          ? vectorAt(path, isLone ? 2 : 3, Owner::Wind, Key::Velocity, wind.velocity)
+                          : windNumber(key, wind),
                       {index}};
         if (std::ranges::count(WindScopeCheck::keys, key) > 0) {
             windScopes_.check(wind, key, [](const std::string& cause) { throw PathMismatch(cause); });
@@ -222,7 +224,8 @@ void TimelineSetter::setFluids(const Path& path) {
     for (const Index index : fluids) {
         if (const std::string cause = explainOverflow(present_.fluids[index], reach_); !cause.empty())
             throw PathMismatch(cause);
-        add(vectorAt(path, isLone ? 2 : 3, Owner::Fluid, Key::Velocity, present_.fluids[index].velocity), index);
+        add(vectorAt(path, isLone ? 2 : 3, Owner::Fluid, Key::Velocity, present_.fluids[index].velocity),
+            index);
     }
 }
 
@@ -238,11 +241,14 @@ void TimelineSetter::setBodies(Path path) {
                                                 "force", "torque", "surfaceVelocity", "friction", "enabled"});
     path[1] = {PathStep::Kind::Number, "0", 0};
     if (const auto* vector = std::ranges::find(bodyVectorKeys, key); vector != bodyVectorKeys.end()) {
-        setBodyVectors(path, static_cast<Key>(static_cast<int>(Key::Position) + (vector - bodyVectorKeys.begin())), ranges);
+        setBodyVectors(path,
+                       static_cast<Key>(static_cast<int>(Key::Position) + (vector - bodyVectorKeys.begin())),
+                       ranges);
     } else if (key == "enabled") {
         assign(path);
         for (const BodyRange& range : ranges)
-            add({Owner::Body, Key::Enabled, {present_.bodies[0].enabled ? 1.0 : 0.0}}, range.first, range.count);
+            add({Owner::Body, Key::Enabled, {present_.bodies[0].enabled ? 1.0 : 0.0}}, range.first,
+                range.count);
     } else {
         setWritten(path, key == "friction", ranges);
     }
@@ -319,7 +325,8 @@ void TimelineSetter::addScope(const Path& path, std::size_t depth, Owner owner, 
     addNumber(path.size() <= depth + 1, Key::HasAnisotropy, scope.anisotropy ? 1 : 0);
 }
 
-SetKey TimelineSetter::vectorAt(const Path& path, std::size_t depth, Owner owner, Key key, const Vec3& value) {
+SetKey TimelineSetter::vectorAt(const Path& path, std::size_t depth, Owner owner, Key key,
+                                const Vec3& value) {
     SetKey action{owner, key, {value.x, value.y, value.z}, {true, true, true, false}};
     if (path.size() > depth) {
         action.given = {};
@@ -332,11 +339,12 @@ SetKey TimelineSetter::vectorAt(const Path& path, std::size_t depth, Owner owner
 SetKey TimelineSetter::rotationAt(const Path& path, const RotationSpec& rotation) {
     using Form = RotationSpec::Form;
     if (rotation.vector == Vec3{} && (rotation.form != Form::Quaternion || rotation.scalar == 0))
-        throw PathMismatch(std::string("a rotation's axis or quaternion cannot be all zeros") +
-                           (range_ ? R"(; give the body "rotation": {"axis": [0, 1, 0], "degrees": 0})" : ""));
-    const bool isScalar = path.size() > 3 && (rotation.form == Form::Quaternion
-                                                  ? reachesKey(path, 3, "w") || path[3].number == 3
-                                                  : !reachesKey(path, 3, "axis"));
+        throw PathMismatch(
+            std::string("a rotation's axis or quaternion cannot be all zeros") +
+            (range_ ? R"(; give the body "rotation": {"axis": [0, 1, 0], "degrees": 0})" : ""));
+    const bool isScalar = path.size() > 3 &&
+                          (rotation.form == Form::Quaternion ? reachesKey(path, 3, "w") || path[3].number == 3
+                                                             : !reachesKey(path, 3, "axis"));
     const std::size_t depth = isScalar ? path.size() : rotation.form == Form::Quaternion ? 3 : 4;
     SetKey action = vectorAt(path, depth, Owner::Body, Key::Rotation, rotation.vector);
     if (isScalar)

@@ -57,7 +57,8 @@ private:
 
     // These are for a value whose own parts, if the path names any, are at that depth.
     void addScope(const Path& path, std::size_t depth, Owner owner, const FrictionScope& scope, Index target);
-    [[nodiscard]] SetKey vectorAt(const Path& path, std::size_t depth, Owner owner, Key key, const Vec3& value);
+    [[nodiscard]] SetKey vectorAt(const Path& path, std::size_t depth, Owner owner, Key key,
+                                  const Vec3& value);
     [[nodiscard]] SetKey rotationAt(const Path& path, const RotationSpec& rotation);
 
     /// Adds to this path's latest change if that does the same.

@@ -13,7 +13,8 @@ struct Anisotropy {
     Vec3 axis{1, 0, 0};
     double across = 1; ///< how many times larger grip is across the axis than along it
     AnisotropyFrame frame = AnisotropyFrame::World;
-    Vec3 writtenAxis = axis; ///< in a run, where `axis` is of unit length: what a change of one component starts from
+    Vec3 writtenAxis =
+        axis; ///< in a run, where `axis` is of unit length: what a change of one component starts from
 
     bool operator==(const Anisotropy& other) const {
         return axis == other.axis && across == other.across && frame == other.frame;

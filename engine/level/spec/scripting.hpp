@@ -33,7 +33,7 @@ struct CurveSpec {
     // checkLevel keeps these current.
     std::shared_ptr<const Curve> built;
     std::shared_ptr<const NamedFile> builtFrom; ///< null if it has points
-    std::string builtWith; ///< the keys with which that file was read
+    std::string builtWith;                      ///< the keys with which that file was read
 };
 
 } // namespace ferretsim

@@ -58,7 +58,8 @@ CurvePoints parseCurveFile(std::string text, const std::string& file, const std:
     CurvePoints points;
     for (bool hasRow = hasNoHeader || reader.next(); hasRow; hasRow = reader.next()) {
         const double x = finiteCell(reader, xColumn);
-        if (const std::string cause = points.x.empty() ? "" : explainNotRising(points.x.back(), x); !cause.empty())
+        if (const std::string cause = points.x.empty() ? "" : explainNotRising(points.x.back(), x);
+            !cause.empty())
             throw reader.error(cause);
         points.x.push_back(x);
         points.y.push_back(finiteCell(reader, yColumn));

@@ -1,8 +1,8 @@
 #include "study/diff/rows.hpp"
 
-#include "tables/csv/cells.hpp"
 #include "math/elementary.hpp"
 #include "support/text.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -265,12 +265,14 @@ private:
             return "";
         std::string owners;
         const auto changeOf = [&](Index target, const std::string& owner) {
-            if (std::ranges::binary_search(change.targets, target) && setKey(*action, target, model_, settings, {}))
+            if (std::ranges::binary_search(change.targets, target) &&
+                setKey(*action, target, model_, settings, {}))
                 owners += (owners.empty() ? "" : " and ") + owner;
         };
         if (action->owner == SetKey::Owner::Level)
             changeOf(0, "the level");
-        for (Index zone = 0; action->owner == SetKey::Owner::Zone && point_ && zone < countOf(model_.zones); ++zone)
+        for (Index zone = 0; action->owner == SetKey::Owner::Zone && point_ && zone < countOf(model_.zones);
+             ++zone)
             changeOf(zone, "the zone " + inQuotes(model_.zones[zone].name));
         if (action->owner == SetKey::Owner::Body)
             for (const Index body : {a_.collider->body, b_.collider->body})
@@ -287,7 +289,8 @@ private:
         std::string owner;
         for (std::size_t i = 0; i < timeline.size(); ++i) {
             const Change& change = timeline[i];
-            if (const std::string changed = changeScope(change, settings); !changed.empty() && owner.find(changed) == std::string::npos)
+            if (const std::string changed = changeScope(change, settings);
+                !changed.empty() && owner.find(changed) == std::string::npos)
                 owner += (owner.empty() ? "" : " and ") + changed;
             if (i + 1 < timeline.size() && timeline[i + 1].time == change.time)
                 continue;

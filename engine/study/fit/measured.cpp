@@ -1,10 +1,10 @@
 #include "study/fit/measured.hpp"
 
-#include "tables/csv/reader.hpp"
 #include "files/output_reader.hpp"
 #include "gauges/table.hpp"
 #include "support/error_in.hpp"
 #include "support/text.hpp"
+#include "tables/csv/reader.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tables/csv/reader.hpp"
 #include "files/sweep_table.hpp"
+#include "tables/csv/reader.hpp"
 
 namespace ferretsim {
 

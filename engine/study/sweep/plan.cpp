@@ -1,6 +1,5 @@
 #include "study/sweep/plan.hpp"
 
-#include "tables/csv/cells.hpp"
 #include "files/program_version.hpp"
 #include "level/check/check.hpp"
 #include "level/keys/slot.hpp"
@@ -12,6 +11,7 @@
 #include "support/digest.hpp"
 #include "support/error_in.hpp"
 #include "support/text.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "tables/csv/reader.hpp"
 
-#include "tables/csv/cells.hpp"
 #include "support/error_in.hpp"
 #include "support/saved_text.hpp"
 #include "support/text.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
