@@ -3,6 +3,7 @@
 #include "collision/disturb.hpp"
 #include "laws/immersion.hpp"
 #include "laws/wind.hpp"
+#include "level/spec/set_key.hpp"
 #include "state/joint_building.hpp"
 
 #include <algorithm>
@@ -21,6 +22,22 @@ void wakeBodiesWhere(const Model& model, State& state, const auto& isAffected) {
     for (Index body = 0; body < model.dynamicCount; ++body)
         if (isAffected(body))
             wakeBody(body, state);
+}
+
+void wakeBodiesInWind(const Model& model, State& state) {
+    wakeBodiesWhere(model, state, [&](Index body) {
+        if (!state.activity[body].asleep)
+            return false;
+        const WindLoad load =
+            windLoadOn(model, state.settings, state.time, body, state.bodies[body], Winds::Waking);
+        return load.force != Vec3{} || load.torque != Vec3{};
+    });
+}
+
+/// A body may be held in place by a wind that is about to drop.
+void wakeBeforeWindChanges(const SetKey& action, Index target, const Model& model, State& state) {
+    if (WindSettings trial = state.settings.winds[target]; setKey(action, trial))
+        wakeBodiesInWind(model, state);
 }
 
 void followBodyKey(const SetKey& action, Index body, State& state) {
@@ -62,13 +79,7 @@ void followTarget(const SetKey& action, Index target, const Model& model, State&
         updateJoint(model, state, target);
         return wakeEndsOf(target, model, state);
     case SetKey::Owner::Wind:
-        return wakeBodiesWhere(model, state, [&](Index body) {
-            if (!state.activity[body].asleep)
-                return false;
-            const WindLoad load =
-                windLoadOn(model, state.settings, state.time, body, state.bodies[body], Winds::Waking);
-            return load.force != Vec3{} || load.torque != Vec3{};
-        });
+        return wakeBodiesInWind(model, state);
     case SetKey::Owner::Fluid:
         return wakeBodiesWhere(model, state, [&](Index body) {
             return state.activity[body].asleep && immersionOf(model, state, body).shares[target] > 0;
@@ -95,6 +106,8 @@ void adjust(const Setter& setter, double value, const Model& model, State& state
         const bool isOfSurface = action.isOfFrictionScope() || action.key == SetKey::Key::SurfaceVelocity;
         bool changed = false;
         for (const Index target : change.targets) {
+            if (action.owner == SetKey::Owner::Wind)
+                wakeBeforeWindChanges(action, target, model, state);
             if (!setKey(action, target, model, state.settings, state.bodies))
                 continue;
             changed = true;

@@ -57,11 +57,14 @@ struct Simulation::Run {
             keepLoads();
     }
 
+    // A body that is moved wakes what it touches, and there are no contacts yet. A copy finds out.
     void startController() {
-        // A body that is moved wakes what it touches.
-        if (std::ranges::any_of(state.activity, &Activity::asleep))
-            stepper.findFirstContacts(model, state);
+        if (std::ranges::none_of(state.activity, &Activity::asleep))
+            return controller->start(state);
+        State trial = withPresentContacts(model, state);
+        controller->start(trial);
         controller->start(state);
+        state.activity = trial.activity;
     }
 
     void keepLoads() {
@@ -107,7 +110,7 @@ void Simulation::set(const Setter& setter, double value) {
             throw InputError(fmt::format("cannot set '{}' to {}: {}", setter.path, numberCell(value), cause));
     };
     refuseIf(refusalOf(setter, value));
-    run_->stepper.findFirstContacts(run_->model, run_->state);
+    run_->stepper.prepareToAdjust(run_->model, run_->state);
     adjust(setter, value, run_->model, run_->state);
     for (const Change& change : setter.changes)
         refuseIf(faultAfter(change, run_->model, run_->state.settings));

@@ -4,6 +4,7 @@
 #include "simulation/kinematic.hpp"
 #include "simulation/timeline.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace ferretsim {
@@ -14,7 +15,7 @@ Stepper::Stepper(const Execution& execution)
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
     const double slack = slackOf(model);
     if (controller_ != nullptr) {
-        findFirstContacts(model, state);
+        prepareToAdjust(model, state);
         controller_->beginStep(state);
     }
     state.stepStart = state.time;
@@ -112,6 +113,11 @@ void Stepper::startHistory(const Model& model, State& state) {
 void Stepper::findFirstContacts(const Model& model, State& state) {
     if (state.proximity.bounds.empty())
         intervals_.findContacts(model, state, 1 / model.clock.rate);
+}
+
+void Stepper::prepareToAdjust(const Model& model, State& state) {
+    if (state.proximity.bounds.empty() && std::ranges::any_of(state.activity, &Activity::asleep))
+        findFirstContacts(model, state);
 }
 
 void Stepper::changeNow(const Model& model, State& state) {

@@ -26,8 +26,8 @@ public:
     /// did.
     bool leap(const Model& model, State& state, double endTime);
 
-    /// Before a change from outside.
-    void findFirstContacts(const Model& model, State& state);
+    /// To be called before adjust(), which needs the contacts of sleeping bodies.
+    void prepareToAdjust(const Model& model, State& state);
 
     /// For a state at time 0.
     void startHistory(const Model& model, State& state);
@@ -37,6 +37,7 @@ public:
 private:
     void advancePart(const Model& model, State& state, double seconds, double endTime);
     void move(const Model& model, State& state, double seconds, double endTime);
+    void findFirstContacts(const Model& model, State& state);
     void changeNow(const Model& model, State& state);
 
     Controller* controller_ = nullptr;

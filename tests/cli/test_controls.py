@@ -75,7 +75,7 @@ def setting(path, value):
         ({"timeline": [{"when": "tiem > 1", "stop": True}]}, r'timeline\[0\].when: .*did you mean "time"'),
         ({"timeline": [{"when": "events.tuch.puck", "stop": True}]}, "no event"),
         ({"timeline": [{"when": "1", "time": 1, "stop": True}]}, "found both"),
-        ({"timeline": [{"stop": True}]}, 'expected "time"'),
+        ({"timeline": [{"stop": True}]}, '"time" is missing'),
         ({"timeline": [{"time": 1, "delay": 1, "stop": True}]}, 'only with "when"'),
         ({"timeline": [{"time": 1, "repeat": True, "stop": True}]}, "can repeat"),
         ({"timeline": [{"time": 1, "stop": True, "set": {}}]}, "found two"),

@@ -80,7 +80,8 @@ TEST_CASE("a servo follows a moving target with its true speed and torque") {
         measuresOf(json, 0.7, {"joints.wheel.position", "joints.wheel.velocity", "joints.wheel.motor"});
     CHECK(values[0] == near(1 - std::cos(2.1), 1e-5));
     CHECK(values[1] == near(3 * std::sin(2.1), 2e-3));
-    CHECK(values[2] == near(9 * std::cos(3 * (0.7 - 1.0 / 120)), 0.02));
+    // Sweeps work in floats, and a torque is a second difference of the angle.
+    CHECK(values[2] == near(9 * std::cos(3 * (0.7 - 1.0 / 120)), isSwept ? 0.05 : 0.005));
 }
 
 TEST_CASE("a sprung servo's damper acts on its speed relative to the target") {

@@ -32,6 +32,13 @@ TEST_CASE("friction brings a box up to a platform's speed") {
     CHECK(run.last("box").velocity == near(Vec3{speed, 0, 0}, 1e-6));
 }
 
+TEST_CASE("a blow whose square overflows is reported as a shortfall") {
+    const Model model = modelOf(level({platform(up * 1e300), ball("ball", 0.5, up * 0.5)}));
+    Simulation simulation(model);
+    simulation.step();
+    CHECK(simulation.state().accuracy.shortfall);
+}
+
 TEST_CASE("a lift that starts after everything has gone to sleep takes its load along") {
     const Json start = object({{"time", 2.005}, {"set", object({{"bodies.platform.velocity.y", 0.5}})}});
     const Json json = level({platform(zero), box("box", {0.4, 0.1, 0.4}, {0, 0.05, 0})});

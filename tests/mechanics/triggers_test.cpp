@@ -66,7 +66,8 @@ TEST_CASE("a stop ends the run at its exact time, even where steps could be left
 TEST_CASE("changes to other keys of the same thing do not undo each other, in whatever order they come") {
     FOR_SEEDS(6);
     const Json turned = flywheel().with("rotation", object({{"axis", up}, {"degrees", 0}}));
-    const Json json = jointed(space({turned, ball("other", 0.1, up * 5)}), {joint("Spring", "other")})
+    const Json json = jointed(space({turned, ball("other", 0.1, up * 5)}),
+                              {joint("Spring", "other").with("anchorOther", up * 6)})
                           .with("wind", object({{"drag", 0}}));
     const auto changes = std::to_array<std::pair<const char*, Json>>({{"friction.scale", 2},
                                                                       {"friction.anisotropy.axis.z", 4},

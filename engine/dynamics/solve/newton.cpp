@@ -12,7 +12,7 @@ Convergence NewtonSolver::solve(Problem& problem, const Tolerance& tolerance) {
     residual.largest = max(opened, residual.largest);
     residual.squares += square(opened);
     const double first = residual.largest;
-    if (first <= tolerance.negligible || first == infinity)
+    if (first <= tolerance.negligible || residual.squares == infinity) // no impulses could be compared
         return {first, first, residual.worst};
     const SolverSettings::Accuracy& settings = solverSettings.accuracy;
     const double enough =
@@ -32,7 +32,7 @@ Convergence NewtonSolver::solve(Problem& problem, const Tolerance& tolerance) {
 
 // A poor factor may leave velocities that meet every row, but that the impulses would not give.
 Residual NewtonSolver::balanced(Problem& problem, const Residual& residual, double enough) {
-    if (problem.settle() <= enough)
+    if (problem.settle() <= enough || residual.squares == infinity)
         return residual;
     best_.forget();
     best_.consider(problem, residual);

@@ -16,6 +16,7 @@ struct JointLifetime {
     bool maxForce = false;
     bool restPosition = false;
     bool stiffness = false;
+    bool isControlled = false;
 
     void include(const JointSettings& settings) {
         velocityMode = velocityMode || settings.motorMode == MotorMode::Velocity;
@@ -33,7 +34,8 @@ struct JointLifetime {
 void warnOfIdleJointKeys(const JointSpec& joint, const JointLifetime& ever, const ObjectCheck& check) {
     const auto warn = [&](const char* key, const std::string& cause) {
         check.warning(key, (joint.source.find(key) != nullptr ? "this has no effect"
-                                                              : "the timeline sets this to no effect") +
+                            : ever.isControlled ? "a control or the timeline sets this to no effect"
+                                                : "the timeline sets this to no effect") +
                                cause);
     };
     const auto needsMode = [&](const char* key, bool isIdle, const std::string& mode) {
@@ -84,6 +86,11 @@ void warnOfIdleKeys(const Level& level, const Script& script, Diagnostics& diagn
             lifetimes[joint].include(settings);
         }
     });
+    for (const Setter& control : script.controls)
+        for (const Change& change : control.changes)
+            if (std::get<SetKey>(change.action).owner == SetKey::Owner::Joint)
+                for (const Index joint : change.targets)
+                    lifetimes[joint].isControlled = true;
     for (std::size_t i = 0; i < lifetimes.size(); ++i) {
         const JointSpec& joint = level.joints[i];
         lifetimes[i].include(settingsOf(joint));

@@ -40,7 +40,7 @@ void checkEntry(const TimelineEntry& entry, bool readCleanly, const ObjectCheck&
         check.error("when", R"(expected one of "time" and "when", found both)");
     else if (!entry.time && entry.when.empty() && !check.mayHaveFailed("time") &&
              !check.mayHaveFailed("when"))
-        check.error("", R"(expected "time", or "when" for a trigger)");
+        check.error("", R"("time" is missing; give it, or "when" for a trigger)");
     if (entry.time && entry.delay > 0)
         check.error("delay", R"(a delay goes only with "when"; add it to the time)");
     if (entry.time && entry.repeat)
