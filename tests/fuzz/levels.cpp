@@ -4,6 +4,7 @@
 #include "level/text/material_file.hpp"
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
+#include "study/run.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -59,6 +60,15 @@ bool isQuickToCompile(const Level& level) {
     return count <= 300;
 }
 
+/// Over a few steps and a short one.
+void useMeasure(const Level& level, std::string_view text) {
+    Measure measure(level, text);
+    Model model = compile(level);
+    model.clock.seconds = 3.5 / model.clock.rate;
+    measure.start(model.clock);
+    Run(model).toEnd(std::array<Observer*, 1>{&measure});
+}
+
 /// Any name that can be typed must be reached by the path that messages show for it.
 void checkPathTo(std::string_view name) {
     if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
@@ -81,8 +91,10 @@ void useLevel(const Level& level) {
     } catch (const InputError& error) {
         require(false, "a level's JSON is accepted", json + error.what());
     }
-    if (isQuickToCompile(level))
-        compile(level);
+    if (!isQuickToCompile(level))
+        return;
+    compile(level);
+    checkMeasures(level, diagnostics);
 }
 
 void level(std::string_view input) {
@@ -105,7 +117,7 @@ void paths(std::string_view input) {
     for (input.remove_prefix(1); !input.empty();) {
         const std::string_view line = takeUntil(input, '\n');
         checkPathTo(line);
-        accepts([&] { const Measure measure(stored, line); });
+        accepts([&] { useMeasure(stored, line); });
         if (Assignment made; accepts([&] { made = parseAssignment(line); }) && !hasSlash(made.value))
             assignments.push_back(made);
     }

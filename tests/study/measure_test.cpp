@@ -181,16 +181,16 @@ TEST_CASE("a measure takes a parameter from the level of each run") {
 
 TEST_CASE("a gauge gives the bits of the table for every column") {
     const Json hinge =
-        object({{"jointType", "Hinge"}, {"entityId", "low"}, {"anchorSelf", {1, 0, 0}}, {"axis", {0, 0, 1}}});
-    const Json marker = object({{"name", "tip"}, {"parent", "low"}, {"position", {0.1, 0.2, 0.3}}});
+        object({{"jointType", "Hinge"}, {"entityId", "low"}, {"anchorSelf", Vec3{1, 0, 0}}, {"axis", Vec3{0, 0, 1}}});
+    const Json marker = object({{"name", "tip"}, {"parent", "low"}, {"position", Vec3{0.1, 0.2, 0.3}}});
     const Level level =
-        levelLasting(thrown(20, 1).with("joints", list({hinge})).with("markers", list({marker})), 1);
+        levelLasting(thrown(20, 1).with("joints", Json::list({hinge})).with("markers", Json::list({marker})), 1);
     const Model model = compile(level);
     Simulation simulation(model);
     simulation.keepLoads();
     simulation.step();
     const Snapshot now(model, simulation.state());
-    for (const auto& [table, name] : {std::pair("bodies", "low"), {"bodies", "tip"}, {"joints", "joint"}}) {
+    for (const auto& [table, name] : {std::pair("bodies", "low"), {"bodies", "tip"}, {"joints", "joint0"}}) {
         const TableLayout& usual = tableNamed(table).layout;
         Selection selection{.keys = {{PathStep::Kind::Word, name}}};
         for (const Quantity& column : usual.further)
