@@ -91,7 +91,7 @@ int dispatch(Words words) {
 std::string commandList() {
     std::string list;
     for (const Command& command : commandTable)
-        list += fmt::format("  {:8}{}\n", command.name, command.summary);
+        list += fmt::format("  {:10}{}\n", command.name, command.summary);
     return list;
 }
 

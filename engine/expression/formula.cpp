@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <utility>
 
 namespace ferretsim {
 namespace {
@@ -153,12 +154,19 @@ private:
         program_.push_back({call.isCallOf("random") ? Kind::Uniform : Kind::Normal, formula_.draws_++});
     }
 
+    /// The commonest three are done in place, which is several times quicker than a call.
+    static Kind kindFor(const Operation& operation) {
+        if (operation.name == "-" && operation.operands == 2)
+            return Kind::Subtract;
+        return operation.name == "+" ? Kind::Add : operation.name == "*" ? Kind::Multiply : Kind::Apply;
+    }
+
     /// One of constants is done at once.
     void addOperation(const Operation& operation) {
         const auto operands = std::span(program_).last(operation.operands);
         if (!std::ranges::all_of(operands,
                                  [](const Instruction& each) { return each.kind == Kind::Constant; })) {
-            program_.push_back({Kind::Apply, operation.operands, 0, operation.apply});
+            program_.push_back({kindFor(operation), operation.operands, 0, operation.apply});
             return;
         }
         std::array<double, 3> values{};
@@ -184,32 +192,40 @@ double Formula::operator()(std::span<const double> inputs, std::uint64_t drawKey
     std::array<double, deepestStack>
         stack; // NOLINT(cppcoreguidelines-pro-type-member-init): too slow to clear
     double* next = stack.data();
+    double top = 0; // the rest of the stack ends before `next`
     for (const Instruction& step : program_) {
         switch (step.kind) {
         case Kind::Constant:
-            *next = step.constant;
+            *next++ = std::exchange(top, step.constant);
             break;
         case Kind::Input:
-            *next = inputs[step.number];
+            *next++ = std::exchange(top, inputs[step.number]);
+            break;
+        case Kind::Add:
+            top = *--next + top;
+            break;
+        case Kind::Subtract:
+            top = *--next - top;
+            break;
+        case Kind::Multiply:
+            top = *--next * top;
             break;
         case Kind::Apply:
-            next -= step.number;
-            *next = step.apply(next);
+            *next = top;
+            next -= step.number - 1;
+            top = step.apply(next);
             break;
         case Kind::Curve:
-            --next;
-            *next = (*curves_[step.number])(*next);
+            top = (*curves_[step.number])(top);
             break;
         case Kind::Uniform:
         case Kind::Normal:
-            next -= 2;
-            *next = (step.kind == Kind::Uniform ? uniformDraw : normalDraw)(
-                next[0], next[1], Digest().add(drawKey).add(step.number).value());
+            top = (step.kind == Kind::Uniform ? uniformDraw : normalDraw)(
+                *--next, top, Digest().add(drawKey).add(step.number).value());
             break;
         }
-        ++next;
     }
-    return next[-1];
+    return top;
 }
 // NOLINTEND(clang-analyzer-core.*)
 

@@ -57,7 +57,17 @@ public:
 private:
     /// It works on a stack.
     struct Instruction {
-        enum class Kind : std::uint8_t { Constant, Input, Apply, Curve, Uniform, Normal };
+        enum class Kind : std::uint8_t {
+            Constant,
+            Input,
+            Add,
+            Subtract,
+            Multiply,
+            Apply,
+            Curve,
+            Uniform,
+            Normal
+        };
 
         Kind kind = Kind::Constant;
         Index number = 0; ///< of the input, the operands, the curve or the draw

@@ -18,9 +18,7 @@ bool GaugeGraph::isSteady(Index node) const {
 }
 
 std::optional<Cell> GaugeGraph::cellOf(Index node) const {
-    if (!isColumn(node) || probes_[nodes_[node].probe].cells().size() != 1)
-        return std::nullopt;
-    return probes_[nodes_[node].probe].cells().front();
+    return nodes_[node].cell.reader != nullptr ? std::optional(nodes_[node].cell) : std::nullopt;
 }
 
 std::optional<double> GaugeGraph::constantOf(Index node) const {
@@ -47,7 +45,9 @@ std::vector<Index> GaugeGraph::scheduleFor(std::span<const Index> roots) const {
 void GaugeGraph::evaluate(std::span<const Index> schedule, const Snapshot* now, double time) {
     for (const Index index : schedule) {
         Node& node = nodes_[index];
-        if (node.kind == Kind::Column)
+        if (node.cell.reader != nullptr)
+            values_[index] = node.cell.read(*now);
+        else if (node.kind == Kind::Column)
             values_[index] = readColumn(node, *now);
         else if (node.kind == Kind::Formula)
             values_[index] = node.patterns.empty() ? applyFormula(node) : applyToRows(node);
@@ -70,10 +70,7 @@ void GaugeGraph::holdCopy(Index held, Index node) {
 }
 
 double GaugeGraph::readColumn(Node& node, const Snapshot& now) {
-    Probe& probe = probes_[node.probe];
-    if (node.patterns.empty() && !probe.cells().empty())
-        return probe.cells().front().read(now);
-    probe.read(now, node.rows);
+    probes_[node.probe].read(now, node.rows);
     std::ranges::fill(node.extents, node.rows.size());
     return node.rows.empty() ? emptyValue : node.rows.front();
 }

@@ -112,6 +112,7 @@ private:
         Kind kind = Kind::Held;
         Aggregate aggregate = Aggregate::Sum;
         GaugeTraits traits{};
+        Cell cell{}; ///< of a column that has no pattern, if its table has cells
         Index probe = noIndex;
         Formula formula{};
         std::vector<Index> inputs{};

@@ -131,6 +131,8 @@ private:
         if (const Parameter* parameter =
                 term.is(Term::Kind::Name) ? parameterNamed(level_, term.name) : nullptr)
             return parameter->value;
+        if (term.is(Term::Kind::Name) && namesInPathTo(term.name))
+            throw ExpressionError(term, expectedPathInto(tableNamed(term.name).layout));
         return std::nullopt;
     }
 
@@ -218,6 +220,8 @@ Index GaugeGraph::addColumn(const Level& level, const Path& path, Figure figure)
     if (probe.several() || wildcard || !probe.steady())
         node.patterns = {patternFor({std::string(probe.subject()) + pathKey(keys), probe.several(), wildcard,
                                      probe.steady(), std::max<std::size_t>(probe.cells().size(), 1)})};
+    else if (!probe.cells().empty())
+        node.cell = probe.cells().front();
     return columns_[identity] = push(std::move(node));
 }
 
@@ -225,7 +229,10 @@ Index GaugeGraph::addFormula(const Term& term, Formula formula, std::vector<Inde
     Node node{.kind = Kind::Formula, .formula = std::move(formula), .inputs = std::move(inputs)};
     if (like != noIndex && patternCount(like) > 0) {
         node.patterns = nodes_[like].patterns;
-        node.inputs.push_back(like);
+        // They tell how many rows there are. A formula's own inputs do so without its being evaluated.
+        const std::vector<Index> sources =
+            nodes_[like].kind == Kind::Formula ? nodes_[like].inputs : std::vector{like};
+        node.inputs.insert(node.inputs.end(), sources.begin(), sources.end());
     }
     if (node.inputs.empty()) {
         const Index constant = push({.kind = Kind::Constant});

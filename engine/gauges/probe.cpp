@@ -39,16 +39,6 @@ std::vector<std::string_view> everyColumn(const TableLayout& layout) {
     return words;
 }
 
-std::string expectedForm(const TableLayout& layout) {
-    std::string form(layout.name);
-    if (layout.rowSet == RowSet::Timed)
-        return "expected " + form + ".EVENT.NAME, " + form + ".EVENT.NAME.NAME or " + form +
-               ".EVENT.NAME.NAME.value";
-    for (std::size_t i = 0; i < layout.keys.size(); ++i)
-        form += ".NAME";
-    return "expected " + form + ".COLUMN, where COLUMN is " + alternatives(everyColumn(layout));
-}
-
 std::size_t keyCountIn(const Table& table, const Path& path) {
     return table.keyCount != nullptr && path.size() > 1 ? table.keyCount(path[1]) : table.layout.keys.size();
 }
@@ -59,7 +49,7 @@ Probe::Slot findSlot(const Table& table, const Path& path) {
     if (layout.rowSet == RowSet::Timed && path.size() > 1 && path.size() <= leading)
         return {.time = true};
     if (path.size() <= leading)
-        throw InputError(expectedForm(layout));
+        throw InputError(expectedPathInto(layout));
     std::size_t firstColumn = 0;
     for (const Quantity& quantity : layout.quantities) {
         if (const auto slot = slotIn(quantity, std::span(path).subspan(leading)))
@@ -72,7 +62,7 @@ Probe::Slot findSlot(const Table& table, const Path& path) {
     NearMiss nearMiss(path[leading].text);
     for (const std::string_view column : everyColumn(layout))
         nearMiss.offer(column);
-    throw InputError(expectedForm(layout) + nearMiss.hint());
+    throw InputError(expectedPathInto(layout) + nearMiss.hint());
 }
 
 Selection selectionOf(const Table& table, const Path& path, const Probe::Slot& slot, Figure figure) {
@@ -88,6 +78,16 @@ Selection selectionOf(const Table& table, const Path& path, const Probe::Slot& s
 }
 
 } // namespace
+
+std::string expectedPathInto(const TableLayout& layout) {
+    std::string form(layout.name);
+    if (layout.rowSet == RowSet::Timed)
+        return "expected " + form + ".EVENT.NAME, " + form + ".EVENT.NAME.NAME or " + form +
+               ".EVENT.NAME.NAME.value";
+    for (std::size_t i = 0; i < layout.keys.size(); ++i)
+        form += ".NAME";
+    return "expected " + form + ".COLUMN, where COLUMN is " + alternatives(everyColumn(layout));
+}
 
 Probe::Probe(const Level& level, const Path& path, Figure figure)
     : Probe(level, path, figure, tableNamed(path.front().text)) {}

@@ -9,6 +9,9 @@ namespace ferretsim {
 /// What a column or an expression gives when it has no value.
 inline constexpr double emptyValue = std::numeric_limits<double>::quiet_NaN();
 
+/// For a message: "expected bodies.NAME.COLUMN, where ...".
+std::string expectedPathInto(const TableLayout& layout);
+
 /// A path such as bodies.crate*.vy, looked up once: some rows of a table and one number in each. A path
 /// to timed rows may stop at any key, and then stands for their times.
 class Probe {

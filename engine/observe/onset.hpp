@@ -28,21 +28,25 @@ public:
 private:
     /// The condition in postfix order, with each `not` moved into the tests under it.
     struct Clause {
-        enum class Kind : std::uint8_t { Test, Comparison, Both, Either };
+        enum class Kind : std::uint8_t { Test, Above, Below, Both, Either };
 
         Kind kind = Kind::Test;
         bool wanted = true;    ///< what a test or a comparison has to give
-        std::size_t place = 0; ///< of its node; a comparison's two sides follow
+        bool orEqual = false;  ///< of a comparison
+        std::size_t place = 0; ///< of a test's node, or of the first of a comparison's two
+
+        [[nodiscard]] bool holds(double left, double right) const;
     };
 
     [[nodiscard]] double ageOf(const Clause& test, const GaugeGraph& graph, std::size_t row) const;
     double age(const GaugeGraph& graph, std::size_t row);
 
-    std::vector<Index> nodes_;    ///< the whole condition first
-    std::vector<Clause> clauses_; ///< none if its rows come and go
+    std::vector<Index> nodes_;
+    std::vector<Clause> clauses_;
+    bool steady_; ///< whether a row is about the same thing at every time
     std::vector<double> stack_;
 
-    std::vector<std::vector<double>> before_; ///< the rows of each node at the last time
+    std::vector<double> before_; ///< at the last time, for each row, the value of each node
     double lastTime_ = 0;
     double result_ = emptyValue;
 };

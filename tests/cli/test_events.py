@@ -70,7 +70,7 @@ def test_event_measures(sim, drop, measure, want):
         ("events.tuoch.ball", "expected touch"),
         ("events.touch.bal", '"ball"'),
         ("events.sleep.ball.ground", "one body"),
-        ("events.touch.ball@1", "no @"),
+        ("integral(events.touch.ball)", "no integral"),
     ],
 )
 def test_bad_event_measures(sim, drop, measure, cause):

@@ -140,10 +140,10 @@ def test_both_formats_from_standard_input_in_a_folder_with_a_backslash(sim):
     move_to("back\\slash %j")
     sweep = ["sweep", "-", *SWEEP[2:], "--trajectories"]
     level = Path("level.json").read_text()
-    sim.output(*sweep, "-o", "local.h5", "-o", "local.csv", input=level)
-    sim.output(*sweep, "-o", "out.h5", "-o", "out.csv", "--slurm", 2, input=level)
+    sim.output(*sweep, "-o", "local.h5", "-o", "local.csv", "--summary", "local.sum.csv", input=level)
+    sim.output(*sweep, "-o", "out.h5", "-o", "out.csv", "--summary", "out.sum.csv", "--slurm", 2, input=level)
     wait_until(queue_is_empty)
-    for ending in ["h5", "csv"]:
+    for ending in ["h5", "csv", "sum.csv"]:
         assert Path(f"out.{ending}").read_bytes() == Path(f"local.{ending}").read_bytes()
     assert sorted(log.name for log in Path("out.h5.slurm/logs").iterdir()) == ["merge.log", "shards.log"]
 

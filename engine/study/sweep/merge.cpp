@@ -91,7 +91,8 @@ Failures mergeShards(std::span<const std::filesystem::path> shards,
     for (const auto& [index, file] : files) {
         const std::unique_ptr<ShardReader> shard = openShard(file);
         if (shard->layout().columnNames() != layout.columnNames() ||
-            shard->layout().measures != layout.measures || (toHdf5 && shard->layout().paths != layout.paths))
+            (summary && shard->layout().measures != layout.measures) ||
+            (toHdf5 && shard->layout().paths != layout.paths))
             throw errorIn(file, "its columns are not those of " + shards.front().string());
         while (shard->read(rows)) {
             // By the shard's own layout, since one in CSV has every path as text.
