@@ -71,7 +71,10 @@ def setting(path, value):
         ({"controls": {"gravity.x": "time", "gravity[0]": "1"}}, "already decided"),
         ({"controls": {"bodies.p*.force.x": "1"}, "timeline": setting("bodies[1].force", [0, 0, 0])}, "both"),
         ({"controls": {"friction.scale": "1"}, "timeline": setting("friction", {"pivot": 1})}, "both"),
-        ({"controls": {"bodies.puck.position.x": "1"}, "timeline": setting("bodies.puck.velocity.x", 0)}, "both"),
+        (
+            {"controls": {"bodies.puck.position.x": "1"}, "timeline": setting("bodies.puck.velocity.x", 0)},
+            "both",
+        ),
         ({"timeline": [{"when": "tiem > 1", "stop": True}]}, r'timeline\[0\].when: .*did you mean "time"'),
         ({"timeline": [{"when": "events.tuch.puck", "stop": True}]}, "no event"),
         ({"timeline": [{"when": "1", "time": 1, "stop": True}]}, "found both"),

@@ -221,7 +221,7 @@ TEST_CASE("a setter from outside does what a control does, and keeps the contact
     Simulation simulation(model);
     for (int step = 0; step < 60; ++step) {
         simulation.set(push, 9 - 4 * simulation.state().bodies[0].velocity.x);
-        CHECK(contactsAreCurrent(simulation.state()));
+        CHECK(simulation.state().proximity.disturbed.empty());
         simulation.step();
     }
     const Model own =

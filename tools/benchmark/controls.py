@@ -1,4 +1,4 @@
-"""Times a level with many controls beside the same level without them, and prints what one costs in a step."""
+"""Times a level with and without many controls, and prints what one costs in a step."""
 
 import argparse
 import sys
@@ -10,28 +10,30 @@ from features import seconds_for
 from parts import Json
 
 BALLS = 200
-SECONDS = 50
+SECONDS = 20
 RATE = 60
 MOST_NANOSECONDS = 200
 
-# Each has ten terms. NAME is the ball that it pushes.
+# Each has ten terms. BALL is the one that it pushes.
 EXPRESSIONS = {
     "of time": "2 * sin(3 * time) + 0.1 * time - time * time / 400 + 1",
-    "of the state": "4 * (time - bodies.NAME.x) - 3 * bodies.NAME.vx + 0.1 * bodies.NAME.y - bodies.NAME.vz / 2 + 1",
+    "of the state": "4 * (time - BALL.x) - 3 * BALL.vx + 0.1 * BALL.y - BALL.vz / 2 + 1",
 }
 
 
 def pushed_balls(expression: str | None) -> Json:
-    """Damping keeps the balls from being moved in closed form, so that both levels take every step."""
+    """A compound is never moved in closed form, so both levels take every step at the same cost."""
     names = [f"ball{i}" for i in range(BALLS)]
-    ball = {"shape": "sphere", "radius": 0.1, "mass": 1, "linearDamping": 0.5, "force": [1, 0, 0]}
+    ball = {"shapes": [{"type": "sphere", "radius": 0.1}] * 2, "mass": 1, "force": [1, 0, 0]}
     level: Json = {
         "gravity": [0, 0, 0],
         "time": {"rate": RATE},
         "bodies": [{**ball, "name": name, "position": [0, 0, 10 * i]} for i, name in enumerate(names)],
     }
     if expression:
-        level["controls"] = {f"bodies.{name}.force.x": expression.replace("NAME", name) for name in names}
+        level["controls"] = {
+            f"bodies.{name}.force.x": expression.replace("BALL", f"bodies.{name}") for name in names
+        }
     return level
 
 
@@ -41,7 +43,7 @@ def main() -> int:
     )
     parser.add_argument("ferretsim", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("runners", nargs="*", help=argparse.SUPPRESS)
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each (default: 5)")
+    parser.add_argument("--rounds", type=int, default=9, help="runs of each (default: 9)")
     arguments = parser.parse_args()
     print("| a force from ten terms | cost in each step | limit |\n| --- | ---: | ---: |")
     within = True
@@ -49,7 +51,9 @@ def main() -> int:
 
         def fastest(expression: str | None) -> float:
             file, level = Path(scratch) / "level.json", pushed_balls(expression)
-            return min(seconds_for(arguments.ferretsim, file, level, SECONDS) for _ in range(arguments.rounds))
+            return min(
+                seconds_for(arguments.ferretsim, file, level, SECONDS) for _ in range(arguments.rounds)
+            )
 
         without = fastest(None)
         for title, expression in EXPRESSIONS.items():
