@@ -6,8 +6,8 @@
 #include "cli/options/parse_tolerance.hpp"
 #include "cli/output/run_warnings.hpp"
 #include "cli/terminal/progress_bar.hpp"
-#include "files/csv/cells.hpp"
 #include "observe/measure.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
 #include "cli/options/level_options.hpp"
 
+#include "control/controller.hpp"
 #include "level/load.hpp"
 
 #include <algorithm>
@@ -31,9 +32,12 @@ Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) cons
     setTime("seconds", seconds_);
     setTime("rate", rate_);
     setTime("substeps", substeps_);
-    if (snapshot_)
-        return parseLevel(written->contents, file, assignments, diagnostics, snapshotFiles_, keepGoing_);
-    return loadLevel(file, assignments, diagnostics, keepGoing_);
+    Level level =
+        snapshot_ ? parseLevel(written->contents, file, assignments, diagnostics, snapshotFiles_, keepGoing_)
+                  : loadLevel(file, assignments, diagnostics, keepGoing_);
+    checkScript(level, diagnostics);
+    diagnostics.throwIfErrors();
+    return level;
 }
 
 std::vector<std::string> LevelOptions::words() const {

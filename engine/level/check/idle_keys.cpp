@@ -1,5 +1,6 @@
 // Warnings for the keys of joints and bodies that cannot change the run.
 #include "level/check/check.hpp"
+#include "level/spec/set_key.hpp"
 
 namespace ferretsim {
 namespace {
@@ -15,6 +16,7 @@ struct JointLifetime {
     bool maxForce = false;
     bool restPosition = false;
     bool stiffness = false;
+    bool isControlled = false;
 
     void include(const JointSettings& settings) {
         velocityMode = velocityMode || settings.motorMode == MotorMode::Velocity;
@@ -32,7 +34,8 @@ struct JointLifetime {
 void warnOfIdleJointKeys(const JointSpec& joint, const JointLifetime& ever, const ObjectCheck& check) {
     const auto warn = [&](const char* key, const std::string& cause) {
         check.warning(key, (joint.source.find(key) != nullptr ? "this has no effect"
-                                                              : "the timeline sets this to no effect") +
+                            : ever.isControlled ? "a control or the timeline sets this to no effect"
+                                                : "the timeline sets this to no effect") +
                                cause);
     };
     const auto needsMode = [&](const char* key, bool isIdle, const std::string& mode) {
@@ -71,11 +74,23 @@ void warnOfIdleBodyKeys(const Level& level, const BodySpec& body, const ObjectCh
 
 } // namespace
 
-void warnOfIdleKeys(const Level& level, const std::vector<Change>& changes, Diagnostics& diagnostics) {
+void warnOfIdleKeys(const Level& level, const Script& script, Diagnostics& diagnostics) {
     std::vector<JointLifetime> lifetimes(level.joints.size());
-    for (const Change& change : changes)
-        if (const auto* set = std::get_if<SetJoint>(&change.action))
-            lifetimes[set->joint].include(set->settings);
+    forEachChange(script, [&](const Change& change) {
+        const auto* action = std::get_if<SetKey>(&change.action);
+        if (action == nullptr || action->owner != SetKey::Owner::Joint)
+            return;
+        for (const Index joint : change.targets) {
+            JointSettings settings = settingsOf(level.joints[joint]);
+            setKey(*action, level.joints[joint].kind, settings);
+            lifetimes[joint].include(settings);
+        }
+    });
+    for (const Setter& control : script.controls)
+        for (const Change& change : control.changes)
+            if (std::get<SetKey>(change.action).owner == SetKey::Owner::Joint)
+                for (const Index joint : change.targets)
+                    lifetimes[joint].isControlled = true;
     for (std::size_t i = 0; i < lifetimes.size(); ++i) {
         const JointSpec& joint = level.joints[i];
         lifetimes[i].include(settingsOf(joint));

@@ -498,10 +498,6 @@ const RecordType& repeatType() {
     return repeatRecord;
 }
 
-const RecordType& materialType() {
-    return materialRecord;
-}
-
 const RecordType& materialPairType() {
     return pairRecord;
 }

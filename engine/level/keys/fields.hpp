@@ -7,7 +7,6 @@ namespace ferretsim {
 const RecordOf<Level>& levelType();
 const RecordType& includeType();
 const RecordType& repeatType();
-const RecordType& materialType();
 const RecordType& materialPairType();
 const RecordType& markerType();
 const RecordType& bodyType();

@@ -134,21 +134,18 @@ private:
     LevelSize& size_;
 };
 
-} // namespace
-
-void countEntries(Instance& instance,
-                  LevelSize& size) { // NOLINT(misc-no-recursion): deepestIncludes bounds it.
+void countOwnEntries(Instance& instance, LevelSize& size) {
     for (const std::string_view key : repeatableLists) {
         const bool areBodies = key == "bodies";
         std::size_t& count = areBodies ? size.bodies : size.otherEntries;
+        const Json* list = instance.file().root.member(key);
         for (const Json& item : instance.file().entries(key)) {
-            const Json& list = *instance.file().root.member(key);
             const Json* repeat = item.member("repeat");
-            const bool isMultiplied = repeat != nullptr || instance.inclusion() != 0;
-            count += areBodies || isMultiplied ? instance.copiesOf(list, item).size() : 0;
+            if (areBodies || repeat != nullptr || instance.inclusion() != 0)
+                count += instance.copiesOf(*list, item).size();
             if (count <= (areBodies ? mostBodies : mostMadeEntries))
                 continue;
-            const Instance::Entry entry(instance, list, item, "");
+            const Instance::Entry entry(instance, *list, item, "");
             std::optional<Reading::Inside> inside;
             if (repeat != nullptr)
                 inside.emplace(instance.reading(), *repeat);
@@ -159,14 +156,65 @@ void countEntries(Instance& instance,
                                 " joints, markers, zones and soft bodies from repeats and includes");
         }
     }
-    instance.forEachInclude([&](Instance& included, const IncludeSpec& /*spec*/, const Json& entry) {
-        const Json& root = included.file().root;
-        if ((size.bytes += root.end - root.begin) > mostLevelBytes)
-            addBytes(instance, entry, 1, size);
-        const std::size_t errors = instance.reading().errorCount();
-        countEntries(included, size);
-        return instance.reading().errorCount() == errors;
-    });
+}
+
+class EntryCounter {
+public:
+    explicit EntryCounter(Resolution& resolution) : resolution_(resolution), size_(resolution.size) {}
+
+    // NOLINTBEGIN(misc-no-recursion): deepestIncludes bounds it.
+    void count(Instance& instance) {
+        countOwnEntries(instance, size_);
+        instance.forEachInclude([&](Instance& included, const IncludeSpec& spec, const Json& entry) {
+            const Json& root = included.file().root;
+            if ((size_.bytes += root.end - root.begin) > mostLevelBytes)
+                addBytes(instance, entry, 1, size_);
+            const std::size_t errors = instance.reading().errorCount();
+            if (!spec.name.empty() && entry.member("parameters") == nullptr && entry.member("set") == nullptr)
+                countPlainPrefab(included);
+            else
+                count(included);
+            return instance.reading().errorCount() == errors;
+        });
+    }
+
+private:
+    /// Unless it draws, it is as large each time. It is gone through again only to find where a limit is
+    /// passed.
+    void countPlainPrefab(Instance& prefab) {
+        constexpr std::array<std::pair<std::size_t LevelSize::*, std::size_t>, 5> limits{
+            {{&LevelSize::bodies, mostBodies},
+             {&LevelSize::otherEntries, mostMadeEntries},
+             {&LevelSize::bytes, mostLevelBytes},
+             {&LevelSize::includes, mostIncludes},
+             {&LevelSize::cellsTried, mostCellsTried}}};
+        const auto known = sizes_.find(&prefab.file());
+        const auto fits = [&](const auto& limit) {
+            return size_.*limit.first + known->second.*limit.first <= limit.second;
+        };
+        if (known != sizes_.end() && std::ranges::all_of(limits, fits)) {
+            for (const auto& limit : limits)
+                size_.*limit.first += known->second.*limit.first;
+            return;
+        }
+        LevelSize added = size_;
+        count(prefab);
+        for (const auto& limit : limits)
+            added.*limit.first = size_.*limit.first - added.*limit.first;
+        if (resolution_.draws == 0)
+            sizes_.emplace(&prefab.file(), added);
+    }
+    // NOLINTEND(misc-no-recursion)
+
+    Resolution& resolution_;
+    LevelSize& size_;
+    std::unordered_map<const WrittenFile*, LevelSize> sizes_;
+};
+
+} // namespace
+
+void countEntries(Instance& instance, Resolution& resolution) {
+    EntryCounter(resolution).count(instance);
 }
 
 bool readEntries(Instance& instance, Level& level, LevelSize& size) {

@@ -59,7 +59,7 @@ Instance::Instance(Instance& includer, const Json& entry, const std::string& pre
       parameters_(resolution_, includer.parameters_.owner() + (prefabName.empty() ? "" : prefabName + '_'),
                   false),
       reading_(resolution_.level, resolution_.diagnostics, *this) {
-    if (++resolution_.instances > mostIncludes)
+    if (++resolution_.size.includes > mostIncludes)
         includer.refuseSize(entry, std::to_string(mostIncludes) + " includes");
     reading_.skipResolvedKeys();
     if (prefabName.empty())
@@ -183,7 +183,7 @@ Copies Instance::copiesOf(const Json& list, const Json& item) {
     if (where == nullptr)
         return copies;
     const Reading::Inside inside(reading_, *written);
-    if ((resolution_.cellsTried += copies.cells) > mostCellsTried)
+    if ((resolution_.size.cellsTried += copies.cells) > mostCellsTried)
         refuseSize(*where, std::to_string(mostCellsTried) + " copies that a \"where\" is asked about");
     std::vector<Index> kept;
     const std::string stem = entry.name_;

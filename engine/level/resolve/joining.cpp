@@ -13,7 +13,7 @@ constexpr std::array levelWideKeys{"gravity", "time",     "sleep", "restitutionT
 
 template <class Item>
 void moveInto(std::vector<Item>& list, std::vector<Item>& more, std::ptrdiff_t beforeLast = 0) {
-    if (list.empty())
+    if (list.capacity() == 0)
         list = std::move(more);
     else
         list.insert(list.end() - beforeLast, std::make_move_iterator(more.begin()),
@@ -22,6 +22,14 @@ void moveInto(std::vector<Item>& list, std::vector<Item>& more, std::ptrdiff_t b
 
 std::pair<std::string, std::string> namesOfPair(const PairSpec& pair) {
     return std::minmax(pair.between[0], pair.between[1]);
+}
+
+bool agree(const MaterialSpec& a, const MaterialSpec& b) {
+    return resolveMaterial(a) == resolveMaterial(b);
+}
+
+bool agree(const PairSpec& a, const PairSpec& b) {
+    return materialPairType().write(&a) == materialPairType().write(&b);
 }
 
 /// Of two of the same name, the one that is there stays.
@@ -97,7 +105,7 @@ void Joiner::add(Level&& included,
         takeSettings(included);
     takeMaterials(included);
     takeScript(included, isBase);
-    moveInto(level_.bodies, included.bodies);
+    bodies_.push_back(std::move(included.bodies));
     moveInto(level_.softBodies, included.softBodies);
     moveInto(level_.markers, included.markers);
     moveInto(level_.zones, included.zones);
@@ -112,6 +120,20 @@ void Joiner::add(Level&& included,
         sound.frequency = included.sound->frequency;
     moveInto(sound.emitters, included.sound->emitters);
     moveInto(sound.listeners, included.sound->listeners);
+}
+
+const Level& Joiner::joined() {
+    std::size_t count = level_.bodies.size();
+    for (const std::vector<BodySpec>& bodies : bodies_)
+        count += bodies.size();
+    if (bodies_.size() > 1)
+        level_.bodies.reserve(count);
+    for (std::vector<BodySpec>& bodies : bodies_) {
+        moveInto(level_.bodies, bodies);
+        bodies = std::vector<BodySpec>();
+    }
+    bodies_.clear();
+    return level_;
 }
 
 // Within an object such as `time`, key by key.
@@ -139,21 +161,19 @@ void Joiner::takeSettings(const Level& base) {
 }
 
 void Joiner::takeMaterials(Level& included) {
-    const auto share = [&](auto& known, auto& list, auto& item, const auto& name, const ValueType& type,
-                           const auto& path) {
+    const auto share = [&](auto& known, auto& list, auto& item, const auto& name, const auto& path) {
         const auto [found, isNew] = known.emplace(name, countOf(list));
         if (isNew)
             list.push_back(std::move(item));
-        else if (found->second != noIndex && type.write(&list[found->second]) != type.write(&item))
+        else if (found->second != noIndex && !agree(list[found->second], item))
             refuseDisagreement(path(), list[found->second].source, item.source);
     };
     for (MaterialSpec& material : included.materials)
-        share(materials_, level_.materials, material, material.name, materialType(),
+        share(materials_, level_.materials, material, material.name,
               [&] { return pathTo("materials", material.name); });
     for (PairSpec& pair : included.materialPairs) {
         std::ranges::sort(pair.between);
-        share(pairs_, level_.materialPairs, pair, namesOfPair(pair), materialPairType(),
-              [] { return "materialPairs"; });
+        share(pairs_, level_.materialPairs, pair, namesOfPair(pair), [] { return "materialPairs"; });
     }
 }
 

@@ -19,6 +19,9 @@ public:
     /// It has been renamed and placed. Reports materials and pairs that disagree.
     void add(Level&& included, bool isBase);
 
+    /// The including level, with all that has been added. To be called at the end.
+    const Level& joined();
+
 private:
     using PairNames = std::pair<std::string, std::string>;
 
@@ -30,6 +33,8 @@ private:
     Level& level_;
     const Json& root_;
     const Resolution& resolution_;
+    std::vector<std::vector<BodySpec>>
+        bodies_; ///< yet to be added: they are large, and so are moved only once
     /// Where each is in the level, or noIndex if it is the level's own.
     std::unordered_map<std::string, Index> materials_;
     std::map<PairNames, Index> pairs_;

@@ -18,10 +18,14 @@ const std::shared_ptr<const KeyFormula>& Resolution::formula(std::string_view te
 }
 
 Index Resolution::inclusionOf(const WrittenFile& file, Place includedAt) {
-    const auto [found, isNew] = inclusions_.emplace(includedAt, countOf(level.inclusions) + 1);
-    if (isNew)
+    const auto [found, isNew] =
+        inclusions_[includedAt.inclusion].try_emplace(includedAt, countOf(level.inclusions) + 1);
+    const Index inclusion = found->second;
+    if (isNew) {
         level.inclusions.push_back({file.shownName, includedAt});
-    return found->second;
+        inclusions_.emplace_back();
+    }
+    return inclusion;
 }
 
 void Resolution::refuse(Place place, std::string path, std::string message) const {

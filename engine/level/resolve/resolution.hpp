@@ -7,6 +7,15 @@
 
 namespace ferretsim {
 
+/// What repeats and includes have multiplied to, so far.
+struct LevelSize {
+    std::size_t bodies = 0;
+    std::size_t otherEntries = 0;
+    std::size_t bytes = 0; ///< if it were written out
+    std::size_t includes = 0;
+    std::size_t cellsTried = 0; ///< by `where`
+};
+
 /// What all the files of one level share while it is resolved.
 class Resolution {
 public:
@@ -24,13 +33,12 @@ public:
     Diagnostics& diagnostics;
     double seed = 0;
     ParameterUses uses;
-    std::size_t draws = 0;      ///< how many expressions have drawn random numbers
-    std::size_t instances = 0;  ///< of included files
-    std::size_t cellsTried = 0; ///< by `where`
+    std::size_t draws = 0; ///< how many expressions have drawn random numbers
+    LevelSize size;
 
 private:
     std::unordered_map<std::string_view, std::shared_ptr<const KeyFormula>> formulas_;
-    std::map<Place, Index> inclusions_;
+    std::vector<std::map<Place, Index>> inclusions_{1}; ///< under the inclusion that makes them
 };
 
 } // namespace ferretsim

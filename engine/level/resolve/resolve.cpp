@@ -98,8 +98,8 @@ bool mayDraw(const Assignment& assignment) {
 
 class Assembler {
 public:
-    Assembler(Resolution& resolution, const std::vector<NamedFile>& files, const LevelSize& size)
-        : resolution_(resolution), files_(files), size_(size) {}
+    Assembler(Resolution& resolution, const std::vector<NamedFile>& files)
+        : resolution_(resolution), files_(files) {}
 
     /// Says whether it made all that was asked for.
     bool assemble(Instance& instance, Level& level,
@@ -107,7 +107,7 @@ public:
         const Json& root = instance.file().root;
         levelType().read(root, &level, instance.reading());
         level.parameters = instance.parameters().values();
-        const bool whole = readEntries(instance, level, size_);
+        const bool whole = readEntries(instance, level, resolution_.size);
         settleTimeline(level, instance);
         giveDefaultNames(level);
         findFilesFrom(instance.file(), level);
@@ -118,19 +118,21 @@ public:
         if (root.member("include") == nullptr)
             return whole;
         Joiner joiner(level, root, resolution_);
-        return instance.forEachInclude([&](Instance& included, const IncludeSpec& spec,
-                                           const Json& entry) { // NOLINT(misc-no-recursion)
+        const bool allIncluded = instance.forEachInclude([&](Instance& included, const IncludeSpec& spec,
+                                                             const Json& entry) { // NOLINT(misc-no-recursion)
             const std::size_t errors = resolution_.diagnostics.errorCount();
             const auto isSound = [&] { return resolution_.diagnostics.errorCount() == errors; };
             Level part;
             if (assemble(included, part) && isSound())
                 applySet(entry, instance, included, part);
             if (isSound())
-                fit(part, spec, level);
+                fit(part, spec, joiner);
             if (isSound())
                 joiner.add(std::move(part), spec.name.empty());
             return isSound();
-        }) && whole;
+        });
+        joiner.joined();
+        return allIncluded && whole;
     }
 
     /// Those of included levels, which the result no longer names.
@@ -179,7 +181,7 @@ private:
             loadMaterialFile(part, resolution_.level, files_, resolution_.diagnostics);
     }
 
-    void fit(Level& part, const IncludeSpec& spec, const Level& includer) const {
+    void fit(Level& part, const IncludeSpec& spec, Joiner& joiner) const {
         if (spec.rotation.vector == Vec3{} &&
             (spec.rotation.form != RotationSpec::Form::Quaternion || spec.rotation.scalar == 0))
             return resolution_.refuse(spec.source.of("rotation"), "include",
@@ -189,14 +191,13 @@ private:
             leaveOutLevelWide(part);
         placeIncluded(part, FrameChange(spec.position, spec.rotation), resolution_);
         if (spec.name.empty())
-            renameBase(part, includer);
+            renameBase(part, joiner.joined());
         else
             renamePrefab(part, spec.name + '_');
     }
 
     Resolution& resolution_;
     const std::vector<NamedFile>& files_;
-    LevelSize size_;
     std::map<std::string, std::string> materialFiles_;
 };
 
@@ -209,15 +210,16 @@ void resolveLevel(std::string_view text, Level& level, const std::vector<Assignm
     const std::vector<Json> overrides = overridesIn(assignments, level, diagnostics);
     Resolution resolution(level, diagnostics);
     Instance own(resolution, written.own(), overrides);
-    LevelSize size{.bodies = level.bodies.size(), .bytes = text.size()};
+    resolution.size.bodies = level.bodies.size();
+    resolution.size.bytes = text.size();
     if (diagnostics.errorCount() == errors)
-        countEntries(own, size);
+        countEntries(own, resolution);
     if (diagnostics.errorCount() > errors)
         throw InputError(diagnostics);
 
-    resolution.instances = resolution.cellsTried = 0;
+    resolution.size.includes = resolution.size.cellsTried = 0; // which are gone through again
     const bool changesMaterialFile = std::ranges::any_of(assignments, namesMaterialFile);
-    Assembler assembler(resolution, files, size);
+    Assembler assembler(resolution, files);
     if (!assembler.assemble(own, level, !changesMaterialFile))
         throw InputError(diagnostics);
     if (own.parameters().find(seedName) != nullptr)

@@ -16,7 +16,7 @@ const Json* Json::member(std::string_view name) const {
     if (!is(Kind::Object))
         return nullptr;
     for (const Json& item : items)
-        if (!item.is(Kind::Null) && equalIgnoringCase(item.key, name))
+        if (item.key.size() == name.size() && !item.is(Kind::Null) && equalIgnoringCase(item.key, name))
             return &item;
     return nullptr;
 }

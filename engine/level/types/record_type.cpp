@@ -59,8 +59,12 @@ std::vector<Remark> RecordType::remarks() const {
 }
 
 Index RecordType::find(std::string_view key) const {
+    // A letter's cases differ in one bit. This spares finding the length of most keys.
+    const auto mayStart = [&](const char* known) {
+        return !key.empty() && (*known | 0x20) == (key.front() | 0x20);
+    };
     for (Index i = 0; i < countOf(fields_); ++i)
-        if (equalIgnoringCase(key, fields_[i].key) ||
+        if ((mayStart(fields_[i].key) && equalIgnoringCase(key, fields_[i].key)) ||
             (!key.empty() && equalIgnoringCase(key, fields_[i].alias)))
             return i;
     return noIndex;

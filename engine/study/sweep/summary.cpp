@@ -1,8 +1,8 @@
 #include "study/sweep/summary.hpp"
 
-#include "files/csv/cells.hpp"
 #include "files/output_files.hpp"
 #include "support/error_in.hpp"
+#include "tables/csv/cells.hpp"
 
 #include <fmt/format.h>
 
