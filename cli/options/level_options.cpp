@@ -3,6 +3,8 @@
 #include "control/controller.hpp"
 #include "level/load.hpp"
 
+#include <algorithm>
+
 namespace ferretsim::cli {
 
 void LevelOptions::addTo(Arguments& arguments) {
@@ -16,7 +18,8 @@ void LevelOptions::addTo(Arguments& arguments) {
 }
 
 Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) const {
-    if (snapshot_)
+    const auto written = std::ranges::find(snapshotFiles_, ownNameOf(file), &NamedFile::name);
+    if (snapshot_ && written == snapshotFiles_.end())
         return parseLevel(*snapshot_, file, {}, diagnostics, snapshotFiles_, keepGoing_);
     std::vector<Assignment> assignments;
     assignments.reserve(assignments_.size());
@@ -29,7 +32,9 @@ Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) cons
     setTime("seconds", seconds_);
     setTime("rate", rate_);
     setTime("substeps", substeps_);
-    Level level = loadLevel(file, assignments, diagnostics, keepGoing_);
+    Level level =
+        snapshot_ ? parseLevel(written->contents, file, assignments, diagnostics, snapshotFiles_, keepGoing_)
+                  : loadLevel(file, assignments, diagnostics, keepGoing_);
     checkScript(level, diagnostics);
     diagnostics.throwIfErrors();
     return level;

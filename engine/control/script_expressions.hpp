@@ -39,6 +39,7 @@ public:
 private:
     struct Expression {
         Gauge gauge;
+        std::optional<Formula> ofTime; ///< the same for most that read no state, and quicker
         bool readsState = false;
         std::vector<Index> integrals; ///< those that are not inside another
         std::vector<Index> events;
@@ -56,6 +57,7 @@ private:
     };
 
     class OwnBinder;
+    class TimeBinder;
 
     Index add(const Term& term);
     double integralAt(Index integral, double time, const State& state);
@@ -65,7 +67,7 @@ private:
     std::vector<Expression> expressions_;
     std::vector<Integral> integrals_;
     std::vector<EventPath> events_;
-    std::vector<double> inputs_;
+    std::vector<double> inputs_{0}; ///< the first is the time
     bool needsHistory_ = false;
     bool needsLoads_ = false;
 };

@@ -63,7 +63,8 @@ TEST_CASE("feedback is held through a step, with the integral of its error") {
 
 TEST_CASE("an integral of time is followed within each step") {
     const Json json =
-        controlled(space({kinematicTray()}), {{"bodies.tray.position.x", "integral(integral(6 * time))"}});
+        controlled(space({kinematicTray()}),
+                   {{"bodies.tray.position.x", "integral(2) - 2 * time + integral(integral(6 * time))"}});
     const Sample last = Run(json, 1.005).last("tray");
     CHECK(last.position.x == near(std::pow(1.005, 3), 1e-4));
     CHECK(last.velocity.x == near(3 * square(1.005), 1e-3));

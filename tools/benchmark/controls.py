@@ -22,9 +22,13 @@ EXPRESSIONS = {
 
 
 def pushed_balls(expression: str | None) -> Json:
-    """A compound is never moved in closed form, so both levels take every step at the same cost."""
+    """They meet nothing, and a compound has no closed form, so their steps always cost the same."""
     names = [f"ball{i}" for i in range(BALLS)]
-    ball = {"shapes": [{"type": "sphere", "radius": 0.1}] * 2, "mass": 1, "force": [1, 0, 0]}
+    ball = {
+        "shapes": [{"type": "sphere", "radius": 0.1}] * 2,
+        "force": [1, 0, 0],
+        "ignoreLayers": ["default"],
+    }
     level: Json = {
         "gravity": [0, 0, 0],
         "time": {"rate": RATE},
