@@ -1,5 +1,7 @@
 #include "control/script_expressions.hpp"
 
+#include "level/spec/level.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -13,7 +15,43 @@ bool isWholeEvent(const Term& term) {
            (path.size() < 2 || path.size() <= 1 + eventsTable().keyCount(path[1]));
 }
 
+bool hasAggregate(const Term& root) {
+    bool found = false;
+    forEachTerm(root, [&](const Term& term) {
+        found = found || aggregateOf(term);
+        return !found;
+    });
+    return found;
+}
+
 } // namespace
+
+/// For a term that a gauge has accepted, and that reads no state.
+class ScriptExpressions::TimeBinder final : public Binder {
+public:
+    /// `integrals` are the inputs of the term's own, from left to right.
+    TimeBinder(const Level& level, std::span<const Index> integrals) : level_(level), integrals_(integrals) {}
+
+    std::optional<Meaning> bind(const Term& term) override {
+        if (term.isCallOf("integral"))
+            return Input{integrals_[bound_++]};
+        if (term.is(Term::Kind::Call)) {
+            const auto curve = std::ranges::find(level_.curves, term.name, &CurveSpec::name);
+            return curve != level_.curves.end() ? std::optional<Meaning>(curve->built) : std::nullopt;
+        }
+        if (term.name == "time")
+            return Input{0};
+        const Parameter* parameter = parameterNamed(level_, term.name);
+        return parameter != nullptr ? std::optional<Meaning>(parameter->value) : std::nullopt;
+    }
+
+    void offerNames(const Term& /*unknown*/, NearMiss& /*nearMiss*/) const override {}
+
+private:
+    const Level& level_;
+    std::span<const Index> integrals_;
+    std::size_t bound_ = 0;
+};
 
 // NOLINTBEGIN(misc-no-recursion): deepestExpression bounds how integrals nest.
 class ScriptExpressions::OwnBinder final : public Binder {
@@ -37,7 +75,7 @@ public:
 
     Expression finish(Gauge gauge) {
         const bool readsState = readsState_ || gauge.traits().readsState || !events_.empty();
-        return {std::move(gauge), readsState, std::move(integrals_), std::move(events_)};
+        return {std::move(gauge), std::nullopt, readsState, std::move(integrals_), std::move(events_)};
     }
 
 private:
@@ -81,7 +119,14 @@ Index ScriptExpressions::add(const Term& term) {
     Gauge gauge(level_, term, &binder);
     needsHistory_ = needsHistory_ || gauge.traits().needsHistory;
     needsLoads_ = needsLoads_ || gauge.traits().needsLoads;
-    expressions_.push_back(binder.finish(std::move(gauge)));
+    Expression& added = expressions_.emplace_back(binder.finish(std::move(gauge)));
+    if (!added.readsState && !hasAggregate(term)) {
+        std::vector<Index> inputs(added.integrals.size());
+        std::ranges::transform(added.integrals, inputs.begin(),
+                               [&](Index each) { return integrals_[each].input; });
+        TimeBinder timeBinder(level_, inputs);
+        added.ofTime.emplace(term, timeBinder);
+    }
     return countOf(expressions_) - 1;
 }
 
@@ -89,7 +134,8 @@ double ScriptExpressions::at(Index expression, double time, const State& state) 
     Expression& own = expressions_[expression];
     for (const Index integral : own.integrals)
         inputs_[integrals_[integral].input] = integralAt(integral, time, state);
-    return own.gauge.at(time, inputs_);
+    inputs_.front() = time;
+    return own.ofTime ? (*own.ofTime)(inputs_) : own.gauge.at(time, inputs_);
 }
 
 // By the midpoint rule, from the start of the step.
