@@ -104,9 +104,12 @@ double GaugeGraph::applyToRows(Node& node) {
             arguments_[i] = rows(node.inputs[i])[row];
         }
         result = node.formula(arguments_);
-        for (std::size_t k = node.patterns.size();
-             k-- > 0 && ++cursors_[node.patterns[k]] == node.extents[k];)
-            cursors_[node.patterns[k]] = 0;
+        for (std::size_t k = node.patterns.size(); k-- > 0;) {
+            std::size_t& cursor = cursors_[node.patterns[k]];
+            if (++cursor < node.extents[k])
+                break;
+            cursor = 0;
+        }
     }
     if (count > 0)
         return node.rows.front();

@@ -120,7 +120,11 @@ def test_bounces_are_counted_and_their_impulse_adds_up(sim):
 
 def test_a_formula_of_a_load_has_the_loads_extremes(sim):
     rope = {"jointType": "Hinge", "entityId": "puck", "anchorSelf": [0, 1, 0], "axis": [0, 0, 1]}
-    sim.write("swing.json", {"name": "puck", "position": [0, 5, 0], "lockRotation": False}, joints=[rope])
+    sim.write(
+        "swing.json",
+        PUCK | {"position": [0, 5, 0], "lockRotation": False, "angularVelocity": [0, 0, 4]},
+        joints=[rope],
+    )
     force = "joints.joint0.force"
     high, doubled, negated = values(sim, "swing.json", f"max({force})", f"max(2 * {force})", f"min(-{force})")
     assert (doubled, negated) == (2 * high, -high)
