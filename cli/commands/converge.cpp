@@ -24,7 +24,7 @@ Examples:
 
 Exit codes: 0 all are ok; 1 some are not; 2 bad input; 3 a run failed.)";
 
-std::string convergenceLine(const RefinedMeasure& measure, const Convergence& convergence) {
+std::string convergenceLine(const RefinedMeasure& measure, const RateFinding& convergence) {
     constexpr std::array verdictWords{"ok", "refine", "sensitive"};
     const auto cell = [](double value) { return std::isnan(value) ? "" : numberCell(value); };
     const double own = measure.values.front();
@@ -44,10 +44,10 @@ bool reportConvergence(std::span<const RefinedMeasure> measures, const Convergen
     const RefinedMeasure* neediest = nullptr;
     double factor = 0;
     for (const RefinedMeasure& measure : measures) {
-        const Convergence convergence = convergenceOf(measure.values, tolerance);
+        const RateFinding convergence = convergenceOf(measure.values, tolerance);
         table += convergenceLine(measure, convergence);
-        allOk = allOk && convergence.verdict == Convergence::Verdict::Ok;
-        if (convergence.verdict == Convergence::Verdict::Refine &&
+        allOk = allOk && convergence.verdict == RateFinding::Verdict::Ok;
+        if (convergence.verdict == RateFinding::Verdict::Refine &&
             convergence.enough.value_or(infinity) > factor) {
             factor = convergence.enough.value_or(infinity);
             neediest = &measure;

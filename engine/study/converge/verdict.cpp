@@ -35,24 +35,24 @@ std::optional<double> extrapolatedFactor(const RefinedValues& values, double all
 
 } // namespace
 
-Convergence convergenceOf(const RefinedValues& values, const ConvergenceTolerance& tolerance) {
+RateFinding convergenceOf(const RefinedValues& values, const ConvergenceTolerance& tolerance) {
     const double finest = values.back();
     const double allowed = tolerance.absolute + tolerance.relative * std::abs(finest);
     const auto agrees = [&](double value) {
         return std::isnan(finest) ? std::isnan(value) : std::abs(value - finest) <= allowed;
     };
-    Convergence result;
+    RateFinding result;
     if (const double pace = std::abs(shrinkage(values, 1)); pace > 0 && std::isfinite(pace))
         result.order = portable::log(pace) / std::numbers::ln2;
     if (agrees(values[0]))
         return result;
-    result.verdict = Convergence::Verdict::Refine;
+    result.verdict = RateFinding::Verdict::Refine;
     if (agrees(values[2]))
         result.enough = agrees(values[1]) ? 2 : 4;
     else if (closeIn(values))
         result.enough = extrapolatedFactor(values, allowed);
     else
-        result.verdict = Convergence::Verdict::Sensitive;
+        result.verdict = RateFinding::Verdict::Sensitive;
     return result;
 }
 

@@ -15,7 +15,7 @@ struct ConvergenceTolerance {
     double absolute = 0;
 };
 
-struct Convergence {
+struct RateFinding {
     enum class Verdict : std::uint8_t {
         Ok,       ///< the level's own rate is within tolerance of the finest
         Refine,   ///< it is not, but the values settle
@@ -27,6 +27,6 @@ struct Convergence {
     std::optional<double> enough{}; ///< for Refine, how many times the rate; none if a million is too few
 };
 
-Convergence convergenceOf(const RefinedValues& values, const ConvergenceTolerance& tolerance);
+RateFinding convergenceOf(const RefinedValues& values, const ConvergenceTolerance& tolerance);
 
 } // namespace ferretsim
