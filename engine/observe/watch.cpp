@@ -57,10 +57,13 @@ void Watch::observe(const Instant& instant, GaugeGraph& graph, std::unique_ptr<S
         phase_ = Phase::Following;
     } else {
         phase_ = Phase::Following;
-        if (first_.betweenSteps)
-            take(snapshotBetween(instant, first_.time, between), graph);
-        else
+        if (!first_.betweenSteps)
             take(instant, graph);
+        else if (const Snapshot then = snapshotBetween(instant, first_.time, between);
+                 then.state.time == first_.time)
+            take(then, graph);
+        else
+            phase_ = Phase::Done; // the run stops before that time
     }
     if (phase_ == Phase::Following && steps >= last_.steps && last_.betweenSteps &&
         last_.time > first_.time && !instant.last)

@@ -128,3 +128,11 @@ def test_each_case_of_a_sweep_starts_its_controls_and_triggers_afresh(sim):
     alone = [speed(sim, "--set", f"bodies.puck.mass={mass}") for mass in (1, 2, 1)]
     assert [float(row["bodies.puck.vx"]) for row in rows] == alone
     assert alone[0] > alone[1] > 4
+
+
+def test_a_measure_just_after_a_stop_inside_a_step_is_empty(sim):
+    level = sim.write("stop.json", {"name": "puck"}, timeline=[{"time": 0.505, "stop": True}])
+    before, after = sim.output(level, "--measure", "time@0.503", "--measure", "bodies.puck.x@0.51").split(
+        "\n"
+    )[:2]
+    assert (before, after) == ("0.503", "")

@@ -39,7 +39,15 @@ BUSY = {
         ball("blown", [0, 9, 0]),
         ball("driven", [0, 12, 1], type="kinematic") | {"mass": None},
     ],
-    "joints": [{"jointType": "Spring", "entityId": "sprung", "stiffness": 20, "restLength": 0.5, "anchorOther": [0, 0, 0]}],
+    "joints": [
+        {
+            "jointType": "Spring",
+            "entityId": "sprung",
+            "stiffness": 20,
+            "restLength": 0.5,
+            "anchorOther": [0, 0, 0],
+        }
+    ],
     "zones": [{"name": "draught", "min": [-1, 8, -1], "max": [1, 10, 1]}],
     "wind": {"velocity": [3, 0, 1], "zone": "draught"},
     "curves": {"sway": {"points": [[0, 0], [1, 0.5]]}},
@@ -61,7 +69,12 @@ def test_a_prefab_does_the_same_wherever_it_is_placed(sim, seed):
     pick = random.Random(seed).uniform
     axis, angle, place = [pick(-1, 1) for _ in "xyz"], pick(-3, 3), [pick(-5, 5) for _ in "xyz"]
     sim.output(write("lib/busy.json", BUSY), "--final", "-o", "alone.h5")
-    entry = {"file": "lib/busy.json", "name": "a", "position": place, "rotation": {"axis": axis, "radians": angle}}
+    entry = {
+        "file": "lib/busy.json",
+        "name": "a",
+        "position": place,
+        "rotation": {"axis": axis, "radians": angle},
+    }
     sim.output(write("scene.json", {"gravity": [0, 0, 0], "include": [entry]}), "--final", "-o", "placed.h5")
     with h5py.File("alone.h5") as alone, h5py.File("placed.h5") as placed:
         for quantity, offset in ("position", place), ("velocity", 0), ("angularVelocity", 0):
@@ -70,7 +83,10 @@ def test_a_prefab_does_the_same_wherever_it_is_placed(sim, seed):
 
 
 def test_what_a_turn_would_mix_is_refused(sim):
-    write("kick.json", {"bodies": [ball("a", [0, 0, 0])], "timeline": [{"time": 0.5, "set": {"bodies.a.velocity.x": 1}}]})
+    write(
+        "kick.json",
+        {"bodies": [ball("a", [0, 0, 0])], "timeline": [{"time": 0.5, "set": {"bodies.a.velocity.x": 1}}]},
+    )
 
     def scene(degrees):
         entry = {"file": "kick.json", "name": "k", "rotation": {"axis": [0, 1, 0], "degrees": degrees}}
@@ -99,7 +115,9 @@ def test_a_sweep_varies_counts_and_seeds(sim):
     chain = {"file": "lib/chain.json", "name": "c", "parameters": {"links": "links", "mass": "mass"}}
     level = {"parameters": {"links": 3, "mass": "random(1, 2)"}, "include": [chain]}
     level["measures"] = {"links_held": "joints.c_top_0.force / mass / 9.81", "heft": "mass"}
-    rows = sim.rows("sweep", write("level.json", level), "--vary", "parameters.links=1,4", "--vary", "seed=0,1")
+    rows = sim.rows(
+        "sweep", write("level.json", level), "--vary", "parameters.links=1,4", "--vary", "seed=0,1"
+    )
     assert [float(row["links_held"]) for row in rows] == pytest.approx([1, 1, 4, 4])
     assert rows[0]["heft"] == rows[2]["heft"] != rows[1]["heft"]
 
@@ -114,7 +132,14 @@ THROW = {
 
 def test_a_sweep_over_parameters_reaches_keys_controls_and_measures(sim):
     varied = "--vary", "parameters.speed=3,5", "--vary", "parameters.g=2,4"
-    measures = "--measure", "bodies.ball.x / speed", "--measure", "bodies.ball.y", "--measure", "bodies.ball.z"
+    measures = (
+        "--measure",
+        "bodies.ball.x / speed",
+        "--measure",
+        "bodies.ball.y",
+        "--measure",
+        "bodies.ball.z",
+    )
     rows = sim.rows("sweep", write("throw.json", THROW), *varied, *measures)
     got = [[float(row[name]) for name in measures[1::2]] for row in rows]
     assert np.array(got) == pytest.approx(np.array([[1, -1, 2], [1, -2, 4]] * 2))
@@ -126,16 +151,28 @@ def test_a_fit_finds_a_parameter_and_keeps_the_expressions(sim, included):
     write("lib/throw.json", THROW)
     level = {"parameters": {"speed": 1}, "include": [{"file": "lib/throw.json"}]} if included else THROW
     Path("out").mkdir()
-    sim.output("fit", write("level.json", level | aim), "--free", "parameters.speed=0:10", "-o", "out/fitted.json")
+    sim.output(
+        "fit", write("level.json", level | aim), "--free", "parameters.speed=0:10", "-o", "out/fitted.json"
+    )
     fitted = json.loads(Path("out/fitted.json").read_text())
     assert fitted["parameters"]["speed"] == pytest.approx(7)
-    assert fitted["include"] == [{"file": "../lib/throw.json"}] if included else fitted["bodies"] == THROW["bodies"]
+    assert (
+        fitted["include"] == [{"file": "../lib/throw.json"}]
+        if included
+        else fitted["bodies"] == THROW["bodies"]
+    )
     sim.output("test", "out/fitted.json")
 
 
 def test_a_level_that_is_only_included_is_not_tested(sim):
     write("suite/lib/throw.json", THROW)
-    write("suite/scene.json", {"include": [{"file": "lib/throw.json"}], "expect": [{"of": "bodies.ball.x", "near": 1, "tolerance": 1e-9}]})
+    write(
+        "suite/scene.json",
+        {
+            "include": [{"file": "lib/throw.json"}],
+            "expect": [{"of": "bodies.ball.x", "near": 1, "tolerance": 1e-9}],
+        },
+    )
     assert "1 passed, 0 failed" in sim.output("test", "suite")
     assert sim.call("test", "suite/lib").returncode == 1
 

@@ -289,7 +289,12 @@ def test_utf_16_is_named(sim, encoding):
         ("pairs.mat", MATERIALS.replace("0.375", "0.375;dry"), 4, "found 7 fields"),
         ("cases.csv", CASES.encode("latin-1"), 1, "Latin-1"),
         ("cases.csv", "bodies.ground.material\nBéton\n".encode("latin-1"), 2, "Latin-1"),
-        ("cases.csv", "Title\nfriction.scale,time.notes\n1,dry\n", 2, 'the column "time.notes" is not a path'),
+        (
+            "cases.csv",
+            "Title\nfriction.scale,time.notes\n1,dry\n",
+            2,
+            'the column "time.notes" is not a path',
+        ),
         ("cases.csv", "friction.scale\n1\n0,5\n", 3, "decimal comma"),
         ("cases.csv", 'friction.scale\n"1,250"\n', 2, "thousands"),
         ("cases.csv", "friction.scale;time.rate\n1;1.250,5\n", 2, "thousands"),

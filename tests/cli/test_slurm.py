@@ -219,3 +219,24 @@ def test_a_sweep_stays_on_the_cluster_that_took_its_array(sim):
     assert [word for word in options if word.startswith("--clusters")][-1] == "--clusters=west"
     done = sim.call(*command, "--resume", env=environment)
     assert (done.returncode, "scancel 1 --clusters=west" in done.stderr) == (2, True), done.stderr
+
+
+def test_a_sweep_over_parameters_runs_from_its_snapshot(sim):
+    shutil.copytree(ROOT / "tests/level/data", "data")
+    sweep = ["sweep", "data/authoring.json", "--vary", "parameters.paddles=2,3", "--vary", "seed=1,2"]
+    sweep += [
+        "--set",
+        "bodies.ball.mass=paddles / 2",
+        "--measure",
+        "pace",
+        "--measure",
+        "count(bodies.paddle_*.y)",
+    ]
+    sim.output(*sweep, "-o", "local.csv")
+    array, _ = job_ids(sim.output(*sweep, "-o", "out.csv", "--slurm", 2, "--sbatch", "--hold"))
+    shutil.rmtree("data")
+    for job in slurm("squeue", "--noheader", "--format=%A").split() + [array]:
+        subprocess.run(["scontrol", "release", job], check=False)
+    wait_until(queue_is_empty)
+    assert Path("out.csv").read_text() == Path("local.csv").read_text()
+    assert [row.split(",")[4] for row in Path("out.csv").read_text().splitlines()[1:]] == ["2", "2", "3", "3"]

@@ -13,7 +13,7 @@ Spatial randomSpatial(Draws& draws) {
     return vector;
 }
 
-Term randomTerm(Draws& draws) {
+RowTerm randomTerm(Draws& draws) {
     const Spatial jacobian = randomSpatial(draws);
     return {jacobian, dot(jacobian, jacobian)};
 }

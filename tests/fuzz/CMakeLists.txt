@@ -1,6 +1,6 @@
 option(FERRETSIM_FUZZ "Link the fuzzer with libFuzzer, which needs Clang" OFF)
 
-add_executable(fuzzer levels.cpp main.cpp mutation.cpp tables.cpp)
+add_executable(fuzzer expressions.cpp levels.cpp main.cpp mutation.cpp tables.cpp)
 target_include_directories(fuzzer PRIVATE ..)
 target_compile_definitions(fuzzer PRIVATE FERRETSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzzer PRIVATE ferretsim_study)
@@ -33,6 +33,7 @@ endfunction()
 
 add_fuzz_target(level levels/*.json tests/level/data/*.json tests/cli/data/golden/*.json)
 add_fuzz_target(paths)
+add_fuzz_target(expression)
 add_fuzz_target(values)
 add_fuzz_target(materials levels/*.mat tests/level/data/*.mat)
 add_fuzz_target(csv tests/cli/data/*.csv tests/cli/data/golden/*.csv)

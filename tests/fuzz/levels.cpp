@@ -1,4 +1,5 @@
 // The targets that end in a Level.
+#include "control/controller.hpp"
 #include "fuzz/targets.hpp"
 #include "level/spec/soft_bodies.hpp"
 #include "level/text/material_file.hpp"
@@ -38,8 +39,9 @@ const std::vector<Level>& storedLevels() {
 std::vector<NamedFile> filesOfExamples() {
     std::vector<NamedFile> files;
     for (const char* file :
-         {"tests/level/data/version1.json", "tests/level/data/shapes.json", "levels/material-file.json"})
-        std::ranges::move(namedFiles(example(file)), std::back_inserter(files));
+         {"tests/level/data/version1.json", "tests/level/data/shapes.json", "levels/material-file.json",
+          "tests/level/data/authoring.json", "levels/wrecking-ball.json", "levels/cart.json"})
+        std::ranges::move(filesRead(example(file)), std::back_inserter(files));
     return files;
 }
 
@@ -94,6 +96,7 @@ void useLevel(const Level& level) {
     if (!isQuickToCompile(level))
         return;
     compile(level);
+    checkScript(level, diagnostics);
     checkMeasures(level, diagnostics);
 }
 
@@ -103,7 +106,7 @@ void level(std::string_view input) {
         return;
     static const std::vector<NamedFile> known = filesOfExamples();
     std::vector<NamedFile> files = known;
-    for (const char* name : {"a.obj", "a.stl", "a.mat"})
+    for (const char* name : {"a.obj", "a.stl", "a.mat", "a.csv", "a.json"})
         files.push_back({name, std::string(input)});
     Diagnostics diagnostics;
     useLevel(parseLevel(text, nowhere, {}, diagnostics, files));

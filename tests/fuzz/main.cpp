@@ -14,14 +14,13 @@ using Target = void (*)(std::string_view);
 
 Target targetNamed(std::string_view flag) {
     namespace fuzz = ferretsim::fuzz;
-    const std::map<std::string_view, Target> targets{{"--target=level", fuzz::level},
-                                                     {"--target=paths", fuzz::paths},
-                                                     {"--target=values", fuzz::values},
-                                                     {"--target=materials", fuzz::materials},
-                                                     {"--target=csv", fuzz::csv}};
+    const std::map<std::string_view, Target> targets{
+        {"--target=level", fuzz::level},           {"--target=paths", fuzz::paths},
+        {"--target=expression", fuzz::expression}, {"--target=values", fuzz::values},
+        {"--target=materials", fuzz::materials},   {"--target=csv", fuzz::csv}};
     const auto found = targets.find(flag);
     if (found == targets.end()) {
-        std::fputs("usage: fuzzer --target=level|paths|values|materials|csv ...\n", stderr);
+        std::fputs("usage: fuzzer --target=level|paths|expression|values|materials|csv ...\n", stderr);
         std::exit(2);
     }
     return found->second;

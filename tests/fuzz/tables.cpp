@@ -40,7 +40,7 @@ void readCases(const std::string& file) {
                           diagnostics);
     }();
     for (CaseFile cases(file, ball); cases.next();) {
-        for (std::size_t path = 0; path < cases.paths().size(); ++path) {
+        for (std::size_t path = cases.labelCount(); path < cases.columns().size(); ++path) {
             const std::string value(cases.value(path));
             require(!value.empty(), "a case has every value");
             if (const std::optional<double> number = parseNumber(value))

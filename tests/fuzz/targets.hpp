@@ -9,11 +9,14 @@
 
 namespace ferretsim::fuzz {
 
-/// A level, and perhaps an attachment, which it can name as a.obj, a.stl or a.mat.
+/// A level, and perhaps an attachment, which it can name as a.obj, a.stl, a.mat, a.csv or a.json.
 void level(std::string_view input);
 
 /// A byte that picks one of the stored levels, and then lines that are each a --set or a --measure.
 void paths(std::string_view input);
+
+/// One expression, in which every name is known.
+void expression(std::string_view input);
 
 /// The VALUES of a --vary.
 void values(std::string_view input);

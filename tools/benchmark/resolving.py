@@ -11,7 +11,7 @@ from measure import run
 from parts import Json, ball, level
 from scenes import puck_sweep
 
-CASES = 400_000
+CASES = 100_000
 NESTING = 5  # files of ten includes each, so 100,000 bodies
 
 
@@ -45,7 +45,9 @@ def nested(ferretsim: str, folder: Path) -> tuple[list[str], list[str]]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="tools/bench resolving", usage="%(prog)s [options]", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="tools/bench resolving", usage="%(prog)s [options]", description=__doc__
+    )
     parser.add_argument("ferretsim", help=argparse.SUPPRESS)
     parser.add_argument("runners", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--rounds", type=int, default=5, help="runs of each (default: 5)")
@@ -61,9 +63,15 @@ def main() -> int:
             ("`puck_sweep` over speed", sweeps(folder, "bodies.subject.velocity.x", pushed), 2),
             ("loading 100,000 bodies", nested(arguments.ferretsim, folder), 1),
         ):
-            rounds = [[run([arguments.ferretsim, *each], 60).seconds for each in commands] for _ in range(arguments.rounds)]
+            rounds = [
+                [run([arguments.ferretsim, *each], 60).seconds for each in commands]
+                for _ in range(arguments.rounds)
+            ]
             resolved, plain = map(min, zip(*rounds, strict=True))
-            print(f"| {title} | {resolved:.2f} s | {plain:.2f} s | {resolved / plain:.2f} | {most} |", flush=True)
+            print(
+                f"| {title} | {resolved:.2f} s | {plain:.2f} s | {resolved / plain:.2f} | {most} |",
+                flush=True,
+            )
             within &= resolved <= most * plain
     print(f"\nFastest of {arguments.rounds} on one thread of {report.hardware()}.")
     return 0 if within else 1

@@ -52,10 +52,10 @@ void ContactRows::addRowsTo(Problem& problem, const NodeSet& nodes) {
     const Node& b = nodes[nodeB];
     const auto addRow = [&](const Vec3& force, const Vec3& torque, double onPad = 0)
         __attribute__((always_inline)) {
-        const Term ofA = a.termOf<IsPlain>({force, torque + cross(frame.armA, force)});
+        const RowTerm ofA = a.termOf<IsPlain>({force, torque + cross(frame.armA, force)});
         const Wrench<double> onB{-force, cross(force, frame.armB) - torque};
         if (hasPad) {
-            std::array<Term, 3> terms{ofA, count == 2 ? b.termOf(onB) : ofA, ofA};
+            std::array<RowTerm, 3> terms{ofA, count == 2 ? b.termOf(onB) : ofA, ofA};
             terms[count] = {Spatial::of({onPad, 0, 0}, {}), 0};
             problem.addRowOf(std::span(terms).first(count + 1));
         } else if (count == 2) {

@@ -62,7 +62,7 @@ void GearSet::addRows(Problem& problem, const NodeSet& nodes) {
                 wrenches[at] += unit * end.factor;
             }
         }
-        std::array<Term, 4> terms{};
+        std::array<RowTerm, 4> terms{};
         for (std::size_t i = 0; i < count; ++i)
             terms[i] = nodes[moving[i]].termOf(wrenches[i]);
         problem.beginConstraint(std::span(moving).first(count), 1);

@@ -192,8 +192,8 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
             return a.mobilityFor(onA) + b.mobilityFor(onB);
         };
         freedom.at = countOf(problem.rows);
-        problem.addRow(Term{trees_.jacobianOf(link, freedom),
-                            freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()});
+        problem.addRow(RowTerm{trees_.jacobianOf(link, freedom),
+                               freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()});
     }
 }
 
@@ -208,7 +208,7 @@ void JointSet::addRows(JointLink& link, Problem& problem, const NodeSet& nodes) 
     link.constraint = problem.beginConstraint(moving, count);
     const auto addRow = [&](const Vec3& direction, bool turns) {
         const std::array<Wrench<double>, 2> units = link.unitWrenches(direction, turns);
-        const Term first = nodes[moving.front()].termOf(units[movesA ? 0 : 1]);
+        const RowTerm first = nodes[moving.front()].termOf(units[movesA ? 0 : 1]);
         if (moving.size() == 2)
             problem.addRow(first, nodes[link.nodeB].termOf(units[1]));
         else

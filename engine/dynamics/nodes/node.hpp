@@ -106,7 +106,7 @@ struct Node {
 
     /// Of a row whose unit impulse is that, about its centre of mass.
     template <bool IsDry = false>
-    [[nodiscard]] FERRETSIM_INLINE Term termOf(const Wrench<double>& unit) const {
+    [[nodiscard]] FERRETSIM_INLINE RowTerm termOf(const Wrench<double>& unit) const {
         if (inTree)
             return {Spatial::of(unit.linear, unit.angular + cross(offset, unit.linear)), mobilityFor(unit)};
         const Spatial jacobian = !IsDry && mass.wet != nullptr ? mass.wet->jacobian(unit.linear, unit.angular)

@@ -65,10 +65,10 @@ Index Problem::beginConstraint(std::span<const Index> constrained, int rowCount)
     return countOf(constraints) - 1;
 }
 
-void Problem::addRowOf(std::span<const Term> terms) {
+void Problem::addRowOf(std::span<const RowTerm> terms) {
     Spatial* jacobian = nextJacobian_++;
     double mobility = 0;
-    for (const Term& term : terms) {
+    for (const RowTerm& term : terms) {
         *jacobian = term.jacobian;
         jacobian += stride_;
         mobility += term.mobility;

@@ -36,7 +36,7 @@ struct Row {
 };
 
 /// One node's part in a row.
-struct Term {
+struct RowTerm {
     Spatial jacobian;
     double mobility;
 };
@@ -121,7 +121,7 @@ public:
     }
 
     /// The same, for any number of nodes.
-    void addRowOf(std::span<const Term> terms);
+    void addRowOf(std::span<const RowTerm> terms);
 
     /// Makes a cone of the latest rows.
     void closeCone(int size);

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace ferretsim {
 
@@ -47,6 +48,10 @@ void Summary::Statistics::add(double value) {
     const double offset = value - mean;
     mean += offset / static_cast<double>(++count);
     squares += offset * (value - mean);
+    // Knuth's error-free sum, so that the mean of hits and misses is their exact share.
+    const double before = std::exchange(sum, sum + value);
+    const double taken = sum - before;
+    lostFromSum += (before - (sum - taken)) + (value - taken);
     quantiles.add(value);
 }
 
@@ -56,9 +61,12 @@ std::string Summary::Statistics::line() const {
         return start + ",,,,,,\n";
     const std::string sd = count > 1 ? numberCell(std::sqrt(squares / static_cast<double>(count - 1))) : "";
     const std::vector<double> percentiles = quantiles.at(std::array{0.05, 0.5, 0.95});
-    return start + fmt::format("{},{},{},{},{},{},{}\n", numberCell(mean), sd, numberCell(lowest),
-                               numberCell(percentiles[0]), numberCell(percentiles[1]),
-                               numberCell(percentiles[2]), numberCell(highest));
+    return start +
+           fmt::format(
+               "{},{},{},{},{},{},{}\n",
+               numberCell(std::isfinite(sum) ? (sum + lostFromSum) / static_cast<double>(count) : mean), sd,
+               numberCell(lowest), numberCell(percentiles[0]), numberCell(percentiles[1]),
+               numberCell(percentiles[2]), numberCell(highest));
 }
 
 } // namespace ferretsim

@@ -25,6 +25,7 @@ private:
         std::int64_t empty = 0;
         double mean = 0;
         double squares = 0; ///< of the distances from the mean, summed
+        double sum = 0, lostFromSum = 0;
         double lowest = 0;
         double highest = 0;
         Quantiles quantiles{};
