@@ -6,13 +6,13 @@
 namespace ferretsim {
 namespace {
 
-struct Chord {
+struct Secant {
     double width;
     double slope;
 };
 
 /// Fritsch and Butland's weighted harmonic mean, which keeps both cubics monotonic.
-double slopeBetween(Chord before, Chord after) {
+double slopeBetween(Secant before, Secant after) {
     if (before.slope * after.slope <= 0)
         return 0;
     const double weight = (before.width + 2 * after.width) / (3 * (before.width + after.width));
@@ -29,14 +29,14 @@ Curve::Curve(std::vector<double> x, std::vector<double> y, Interpolation interpo
 
 // The ends are level, as what lies beyond them is, unless a loop joins them.
 void Curve::findSlopes() {
-    const auto chord = [&](std::size_t i) {
-        return Chord{x_[i + 1] - x_[i], (y_[i + 1] - y_[i]) / (x_[i + 1] - x_[i])};
+    const auto secant = [&](std::size_t i) {
+        return Secant{x_[i + 1] - x_[i], (y_[i + 1] - y_[i]) / (x_[i + 1] - x_[i])};
     };
     slopes_.resize(x_.size());
     for (std::size_t i = 1; i + 1 < x_.size(); ++i)
-        slopes_[i] = slopeBetween(chord(i - 1), chord(i));
+        slopes_[i] = slopeBetween(secant(i - 1), secant(i));
     if (loops_)
-        slopes_.front() = slopes_.back() = slopeBetween(chord(x_.size() - 2), chord(0));
+        slopes_.front() = slopes_.back() = slopeBetween(secant(x_.size() - 2), secant(0));
 }
 
 double Curve::operator()(double x) const {

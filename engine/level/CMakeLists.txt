@@ -45,6 +45,7 @@ target_sources(
           resolve/joining.cpp
           resolve/parameters.cpp
           resolve/placement.cpp
+          resolve/prefab_cache.cpp
           resolve/renaming.cpp
           resolve/resolution.cpp
           resolve/resolve.cpp

@@ -134,6 +134,18 @@ TEST_CASE("A mistake in an include gives its own place, and then the chain of in
         checkSays(messagesOf(including(entries), {}, files), words);
 }
 
+TEST_CASE("Each use of a prefab has its own chain of includes") {
+    const std::vector<NamedFile> files{
+        {"ball.json", R"({"bodies": [{"name": "b", "shape": "sphere", "radius": 1}]})"},
+        {"box.json", including(R"({"file": "ball.json", "name": "in"})")}};
+    std::string entries = R"({"file": "box.json", "name": "a"})";
+    for (const char* name : {"b", "c", "d"})
+        entries += ",\n" + (R"({"file": "box.json", "name": ")" + std::string(name) + "\"}");
+    const Level level = levelOf(including(entries), {}, files);
+    CHECK(describe(diagnosticAt(level, Severity::Error, level.bodies[3].source.of("radius"), "", "here")) ==
+          "ball.json:1:46: error: here (included by box.json:1:14, from level.json:4:1)");
+}
+
 TEST_CASE("Includes that multiply past a limit are refused") {
     const auto nested = [](int depth, const std::string& keys, const std::string& leaf) {
         std::vector<NamedFile> files{{"0.json", leaf}};

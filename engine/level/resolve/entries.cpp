@@ -165,12 +165,12 @@ public:
     // NOLINTBEGIN(misc-no-recursion): deepestIncludes bounds it.
     void count(Instance& instance) {
         countOwnEntries(instance, size_);
-        instance.forEachInclude([&](Instance& included, const IncludeSpec& spec, const Json& entry) {
+        instance.forEachInclude([&](Instance& included, const IncludeSpec& /*spec*/, const Json& entry) {
             const Json& root = included.file().root;
             if ((size_.bytes += root.end - root.begin) > mostLevelBytes)
                 addBytes(instance, entry, 1, size_);
             const std::size_t errors = instance.reading().errorCount();
-            if (!spec.name.empty() && entry.member("parameters") == nullptr && entry.member("set") == nullptr)
+            if (isPlainPrefab(entry))
                 countPlainPrefab(included);
             else
                 count(included);

@@ -25,6 +25,11 @@ bool keepsItsPath(const Json* value) {
 
 } // namespace
 
+bool isPlainPrefab(const Json& entry) {
+    return entry.member("name") != nullptr && entry.member("parameters") == nullptr &&
+           entry.member("set") == nullptr;
+}
+
 Copy Copies::operator[](std::size_t position) const {
     Copy copy{kept ? (*kept)[position] : static_cast<Index>(position), {}};
     if (repeat)
@@ -55,7 +60,7 @@ Instance::Instance(Resolution& resolution, const WrittenFile& file, std::span<co
 // NOLINTBEGIN(misc-no-recursion): deepestIncludes bounds it.
 Instance::Instance(Instance& includer, const Json& entry, const std::string& prefabName)
     : resolution_(includer.resolution_), file_(*includer.file_.includes[entry.position]),
-      inclusion_(resolution_.inclusionOf(file_, includer.reading_.placeOf(entry))),
+      inclusion_(resolution_.inclusionOf(file_.shownName, includer.reading_.placeOf(entry))),
       parameters_(resolution_, includer.parameters_.owner() + (prefabName.empty() ? "" : prefabName + '_'),
                   false),
       reading_(resolution_.level, resolution_.diagnostics, *this) {

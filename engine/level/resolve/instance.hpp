@@ -27,6 +27,9 @@ struct Copies {
     }
 };
 
+/// Whether an entry of `include` is a prefab that is given no values.
+bool isPlainPrefab(const Json& entry);
+
 /// It knows what the names in the file's expressions mean, and so how many copies its repeats and includes
 /// make.
 class Instance final : public NameScope {

@@ -17,12 +17,12 @@ const std::shared_ptr<const KeyFormula>& Resolution::formula(std::string_view te
     return formulas_.emplace(parsed->text(), parsed).first->second;
 }
 
-Index Resolution::inclusionOf(const WrittenFile& file, Place includedAt) {
+Index Resolution::inclusionOf(const std::string& file, Place includedAt) {
     const auto [found, isNew] =
         inclusions_[includedAt.inclusion].try_emplace(includedAt, countOf(level.inclusions) + 1);
     const Index inclusion = found->second;
     if (isNew) {
-        level.inclusions.push_back({file.shownName, includedAt});
+        level.inclusions.push_back({file, includedAt});
         inclusions_.emplace_back();
     }
     return inclusion;

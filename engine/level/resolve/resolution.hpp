@@ -25,7 +25,7 @@ public:
     const std::shared_ptr<const KeyFormula>& formula(std::string_view text);
 
     /// For Place::inclusion.
-    Index inclusionOf(const WrittenFile& file, Place includedAt);
+    Index inclusionOf(const std::string& file, Place includedAt);
 
     void refuse(Place place, std::string path, std::string message) const;
 

@@ -4,6 +4,7 @@
 #include "level/resolve/entries.hpp"
 #include "level/resolve/joining.hpp"
 #include "level/resolve/placement.hpp"
+#include "level/resolve/prefab_cache.hpp"
 #include "level/resolve/renaming.hpp"
 #include "level/resolve/rewriting.hpp"
 #include "level/spec/named_files.hpp"
@@ -96,14 +97,14 @@ bool mayDraw(const Assignment& assignment) {
     return assignment.value.find('(') != std::string::npos;
 }
 
+// NOLINTBEGIN(misc-no-recursion): deepestIncludes bounds it.
 class Assembler {
 public:
     Assembler(Resolution& resolution, const std::vector<NamedFile>& files)
         : resolution_(resolution), files_(files) {}
 
     /// Says whether it made all that was asked for.
-    bool assemble(Instance& instance, Level& level,
-                  bool readsMaterialFile = true) { // NOLINT(misc-no-recursion): deepestIncludes bounds it.
+    bool assemble(Instance& instance, Level& level, bool readsMaterialFile = true) {
         const Json& root = instance.file().root;
         levelType().read(root, &level, instance.reading());
         level.parameters = instance.parameters().values();
@@ -118,19 +119,10 @@ public:
         if (root.member("include") == nullptr)
             return whole;
         Joiner joiner(level, root, resolution_);
-        const bool allIncluded = instance.forEachInclude([&](Instance& included, const IncludeSpec& spec,
-                                                             const Json& entry) { // NOLINT(misc-no-recursion)
-            const std::size_t errors = resolution_.diagnostics.errorCount();
-            const auto isSound = [&] { return resolution_.diagnostics.errorCount() == errors; };
-            Level part;
-            if (assemble(included, part) && isSound())
-                applySet(entry, instance, included, part);
-            if (isSound())
-                fit(part, spec, joiner);
-            if (isSound())
-                joiner.add(std::move(part), spec.name.empty());
-            return isSound();
-        });
+        const bool allIncluded =
+            instance.forEachInclude([&](Instance& included, const IncludeSpec& spec, const Json& entry) {
+                return include(included, spec, entry, instance, joiner);
+            });
         joiner.joined();
         return allIncluded && whole;
     }
@@ -139,6 +131,28 @@ public:
     [[nodiscard]] const std::map<std::string, std::string>& materialFiles() const { return materialFiles_; }
 
 private:
+    bool include(Instance& included, const IncludeSpec& spec, const Json& entry, Instance& includer,
+                 Joiner& joiner) {
+        const std::size_t errors = resolution_.diagnostics.errorCount();
+        const auto isSound = [&] { return resolution_.diagnostics.errorCount() == errors; };
+        const bool isPlain = isPlainPrefab(entry);
+        std::optional<Level> part =
+            isPlain ? prefabs_.copyOf(included.file(), included.inclusion()) : std::nullopt;
+        if (!part) {
+            const std::size_t bytes = resolution_.size.bytes;
+            if (assemble(included, part.emplace()) && isSound())
+                applySet(entry, includer, included, *part);
+            if (isPlain && isSound() &&
+                resolution_.size.bytes == bytes) // a copy would not count towards the limit
+                prefabs_.offer(included.file(), included.inclusion(), *part);
+        }
+        if (isSound())
+            fit(*part, spec, joiner);
+        if (isSound())
+            joiner.add(std::move(*part), spec.name.empty());
+        return isSound();
+    }
+
     /// Its files are named from its own folder, and must be found from the level's.
     static void findFilesFrom(const WrittenFile& file, Level& level) {
         if (file.name.find('/') != std::string::npos)
@@ -198,8 +212,10 @@ private:
 
     Resolution& resolution_;
     const std::vector<NamedFile>& files_;
+    PrefabCache prefabs_{resolution_};
     std::map<std::string, std::string> materialFiles_;
 };
+// NOLINTEND(misc-no-recursion)
 
 } // namespace
 

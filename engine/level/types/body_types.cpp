@@ -5,7 +5,7 @@
 namespace ferretsim {
 namespace {
 
-using Form = RotationSpec::Form;
+using RotationForm = RotationSpec::Form;
 
 /// The parts of a rotation: the quaternion's four, then the fields of AxisAndAngle.
 constexpr Index axisPart = 4;
@@ -37,29 +37,29 @@ bool RotationType::read(const Json& json, void* target, Reading& reading) const 
     if (turn.degrees.has_value() == turn.radians.has_value())
         return reading.refuse(json, R"(expected one of "degrees" and "radians")");
     as<RotationSpec>(target) = {turn.axis, turn.degrees.value_or(turn.radians.value_or(0)),
-                                turn.degrees ? Form::Degrees : Form::Radians};
+                                turn.degrees ? RotationForm::Degrees : RotationForm::Radians};
     return true;
 }
 
 std::string RotationType::write(const void* value) const {
     const auto& rotation = as<RotationSpec>(value);
-    if (rotation.form == Form::Quaternion)
+    if (rotation.form == RotationForm::Quaternion)
         return TupleType::write(value);
     AxisAndAngle turn{rotation.vector, {}, {}};
-    (rotation.form == Form::Degrees ? turn.degrees : turn.radians) = rotation.scalar;
+    (rotation.form == RotationForm::Degrees ? turn.degrees : turn.radians) = rotation.scalar;
     return turn_->write(&turn);
 }
 
 std::vector<Index> RotationType::select(void* value, const PathStep& step, Level& level) const {
     auto& rotation = as<RotationSpec>(value);
     const Index key = turn_->find(step.text);
-    if (key == noIndex && rotation.form == Form::Quaternion)
+    if (key == noIndex && rotation.form == RotationForm::Quaternion)
         return TupleType::select(value, step, level);
     if (key == noIndex)
         throw PathMismatch("there is no part " + inQuotes(step.text) + "; expected axis, degrees or radians");
     if (rotation == RotationSpec{})
-        rotation = {{}, 0, Form::Degrees};
-    if (rotation.form == Form::Quaternion)
+        rotation = {{}, 0, RotationForm::Degrees};
+    if (rotation.form == RotationForm::Quaternion)
         throw PathMismatch("this is written as [x, y, z, w]; set one of those, or the whole rotation");
     return {axisPart + key};
 }
@@ -70,7 +70,7 @@ Part RotationType::part(void* value, Index number, Place place) const {
         return TupleType::part(value, number, place);
     if (number == axisPart)
         return {&vectorType, &rotation.vector};
-    rotation.form = number == degreesPart ? Form::Degrees : Form::Radians;
+    rotation.form = number == degreesPart ? RotationForm::Degrees : RotationForm::Radians;
     return {&anyNumber, &rotation.scalar};
 }
 
