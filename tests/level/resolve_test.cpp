@@ -56,6 +56,14 @@ TEST_CASE("Every kind of entry repeats, by its step and where it is asked to") {
     CHECK(level.zones[1].max == Vec3{1, 1, 5});
 }
 
+TEST_CASE("A row of copies follows its step in any direction") {
+    const std::string text = ballWith(R"("repeat": {"count": 3, "step": [0, 2, 3]})");
+    CHECK(copyPosition(levelOf(levelJson(levelOf(text))).bodies[0], 2) == Vec3{0, 4, 6});
+    CHECK(copyPosition(levelOf(text, {"bodies.ball.repeat.count=[3, 1, 1]"}).bodies[0], 2) == Vec3{});
+    CHECK(levelOf(R"({"markers": [{"repeat": {"count": 3, "step": [0, 2, 3]}}]})").markers[2].position ==
+          Vec3{0, 4, 6});
+}
+
 TEST_CASE("A grid of bodies that are all alike stays one entry") {
     const Level level = levelOf(
         R"({"parameters": {"side": 100}, "bodies": [{"shape": "sphere", "radius": "1 / side", "repeat": {"count": ["side", "side", "side"]}}]})");

@@ -12,7 +12,7 @@ namespace ferretsim {
 inline constexpr GridType gridType;
 
 inline constexpr std::array repeatFields{
-    field<&Repeat::count>("count", gridType, "", "Copies along each world axis, which i, j and k count.").required(),
+    field<&Repeat::count>("count", gridType, "", "Copies in a row, or along each world axis. i, j and k count them.").required(),
     field<&Repeat::step>("step", vectorType, "m", "The offset from one copy to the next."),
     vanishingField("where", expressionType, "Keeps only the copies for which it is true. They keep their numbers."),
 };

@@ -182,7 +182,7 @@ Copies Instance::copiesOf(const Json& list, const Json& item) {
     reading_.readPart(*written, repeatType(), &*copies.repeat);
     if (reading_.errorCount() > errors)
         return copies;
-    const auto [x, y, z] = copies.repeat->count;
+    const auto [x, y, z] = copies.repeat->count.along;
     copies.cells = static_cast<std::size_t>(x) * y * z;
     const Json* where = written->member("where");
     if (where == nullptr)

@@ -23,7 +23,7 @@ struct Copies {
     [[nodiscard]] Copy operator[](std::size_t position) const;
     [[nodiscard]] std::string nameOf(const std::string& entry, const Copy& copy) const;
     [[nodiscard]] Vec3 offsetOf(const Copy& copy) const {
-        return repeat ? scaled(copy.cell, repeat->step) : Vec3{};
+        return repeat ? ferretsim::offsetOf(*repeat, copy.cell) : Vec3{};
     }
 };
 

@@ -115,7 +115,7 @@ Index copyCount(const BodySpec& body) {
     if (!body.repeat)
         return 1;
     // As doubles, and capped, so that the checks can ask too.
-    const auto [x, y, z] = body.repeat->count;
+    const auto [x, y, z] = body.repeat->count.along;
     return static_cast<Index>(min(static_cast<double>(x) * y * z, mostBodies + 1.0));
 }
 
@@ -140,16 +140,19 @@ std::string_view stemOfCopy(std::string_view name) {
 Vec3 cellOf(const Repeat& repeat, Index copy) {
     Vec3 cell;
     for (int axis = 0; axis < 3; ++axis) {
-        const auto count = static_cast<Index>(repeat.count[axis]);
+        const auto count = static_cast<Index>(repeat.count.along.at(axis));
         cell[axis] = copy % count;
         copy /= count;
     }
     return cell;
 }
 
+Vec3 offsetOf(const Repeat& repeat, const Vec3& cell) {
+    return repeat.count.isRow ? repeat.step * cell.x : scaled(cell, repeat.step);
+}
+
 Vec3 copyPosition(const BodySpec& body, Index copy) {
-    return body.repeat ? body.position + scaled(cellOf(*body.repeat, copy), body.repeat->step)
-                       : body.position;
+    return body.repeat ? body.position + offsetOf(*body.repeat, cellOf(*body.repeat, copy)) : body.position;
 }
 
 void splitRepeats(std::vector<BodySpec>& bodies, const std::function<bool(const BodySpec&)>& isChosen) {

@@ -37,8 +37,15 @@ struct MaterialChoice {
 /// For each of the world's x, y and z.
 using AxisLocks = std::array<bool, 3>;
 
+struct CopyCounts {
+    std::array<int, 3> along{1, 1, 1}; ///< each of the world's axes
+    bool isRow = false;                ///< it is one number, and each copy is a whole step from the last
+
+    int& operator[](int axis) { return along.at(axis); }
+};
+
 struct Repeat {
-    std::array<int, 3> count{1, 1, 1};
+    CopyCounts count;
     Vec3 step; ///< m, world axes
 };
 
@@ -317,6 +324,7 @@ std::string_view stemOfCopy(std::string_view name);
 
 /// A copy's i, j and k.
 Vec3 cellOf(const Repeat& repeat, Index copy);
+Vec3 offsetOf(const Repeat& repeat, const Vec3& cell);
 
 /// Writes out the chosen repeats as single bodies.
 void splitRepeats(std::vector<BodySpec>& bodies, const std::function<bool(const BodySpec&)>& isChosen);

@@ -67,10 +67,18 @@ std::string WholeNumberType::wholeText(double number) {
 }
 
 bool GridType::read(const Json& json, void* target, Reading& reading) const {
-    if (json.is(Json::Kind::List))
-        return ArrayType::read(json, target, reading);
-    auto& counts = as<Value>(target) = {1, 1, 1};
-    return copiesType.read(json, counts.data(), reading);
+    auto& counts = as<Value>(target) = {.isRow = !json.is(Json::Kind::List)};
+    return counts.isRow ? copiesType.read(json, counts.along.data(), reading)
+                        : ArrayType::read(json, target, reading);
+}
+
+std::string GridType::write(const void* value) const {
+    return as<Value>(value).isRow ? copiesType.write(as<Value>(value).along.data()) : ArrayType::write(value);
+}
+
+Part GridType::part(void* value, Index number, Place place) const {
+    as<Value>(value).isRow = as<Value>(value).isRow && number == 0;
+    return ArrayType::part(value, number, place);
 }
 
 bool FlagType::read(const Json& json, void* target, Reading& reading) const {

@@ -194,8 +194,8 @@ inline constexpr CountType copiesType{0, mostBodies};
 inline constexpr WholeType<double> seedType{0, 0x1p53};
 inline constexpr ArrayType<Vec3> vectorType{anyNumber, axisNames};
 
-/// The copies along each axis, or along x alone.
-class GridType : public ArrayType<std::array<int, 3>> {
+/// The copies along each axis, or in one row.
+class GridType : public ArrayType<CopyCounts> {
 public:
     constexpr GridType() : ArrayType(copiesType, axisNames) {}
 
@@ -204,6 +204,8 @@ public:
         return eitherSchema(copiesType.schema(), ArrayType::schema());
     }
     bool read(const Json& json, void* target, Reading& reading) const override;
+    [[nodiscard]] std::string write(const void* value) const override;
+    Part part(void* value, Index number, Place place) const override;
 };
 
 } // namespace ferretsim
