@@ -20,6 +20,7 @@ target_sources(
           commands/expand.cpp
           commands/explain.cpp
           commands/fit.cpp
+          commands/import.cpp
           commands/merge.cpp
           commands/replay.cpp
           commands/run.cpp

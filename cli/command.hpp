@@ -26,6 +26,7 @@ int schemaCommand(Words words);
 int sweepCommand(Words words);
 int convergeCommand(Words words);
 int expandCommand(Words words);
+int importCommand(Words words);
 int fitCommand(Words words);
 int testCommand(Words words);
 int replayCommand(Words words);

@@ -24,6 +24,7 @@ struct Command {
 constexpr std::array commandTable{
     Command{"run", "Run a level (the word may be left out)", runCommand},
     Command{"check", "Report the errors and warnings of levels without running them", checkCommand},
+    Command{"import", "Turn a URDF, MJCF or Roblox model into a level", importCommand},
     Command{"expand", "Print a level with its parameters, repeats and includes worked out", expandCommand},
     Command{"explain", "Show where the mass of a body or the friction of a pair comes from", explainCommand},
     Command{"view", "Make a page that plays a run or plots a sweep", viewCommand},

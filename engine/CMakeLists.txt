@@ -25,6 +25,7 @@ set(layers
     tables
     expression
     level
+    exchange
     model
     state
     laws

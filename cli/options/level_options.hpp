@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/options/arguments.hpp"
-#include "level/spec/level.hpp"
+#include "level/load.hpp"
 
 #include <filesystem>
 
@@ -11,6 +11,9 @@ namespace ferretsim::cli {
 class LevelOptions {
 public:
     void addTo(Arguments& arguments);
+
+    /// Only those that a model's translation heeds.
+    void addImportOptionsTo(Arguments& arguments);
 
     /// Throws InputError.
     [[nodiscard]] Level load(const std::string& file, Diagnostics& diagnostics) const;
@@ -36,6 +39,9 @@ public:
     [[nodiscard]] std::vector<std::string> words() const;
 
 private:
+    [[nodiscard]] LoadOptions loadOptionsFor(const std::string& file) const;
+
+    std::vector<std::string> packages_;
     std::vector<std::string> assignments_;
     std::optional<std::string> seconds_;
     std::optional<std::string> rate_;
@@ -44,6 +50,8 @@ private:
     std::vector<NamedFile> snapshotFiles_;
     bool strict_ = false;
     bool keepGoing_ = false;
+    bool fixedBase_ = false;
+    bool selfCollide_ = false;
 };
 
 /// What no output may replace: the level's file, as it was typed, and then the files that it names.

@@ -75,6 +75,7 @@ target_sources(
           text/obj_file.cpp
           text/polygon.cpp
           text/stl_file.cpp
+          text/xml_file.cpp
           types/basic_types.cpp
           types/body_types.cpp
           types/fluid_types.cpp
@@ -92,3 +93,9 @@ target_sources(
 
 find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# The static library, as with Qhull.
+find_path(PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
+target_include_directories(ferretsim_internals SYSTEM INTERFACE ${PUGIXML_INCLUDE_DIR})
+target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:${PUGIXML_LIBRARY}> $<INSTALL_INTERFACE:ferretsim::pugixml>)

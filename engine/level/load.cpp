@@ -6,7 +6,10 @@
 #include "level/resolve/resolve.hpp"
 #include "level/resolve/rewriting.hpp"
 #include "level/spec/named_files.hpp"
+#include "level/resolve/written_file.hpp"
+#include "level/text/foreign_model.hpp"
 #include "support/error_in.hpp"
+#include "support/relocation.hpp"
 #include "support/read_file.hpp"
 
 #include <algorithm>
@@ -50,9 +53,10 @@ void assignAll(Level& level, const std::vector<Assignment>& assignments, Diagnos
 
 Level uncheckedLevel(std::string_view text, const std::string& file,
                      const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
-                     const std::vector<NamedFile>& files, bool keepGoing) {
+                     const std::vector<NamedFile>& files, const LoadOptions& options) {
     Level level;
-    level.keepGoing = keepGoing;
+    level.keepGoing = options.keepGoing;
+    level.importOptions = options.import;
     level.file = file;
     resolveLevel(text, level, assignments, files, diagnostics);
     assignAll(level, assignments, diagnostics, files);
@@ -84,7 +88,7 @@ Assignment parseAssignment(std::string_view text) {
 }
 
 Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
-                bool keepGoing) {
+                const LoadOptions& options) {
     const std::string shownName = file == "-" ? standardInputName : file;
     std::string text;
     try {
@@ -92,12 +96,12 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
     } catch (const std::system_error& error) {
         throw errorIn(shownName, "cannot read the level: " + causeOf(error.code()));
     }
-    return parseLevel(text, shownName, assignments, diagnostics, {}, keepGoing);
+    return parseLevel(text, shownName, assignments, diagnostics, {}, options);
 }
 
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
-                 Diagnostics& diagnostics, const std::vector<NamedFile>& files, bool keepGoing) {
-    Level level = uncheckedLevel(text, file, assignments, diagnostics, files, keepGoing);
+                 Diagnostics& diagnostics, const std::vector<NamedFile>& files, const LoadOptions& options) {
+    Level level = uncheckedLevel(text, file, assignments, diagnostics, files, options);
     checkLevel(level, diagnostics, files);
     diagnostics.throwIfErrors();
     return level;
@@ -107,7 +111,7 @@ Level resolvedAnew(const Level& level, const std::vector<Assignment>& assignment
                    const std::vector<NamedFile>& files) {
     std::vector<Assignment> all = level.recipe->assignments;
     all.insert(all.end(), assignments.begin(), assignments.end());
-    return uncheckedLevel(level.recipe->text, level.file, all, diagnostics, files, level.keepGoing);
+    return uncheckedLevel(level.recipe->text, level.file, all, diagnostics, files, {level.keepGoing, level.importOptions});
 }
 
 void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
@@ -133,7 +137,7 @@ std::string storedLevelJson(const Level& level) {
 
 Level parseStoredLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics,
                        const std::vector<NamedFile>& files) {
-    Level level = uncheckedLevel(text, file, {}, diagnostics, files, true);
+    Level level = uncheckedLevel(text, file, {}, diagnostics, files, {.keepGoing = true});
     settleTypesByMass(level, BodyType::Static);
     checkLevel(level, diagnostics, files);
     diagnostics.throwIfErrors();
@@ -155,10 +159,33 @@ std::string expandedJson(Level level) {
     return levelJson(level);
 }
 
+std::string importedJson(const Level& level, const std::string& file) {
+    if (!level.recipe || !isForeignModel(level.recipe->text))
+        throw errorIn(level.file, "this is a level already; ferretsim expand writes it out in full");
+    Level scratch;
+    scratch.file = level.file;
+    scratch.importOptions = level.importOptions;
+    Diagnostics reported;
+    Json root = WrittenFiles(level.recipe->text, scratch, level.recipe->includedFiles, reported).own().root;
+    const Relocation relocation(level.file, file);
+    for (std::vector pending{&root}; !pending.empty();) {
+        Json& value = *pending.back();
+        pending.pop_back();
+        if (value.key == "file")
+            value.text = relocation(value.text);
+        for (Json& item : value.items)
+            pending.push_back(&item);
+    }
+    return outlinedText(root);
+}
+
 std::vector<NamedFile> filesRead(const Level& level) {
     std::vector<NamedFile> files = namedFiles(level);
     if (level.recipe) {
-        files.insert(files.end(), level.recipe->includedFiles.begin(), level.recipe->includedFiles.end());
+        const auto isNew = [&](const NamedFile& file) { return std::ranges::count(files, file.name, &NamedFile::name) == 0; };
+        for (const NamedFile& file : level.recipe->includedFiles)
+            if (isNew(file))
+                files.push_back(file);
         files.push_back({ownNameOf(level.file), level.recipe->text});
     }
     return files;

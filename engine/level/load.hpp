@@ -5,19 +5,23 @@
 
 namespace ferretsim {
 
+struct LoadOptions {
+    bool keepGoing = false; ///< a joint that cannot be built is only a warning
+    ImportOptions import{};
+};
+
 /// Splits the PATH=VALUE of a --set. Throws InputError.
 Assignment parseAssignment(std::string_view text);
 
 /// Reads a file, or standard input for "-", makes the assignments in order and checks the result.
 /// Warnings are added to `diagnostics`. Errors are thrown as one InputError, which has the warnings too.
-/// See Level::keepGoing.
 Level loadLevel(const std::string& file, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
-                bool keepGoing = false);
+                const LoadOptions& options = {});
 
 /// The same for text. `file` is its name in messages. Files that it names are taken from `files` or,
 /// if they are not there, from the folder of `file`.
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
-                 Diagnostics& diagnostics, const std::vector<NamedFile>& files = {}, bool keepGoing = false);
+                 Diagnostics& diagnostics, const std::vector<NamedFile>& files = {}, const LoadOptions& options = {});
 
 /// A loaded level that has a recipe, as it would be with more assignments. It is yet to be checked. `files`
 /// should hold filesRead(level). Throws InputError, or adds errors.
@@ -40,7 +44,11 @@ std::string ownNameOf(const std::string& file);
 /// As levelJson, but without the parameters and the seed where they have nothing left to change.
 std::string expandedJson(Level level);
 
-/// The same for a run's file. In one of those, a body with a mesh, a mass and no type is static, as it was
+/// The translation of the model that the level was loaded from, for a file of this name. Throws InputError if it
+/// came from JSON.
+std::string importedJson(const Level& level, const std::string& file);
+
+/// As levelJson, for a run's file. In one of those, a body with a mesh, a mass and no type is static, as it was
 /// when the first were stored.
 std::string storedLevelJson(const Level& level);
 Level parseStoredLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics,

@@ -8,7 +8,8 @@ namespace ferretsim {
 
 struct Level;
 
-/// Which bodies may collide. Each has a filter: its layer together with the layers that it ignores.
+/// Which bodies may collide. Each has a filter: its layer, the layers that it ignores, and the groups
+/// of `passThrough` that it is in.
 class LayerTable {
 public:
     /// The filter of a body that ignores nothing and that nothing ignores.
@@ -22,11 +23,10 @@ public:
     }
 
     [[nodiscard]] bool collide(Index filterA, Index filterB) const {
-        return filterA == open || filterB == open ||
-               !(ignores(filterA, filterB) || ignores(filterB, filterA));
+        return (filterA == open && filterB == open) || !keepsApart(filterA, filterB);
     }
 
-    /// Whether it ignores every layer that a body is in, and so collides with nothing.
+    /// Whether it collides with nothing, as when it ignores every layer that a body is in.
     [[nodiscard]] bool ignoresAll(Index filter) const {
         return filter != open && filters_[filter].ignoresAll;
     }
@@ -37,14 +37,18 @@ private:
         Index layer = noIndex;
         Index firstIgnored = 0;
         Index ignoredCount = 0;
+        Index firstGroup = 0;
+        Index groupCount = 0;
         bool ignoresAll = false;
     };
 
     [[nodiscard]] bool ignores(Index filter, Index other) const;
+    [[nodiscard]] bool keepsApart(Index filterA, Index filterB) const;
     void markThoseThatIgnoreAll();
 
     std::vector<Filter> filters_;
     std::vector<Index> ignored_; ///< each filter's run is sorted
+    std::vector<Index> groups_;  ///< likewise
     std::vector<Index> entryFilters_;
 };
 

@@ -53,6 +53,7 @@ void checkWorld(const Level& level, Diagnostics& diagnostics) {
 
 void checkLevel(Level& level, Diagnostics& diagnostics, const std::vector<NamedFile>& files) {
     checkClockAndScope(level, diagnostics);
+    singleOutPassingCopies(level);
     const NamedMaterials named(level);
     checkMaterials(level, named, diagnostics);
     checkZones(level, diagnostics);

@@ -102,6 +102,9 @@ void checkChoice(const MaterialChoice& choice, const NamedMaterials& named, cons
 void checkMaterials(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
 void checkBodies(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
 void checkSoftBodies(const Level& level, const NamedMaterials& named, Diagnostics& diagnostics);
+/// Splits each repeat of which `passThrough` names a copy, since the bodies of an entry all collide alike.
+void singleOutPassingCopies(Level& level);
+
 void checkNamesAndLayers(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);
 void checkZones(const Level& level, Diagnostics& diagnostics);
 void checkSound(const Level& level, const BodyNames& bodies, Diagnostics& diagnostics);

@@ -74,6 +74,22 @@ void checkNamesAndLayers(const Level& level, const BodyNames& bodies, Diagnostic
     for (const MarkerSpec& marker : level.markers)
         checkName(marker, "markers", nullptr);
     checkLayers(level, diagnostics);
+    for (std::size_t i = 0; i < level.passThrough.size(); ++i) {
+        const std::string path = "passThrough[" + std::to_string(i) + ']';
+        const ObjectCheck check(level, diagnostics, level.passThrough[i].source, path, "");
+        for (const std::string& name : level.passThrough[i].bodies)
+            if (bodies.find(name).empty() && bodies.findSoft(name) == noIndex)
+                check.error("bodies", check.showsErrors() ? bodies.explainMissing(name) : "");
+    }
+}
+
+void singleOutPassingCopies(Level& level) {
+    std::unordered_set<std::string_view> stems;
+    for (const PassThroughSpec& group : level.passThrough)
+        for (const std::string& name : group.bodies)
+            stems.insert(stemOfCopy(name));
+    if (!stems.empty())
+        splitRepeats(level.bodies, [&](const BodySpec& body) { return stems.contains(body.name); });
 }
 
 } // namespace ferretsim

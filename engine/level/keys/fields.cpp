@@ -206,6 +206,7 @@ constexpr std::array bodyFields = std::array{
     field<&BodySpec::friction>("friction", scopeRecord, "", "Changes friction at its contacts."),
     field<&BodySpec::layer>("layer", nameType, "", "Its collision layer."),
     field<&BodySpec::ignoreLayers>("ignoreLayers", nameList, "", "It passes through bodies on these layers."),
+    field<&BodySpec::collide>("collide", flagType, "", "If false, it touches nothing, and its shape only gives it its mass and its look."),
     field<&BodySpec::sensor>("sensor", flagType, "", "Bodies pass through it, and the events table says when."),
     field<&BodySpec::enabled>("enabled", flagType, "", "If false, it is out of the world until the timeline enables it."),
     field<&BodySpec::asleep>("asleep", flagType, "", "It stays where it is until something wakes it."),
@@ -246,6 +247,13 @@ constexpr std::array softBodyFields{
 };
 constexpr SoftBodyRecord softBodyRecord{softBodyFields, {.name = "softBody", .title = "a soft body"}};
 constexpr ListOf<SoftBodySpec> softBodyList{softBodyRecord, "soft bodies"};
+
+constexpr std::array passThroughFields{
+    field<&PassThroughSpec::bodies>("bodies", referenceList, "", "Bodies and soft bodies, of which no two touch.").required(),
+};
+constexpr RecordOf<PassThroughSpec> passThroughRecord{
+    passThroughFields, {.name = "passThrough", .title = "a group that passes through itself", .hint = R"(; write it as {"bodies": ["a", "b"]})"}};
+constexpr ListOf<PassThroughSpec> passThroughList{passThroughRecord, "groups"};
 
 constexpr std::array markerFields{
     field<&MarkerSpec::name>("name", nameType, "", "Used in paths and in the output.").byDefault("marker0, marker1, ..."),
@@ -363,14 +371,18 @@ constexpr MapOf<NamedExpression, &NamedExpression::text> measureMap{expressionTy
 // Parameters and includes
 
 constexpr ParameterMap parameterMap;
+constexpr MapOf<PackageSpec, &PackageSpec::folder> packageMap{nameType, R"(folders by name, {"name": "..."})"};
 
 constexpr std::array includeFields{
-    field<&IncludeSpec::file>("file", nameType, "", "A level, found from the folder of the one that names it.").required(),
+    field<&IncludeSpec::file>("file", nameType, "", "A level or a model, found from the folder of the level that names it.").required(),
     field<&IncludeSpec::name>("name", nameType, "", "Makes it a prefab, whose names all start with this and _.").byDefault("none: it is a base"),
     field<&IncludeSpec::position>("position", vectorType, "m", "Where its origin goes."),
     field<&IncludeSpec::rotation>("rotation", rotationType, "", "How it is turned about its origin."),
     vanishingField("parameters", parameterMap, "Values for its parameters."),
     vanishingField("set", pathValuesType, "Changes to it, as --set would make them."),
+    field<&IncludeSpec::fixedBase>("fixedBase", flagType, "", "Makes a URDF's root link static."),
+    field<&IncludeSpec::selfCollide>("selfCollide", flagType, "", "Lets a URDF's links collide with each other."),
+    field<&IncludeSpec::packages>("packages", packageMap, "", "Where a URDF's packages are, from the folder of the including level."),
     repeatField,
 };
 constexpr RecordOf<IncludeSpec> includeRecord{includeFields, {.name = "include", .title = "an include", .hint = R"(; write it as {"file": "car.json"})"}};
@@ -461,6 +473,7 @@ constexpr std::array levelFields{
     field<&Level::zones>("zones", zoneList, "", "Regions with their own friction.").resolved(),
     field<&Level::bodies>("bodies", bodyList, "", "The rigid bodies.").resolved(),
     field<&Level::softBodies>("softBodies", softBodyList, "", "Ropes, cloths and elastic boxes.").resolved(),
+    field<&Level::passThrough>("passThrough", passThroughList, "", "Groups of bodies that do not collide with each other."),
     field<&Level::markers>("markers", markerList, "", "Named frames that can be recorded.").resolved(),
     field<&Level::joints>("joints", jointList, "", "What holds bodies to each other and to the world.").resolved(),
     field<&Level::wind>("wind", windList, "", "Moving air. The forces of several winds add."),
@@ -476,7 +489,7 @@ constexpr std::array levelFields{
 constexpr RecordOf<Level> levelRecord{levelFields, {.name = "level", .title = "a level", .writesDefaults = true, .indent = 2}};
 
 constexpr auto everyRecordType = std::to_array<const RecordType*>({
-    &levelRecord, &timeRecord, &includeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &markerRecord,
+    &levelRecord, &timeRecord, &includeRecord, &bodyRecord, &shapeRecord, &partRecord, &turnRecord, &repeatRecord, &softBodyRecord, &passThroughRecord, &markerRecord,
     &materialRecord, &pairRecord, &combineRecord, &scopeRecord, &anisotropyRecord, &zoneRecord,
     &jointRecord, &axesRecord, &followsRecord, &regionRecord, &windRecord, &fluidRecord,
     &entryRecord, &impulseRecord, &motorRecord, &explosionRecord, &curveRecord,

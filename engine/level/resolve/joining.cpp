@@ -107,6 +107,7 @@ void Joiner::add(Level&& included,
     takeScript(included, isBase);
     bodies_.push_back(std::move(included.bodies));
     moveInto(level_.softBodies, included.softBodies);
+    moveInto(level_.passThrough, included.passThrough);
     moveInto(level_.markers, included.markers);
     moveInto(level_.zones, included.zones);
     moveInto(level_.joints, included.joints);

@@ -83,6 +83,8 @@ private:
             if (joint.follows)
                 follow(joint.follows->joint);
         }
+        for (PassThroughSpec& group : level_.passThrough)
+            std::ranges::for_each(group.bodies, [&](std::string& body) { follow(body); });
         for (MarkerSpec& marker : level_.markers)
             follow(marker.parent);
         for (FluidSpec& fluid : level_.fluids)

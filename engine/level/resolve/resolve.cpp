@@ -8,6 +8,7 @@
 #include "level/resolve/renaming.hpp"
 #include "level/resolve/rewriting.hpp"
 #include "level/spec/named_files.hpp"
+#include "level/text/foreign_model.hpp"
 #include "level/types/map_type.hpp"
 
 #include <filesystem>
@@ -240,7 +241,7 @@ void resolveLevel(std::string_view text, Level& level, const std::vector<Assignm
         throw InputError(diagnostics);
     if (own.parameters().find(seedName) != nullptr)
         level.seed = resolution.seed;
-    if (level.parameters.empty() && resolution.draws == 0 && written.own().depth == 0 &&
+    if (level.parameters.empty() && resolution.draws == 0 && written.own().depth == 0 && !isForeignModel(text) &&
         std::ranges::none_of(assignments, mayDraw))
         return;
     Recipe recipe{std::string(text), written.takeTexts(), assignments, std::move(resolution.uses)};

@@ -5,7 +5,7 @@
 
 namespace ferretsim {
 
-/// Reads `text` into a level that has only its file's name and keepGoing. Of the assignments it makes those
+/// Reads `text` into a level that has only its file's name and the options for loading. Of the assignments it makes those
 /// that precede resolving. Errors that leave the level fit for its checks are only added to `diagnostics`;
 /// with others it throws InputError.
 void resolveLevel(std::string_view text, Level& level, const std::vector<Assignment>& assignments,

@@ -3,6 +3,10 @@
 #include "level/keys/fields.hpp"
 #include "level/spec/named_files.hpp"
 #include "level/text/census.hpp"
+#include "level/text/foreign_model.hpp"
+#include "level/types/map_type.hpp"
+#include "support/error_in.hpp"
+#include "support/relocation.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -43,6 +47,24 @@ std::string normalName(const std::string& name) {
     return std::filesystem::path(name).lexically_normal().generic_string();
 }
 
+/// Mistakes in them are reported when the entry is read.
+ImportOptions importOptionsOf(const Json& entry, const std::string& includer, const std::string& file) {
+    const auto isSet = [&](const char* key) { return entry.member(key) != nullptr && entry.member(key)->flag; };
+    ImportOptions options{isSet("fixedBase"), isSet("selfCollide")};
+    if (const Json* packages = entry.member("packages"))
+        for (const Json& package : packages->items)
+            if (isEntryOfMap(package))
+                options.packages[package.key] = Relocation(includer, std::filesystem::path(includer).parent_path() / file)(package.text);
+    return options;
+}
+
+std::string identityOf(const std::string& name, const ImportOptions& options) {
+    std::string identity = jsonQuoted(normalName(name)) + (options.fixedBase ? 'f' : ' ') + (options.selfCollide ? 's' : ' ');
+    for (const auto& [package, folder] : options.packages)
+        identity += jsonQuoted(package) + jsonQuoted(folder);
+    return identity;
+}
+
 } // namespace
 
 std::span<const Json> WrittenFile::entries(std::string_view key) const {
@@ -52,11 +74,11 @@ std::span<const Json> WrittenFile::entries(std::string_view key) const {
 
 WrittenFiles::WrittenFiles(std::string_view text, Level& level, const std::vector<NamedFile>& given,
                            Diagnostics& diagnostics)
-    : level_(level), given_(given), bytes_(text.size()) {
+    : level_(level), given_(given), diagnostics_(diagnostics), bytes_(text.size()) {
     PostponingScope scope;
     Reading reading(level, diagnostics, scope);
     own_.shownName = level.file;
-    own_.root = parseLevelFile(text, level.file, [&](const Json& list, const Json& item) {
+    own_.root = parse(text, own_, level.importOptions, [&](const Json& list, const Json& item) {
         if (!equalIgnoringCase(list.key, "bodies") || !item.is(Json::Kind::Object) ||
             item.member("repeat") != nullptr)
             return false;
@@ -69,19 +91,40 @@ WrittenFiles::WrittenFiles(std::string_view text, Level& level, const std::vecto
     readIncludes(own_);
 }
 
+Json WrittenFiles::parse(std::string_view text, const WrittenFile& file, const ImportOptions& options, const ItemSink& sink) {
+    if (!isForeignModel(text)) {
+        if (options != ImportOptions{})
+            throw errorIn(file.shownName, "a fixed base, self-collision and packages are options for URDF only, and this is a level");
+        return parseLevelFile(text, file.shownName, sink);
+    }
+    const auto fromLevel = [&](const std::string& name) { return (std::filesystem::path(file.name).parent_path() / name).generic_string(); };
+    const auto exists = [&](const std::string& name) {
+        std::error_code unreachable;
+        return std::ranges::count(given_, fromLevel(name), &NamedFile::name) > 0 ||
+               std::filesystem::is_regular_file(pathOfNamedFile(level_, fromLevel(name)), unreachable);
+    };
+    const auto read = [&](const std::string& name) {
+        if (const auto known = std::ranges::find(texts_, fromLevel(name), &NamedFile::name); known != texts_.end())
+            return known->contents;
+        texts_.push_back({fromLevel(name), readNamedFile(level_, fromLevel(name), given_)});
+        return texts_.back().contents;
+    };
+    return translateModel({text, file.shownName, options, exists, read}, diagnostics_);
+}
+
 // NOLINTBEGIN(misc-no-recursion): deepestIncludes bounds it.
 void WrittenFiles::readIncludes(WrittenFile& file) {
     for (const Json& entry : file.entries("include")) {
         const Json* name = entry.member("file");
         const bool isNamed = name != nullptr && !name->text.empty();
         chain_.push_back({&file, entry.place});
-        file.includes.push_back(isNamed ? &included(file, *name) : nullptr);
+        file.includes.push_back(isNamed ? &included(file, *name, importOptionsOf(entry, file.shownName, name->text)) : nullptr);
         chain_.pop_back();
         file.depth = std::max(file.depth, isNamed ? file.includes.back()->depth + 1 : 0);
     }
 }
 
-const WrittenFile& WrittenFiles::included(const WrittenFile& includer, const Json& name) {
+const WrittenFile& WrittenFiles::included(const WrittenFile& includer, const Json& name, const ImportOptions& options) {
     const auto refuseEntry = [&](std::string message) {
         chain_.pop_back();
         refuse({Severity::Error, includer.shownName, name.place, "include", std::move(message)});
@@ -93,7 +136,7 @@ const WrittenFile& WrittenFiles::included(const WrittenFile& includer, const Jso
             return normalName(link.file->shownName) == normalName(shownName);
         }))
         refuseEntry(jsonQuoted(shownName) + " would include itself");
-    const auto [found, isNew] = included_.try_emplace(normalName(fromLevel));
+    const auto [found, isNew] = included_.try_emplace(identityOf(fromLevel, options));
     WrittenFile& file = found->second;
     if (chain_.size() + file.depth > deepestIncludes)
         refuseEntry("includes are nested deeper than the limit of " + std::to_string(deepestIncludes));
@@ -110,7 +153,7 @@ const WrittenFile& WrittenFiles::included(const WrittenFile& includer, const Jso
     file.name = fromLevel;
     file.shownName = shownName;
     try {
-        file.root = parseLevelFile(texts_.back().contents, shownName);
+        file.root = parse(std::string(texts_.back().contents), file, options);
     } catch (const InputError& error) {
         refuse(error.first());
     }

@@ -28,12 +28,14 @@ public:
 
     [[nodiscard]] const WrittenFile& own() const { return own_; }
 
-    /// The texts of the included files.
+    /// The texts of the included files, and of those that translating a model read.
     [[nodiscard]] std::vector<NamedFile> takeTexts() { return std::move(texts_); }
 
 private:
+    /// Translates it if it is another program's.
+    Json parse(std::string_view text, const WrittenFile& file, const ImportOptions& options, const ItemSink& sink = {});
     void readIncludes(WrittenFile& file);
-    const WrittenFile& included(const WrittenFile& includer, const Json& name);
+    const WrittenFile& included(const WrittenFile& includer, const Json& name, const ImportOptions& options);
     [[noreturn]] void refuse(Diagnostic diagnostic) const;
 
     struct Link {
@@ -43,8 +45,9 @@ private:
 
     const Level& level_;
     const std::vector<NamedFile>& given_;
+    Diagnostics& diagnostics_;
     WrittenFile own_;
-    std::map<std::string, WrittenFile> included_; ///< by their names in normal form
+    std::map<std::string, WrittenFile> included_; ///< by their names in normal form, and their options
     std::vector<NamedFile> texts_;
     std::size_t bytes_;
     std::vector<Link> chain_;

@@ -10,6 +10,7 @@
 #include "level/spec/materials.hpp"
 #include "level/spec/scripting.hpp"
 #include "level/spec/shape_spec.hpp"
+#include "level/text/import_options.hpp"
 #include "level/text/json.hpp"
 #include "math/rotation.hpp"
 #include "support/boxed.hpp"
@@ -69,6 +70,7 @@ struct BodySpec {
     AxisLocks lockRotation{};
     AxisLocks lockTranslation{};
     bool sensor = false;
+    bool collide = true;
     bool enabled = true;
     bool asleep = false;
     ShapeSpec shape;
@@ -121,6 +123,12 @@ struct SoftBodySpec {
     bool selfCollide = true;
     std::string layer = "default";
     std::vector<std::string> ignoreLayers;
+};
+
+/// Bodies of which no two touch.
+struct PassThroughSpec {
+    Source source;
+    std::vector<std::string> bodies;
 };
 
 struct ZoneSpec {
@@ -249,8 +257,9 @@ struct Level {
     std::string file;                   ///< its name in messages
     std::vector<std::string> overrides; ///< the flags that changed it, as typed
     bool keepGoing = false;             ///< a joint that cannot be built is only a warning
+    ImportOptions importOptions;        ///< if its file is another program's
     std::vector<Inclusion> inclusions;
-    std::shared_ptr<const Recipe> recipe; ///< null if it has no parameter, draw or include
+    std::shared_ptr<const Recipe> recipe; ///< null if it is JSON with no parameter, draw or include
 
     int version = levelVersion;
     std::string schema;
@@ -270,6 +279,7 @@ struct Level {
     std::vector<ZoneSpec> zones;
     std::vector<BodySpec> bodies;
     std::vector<SoftBodySpec> softBodies;
+    std::vector<PassThroughSpec> passThrough;
     std::vector<MarkerSpec> markers;
     std::vector<JointSpec> joints;
     std::vector<WindSpec> wind;

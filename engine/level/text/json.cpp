@@ -72,6 +72,22 @@ std::string textOf(const Json& value) { // NOLINT(misc-no-recursion): deepestNes
     return text.finish();
 }
 
+std::string outlinedText(const Json& root) {
+    JsonText whole('{', 2);
+    for (const Json& member : root.items) {
+        const bool isList = member.is(Json::Kind::List);
+        if (member.items.empty() || (isList && !member.items.front().is(Json::Kind::Object))) {
+            whole.add(member.key, textOf(member));
+            continue;
+        }
+        JsonText lines(isList ? '[' : '{', 4);
+        for (const Json& item : member.items)
+            lines.add(isList ? textOf(item) : jsonQuoted(item.key) + ": " + textOf(item));
+        whole.add(member.key, lines.finish());
+    }
+    return whole.finish() + '\n';
+}
+
 std::string pathThrough(std::string path, std::span<const Json* const> trail) {
     constexpr std::size_t longestName = 200;
     for (const Json* value : trail) {

@@ -49,6 +49,9 @@ std::string summaryOf(const Json& value);
 /// On one line, with the members in their order.
 std::string textOf(const Json& value);
 
+/// For a file: each member of the root has a line, and so has each object or name within those.
+std::string outlinedText(const Json& root);
+
 /// Extends a path by values that each lie in the one before. List items go by their names, if they have any.
 std::string pathThrough(std::string path, std::span<const Json* const> trail);
 

@@ -319,7 +319,7 @@ private:
 std::string remarksOn(const Level& level, const Model& model, Index a, Index b) {
     std::string remarks;
     if (!model.layersCollide(model.bodies[a].layer, model.bodies[b].layer))
-        remarks += "One ignores the other's layer, so they never touch.\n";
+        remarks += "A layer, a passThrough group or \"collide\" keeps them apart, so they never touch.\n";
     for (const Index body : {a, b}) {
         const auto remark = [&](std::string_view key, const std::string& value) {
             remarks += fmt::format("{} has {} = {}  ({})\n", inQuotes(model.bodyNames[body]), key, value,

@@ -2,6 +2,7 @@
 
 #include "level/load.hpp"
 #include "level/resolve/resolve.hpp"
+#include "support/relocation.hpp"
 #include "support/saved_text.hpp"
 #include "support/text.hpp"
 
@@ -77,28 +78,9 @@ private:
     std::vector<Splice> splices_;
 };
 
-std::filesystem::path folderHolding(const std::filesystem::path& file) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(file).parent_path());
-}
-
-/// Gives the name that a level's file has for the same level in another place.
-class Move {
-public:
-    Move(const std::filesystem::path& from, const std::filesystem::path& to)
-        : from_(folderHolding(from)), to_(folderHolding(to)) {}
-
-    std::string operator()(const std::string& name) const {
-        const bool moves = from_ != to_ && !name.empty() && std::filesystem::path(name).is_relative();
-        return moves ? std::filesystem::proximate(from_ / name, to_).generic_string() : name;
-    }
-
-private:
-    std::filesystem::path from_, to_;
-};
-
 std::string meaningOf(std::string_view text, const std::string& file) {
     Diagnostics ignored;
-    return levelJson(parseLevel(text, file, {}, ignored, {}, /*keepGoing=*/true));
+    return levelJson(parseLevel(text, file, {}, ignored, {}, {.keepGoing = true}));
 }
 
 /// Changes the parameters that were set or fitted, so that what is computed from them can stay an expression.
@@ -124,7 +106,7 @@ std::string withParametersOf(const Level& wanted, std::string text, const std::s
 } // namespace
 
 Level movedTo(Level level, const std::filesystem::path& file) {
-    const Move move(level.file, file);
+    const Relocation move(level.file, file);
     forEachFileName(level, [&](std::string& name) { name = move(name); });
     if (level.schema.find("://") == std::string::npos)
         level.schema = move(level.schema);
@@ -143,7 +125,7 @@ std::optional<std::string> editedToMatch(std::string_view text, const std::strin
         if (const Json* includes = written.member("include"))
             for (const Json& entry : includes->items)
                 if (const Json* file = entry.member("file"))
-                    editor.replace(*file, jsonQuoted(Move(textFile, wanted.file)(file->text)));
+                    editor.replace(*file, jsonQuoted(Relocation(textFile, wanted.file)(file->text)));
         std::string edited = editor.finish();
         if (meaningOf(edited, wanted.file) == goal)
             return edited;

@@ -1,0 +1,1 @@
+target_sources(ferretsim_engine PRIVATE roblox.cpp)
