@@ -5,28 +5,34 @@
 #include "support/saved_text.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace ferretsim {
 
 bool isForeignModel(std::string_view text) {
-    const bool isUtf16 = text.starts_with(std::string_view("\xff\xfe<\0", 4)) || text.starts_with(std::string_view("\xfe\xff\0<", 4));
+    const bool isUtf16 = text.starts_with(std::string_view("\xff\xfe<\0", 4)) ||
+                         text.starts_with(std::string_view("\xfe\xff\0<", 4));
     return isUtf16 || trimmed(withoutByteOrderMark(text)).starts_with('<');
 }
 
 Json translateModel(const ForeignModel& model, Diagnostics& diagnostics) {
     if (model.text.starts_with("<roblox!"))
-        throw errorIn(model.file, "this is one of Roblox's binary files; in Studio, use Save to File As and choose "
-                                  "the XML type, which is .rbxmx for a model and .rbxlx for a place");
+        throw errorIn(model.file,
+                      "this is one of Roblox's binary files; in Studio, use Save to File As and choose "
+                      "the XML type, which is .rbxmx for a model and .rbxlx for a place");
     const XmlFile xml(model.text, model.file);
     const std::string_view kind = xml.root().name();
     if (kind != "robot" && kind != "mujoco" && kind != "roblox")
-        xml.refuse(xml.root(), "expected <robot> for URDF, <mujoco> for MJCF or <roblox> as the outermost element");
+        xml.refuse(xml.root(),
+                   "expected <robot> for URDF, <mujoco> for MJCF or <roblox> as the outermost element");
     if (kind != "robot" && model.options != ImportOptions{})
-        xml.refuse(xml.root(), "a fixed base, self-collision and packages are options for URDF only; this file says such things itself");
+        xml.refuse(xml.root(), "a fixed base, self-collision and packages are options for URDF only; this "
+                               "file says such things itself");
     return (kind == "robot"    ? translateUrdf(xml, model, diagnostics)
             : kind == "mujoco" ? translateMjcf(xml, model, diagnostics)
-                               : translateRoblox(xml, diagnostics)).finish(model.file);
+                               : translateRoblox(xml, diagnostics))
+        .finish(model.file);
 }
 
 Pose yUpFromZUp(const Pose& pose) {
