@@ -16,6 +16,12 @@ option(FERRETSIM_BUILD_PROGRAM "Build the program, and not just the library" ${P
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ${FERRETSIM_BUILD_PROGRAM})
 endif()
+# Python cannot load a module that was built with a sanitizer.
+set(testsPython OFF)
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(testsPython ON)
+endif()
+option(FERRETSIM_BUILD_PYTHON "Build the Python package" ${testsPython})
 include(GNUInstallDirs)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
@@ -48,6 +54,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarc
   add_compile_options(-Wno-psabi -Wno-array-bounds)
 endif()
 
+# The program and the Python module link the same library. Nothing may replace its functions at load time, so
+# they are inlined and called as in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 if(FERRETSIM_BUILD_PROGRAM)
   enable_language(C) # which finding HDF5 needs
 endif()
@@ -55,6 +66,9 @@ endif()
 add_subdirectory(engine)
 if(FERRETSIM_BUILD_PROGRAM)
   add_subdirectory(cli)
+endif()
+if(FERRETSIM_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

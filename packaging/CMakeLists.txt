@@ -39,25 +39,13 @@ foreach(package IN ITEMS three uplot)
   install(FILES ${PROJECT_BINARY_DIR}/viewer/node_modules/${package}/LICENSE DESTINATION ${licenceFolder}
           RENAME ${package}.txt)
 endforeach()
-# Each is a library, and then the packages that hold its notice on Debian and on other systems.
-foreach(names IN ITEMS "libaec;libaec-dev" "libcli11;libcli11-dev;cli11-devel;cli11" "libeigen3;libeigen3-dev;eigen3-devel"
-                       "libfmt;libfmt-dev;fmt" "libhdf5;libhdf5-dev;hdf5" "libqhull;libqhull-dev;libqhull_r;qhull"
-                       "nlohmann-json3;nlohmann-json3-dev;json-devel;nlohmann-json" "zlib1g;zlib1g-dev;zlib")
-  list(GET names 0 library)
-  find_file(
-    FERRETSIM_NOTICE_${library}
-    NAMES copyright COPYING COPYING.txt COPYING.MPL2 LICENSE LICENSE.txt LICENSE.MIT LICENSE.rst
-    PATHS /usr/share/doc /usr/share/licenses
-    PATH_SUFFIXES ${names}
-    NO_DEFAULT_PATH
-    DOC "The file with the terms of ${library}")
-  if(FERRETSIM_NOTICE_${library})
-    file(REAL_PATH ${FERRETSIM_NOTICE_${library}} notice)
-    install(FILES ${notice} DESTINATION ${licenceFolder} RENAME ${library}.txt)
-  else()
-    list(APPEND CPACK_FERRETSIM_MISSING_NOTICES FERRETSIM_NOTICE_${library})
-  endif()
-endforeach()
+include(notices.cmake)
+set(libraries libaec libcli11 libeigen3 libfmt libhdf5 libpugixml libqhull nlohmann-json3 zlib1g)
+if(FERRETSIM_BUILD_PYTHON)
+  list(APPEND libraries pybind11)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS python3-numpy)
+endif()
+install_notices("${libraries}" CPACK_FERRETSIM_MISSING_NOTICES DESTINATION ${licenceFolder})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_FILE_NAME ferretsim-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
@@ -69,8 +57,9 @@ soft bodies, and writes their trajectories as CSV, HDF5 or a page that plays
 in a browser. It also sweeps and fits values, and compares runs. A level
 gives the same bits on every machine.
 
-The package includes example levels, the manual, and a static library for
-programs that step a level themselves, which also need libqhull-dev.")
+The package includes example levels, the manual, a Python module, and a
+static library for programs that step a level themselves, which also need
+libpugixml-dev and libqhull-dev.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
                                                 WORLD_READ WORLD_EXECUTE)
@@ -79,7 +68,7 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/require_notices.cmake
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS libqhull-dev)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libpugixml-dev, libqhull-dev")
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_IGNORE_FILES /build/ /node_modules/ "/\\.git(/|$)")
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -1,6 +1,8 @@
-target_sources(ferretsim_engine PRIVATE world.cpp)
+target_sources(ferretsim_engine PRIVATE batch.cpp compiled_level.cpp handler.cpp knobs.cpp world.cpp)
 target_sources(ferretsim_engine PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
-                                       FILES ${PROJECT_SOURCE_DIR}/include/ferretsim/world.hpp)
+                                       FILES ${PROJECT_SOURCE_DIR}/include/ferretsim/batch.hpp
+                                             ${PROJECT_SOURCE_DIR}/include/ferretsim/world.hpp)
+target_compile_definitions(ferretsim_engine PRIVATE FERRETSIM_VERSION="${PROJECT_VERSION}")
 target_compile_features(ferretsim_engine PUBLIC cxx_std_17)
 set_target_properties(ferretsim_engine PROPERTIES EXPORT_NAME engine)
 

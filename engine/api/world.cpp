@@ -1,29 +1,52 @@
-#include "control/controller.hpp"
-#include "level/load.hpp"
-#include "model/compile.hpp"
-#include "simulation/simulation.hpp"
+#include "api/handler.hpp"
+#include "level/spec/level.hpp"
+#include "simulation/run_warnings.hpp"
+#include "simulation/stepper.hpp"
 #include "state/checksum.hpp"
-#include "support/text.hpp"
 #include "tables/rows.hpp"
 
-#include <ferretsim/world.hpp>
 #include <fmt/format.h>
 
-#include <optional>
-#include <unordered_map>
-
-#if defined(__FAST_MATH__)
-#error "ferretsim's results depend on IEEE 754 arithmetic, so it cannot be built with -ffast-math"
-#endif
+#include <cmath>
+#include <deque>
 
 namespace ferretsim {
-namespace {
 
-Execution executionOf(const WorldOptions& options) {
-    if (options.threads < 1 || options.threads > mostThreads)
-        throw InputError(fmt::format("threads must be from 1 to {}, not {}", mostThreads, options.threads));
-    return {.threads = options.threads, .target = vectorTargetNamed(options.simd), .timesStages = false};
-}
+constexpr std::size_t mostWaitingEvents = 100'000;
+
+/// The events that have not been asked for.
+struct EventQueue {
+    std::deque<WorldEvent> waiting;
+    std::size_t taken = 0; ///< of those in the state's history
+    bool hasLost = false;
+
+    /// Takes those that are new in the history.
+    void takeFrom(const CompiledLevel& compiled, const State& state) {
+        const std::vector<Event>& all = state.history.events;
+        if (taken == all.size())
+            return;
+        State news;
+        news.history.events.assign(all.begin() + static_cast<std::ptrdiff_t>(taken), all.end());
+        taken = all.size();
+        Rows rows(eventsTable().layout);
+        eventsTable().select(*compiled.level, {}).addRows({compiled.model, news}, rows);
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            const std::span<const std::string_view> keys = rows.keys(row);
+            waiting.push_back({rows.time(row), std::string(keys[0]), std::string(keys[1]),
+                               std::string(keys[2]), rows.numbers(row).front()});
+        }
+        for (; waiting.size() > mostWaitingEvents; waiting.pop_front())
+            hasLost = true;
+    }
+};
+
+/// What a copy of a world takes with it, beside the level.
+struct WorldMemory : WorldState {
+    EventQueue events;
+    WarningLog warnings;
+};
+
+namespace {
 
 std::array<double, 3> arrayOf(const Vec3& v) {
     return {withoutSignedZero(v.x), withoutSignedZero(v.y), withoutSignedZero(v.z)};
@@ -33,56 +56,77 @@ std::array<double, 4> arrayOf(const Quat& q) {
     return {withoutSignedZero(q.x), withoutSignedZero(q.y), withoutSignedZero(q.z), withoutSignedZero(q.w)};
 }
 
+Vec3 finiteVectorOf(const std::array<double, 3>& v) {
+    if (!std::isfinite(v[0]) || !std::isfinite(v[1]) || !std::isfinite(v[2]))
+        throw InputError(
+            fmt::format("an impulse and its point must be finite, not [{}]", fmt::join(v, ", ")));
+    return {v[0], v[1], v[2]};
+}
+
+void transfer(Archive& archive, WorldMemory& memory) {
+    std::size_t count = memory.events.waiting.size();
+    archive(memory.state, memory.failure, memory.warnings.lines, memory.warnings.kinds, memory.events.taken,
+            memory.events.hasLost, count);
+    memory.events.waiting.resize(count);
+    for (auto& [time, event, a, b, value] : memory.events.waiting)
+        archive(time, event, a, b, value);
+}
+
 } // namespace
 
 struct World::Parts {
-    Model model;
-    Simulation simulation;
-    std::vector<std::string> warnings;
-    std::vector<std::string> names;
-    std::unordered_map<std::string_view, std::size_t> places;
-    std::optional<std::string> failure;
+    Execution execution;
+    Stepper stepper;
+    Handler handler;
+    WorldMemory memory;
 
-    Parts(const Level& level, const Diagnostics& diagnostics, const Execution& execution)
-        : model(compile(level)), simulation(model, execution, makeController) {
-        for (const Diagnostic& warning : diagnostics.kept())
-            warnings.push_back(describe(warning));
-        for (const Index body : model.listedBodies) {
-            places.emplace(model.bodyNames[body], names.size());
-            names.push_back(model.bodyNames[body]);
-        }
+    Parts(std::shared_ptr<const CompiledLevel> level, const Execution& how)
+        : execution(how), stepper(how), handler(std::move(level)) {}
+
+    static std::unique_ptr<Parts> load(const LevelOrigin& origin, const WorldOptions& options) {
+        return asLibrary([&] {
+            const Execution how = executionOf(options);
+            Diagnostics diagnostics;
+            auto parts = std::make_unique<Parts>(
+                std::make_shared<const CompiledLevel>(loadWith(origin, options, diagnostics)), how);
+            parts->memory.warnings.add(diagnostics);
+            parts->handler.start(parts->memory, parts->stepper, true);
+            return parts;
+        });
     }
 
-    /// `read(assignments, diagnostics)` gives the level.
-    template <class Read>
-    static std::unique_ptr<Parts> of(const WorldOptions& options, const Read& read) {
-        try {
-            const Execution execution = executionOf(options);
-            std::vector<Assignment> assignments;
-            assignments.reserve(options.set.size());
-            for (const std::string& text : options.set)
-                assignments.push_back(parseAssignment(text));
-            Diagnostics diagnostics;
-            const Level level = read(assignments, diagnostics);
-            return std::make_unique<Parts>(level, diagnostics, execution);
-        } catch (const InputError& error) {
-            throw LevelError(error.what());
-        } catch (const NonFiniteState& error) {
-            throw LevelError(error.what());
-        }
+    [[nodiscard]] const CompiledLevel& compiled() const { return *handler.compiled(); }
+    [[nodiscard]] const Model& model() const { return handler.model(); }
+
+    void throwIfFailed() const {
+        if (memory.failure)
+            throw RunError(*memory.failure);
+    }
+
+    void step(bool isSeen) {
+        memory.events.takeFrom(compiled(), memory.state);
+        handler.step(memory, stepper, isSeen);
+        memory.events.taken = 0;
+    }
+
+    void change(const auto& action) {
+        throwIfFailed();
+        memory.attempt(action);
+        throwIfFailed();
+    }
+
+    void set(std::span<const Knob* const> knobs, std::span<const double> values) {
+        checkValues(knobs, values, model(), memory.state);
+        change([&] { turnKnobs(knobs, values, model(), memory.state, stepper); });
     }
 };
 
 World World::fromFile(const std::filesystem::path& level, const WorldOptions& options) {
-    return World(Parts::of(options, [&](const auto& assignments, Diagnostics& diagnostics) {
-        return loadLevel(level.string(), assignments, diagnostics);
-    }));
+    return World(Parts::load({.file = level.string()}, options));
 }
 
 World World::fromText(std::string_view level, const WorldOptions& options) {
-    return World(Parts::of(options, [&](const auto& assignments, Diagnostics& diagnostics) {
-        return parseLevel(level, "level", assignments, diagnostics);
-    }));
+    return World(Parts::load({.text = level}, options));
 }
 
 World::World(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -90,69 +134,170 @@ World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
+World World::copy() const {
+    auto parts = std::make_unique<Parts>(parts_->handler.compiled(), parts_->execution);
+    parts->memory = parts_->memory;
+    return World(std::move(parts));
+}
+
+// The vector target is not kept, since another machine may lack it.
+std::string World::save() const {
+    Archive archive;
+    std::string version = FERRETSIM_VERSION;
+    archive(version, parts_->execution.threads);
+    writeLevel(archive, parts_->compiled());
+    WorldMemory memory = parts_->memory;
+    transfer(archive, memory);
+    return archive.finish();
+}
+
+World World::restore(std::string_view saved) {
+    return asLibrary([&] {
+        Archive archive(saved);
+        std::string version;
+        archive(version);
+        if (version != FERRETSIM_VERSION)
+            throw InputError("this world was saved by version " + version +
+                             ", and this is " FERRETSIM_VERSION);
+        WorldOptions options;
+        archive(options.threads);
+        auto parts = std::make_unique<Parts>(readLevel(archive), executionOf(options));
+        transfer(archive, parts->memory);
+        return World(std::move(parts));
+    });
+}
+
 const std::vector<std::string>& World::warnings() const {
-    return parts_->warnings;
+    return parts_->memory.warnings.lines;
 }
 
 double World::rate() const {
-    return parts_->model.clock.rate;
+    return parts_->model().clock.rate;
 }
 
 double World::duration() const {
-    return parts_->model.clock.seconds;
+    return parts_->model().clock.seconds;
 }
 
 void World::step() {
-    if (stopped())
+    step(1);
+}
+
+void World::step(std::int64_t count, const std::function<bool()>& proceed) {
+    asLibrary([&] { requireStepCount(count); });
+    if (stopped() && count > 0)
         throw RunError(
             fmt::format("the level stopped the run at time {} s; ask stopped() before each step", time()));
-    try {
-        if (!parts_->failure)
-            return parts_->simulation.step();
-    } catch (const std::runtime_error& error) {
-        parts_->failure = error.what();
+    WorldMemory& memory = parts_->memory;
+    for (bool isLast = count == 0; !isLast && !memory.failure && !stopped();) {
+        isLast = --count == 0 || (proceed && !proceed());
+        parts_->step(isLast);
     }
-    throw RunError(*parts_->failure);
+    if (hasRunWarnings(memory.state))
+        for (const Diagnostic& each :
+             runWarningsOf(parts_->compiled().level->file, parts_->model(), memory.state))
+            memory.warnings.add(each);
+    parts_->throwIfFailed();
+}
+
+void World::set(std::string_view path, double value) {
+    asLibrary([&] { parts_->set(std::array{&parts_->handler.knob(path)}, {&value, 1}); });
+}
+
+void World::set(std::string_view path, const std::vector<double>& values) {
+    asLibrary([&] {
+        const std::span<const Knob* const> knobs = parts_->handler.knobsOfList(path, values.size());
+        if (knobs.empty())
+            setJson(path, fmt::format("[{}]", fmt::join(values, ", ")));
+        else
+            parts_->set(knobs, values);
+    });
+}
+
+void World::setJson(std::string_view path, std::string_view value) {
+    Parts& parts = *parts_;
+    asLibrary([&] {
+        std::vector<WindScope> scopes = parts.model().windScopes;
+        const std::vector<Change> changes =
+            checkedChangesFor(parts.compiled(), parts.memory.state, std::string(path), value, scopes);
+        if (scopes.size() > parts.model().windScopes.size()) { // other worlds may share the model
+            auto own = std::make_shared<CompiledLevel>(parts.compiled());
+            own->model.windScopes = std::move(scopes);
+            parts.handler = Handler(std::move(own));
+        }
+        parts.change([&] { parts.stepper.changeNow(parts.model(), parts.memory.state, changes); });
+    });
+}
+
+void World::impulse(std::string_view body, const std::array<double, 3>& impulse,
+                    const std::optional<std::array<double, 3>>& point) {
+    Parts& parts = *parts_;
+    asLibrary([&] {
+        const Index index = parts.model().listedBodies[parts.compiled().placeOf(body)];
+        if (index >= parts.model().dynamicCount || parts.model().bodies[index].soft != noIndex)
+            throw InputError("an impulse moves only a dynamic rigid body, which " + inQuotes(body) +
+                             " is not");
+        const Impulse blow{finiteVectorOf(impulse),
+                           point ? std::optional(finiteVectorOf(*point)) : std::nullopt};
+        const Change change{0, blow, {index}};
+        parts.change([&] { parts.stepper.changeNow(parts.model(), parts.memory.state, {&change, 1}); });
+    });
+}
+
+double World::get(std::string_view expression) {
+    return asLibrary([&] {
+        return Handler::read(parts_->handler.gauge(expression), {parts_->model(), parts_->memory.state});
+    });
+}
+
+std::vector<WorldEvent> World::events() {
+    EventQueue& queue = parts_->memory.events;
+    queue.takeFrom(parts_->compiled(), parts_->memory.state);
+    if (std::exchange(queue.hasLost, false))
+        parts_->memory.warnings.add(Diagnostic{
+            Severity::Warning,
+            parts_->compiled().level->file,
+            {},
+            "events",
+            fmt::format("only the latest {} were kept; ask for them more often", mostWaitingEvents)});
+    std::vector<WorldEvent> events(std::move_iterator(queue.waiting.begin()),
+                                   std::move_iterator(queue.waiting.end()));
+    queue.waiting.clear();
+    return events;
 }
 
 bool World::stopped() const {
-    return parts_->simulation.state().stopped;
+    return parts_->memory.state.stopped;
 }
 
 std::int64_t World::steps() const {
-    return parts_->simulation.state().steps;
+    return parts_->memory.state.steps;
 }
 
 double World::time() const {
-    return parts_->simulation.state().time;
+    return parts_->memory.state.time;
 }
 
 const std::vector<std::string>& World::bodyNames() const {
-    return parts_->names;
+    return parts_->compiled().bodyNames;
 }
 
 BodyMotion World::body(std::size_t place) const {
-    if (place >= parts_->names.size())
-        throw LevelError(
-            fmt::format("error: there is no body {}; there are {}", place, parts_->names.size()));
-    const Index index = parts_->model.listedBodies[place];
-    const BodyState& now = parts_->simulation.state().bodies[index];
-    const Pose frame = frameOf(parts_->model, parts_->simulation.state(), index);
+    if (place >= bodyNames().size())
+        throw LevelError(fmt::format("error: there is no body {}; there are {}", place, bodyNames().size()));
+    const Index index = parts_->model().listedBodies[place];
+    const BodyState& now = parts_->memory.state.bodies[index];
+    const Pose frame = frameOf(parts_->model(), parts_->memory.state, index);
     return {arrayOf(frame.position), arrayOf(frame.rotation), arrayOf(now.velocity),
             arrayOf(now.angularVelocity)};
 }
 
 BodyMotion World::body(std::string_view name) const {
-    if (const auto found = parts_->places.find(name); found != parts_->places.end())
-        return body(found->second);
-    NearMiss nearMiss(name);
-    for (const std::string& known : parts_->names)
-        nearMiss.offer(known);
-    throw LevelError("error: there is no body " + inQuotes(name) + nearMiss.hint());
+    return body(asLibrary([&] { return parts_->compiled().placeOf(name); }));
 }
 
 std::string World::checksum() const {
-    return checksumOf(parts_->model, parts_->simulation.state());
+    return checksumOf(parts_->model(), parts_->memory.state);
 }
 
 std::vector<std::string> simdNames() {

@@ -1,1 +1,1 @@
-target_sources(ferretsim_engine PRIVATE controller.cpp driven_poses.cpp script_expressions.cpp)
+target_sources(ferretsim_engine PRIVATE controller.cpp driven_poses.cpp parameters.cpp script_expressions.cpp)

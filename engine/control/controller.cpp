@@ -152,6 +152,8 @@ double ScriptController::valueAt(const Control& control, double time, const Stat
 
 // By Gauss's rule of two points. They lie inside the part, so a jump at either end of it is taken exactly.
 double ScriptController::meanUntil(const Control& control, double endTime, const State& state) {
+    if (!expressions_.readsTime(control.expression))
+        return valueAt(control, state.time, state);
     const double inset = (endTime - state.time) * (1 - std::numbers::inv_sqrt3) / 2;
     const double first = valueAt(control, state.time + inset, state);
     return first / 2 + valueAt(control, endTime - inset, state) / 2;

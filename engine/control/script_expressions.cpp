@@ -1,5 +1,6 @@
 #include "control/script_expressions.hpp"
 
+#include "control/parameters.hpp"
 #include "level/spec/level.hpp"
 
 #include <algorithm>
@@ -30,25 +31,24 @@ bool hasAggregate(const Term& root) {
 class ScriptExpressions::TimeBinder final : public Binder {
 public:
     /// `integrals` are the inputs of the term's own, from left to right.
-    TimeBinder(const Level& level, std::span<const Index> integrals) : level_(level), integrals_(integrals) {}
+    TimeBinder(ScriptExpressions& owner, std::span<const Index> integrals)
+        : owner_(owner), integrals_(integrals) {}
 
     std::optional<Meaning> bind(const Term& term) override {
         if (term.isCallOf("integral"))
             return Input{integrals_[bound_++]};
         if (term.is(Term::Kind::Call)) {
-            const auto curve = std::ranges::find(level_.curves, term.name, &CurveSpec::name);
-            return curve != level_.curves.end() ? std::optional<Meaning>(curve->built) : std::nullopt;
+            const std::vector<CurveSpec>& curves = owner_.level_.curves;
+            const auto curve = std::ranges::find(curves, term.name, &CurveSpec::name);
+            return curve != curves.end() ? std::optional<Meaning>(curve->built) : std::nullopt;
         }
-        if (term.name == "time")
-            return Input{0};
-        const Parameter* parameter = parameterNamed(level_, term.name);
-        return parameter != nullptr ? std::optional<Meaning>(parameter->value) : std::nullopt;
+        return term.name == "time" ? Input{0} : owner_.bindParameter(term);
     }
 
     void offerNames(const Term& /*unknown*/, NearMiss& /*nearMiss*/) const override {}
 
 private:
-    const Level& level_;
+    ScriptExpressions& owner_;
     std::span<const Index> integrals_;
     std::size_t bound_ = 0;
 };
@@ -65,7 +65,7 @@ public:
             return Input{bindEvent(term)};
         if (term.isCallOf("count") && term.operands.size() == 1 && isWholeEvent(term.operands.front()))
             return Input{bindEvent(term.operands.front()) + 1};
-        return std::nullopt;
+        return owner_.bindParameter(term);
     }
 
     void offerNames(const Term& unknown, NearMiss& nearMiss) const override {
@@ -124,7 +124,7 @@ Index ScriptExpressions::add(const Term& term) {
         std::vector<Index> inputs(added.integrals.size());
         std::ranges::transform(added.integrals, inputs.begin(),
                                [&](Index each) { return integrals_[each].input; });
-        TimeBinder timeBinder(level_, inputs);
+        TimeBinder timeBinder(*this, inputs);
         added.ofTime.emplace(term, timeBinder);
     }
     return countOf(expressions_) - 1;
@@ -146,12 +146,28 @@ double ScriptExpressions::integralAt(Index integral, double time, const State& s
 }
 // NOLINTEND(misc-no-recursion)
 
-void ScriptExpressions::start(ScriptState& memory) const {
+std::optional<Meaning> ScriptExpressions::bindParameter(const Term& term) {
+    const Index place = parameterPlaceOf(level_, term);
+    if (place == noIndex)
+        return std::nullopt;
+    const auto known = std::ranges::find(parameters_, place, &ReadParameter::place);
+    if (known != parameters_.end())
+        return Input{known->input};
+    parameters_.push_back({place, countOf(inputs_)});
+    inputs_.push_back(0);
+    return Input{parameters_.back().input};
+}
+
+void ScriptExpressions::start(ScriptState& memory) {
+    memory.parameters = parameterValuesOf(level_);
     memory.integrals.resize(integrals_.size());
     memory.events.resize(events_.size());
+    loadInputs(memory);
 }
 
 void ScriptExpressions::loadInputs(const ScriptState& memory) {
+    for (const ReadParameter& parameter : parameters_)
+        inputs_[parameter.input] = memory.parameters[parameter.place];
     for (std::size_t i = 0; i < integrals_.size(); ++i)
         inputs_[integrals_[i].input] = memory.integrals[i].sum;
     for (std::size_t i = 0; i < events_.size(); ++i) {

@@ -6,7 +6,7 @@ namespace ferretsim {
 
 /// The expressions of a level's controls and triggers, with the two things that only they have: integral(x)
 /// since time 0, and events, which are true in the step in which they happen and can be counted. What those
-/// remember is in the state.
+/// remember is in the state, and so are the parameters, which a program may set between steps.
 class ScriptExpressions {
 public:
     /// The level must outlive it.
@@ -16,10 +16,14 @@ public:
     Index add(std::string_view text);
 
     [[nodiscard]] bool readsState(Index expression) const { return expressions_[expression].readsState; }
+    [[nodiscard]] bool readsTime(Index expression) const {
+        return expressions_[expression].gauge.traits().readsTime ||
+               !expressions_[expression].integrals.empty();
+    }
     [[nodiscard]] bool needsHistory() const { return needsHistory_; }
     [[nodiscard]] bool needsLoads() const { return needsLoads_; }
 
-    void start(ScriptState& memory) const;
+    void start(ScriptState& memory);
 
     /// These two bring the integrals and the events up to date.
     void beginStep(const Snapshot& now, ScriptState& memory);
@@ -56,10 +60,16 @@ private:
         Index input = 0; ///< whether it is recent; the next input is its count
     };
 
+    struct ReadParameter {
+        Index place = 0; ///< in Level::parameters
+        Index input = 0;
+    };
+
     class OwnBinder;
     class TimeBinder;
 
     Index add(const Term& term);
+    std::optional<Meaning> bindParameter(const Term& term);
     double integralAt(Index integral, double time, const State& state);
     void loadInputs(const ScriptState& memory);
 
@@ -67,6 +77,7 @@ private:
     std::vector<Expression> expressions_;
     std::vector<Integral> integrals_;
     std::vector<EventPath> events_;
+    std::vector<ReadParameter> parameters_;
     std::vector<double> inputs_{0}; ///< the first is the time
     bool needsHistory_ = false;
     bool needsLoads_ = false;

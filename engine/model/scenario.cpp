@@ -45,15 +45,20 @@ std::vector<Index> partsListed(const std::vector<std::string>& names, const Mode
     return chosen;
 }
 
-/// Returns its index.
-Index addWindScope(const WindSpec& wind, const BodyNames& bodies, Model& model) {
-    WindScope& scope = model.windScopes.emplace_back();
+WindScope windScopeOf(const WindSpec& wind, const BodyNames& bodies, const Model& model) {
+    WindScope scope;
     if (const auto zone = std::ranges::find(model.zones, wind.zone, &Zone::name); zone != model.zones.end())
         scope.zone = static_cast<Index>(zone - model.zones.begin());
     if (wind.bodies)
         scope.bodies = bodiesListed(*wind.bodies, bodies, model);
     if (wind.shapes)
         scope.parts = partsListed(*wind.shapes, model);
+    return scope;
+}
+
+/// Returns its index.
+Index addWindScope(const WindSpec& wind, const BodyNames& bodies, Model& model) {
+    model.windScopes.push_back(windScopeOf(wind, bodies, model));
     return countOf(model.windScopes) - 1;
 }
 
@@ -138,6 +143,31 @@ Setter setterFor(const Level& level, const Model& model, const std::string& path
     for (Change& change : setter.changes)
         renumberTargets(change, model);
     return setter;
+}
+
+std::vector<Change> changesFor(const Level& level, const Model& model, const std::string& path,
+                               std::string_view json, std::vector<WindScope>& windScopes) {
+    Json member = parseJson(json, path);
+    member.key = path;
+    placeAll(member, level.source.place);
+    const BodyNames bodies(level);
+    Diagnostics diagnostics;
+    std::vector<Change> changes = TimelineSetter(level, bodies, diagnostics).set(member, path);
+    diagnostics.throwIfErrors();
+    for (Change& change : changes) {
+        renumberTargets(change, model);
+        const auto wind = std::exchange(change.rescoped, nullptr);
+        if (!wind)
+            continue;
+        const WindScope scope = windScopeOf(*wind, bodies, model);
+        const auto known = std::ranges::find_if(windScopes, [&](const WindScope& each) {
+            return each.zone == scope.zone && each.bodies == scope.bodies && each.parts == scope.parts;
+        });
+        std::get<SetKey>(change.action).value[0] = static_cast<double>(known - windScopes.begin());
+        if (known == windScopes.end())
+            windScopes.push_back(scope);
+    }
+    return changes;
 }
 
 } // namespace ferretsim

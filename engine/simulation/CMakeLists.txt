@@ -10,7 +10,9 @@ target_sources(
           events/visit_events.cpp
           events/visits.cpp
           intervals.cpp
+          joint_placing.cpp
           kinematic.cpp
+          run_warnings.cpp
           simulation.cpp
           soft_touches.cpp
           stepper.cpp

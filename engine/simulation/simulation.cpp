@@ -2,7 +2,6 @@
 
 #include "simulation/adjust.hpp"
 #include "simulation/stepper.hpp"
-#include "simulation/timeline.hpp"
 #include "support/diagnostics.hpp"
 #include "tables/csv/cells.hpp"
 
@@ -11,16 +10,6 @@
 #include <algorithm>
 
 namespace ferretsim {
-namespace {
-
-bool startsAtRest(const Model& model, const State& state) {
-    for (Index body = 0; body < countOf(model.bodies); ++body)
-        if (isLive(model, state, body))
-            return false;
-    return true;
-}
-
-} // namespace
 
 struct Simulation::Run {
     const Model& model;
@@ -28,8 +17,7 @@ struct Simulation::Run {
     Stepper stepper;
     MakeController makeController;
     std::unique_ptr<Controller> controller;
-    std::string
-        badStart; ///< what went wrong at time 0. It is the first step that fails, as it is for later times.
+    std::string badStart; ///< see Stepper::start
 
     Run(const Model& runModel, const Execution& execution, MakeController make)
         : model(runModel), stepper(execution), makeController(make) {
@@ -41,35 +29,7 @@ struct Simulation::Run {
         controller =
             makeController != nullptr && model.script.hasExpressions() ? makeController(model) : nullptr;
         stepper.use(controller.get());
-        reset(state, model);
-        badStart.clear();
-        try {
-            makeFirstChanges(model, state);
-            if (controller)
-                startController();
-        } catch (const NonFiniteState& error) {
-            badStart = error.what();
-        }
-        state.atRest = startsAtRest(model, state);
-        if (controller && controller->needsHistory())
-            stepper.startHistory(model, state);
-        if (controller && controller->needsLoads())
-            keepLoads();
-    }
-
-    // A body that is moved wakes what it touches, and there are no contacts yet. A copy finds out.
-    void startController() {
-        if (std::ranges::none_of(state.activity, &Activity::asleep))
-            return controller->start(state);
-        State trial = withPresentContacts(model, state);
-        controller->start(trial);
-        controller->start(state);
-        state.activity = trial.activity;
-    }
-
-    void keepLoads() {
-        state.loads.kept = true;
-        beginLoadRecord(model, state);
+        badStart = stepper.start(model, state);
     }
 
     [[nodiscard]] bool goesOn() const {
@@ -96,7 +56,7 @@ void Simulation::keepHistory() {
 }
 
 void Simulation::keepLoads() {
-    run_->keepLoads();
+    keepLoadRecord(run_->model, run_->state);
 }
 
 void Simulation::step() {

@@ -8,9 +8,52 @@
 #include <utility>
 
 namespace ferretsim {
+namespace {
+
+bool startsAtRest(const Model& model, const State& state) {
+    for (Index body = 0; body < countOf(model.bodies); ++body)
+        if (isLive(model, state, body))
+            return false;
+    return true;
+}
+
+// A body that is moved wakes what it touches, and there are no contacts yet. A copy finds out.
+void startController(Controller& controller, const Model& model, State& state) {
+    if (std::ranges::none_of(state.activity, &Activity::asleep))
+        return controller.start(state);
+    State trial = withPresentContacts(model, state);
+    controller.start(trial);
+    controller.start(state);
+    state.activity = trial.activity;
+}
+
+} // namespace
+
+void keepLoadRecord(const Model& model, State& state) {
+    state.loads.kept = true;
+    beginLoadRecord(model, state);
+}
 
 Stepper::Stepper(const Execution& execution)
     : workers_(execution.threads), intervals_(execution, workers_), eventTime_(execution.timesStages) {}
+
+std::string Stepper::start(const Model& model, State& state) {
+    reset(state, model);
+    std::string failure;
+    try {
+        makeFirstChanges(model, state);
+        if (controller_ != nullptr)
+            startController(*controller_, model, state);
+    } catch (const NonFiniteState& error) {
+        failure = error.what();
+    }
+    state.atRest = startsAtRest(model, state);
+    if (controller_ != nullptr && controller_->needsHistory())
+        startHistory(model, state);
+    if (controller_ != nullptr && controller_->needsLoads())
+        keepLoadRecord(model, state);
+    return failure;
+}
 
 void Stepper::advance(const Model& model, State& state, double seconds, double endTime) {
     const double slack = slackOf(model);
@@ -120,9 +163,9 @@ void Stepper::prepareToAdjust(const Model& model, State& state) {
         findFirstContacts(model, state);
 }
 
-void Stepper::changeNow(const Model& model, State& state) {
+void Stepper::changeNow(const Model& model, State& state, std::span<const Change> more) {
     findFirstContacts(model, state);
-    makeDueChanges(model, state);
+    makeDueChanges(model, state, more);
     for (const Index body : state.proximity.disturbed)
         requireFinite(model, state, body, state.time);
     eventTime_.time([&] { events_.afterJump(model, state); });

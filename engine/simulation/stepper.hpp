@@ -7,10 +7,15 @@
 
 namespace ferretsim {
 
-/// The step, with the workspaces that it reuses. It remembers nothing that affects a result.
+/// The step, with the workspaces that it reuses. It remembers nothing that affects a result, so it
+/// may serve many runs by turns.
 class Stepper {
 public:
     explicit Stepper(const Execution& execution);
+
+    /// Puts the state at time 0, with the changes that are due then. Returns what went wrong with those, if
+    /// anything. It is the first step that should fail, as it would for a later time.
+    [[nodiscard]] std::string start(const Model& model, State& state);
 
     /// Advances the state by `seconds`, to `endTime`, in parts if changes are due on the way. It goes no
     /// farther than a change that stops the run. Throws NonFiniteState.
@@ -26,6 +31,9 @@ public:
     /// did.
     bool leap(const Model& model, State& state, double endTime);
 
+    /// Makes the changes that are due, and then these, as if the timeline had them. Throws NonFiniteState.
+    void changeNow(const Model& model, State& state, std::span<const Change> more = {});
+
     /// To be called before adjust(), which needs the contacts of sleeping bodies.
     void prepareToAdjust(const Model& model, State& state);
 
@@ -38,7 +46,6 @@ private:
     void advancePart(const Model& model, State& state, double seconds, double endTime);
     void move(const Model& model, State& state, double seconds, double endTime);
     void findFirstContacts(const Model& model, State& state);
-    void changeNow(const Model& model, State& state);
 
     Controller* controller_ = nullptr;
     Workers workers_;
@@ -47,5 +54,8 @@ private:
     EventFinder events_;
     Stopwatch eventTime_;
 };
+
+/// For a state at time 0. From now on its `loads` are those of the latest step.
+void keepLoadRecord(const Model& model, State& state);
 
 } // namespace ferretsim

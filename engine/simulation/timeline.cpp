@@ -159,8 +159,8 @@ void requireSound(std::span<const Change> changes, const Model& model, const Sta
                 fmt::format("the timeline's change at time {} s went wrong: {}", state.time, fault));
 }
 
-/// Those that have a time come before the triggers. Returns the bodies that they affect.
-std::vector<Index> applyDueEntries(const Model& model, State& state) {
+/// Those that have a time come before the triggers, and `more` last. Returns the bodies that they affect.
+std::vector<Index> applyDueEntries(const Model& model, State& state, std::span<const Change> more) {
     Affected affected;
     const Index first = state.changesMade;
     for (; entryIsDue(model, state); ++state.changesMade)
@@ -175,6 +175,8 @@ std::vector<Index> applyDueEntries(const Model& model, State& state) {
             makeChange(change, model, state, affected);
         requireSound(changes, model, state);
     }
+    for (const Change& change : more)
+        makeChange(change, model, state, affected);
     std::vector<Index> bodies = std::move(affected.bodies);
     followJoints(model, state, bodies);
     if (affected.everything) {
@@ -190,8 +192,8 @@ struct Weather {
     std::vector<Vec3> currents;
 };
 
-void changeFrom(const Model& model, State& state, const Weather& before) {
-    std::vector<Index> bodies = applyDueEntries(model, state);
+void changeFrom(const Model& model, State& state, const Weather& before, std::span<const Change> more = {}) {
+    std::vector<Index> bodies = applyDueEntries(model, state, more);
     addStirred(model, state, before.currents, bodies);
     pinWindTimes(state, slackOf(model));
     const std::vector<WindLoad> wind = wakingLoads(model, state, state.time);
@@ -220,10 +222,10 @@ double nextChangeTime(const Model& model, const State& state) {
     return next;
 }
 
-void makeDueChanges(const Model& model, State& state) {
+void makeDueChanges(const Model& model, State& state, std::span<const Change> more) {
     pinWindTimes(state, slackOf(model));
     changeFrom(model, state,
-               {wakingLoads(model, state, state.time - slackOf(model)), state.settings.currents});
+               {wakingLoads(model, state, state.time - slackOf(model)), state.settings.currents}, more);
 }
 
 void makeFirstChanges(const Model& model, State& state) {

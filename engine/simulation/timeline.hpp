@@ -12,8 +12,8 @@ double slackOf(const Model& model);
 /// When the first change that has not been made is due, in seconds. Infinite if there is none.
 double nextChangeTime(const Model& model, const State& state);
 
-/// Makes the changes that are due at the state's time, and wakes what they affect.
-void makeDueChanges(const Model& model, State& state);
+/// Makes the changes that are due at the state's time, and then `more`, and wakes what they affect.
+void makeDueChanges(const Model& model, State& state, std::span<const Change> more = {});
 
 /// The same for a state that has just been reset.
 void makeFirstChanges(const Model& model, State& state);

@@ -39,6 +39,7 @@ struct DueTrigger {
 };
 
 struct ScriptState {
+    std::vector<double> parameters; ///< the present value of each of Level::parameters
     std::vector<ControlState> controls;
     std::vector<IntegralState> integrals;
     std::vector<EventTally> events;

@@ -1,4 +1,4 @@
-// The library's whole interface: load a level, step it, and read its state. SI units, right-handed, Y up.
+// Load a level, step it, and set and read its state. SI units, right-handed, Y up.
 // A program written against this header keeps working in every later release.
 #pragma once
 
@@ -6,7 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -33,6 +36,22 @@ struct WorldOptions {
     // These two change no result.
     int threads = 1;
     std::string simd = "auto"; ///< or one of simdNames()
+
+    bool keepGoing = false; ///< a joint that cannot be built is only a warning
+
+    // For a URDF, as --fixed-base, --self-collide and --package.
+    bool fixedBase = false;
+    bool selfCollide = false;
+    std::map<std::string, std::string> packages{}; ///< the folder of each
+};
+
+/// A row of the events table.
+struct WorldEvent {
+    double time = 0;
+    std::string event; ///< touch, part, enter, leave, sleep, wake or break
+    std::string a;
+    std::string b; ///< may be empty
+    double value = 0;
 };
 
 /// A row of the bodies table: the pose of the body's frame and the velocity of its centre of mass, in
@@ -44,8 +63,8 @@ struct BodyMotion {
     std::array<double, 3> angularVelocity{};
 };
 
-/// One run of a level. It gives the same bits as the program does. Worlds share nothing, so each may be used
-/// on a thread of its own. One that has been moved from may only be assigned to or destroyed.
+/// One run of a level. It gives the same bits as the program does. Worlds share nothing that changes, so each
+/// may be used on a thread of its own. One that has been moved from may only be assigned to or destroyed.
 class World {
 public:
     /// Throws LevelError.
@@ -54,11 +73,21 @@ public:
     /// Files that the text names are found from the current folder. Throws LevelError.
     static World fromText(std::string_view level, const WorldOptions& options = {});
 
+    /// From what save() gave, in the same version of the library. It reads no file. Throws LevelError.
+    static World restore(std::string_view saved);
+
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
     ~World();
 
-    /// What the program would print on reading the level, a line for each.
+    /// Another world that carries on from here to the same bits.
+    [[nodiscard]] World copy() const;
+
+    /// The level, its files and the present state, as bytes.
+    [[nodiscard]] std::string save() const;
+
+    /// What the program would have printed so far, a line for each: on reading the level, and then in the
+    /// run.
     [[nodiscard]] const std::vector<std::string>& warnings() const;
 
     /// The level's `time.rate`, in steps a second, and its `time.seconds`. A run may go on for longer.
@@ -68,6 +97,33 @@ public:
     /// Advances by 1 / rate(), or less if the level stops the run on the way. Throws RunError, then and on
     /// every later call.
     void step();
+
+    /// Takes that many steps, or fewer if the level stops the run. `proceed` is asked between steps, and if
+    /// it gives false, the next step is the last.
+    void step(std::int64_t count, const std::function<bool()>& proceed = {});
+
+    /// Sets one number, which holds from now on: a number or a flag that the timeline can set, a parameter
+    /// that only controls read, or a joint's `position` or `velocity`. Each path is looked up only once.
+    /// These four throw LevelError and change nothing if the path or the value is refused.
+    void set(std::string_view path, double value);
+
+    /// The same for a vector, a quaternion or a pair of limits.
+    void set(std::string_view path, const std::vector<double>& values);
+
+    /// The same for any value that the timeline can set, written as it would be there.
+    void setJson(std::string_view path, std::string_view value);
+
+    /// Gives a dynamic body an impulse in N·s, at a point of the world or else at its centre of mass.
+    void impulse(std::string_view body, const std::array<double, 3>& impulse,
+                 const std::optional<std::array<double, 3>>& point = std::nullopt);
+
+    /// An expression of the present state, or NaN if it is empty. Each text is parsed only once. Throws
+    /// LevelError.
+    [[nodiscard]] double get(std::string_view expression);
+
+    /// Those since it was last called, in order. Only the latest 100,000 wait, and a warning says if any are
+    /// lost.
+    [[nodiscard]] std::vector<WorldEvent> events();
 
     /// Whether a `stop` in the level's timeline has ended the run. It can then take no more steps.
     [[nodiscard]] bool stopped() const;

@@ -19,6 +19,9 @@ foreach(file IN LISTS test_files)
   cmake_path(GET file STEM name)
   add_test(NAME "cli: ${name}" COMMAND ${FERRETSIM_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
   set_tests_properties("cli: ${name}" PROPERTIES ENVIRONMENT FERRETSIM=$<TARGET_FILE:ferretsim>)
+  # The manual's examples import the package, where it is built.
+  set_property(TEST "cli: ${name}" APPEND PROPERTY ENVIRONMENT
+               "$<IF:$<BOOL:${FERRETSIM_BUILD_PYTHON}>,PYTHONPATH=${PROJECT_BINARY_DIR}/python,PYTEST_ADDOPTS=-k 'not python.md'>")
   # A cap on address space leaves no room for a sanitizer, and Chromium and Slurm would only be slow.
   if(name MATCHES "^test_(limits|page|slurm)$")
     set_tests_properties("cli: ${name}" PROPERTIES LABELS unsanitized)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,14 @@ PUCK_SPEEDS = pytest.approx([1.6456, 3.88228], abs=1e-5)
 def test_the_puck_level_runs(installed):
     measures = ["--measure", "bodies.normal.speed", "--measure", "bodies.greased.speed"]
     speeds = installed.run(installed.levels / "greased-puck.json", "--seconds", "0.5", *measures)
+    assert list(map(float, speeds.split())) == PUCK_SPEEDS
+
+
+def test_the_python_module_runs_it_too(installed, run):
+    level = installed.levels / "greased-puck.json"
+    script = f"import ferretsim; print(*ferretsim.run({str(level)!r}, seconds=0.5).bodies.velocity[-1, :, 0])"
+    path = {"PYTHONPATH": str(installed.prefix / "lib/python3/dist-packages")}
+    speeds = run(sys.executable, "-c", script, env=os.environ | path)
     assert list(map(float, speeds.split())) == PUCK_SPEEDS
 
 
@@ -47,8 +56,10 @@ def test_the_terms_of_what_is_linked_in_come_along(installed):
         "libeigen3": "Guennebaud",
         "libfmt": "Zverovich",
         "libhdf5": "HDF Group",
+        "libpugixml": "Kapoulkine",
         "libqhull": "Geometry Center",
         "nlohmann-json3": "Lohmann",
+        "pybind11": "Jakob",
         "three": "three.js",
         "uplot": "Sorokin",
         "zlib1g": "Gailly",
@@ -84,11 +95,12 @@ def test_another_project_finds_and_links_the_library(installed, run):
     assert [float(speeds["normal"]), float(speeds["greased"])] == PUCK_SPEEDS
 
 
-def test_the_deb_depends_on_what_it_loads_and_only_suggests_qhull(deb_file, run):
+def test_the_deb_depends_on_what_it_loads_and_only_suggests_what_the_library_links(deb_file, run):
     depends = run("dpkg-deb", "--field", deb_file, "Depends")
     assert "libc6 (>= " in depends
+    assert "python3-numpy" in depends
     assert "-dev" not in depends
-    assert run("dpkg-deb", "--field", deb_file, "Suggests").strip() == "libqhull-dev"
+    assert run("dpkg-deb", "--field", deb_file, "Suggests").strip() == "libpugixml-dev, libqhull-dev"
 
 
 def test_the_program_is_stripped(installed, run):
