@@ -73,6 +73,7 @@ OutputRequest outputRequestOf(const ReplayOptions& options, const Level& level, 
             .files = flags.files(),
             .prints = flags.files().empty() && flags.namesTable(),
             .pages = flags.pages(),
+            .animations = flags.animations(),
             .pageSampling = plan.sampling,
             .inputs = {options.file}};
 }

@@ -73,6 +73,7 @@ OutputRequest outputRequestOf(const RunOptions& options, const Level& level, con
     request.plan.selection.columns = flags.columns(request.plan.tables);
     request.files = flags.files();
     request.pages = flags.pages();
+    request.animations = flags.animations();
     request.pageSampling = sampling.value_or(RunPages::defaultSampling(clock));
     if (flags.namesOutput())
         request.inputs = inputsOf(options.levelFile, filesRead(level));

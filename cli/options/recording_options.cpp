@@ -4,6 +4,7 @@
 #include "files/output_files.hpp"
 #include "gauges/body_selection.hpp"
 #include "level/spec/level.hpp"
+#include "study/animation.hpp"
 #include "study/stored_tables.hpp"
 #include "support/text.hpp"
 
@@ -14,7 +15,8 @@ namespace ferretsim::cli {
 
 void RecordingOptions::addTo(Arguments& arguments, const std::vector<const Table*>& offered) {
     arguments.group("Output");
-    arguments.option("-o,--output", "FILE", files_, "A .csv, .h5 or .html file to write; may be repeated");
+    arguments.option("-o,--output", "FILE", files_,
+                     "A .csv, .h5, .html or .glb file to write; may be repeated");
     arguments.option("--table", "NAME", tables_,
                      offered.size() > 1 ? namesOf(offered) + "; the default is bodies"
                                         : "Only " + namesOf(offered));
@@ -31,16 +33,23 @@ void RecordingOptions::addTo(Arguments& arguments, const std::vector<const Table
 std::vector<std::filesystem::path> RecordingOptions::files() const {
     std::vector<std::filesystem::path> names(files_.begin(), files_.end());
     std::erase_if(names, isPage);
+    std::erase_if(names, isAnimation);
     for (const std::filesystem::path& name : names)
         if (!formatIfAny(name))
             throw InputError("cannot write " + name.string() +
-                             ": expected a name that ends in .csv, .h5, .hdf5 or .html");
+                             ": expected a name that ends in .csv, .h5, .hdf5, .html or .glb");
     return names;
 }
 
 std::vector<std::filesystem::path> RecordingOptions::pages() const {
     std::vector<std::filesystem::path> names(files_.begin(), files_.end());
     std::erase_if(names, std::not_fn(isPage));
+    return names;
+}
+
+std::vector<std::filesystem::path> RecordingOptions::animations() const {
+    std::vector<std::filesystem::path> names(files_.begin(), files_.end());
+    std::erase_if(names, std::not_fn(isAnimation));
     return names;
 }
 

@@ -13,9 +13,10 @@ public:
     /// The help lists the tables `offered`.
     void addTo(Arguments& arguments, const std::vector<const Table*>& offered = allTables());
 
-    /// The outputs that are not pages, and those that are.
+    /// The outputs that hold tables, and the two other kinds.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
     [[nodiscard]] std::vector<std::filesystem::path> pages() const;
+    [[nodiscard]] std::vector<std::filesystem::path> animations() const;
 
     [[nodiscard]] bool namesOutput() const { return !files_.empty(); }
     [[nodiscard]] bool namesTable() const { return !tables_.empty(); }

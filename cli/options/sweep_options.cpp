@@ -43,6 +43,8 @@ void refuseIdleSweepFlags(const SweepOptions& options) {
         throw errorIn("--seed", "this is for random values, with --samples N");
     if (options.trajectories && !toHdf5)
         throw errorIn("--trajectories", "only HDF5 can hold them; give -o FILE.h5");
+    if (!options.recording.animations().empty())
+        throw InputError("a .glb holds one run, and not a sweep; run the case that you want with --set");
     const bool toPages = !options.recording.pages().empty();
     if (toPages && (options.slurm.given() || options.shard()))
         throw InputError(

@@ -6,6 +6,7 @@
 #include "cli/terminal/table.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "files/csv/writer.hpp"
+#include "files/write_error.hpp"
 #include "support/failure.hpp"
 #include "support/text.hpp"
 
@@ -17,6 +18,10 @@ RunOutputs::RunOutputs(const Level& level, Run& run, const OutputRequest& reques
     const RecordingPlan& plan = request.plan;
     refuseClashes(request.files, request.inputs);
     refuseClashes(request.pages, request.inputs);
+    refuseClashes(request.animations, request.inputs);
+    for (const std::filesystem::path& name : request.animations)
+        observers_.push_back(
+            &animations_.emplace_back(name, level, run.model(), plan.selection, plan.sampling));
     if (!request.files.empty())
         observers_.push_back(files_.emplace(level, run, plan, request.files).observer());
     if (request.prints) {
@@ -62,19 +67,31 @@ bool RunOutputs::runWithProgress(std::span<Observer* const> others) {
 void RunOutputs::finish() {
     if (files_)
         files_->finish(Completeness::Whole);
+    for (; !animations_.empty(); animations_.pop_front())
+        animations_.front().finish(Completeness::Whole);
     if (table_)
         std::exchange(table_, nullptr)->finish(Completeness::Whole);
 }
 
 void RunOutputs::stopShort(const std::string& cause) {
     // The files come first, since after a hang-up nobody may be left to report to.
-    if (files_)
+    std::vector<std::filesystem::path> kept;
+    if (files_) {
         files_->finish(Completeness::Partial);
+        kept = files_->partialFiles();
+    }
+    for (Animation& animation : animations_) {
+        try {
+            kept.push_back(animation.finish(Completeness::Partial));
+        } catch (
+            const WriteError&) { // NOLINT(bugprone-empty-catch): what stopped the run is the error to report.
+        }
+    }
     report(cause + "\n");
     if (table_)
         std::exchange(table_, nullptr)->finish(Completeness::Partial);
-    if (files_)
-        for (const std::filesystem::path& file : files_->partialFiles())
+    for (const std::filesystem::path& file : kept)
+        if (!file.empty())
             report("What was recorded until then is in " + file.string() + "\n");
     throw Exit{exitRunFailed};
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "cli/output/pages.hpp"
+#include "study/animation.hpp"
 
+#include <list>
 #include <optional>
 
 namespace ferretsim::cli {
@@ -12,6 +14,7 @@ struct OutputRequest {
     std::vector<std::filesystem::path> files;
     bool prints = false; ///< the plan's first table, to standard output
     std::vector<std::filesystem::path> pages;
+    std::vector<std::filesystem::path> animations;
     Sampling pageSampling = Sampling::everyStep();
     std::vector<std::filesystem::path>
         inputs; ///< which no output may replace; the first gives pages their title
@@ -39,6 +42,7 @@ private:
     std::optional<Recorder> printer_;
     std::unique_ptr<SampleWriter> table_; ///< the printer's, until it is finished
     std::optional<RunPages> pages_;
+    std::list<Animation> animations_;
     std::filesystem::path source_;
     std::vector<Observer*> observers_;
     bool tablesScroll_ = false; ///< on the terminal, where a progress bar would be in their way

@@ -1,6 +1,7 @@
 # Lowest first, after the other files of this folder itself: each includes only those before it.
 set(layers
     csv
+    gltf
     hdf5
     output_files
     sweep)
@@ -15,6 +16,9 @@ target_sources(
           text_output.cpp
           csv/output_reader.cpp
           csv/writer.cpp
+          gltf/document.cpp
+          gltf/spool.cpp
+          gltf/surface.cpp
           hdf5/array.cpp
           hdf5/handle.cpp
           hdf5/heading.cpp

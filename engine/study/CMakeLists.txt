@@ -10,7 +10,8 @@ set(layers
 
 target_sources(
   ferretsim_study
-  PRIVATE case_runner.cpp
+  PRIVATE animation.cpp
+          case_runner.cpp
           check.cpp
           recorder.cpp
           recording.cpp

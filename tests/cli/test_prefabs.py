@@ -182,3 +182,27 @@ def test_an_output_may_not_replace_an_included_file(sim):
     done = sim.call(write("scene.json", {"include": [{"file": "throw.csv"}]}), "-o", "throw.csv")
     assert done.returncode == 2
     assert json.loads(Path("throw.csv").read_text()) == THROW
+
+
+def test_a_group_passes_through_itself_but_not_through_another_copy(sim):
+    pair = [
+        ball("a", [0, 0, 0], velocity=[1, 0, 0]),
+        ball("b", [0.3, 0, 0], repeat={"count": 2, "step": [0, 1, 0]}),
+    ]
+    write("pair.json", {"bodies": pair, "passThrough": [{"bodies": ["a", "b_0"]}]})
+    copies = {
+        "file": "pair.json",
+        "name": "p",
+        "repeat": {"count": 2, "step": [3, 0, 0]},
+        "set": {"bodies.a.velocity.x": "1 - i"},
+    }
+    scene = write(
+        "scene.json",
+        {"gravity": [0, 0, 0], "include": [copies], "bodies": [ball("ghost", [1, 0, 0], collide=False)]},
+    )
+    touches = [
+        row for row in sim.rows(scene, "--seconds", 2.9, "--table", "events") if row["event"] == "touch"
+    ]
+    assert [(row["a"], row["b"], float(row["time"])) for row in touches] == [
+        ("p_0_a", "p_1_a", pytest.approx(2.8))
+    ]
