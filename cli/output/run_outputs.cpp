@@ -83,8 +83,8 @@ void RunOutputs::stopShort(const std::string& cause) {
     for (Animation& animation : animations_) {
         try {
             kept.push_back(animation.finish(Completeness::Partial));
-        } catch (
-            const WriteError&) { // NOLINT(bugprone-empty-catch): what stopped the run is the error to report.
+        } catch (const WriteError&) {
+            continue; // what stopped the run is the error to report
         }
     }
     report(cause + "\n");

@@ -67,7 +67,7 @@ bool isInName(char c) {
 
 bool startsWithSign(std::string_view text, std::string_view sign) {
     return text.starts_with(sign) &&
-           !(isInName(sign.back()) && text.size() > sign.size() && isInName(text[sign.size()]));
+           (!isInName(sign.back()) || text.size() == sign.size() || !isInName(text[sign.size()]));
 }
 
 const Infix* infixAt(std::string_view text) {
@@ -286,6 +286,7 @@ private:
         const std::optional<std::size_t> names = namesInPathTo(table);
         if (!names) {
             std::vector<std::string_view> tables;
+            tables.reserve(tableSyntaxes.size());
             for (const TableSyntax& syntax : tableSyntaxes)
                 tables.push_back(syntax.table);
             throw ExpressionError(begin, "there is no table " + inQuotes(table) + "; expected " +
@@ -320,7 +321,7 @@ private:
             const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), step.number);
             if (error != std::errc{})
                 fail("a position from 0, or a name in quotes (which a shell may have removed)");
-            step = {PathStep::Kind::Number, std::string(text.data(), end), step.number};
+            step = {PathStep::Kind::Number, std::string(text.substr(0, end - text.data())), step.number};
             advance(step.text.size());
         }
         if (!take("]"))

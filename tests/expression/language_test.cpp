@@ -192,7 +192,7 @@ TEST_CASE("A mistake in an expression has a place and a cause") {
 }
 
 TEST_CASE("Expressions are read up to their limits, and refused past them") {
-    CHECK(valueOf("0" + repeated("+x", longestExpression / 2 - 1), 1) == longestExpression / 2 - 1.0);
+    CHECK(valueOf("0" + repeated("+x", longestExpression / 2 - 1), 1) == longestExpression / 2.0 - 1);
     CHECK_THROWS_WITH(valueOf(repeated("1+", longestExpression / 2) + '1'), mentions("limit of 10000 bytes"));
     const std::string fullest = "if(x, x, x or x and x < x + x * ";
     CHECK(valueOf(repeated(fullest, deepestExpression) + 'x' + repeated(")", deepestExpression), 2) == 2);

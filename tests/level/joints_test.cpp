@@ -74,7 +74,7 @@ TEST_CASE(
         const std::string text = rigWith(onDoor("Ball", R"("connectedEntityId": ")" + other + '"'));
         checkSays(messagesOf(text), "error: joints.j.connectedEntityId: cannot be built");
         Diagnostics warnings;
-        const Model model = compile(parseLevel(text, "level.json", {}, warnings, {}, true));
+        const Model model = compile(parseLevel(text, "level.json", {}, warnings, {}, {.keepGoing = true}));
         checkSays(warnings.text(), words);
         CHECK(model.jointDesigns.at(0).problem.find(words) != std::string::npos);
     }

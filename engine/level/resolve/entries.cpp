@@ -8,8 +8,13 @@ namespace {
 
 constexpr std::array repeatableLists{"bodies", "softBodies", "markers", "zones", "joints"};
 
-void addBytes(Instance& instance, const Json& value, std::size_t copies, LevelSize& size) {
-    if ((size.bytes += copies * (value.end - value.begin)) > mostLevelBytes)
+std::size_t bytesOf(const Json& value) {
+    return value.end - value.begin;
+}
+
+void addBytes(Instance& instance, const Json& value, std::size_t bytes, LevelSize& size) {
+    size.bytes += bytes;
+    if (size.bytes > mostLevelBytes)
         instance.refuseSize(value, std::to_string(mostLevelBytes >> 20) + " MiB, if it were written out");
 }
 
@@ -95,7 +100,7 @@ private:
             if (reading.errorCount() > errors)
                 return false;
             if (i == 0)
-                addBytes(instance_, item, copies.size() - 1, size_);
+                addBytes(instance_, item, (copies.size() - 1) * bytesOf(item), size_);
             makeCopy(made, item, copies, copy);
         }
         return true;
@@ -166,9 +171,7 @@ public:
     void count(Instance& instance) {
         countOwnEntries(instance, size_);
         instance.forEachInclude([&](Instance& included, const IncludeSpec& /*spec*/, const Json& entry) {
-            const Json& root = included.file().root;
-            if ((size_.bytes += root.end - root.begin) > mostLevelBytes)
-                addBytes(instance, entry, 1, size_);
+            addBytes(instance, entry, bytesOf(included.file().root), size_);
             const std::size_t errors = instance.reading().errorCount();
             if (isPlainPrefab(entry))
                 countPlainPrefab(included);

@@ -69,7 +69,9 @@ Instance::Instance(Instance& includer, const Json& entry, const std::string& pre
     reading_.skipResolvedKeys();
     if (prefabName.empty())
         parameters_.passOnGiven(includer.parameters_);
-    given_ = includer.giveParameters(entry, *this);
+    for (const Json* map : {entry.member("set"), entry.member("parameters")})
+        if (map != nullptr)
+            includer.giveParameters(entry, *map, *this);
     if (prefabName.empty()) {
         parameters_.adopt(includer.parameters_);
     } else {
@@ -104,30 +106,22 @@ void Instance::solveParameters() const {
 // NOLINTEND(misc-no-recursion)
 
 // A prefab's values are worked out at once, for the copy in hand. A base's may need those that it supplies.
-std::vector<Definition*> Instance::giveParameters(const Json& entry, Instance& included) {
-    std::vector<Definition*> given;
-    for (const char* key : {"set", "parameters"}) {
-        const Json* map = entry.member(key);
-        if (map == nullptr)
-            continue;
-        const Reading::Inside inMap(reading_, *map);
-        if (!map->is(Json::Kind::Object))
-            reading_.refuse(*map, "expected values by name, {...}, found " + summaryOf(*map));
-        for (const Json& member : map->is(Json::Kind::Object) ? map->items : std::span<const Json>()) {
-            const std::optional<std::string_view> name = *key == 's' ? parameterSetBy(member) : member.key;
-            if (!name || !isEntryOfMap(member))
-                continue;
-            Definition& definition =
-                included.parameters_.give(*name, member, parameters_, reading_.placeOf(member));
-            if (included.parameters_.find(*name) == &definition)
-                given.push_back(&definition);
-            if (entry.member("name") != nullptr)
-                definition.state = reading_.readPart(member, anyNumber, &definition.value)
-                                       ? Definition::State::Known
-                                       : Definition::State::Failed;
-        }
+void Instance::giveParameters(const Json& entry, const Json& map, Instance& included) {
+    const Reading::Inside inMap(reading_, map);
+    if (!map.is(Json::Kind::Object)) {
+        reading_.refuse(map, "expected values by name, {...}, found " + summaryOf(map));
+        return;
     }
-    return given;
+    for (const Json& member : map.items) {
+        const std::optional<std::string_view> name = equalIgnoringCase(map.key, "set") ? parameterSetBy(member) : member.key;
+        if (!name || !isEntryOfMap(member))
+            continue;
+        Definition& definition = included.parameters_.give(*name, member, parameters_, reading_.placeOf(member));
+        if (included.parameters_.find(*name) == &definition)
+            included.given_.push_back(&definition);
+        if (entry.member("name") != nullptr)
+            definition.state = reading_.readPart(member, anyNumber, &definition.value) ? Definition::State::Known : Definition::State::Failed;
+    }
 }
 
 bool Instance::forEachInclude(const IncludeVisitor& visit) {
@@ -188,7 +182,8 @@ Copies Instance::copiesOf(const Json& list, const Json& item) {
     if (where == nullptr)
         return copies;
     const Reading::Inside inside(reading_, *written);
-    if ((resolution_.size.cellsTried += copies.cells) > mostCellsTried)
+    resolution_.size.cellsTried += copies.cells;
+    if (resolution_.size.cellsTried > mostCellsTried)
         refuseSize(*where, std::to_string(mostCellsTried) + " copies that a \"where\" is asked about");
     std::vector<Index> kept;
     const std::string stem = entry.name_;

@@ -94,7 +94,7 @@ private:
     /// Declares its own parameters, and then gains those of its bases.
     void gatherParameters();
     void solveParameters() const;
-    std::vector<Definition*> giveParameters(const Json& entry, Instance& included);
+    void giveParameters(const Json& entry, const Json& map, Instance& included);
     bool visitCopies(const Json& list, const Json& entry, const IncludeVisitor& visit);
     std::optional<double> valueOf(const KeyFormula& formula, std::size_t name, Trail trail);
     void noteUse(const std::shared_ptr<const KeyFormula>& formula, Trail trail, Use use,

@@ -147,7 +147,8 @@ const WrittenFile& WrittenFiles::included(const WrittenFile& includer, const Jso
     } catch (const std::system_error& error) {
         refuseEntry(explainUnreadable(level_, fromLevel, error.code()));
     }
-    if ((bytes_ += texts_.back().contents.size()) > mostLevelBytes)
+    bytes_ += texts_.back().contents.size();
+    if (bytes_ > mostLevelBytes)
         refuseEntry("with this file the level is past the limit of " + std::to_string(mostLevelBytes >> 20) +
                     " MiB");
     file.name = fromLevel;

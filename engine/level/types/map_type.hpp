@@ -36,11 +36,12 @@ public:
                 continue;
             const Reading::Inside inside(reading, member);
             Item item;
+            item.name = member.key;
             if (const auto [first, isNew] = given.emplace(member.key, member.place); !isNew)
                 reading.refuse(member, "given twice; the first is" + onLine(first->second));
             else if (member.key.empty() || member.key.find('\0') != std::string::npos)
                 reading.refuse(member, "expected a name, found " + inQuotes(member.key));
-            else if (reading.fillIn(member, item.name = member.key) &&
+            else if (reading.fillIn(member, item.name) &&
                      entry_->read(member, reach(item, reading.placeOf(member)), reading))
                 items.push_back(std::move(item));
         }

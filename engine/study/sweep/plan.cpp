@@ -296,6 +296,7 @@ std::vector<Assignment> SweepPlan::assignmentsOf(const CaseRow& row) const {
 
 Tuner SweepPlan::tunerFor(Level& copy) const {
     std::vector<Assignment> varied;
+    varied.reserve(parameters.size());
     for (const std::size_t path : parameters)
         varied.push_back({layout.paths[path].name, "", paths[path].flag});
     return {copy, std::move(varied)};
