@@ -66,12 +66,16 @@ target_sources(
           spec/wind.cpp
           spec/wind_scope.cpp
           text/census.cpp
+          text/collada_file.cpp
           text/curve_file.cpp
+          text/gltf_data.cpp
+          text/gltf_file.cpp
           text/json.cpp
           text/json_parser.cpp
           text/json_syntax.cpp
           text/material_file.cpp
           text/mesh_file.cpp
+          text/mesh_scene.cpp
           text/obj_file.cpp
           text/polygon.cpp
           text/stl_file.cpp

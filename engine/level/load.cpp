@@ -201,8 +201,11 @@ std::vector<NamedFile> namedFiles(const Level& level) {
         files.push_back({level.materialFile, level.materialFileContents.text});
     std::set<std::string_view> seen;
     const auto add = [&](const ShapeSpec& shape) {
-        if (shape.built && shape.built->file && seen.insert(shape.built->file->name).second)
-            files.push_back(*shape.built->file);
+        if (!shape.built)
+            return;
+        for (const std::shared_ptr<const NamedFile>& file : shape.built->files)
+            if (seen.insert(file->name).second)
+                files.push_back(*file);
     };
     for (const BodySpec& body : level.bodies) {
         add(body.shape);

@@ -103,7 +103,7 @@ TEST_CASE("A bad mesh file gets its name and the cause") {
         checkSays(messagesOf(levelWithFile("mesh", name), {}, {{name, contents}}),
                   '"' + name + "\": " + words);
     };
-    says("a.fbx", three, "expected a name that ends in .obj or .stl");
+    says("a.fbx", three, "expected a name that ends in .obj, .stl, .gltf, .glb or .dae");
     says("a.obj", "", "the file is empty");
     says("a.obj", "# nothing\n", "it has no vertices");
     says("a.obj", three, "it has no faces");

@@ -85,6 +85,18 @@ void warnIfHollow(const ShapeSpec& shape, const ObjectCheck& check, std::set<std
                 R"(% of it; to keep them, write "mesh" for "hull", with "type": "dynamic" on a body that moves)");
 }
 
+/// The bodies whose hulls are plainly meant as rough outlines: the links of a mechanism, and those that state
+/// their own inertia.
+std::set<std::string_view> outlinedBodies(const Level& level) {
+    std::set<std::string_view> names;
+    for (const JointSpec& joint : level.joints)
+        names.insert({joint.entityId, joint.connectedEntityId});
+    for (const BodySpec& body : level.bodies)
+        if (body.inertia)
+            names.insert(body.name);
+    return names;
+}
+
 void checkShapeChoice(const BodySpec& body, const ObjectCheck& check) {
     if (body.shape.type && !body.shapes.empty()) {
         check.error("shapes", R"(expected either "shape" or "shapes", found both)");
@@ -148,11 +160,13 @@ void checkShapes(Level& level, const std::vector<NamedFile>& files, Diagnostics&
     if (!builder.hasWork())
         return;
     std::set<std::string> hollowFiles;
+    const std::set<std::string_view> outlined = outlinedBodies(level);
     for (BodySpec& body : level.bodies)
         visitShapesOf(body, ObjectCheck(level, diagnostics, body.source, "bodies", body.name),
                       [&](ShapeSpec& shape, const ObjectCheck& check) {
                           shape.built = builder.build(shape, check);
-                          warnIfHollow(shape, check, hollowFiles);
+                          if (!outlined.contains(body.name))
+                              warnIfHollow(shape, check, hollowFiles);
                       });
 }
 

@@ -71,11 +71,11 @@ TriangleSoup soupOfRows(const NumberRows& vertices, const NumberRows& triangles)
     return soup;
 }
 
-TriangleSoup soupOf(const ShapeRecipe& recipe, const NamedFile* file) {
+TriangleSoup soupOf(const ShapeRecipe& recipe, const NamedFile* file, const CompanionReader& read) {
     const bool isGrid = recipe.type == ShapeType::Heightfield;
     refuseTooManyTriangles(isGrid ? 2 * (recipe.rows.width() - 1) * (recipe.rows.count() - 1)
                                   : recipe.triangles.count());
-    TriangleSoup soup = file != nullptr ? parseMeshFile(*file)
+    TriangleSoup soup = file != nullptr ? parseMeshFile(*file, read)
                         : isGrid        ? soupOfGrid(recipe.rows)
                                         : soupOfRows(recipe.rows, recipe.triangles);
     if (soup.vertices.empty())
@@ -110,8 +110,8 @@ void ShapeBuilder::offer(const std::shared_ptr<const BuiltShape>& built) {
     if (!built)
         return;
     outcomes_.try_emplace(built->recipe, Outcome{built});
-    if (built->file)
-        files_.try_emplace(built->file->name, built->file);
+    for (const std::shared_ptr<const NamedFile>& file : built->files)
+        files_.try_emplace(file->name, file);
 }
 
 void ShapeBuilder::request(const ShapeSpec& shape, bool isDynamic, const ObjectCheck& check) {
@@ -140,7 +140,7 @@ std::shared_ptr<const BuiltShape> ShapeBuilder::build(const ShapeSpec& shape, co
         return nullptr;
     auto& [recipe, outcome] = *requested->second;
     if (!outcome.built && outcome.fault.empty())
-        outcome = make(recipe, std::move(outcome.soup));
+        outcome = make(recipe, std::move(outcome));
     if (!outcome.built)
         check.dimensionError(sourceKeyOf(shape), outcome.fault);
     return outcome.built;
@@ -148,7 +148,13 @@ std::shared_ptr<const BuiltShape> ShapeBuilder::build(const ShapeSpec& shape, co
 
 ShapeBuilder::Outcome ShapeBuilder::read(const ShapeRecipe& recipe) {
     try {
-        return {nullptr, soupOf(recipe, fileNamed(recipe.file).get())};
+        Outcome outcome;
+        const auto keep = [&](const std::string& name) {
+            return outcome.files.emplace_back(fileNamed(name)).get();
+        };
+        outcome.soup = soupOf(recipe, recipe.file.empty() ? nullptr : keep(recipe.file),
+                              [&](const std::string& name) { return keep(name)->contents; });
+        return outcome;
     } catch (const std::system_error& error) {
         return {nullptr, {}, explainUnreadable(level_, recipe.file, error.code())};
     } catch (const MeshFault& fault) {
@@ -156,9 +162,10 @@ ShapeBuilder::Outcome ShapeBuilder::read(const ShapeRecipe& recipe) {
     }
 }
 
-ShapeBuilder::Outcome ShapeBuilder::make(const ShapeRecipe& recipe, TriangleSoup soup) {
+ShapeBuilder::Outcome ShapeBuilder::make(const ShapeRecipe& recipe, Outcome source) const {
+    TriangleSoup& soup = source.soup;
     try {
-        BuiltShape built{recipe, fileNamed(recipe.file), {}};
+        BuiltShape built{recipe, std::move(source.files), {}};
         if (recipe.type == ShapeType::Hull) {
             built.shape = hullOf(soup);
             built.hollowShare = hollowShareOf(built.shape, std::move(soup));
@@ -182,8 +189,6 @@ ShapeBuilder::Outcome ShapeBuilder::failure(const ShapeRecipe& recipe, const Mes
 }
 
 std::shared_ptr<const NamedFile> ShapeBuilder::fileNamed(const std::string& name) {
-    if (name.empty())
-        return nullptr;
     std::shared_ptr<const NamedFile>& file = files_[name];
     if (!file)
         file = std::make_shared<const NamedFile>(NamedFile{name, readNamedFile(level_, name, given_)});

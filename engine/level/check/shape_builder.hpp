@@ -31,15 +31,15 @@ private:
         std::shared_ptr<const BuiltShape> built;
         TriangleSoup soup{}; ///< until it is built
         std::string fault{};
-        bool counted = false; ///< towards the limit on triangles
+        std::vector<std::shared_ptr<const NamedFile>> files{}; ///< until it is built
+        bool counted = false;                                  ///< towards the limit on triangles
     };
     using Outcomes = std::map<ShapeRecipe, Outcome>;
 
     Outcome read(const ShapeRecipe& recipe);
-    Outcome make(const ShapeRecipe& recipe, TriangleSoup soup);
+    [[nodiscard]] Outcome make(const ShapeRecipe& recipe, Outcome source) const;
     [[nodiscard]] Outcome failure(const ShapeRecipe& recipe, const MeshFault& fault) const;
 
-    /// Null for an empty name.
     std::shared_ptr<const NamedFile> fileNamed(const std::string& name);
 
     const Level& level_;

@@ -150,7 +150,7 @@ constexpr std::array dimensionFields = simpleDimensionFields<Owner...> + std::ar
     field<Owner..., &ShapeSpec::vertices>("vertices", pointsType, "m", "The corners of a mesh's triangles."),
     field<Owner..., &ShapeSpec::triangles>("triangles", trianglesType, "", "Indices into vertices, from 0."),
     field<Owner..., &ShapeSpec::profile>("profile", profileType, "m", "The closed outline that a lathe turns about Y."),
-    field<Owner..., &ShapeSpec::file>("file", nameType, "", "An OBJ or STL file for a hull or mesh, found from the level's folder."),
+    field<Owner..., &ShapeSpec::file>("file", nameType, "", "An OBJ, STL, glTF or COLLADA file for a hull or mesh, found from the level's folder."),
     field<Owner..., &ShapeSpec::scale>("scale", scaleType, "", "Factor on a hull's or mesh's coordinates; 0.001 for millimetres.").byDefault("1"),
     field<Owner..., &ShapeSpec::heights>("heights", heightsType, "m", "A heightfield's grid: x rises along a row, z from row to row."),
     field<Owner..., &ShapeSpec::spacing>("spacing", spacingType, "m", "The distance between a heightfield's points.").byDefault("[1, 1]"),

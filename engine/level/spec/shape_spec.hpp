@@ -55,7 +55,7 @@ struct ShapeRecipe {
 
 struct BuiltShape {
     ShapeRecipe recipe;
-    std::shared_ptr<const NamedFile> file;
+    std::vector<std::shared_ptr<const NamedFile>> files; ///< the recipe's, and then those that it names
     Shape shape;
     std::size_t triangleCount = 0; ///< 0 for a hull
     double hollowShare = 0;        ///< of a hull: how much of it the closed surface in its file leaves empty

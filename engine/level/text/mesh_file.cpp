@@ -6,13 +6,29 @@
 
 namespace ferretsim {
 
-TriangleSoup parseMeshFile(const NamedFile& file) {
+bool isGltfName(std::string_view name) {
+    const std::string lower = lowercase(name);
+    return lower.ends_with(".gltf") || lower.ends_with(".glb");
+}
+
+TriangleSoup parseMeshFile(const NamedFile& file, const CompanionReader& read) {
     const std::string name = lowercase(file.name);
-    if (!name.ends_with(".obj") && !name.ends_with(".stl"))
-        throw MeshFault("expected a name that ends in .obj or .stl");
+    if (!name.ends_with(".obj") && !name.ends_with(".stl") && !name.ends_with(".dae") && !isGltfName(name))
+        throw MeshFault("expected a name that ends in .obj, .stl, .gltf, .glb or .dae");
     if (trimmed(file.contents).empty())
         throw MeshFault("the file is empty");
+    if (isGltfName(name))
+        return parseGltf(file, read);
+    if (name.ends_with(".dae"))
+        return parseCollada(file.contents);
     return name.ends_with(".obj") ? parseObj(file.contents) : parseStl(file.contents);
+}
+
+std::uint32_t littleEndianAt(std::string_view bytes, std::size_t offset, std::size_t size) {
+    std::uint32_t value = 0;
+    for (unsigned i = 0; i < size; ++i)
+        value |= std::uint32_t{static_cast<unsigned char>(bytes[offset + i])} << (8 * i);
+    return value;
 }
 
 void refuseTooManyTriangles(std::size_t count) {

@@ -1,21 +1,32 @@
-// Reading OBJ and STL.
+// Reading OBJ, STL, glTF and COLLADA.
 #pragma once
 
 #include "level/text/named_file.hpp"
-#include "math/vector.hpp"
+#include "math/matrix.hpp"
 #include "support/index.hpp"
 
 #include <array>
+#include <functional>
 #include <stdexcept>
 #include <string_view>
 #include <vector>
 
 namespace ferretsim {
 
+enum class UpAxis : std::uint8_t { X, Y, Z };
+
+/// The quarter turn that makes this axis Y.
+constexpr Mat3 uprightingOf(UpAxis up) {
+    return up == UpAxis::X   ? Mat3{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}
+           : up == UpAxis::Z ? Mat3{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}
+                             : Mat3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+}
+
 /// Finite vertices, and triangles whose corners are among them.
 struct TriangleSoup {
     std::vector<Vec3> vertices;
     std::vector<std::array<Index, 3>> triangles;
+    UpAxis statedUp = UpAxis::Y; ///< in the file; the vertices have been turned from that to Y
 };
 
 /// The message is the cause alone, without the file's name.
@@ -25,12 +36,23 @@ struct MeshFault : std::runtime_error {
         : std::runtime_error("line " + std::to_string(line) + ": " + cause) {}
 };
 
+/// Gives the contents of a file that a mesh file names, such as a glTF buffer. The name starts from the same
+/// folder as the mesh file's own. Throws std::system_error.
+using CompanionReader = std::function<std::string(const std::string& name)>;
+
+bool isGltfName(std::string_view name);
+
 // These throw MeshFault.
 
 /// The format is that of the name's extension.
-TriangleSoup parseMeshFile(const NamedFile& file);
+TriangleSoup parseMeshFile(const NamedFile& file, const CompanionReader& read = {});
 TriangleSoup parseObj(std::string_view text);
 TriangleSoup parseStl(std::string_view bytes);
+TriangleSoup parseGltf(const NamedFile& file, const CompanionReader& read);
+TriangleSoup parseCollada(std::string_view text);
+
+/// Of `size` bytes, at most 4, that are within `bytes`.
+std::uint32_t littleEndianAt(std::string_view bytes, std::size_t offset, std::size_t size = 4);
 
 void refuseTooManyTriangles(std::size_t count);
 

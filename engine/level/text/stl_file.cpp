@@ -14,13 +14,6 @@ constexpr std::size_t stlFacetBytes = 50;
 
 constexpr std::string_view solidInUtf16("s\0o\0l\0i\0d", 9);
 
-std::uint32_t fourBytesAt(std::string_view bytes, std::size_t offset) {
-    std::uint32_t value = 0;
-    for (unsigned i = 0; i < 4; ++i)
-        value |= std::uint32_t{static_cast<unsigned char>(bytes[offset + i])} << (8 * i);
-    return value;
-}
-
 void closeFacet(TriangleSoup& soup) {
     const Index end = countOf(soup.vertices);
     soup.triangles.push_back({end - 3, end - 2, end - 1});
@@ -30,7 +23,7 @@ void closeFacet(TriangleSoup& soup) {
 TriangleSoup parseBinaryStl(std::string_view bytes) {
     if (bytes.size() < stlHeaderBytes)
         throw MeshFault("the file is truncated: it ends inside the header of a binary STL");
-    const std::size_t stated = fourBytesAt(bytes, stlHeaderBytes - 4);
+    const std::size_t stated = littleEndianAt(bytes, stlHeaderBytes - 4);
     const std::size_t held = (bytes.size() - stlHeaderBytes) / stlFacetBytes;
     // An exporter that writes to a stream cannot go back to fill the count in.
     const std::size_t count =
@@ -47,7 +40,8 @@ TriangleSoup parseBinaryStl(std::string_view bytes) {
     soup.triangles.reserve(count);
     for (std::size_t facet = 0; facet < count; ++facet) {
         const auto number = [&](std::size_t i) -> double {
-            return std::bit_cast<float>(fourBytesAt(bytes, stlHeaderBytes + facet * stlFacetBytes + 4 * i));
+            return std::bit_cast<float>(
+                littleEndianAt(bytes, stlHeaderBytes + facet * stlFacetBytes + 4 * i));
         };
         for (std::size_t first = 3; first < 12; first += 3)
             if (!isFinite(
