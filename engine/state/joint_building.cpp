@@ -20,6 +20,7 @@ JointState builtNow(const Model& model, const State& state, Index joint) {
     built.builds = state.joints[joint].builds + 1;
     built.frameA = frames.a;
     built.frameB = frames.builtB(bodyA, bodyB);
+    built.twist = frames.startTwist;
     built.restLength = length(bodyA * built.frameA.position - bodyB * built.frameB.position);
     return built;
 }

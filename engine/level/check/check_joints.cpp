@@ -103,6 +103,16 @@ void warnOfGap(const JointSpec& joint, const ResolvedJoint& resolved, const Body
                       fmt::format("the anchors start {:.3g} m apart, and will be drawn together", gap));
 }
 
+void warnOfIdleStart(const JointSpec& joint, const JointFrames& frames, const ObjectCheck& check) {
+    if (joint.startPosition == 0)
+        return;
+    if (joint.kind == JointKind::Hinge && !frames.axesFollow)
+        check.warning("startPosition", "this has no effect between two markers, whose axes give the angle");
+    if (joint.kind == JointKind::Prismatic && !frames.anchorFollows)
+        check.warning("startPosition",
+                      R"(this has no effect with "anchorOther" or a marker, since the anchors give the position)");
+}
+
 using NamedJoints = std::unordered_map<std::string_view, const JointSpec*>;
 using JointVisitors = std::unordered_map<const JointSpec*, const JointSpec*>;
 
@@ -174,6 +184,7 @@ void checkJoints(const Level& level, const BodyNames& bodies, const std::vector<
         if (resolved.problem.empty()) {
             if (diagnostics.errorCount() == 0) // or else the poses may be unusable
                 warnOfGap(joint, resolved, bodies, check);
+            warnOfIdleStart(joint, resolved.frames, check);
             continue;
         }
         const std::string_view key = resolved.problemKey;

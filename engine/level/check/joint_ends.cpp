@@ -15,10 +15,14 @@ Quat turnFromX(const Vec3& axis) {
 
 JointFrames framesOf(const JointSpec& joint, const JointEnd& self, const JointEnd& other) {
     const Quat axes = joint.kind == JointKind::Generic ? Quat{} : turnFromX(unitVector(joint.axis));
+    const bool anchorFollows = !joint.anchorOther && !other.isMarker && joint.kind != JointKind::Spring;
+    const bool axesFollow = !self.isMarker || !other.isMarker;
     return {.a = self.entity * Pose{joint.anchorSelf, axes},
             .b = other.entity * Pose{joint.anchorOther.value_or(Vec3{}), axes},
-            .anchorFollows = !joint.anchorOther && !other.isMarker && joint.kind != JointKind::Spring,
-            .axesFollow = !self.isMarker || !other.isMarker};
+            .anchorFollows = anchorFollows,
+            .axesFollow = axesFollow,
+            .startTravel = joint.kind == JointKind::Prismatic && anchorFollows ? joint.startPosition : 0,
+            .startTwist = joint.kind == JointKind::Hinge && axesFollow ? joint.startPosition : 0};
 }
 
 ResolvedJoint unbuildable(const char* key, std::string problem) {

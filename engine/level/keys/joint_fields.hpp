@@ -67,6 +67,7 @@ inline constexpr std::array jointFields{
     field<&JointSpec::anchorSelf>("anchorSelf", vectorType, "m", "Where it holds entityId, in that one's frame."),
     field<&JointSpec::anchorOther>("anchorOther", vectorType, "m", "Where it holds the other end, in that one's frame.").byDefault("where anchorSelf starts; the origin for a marker or a Spring"),
     field<&JointSpec::axis>("axis", vectorType, "", "What it turns about or slides along, in the frame of entityId."),
+    field<&JointSpec::startPosition>("startPosition", anyNumber, "m or rad", "The position of a Hinge or a Prismatic joint in the poses that it is built from."),
     field<&JointSpec::axes>("axes", axesRecord, "", "What a Generic joint leaves free.").byDefault("all free"),
     field<&JointSpec::limits>("limits", limitsType, "m or rad", "The range of its position, which is a Ball's twist or a Spring's length."),
     field<&JointSpec::limitsDegrees>("limitsDegrees", limitsType, "°", "The limits of a Hinge or a Ball, in degrees."),

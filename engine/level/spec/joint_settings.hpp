@@ -1,6 +1,7 @@
 // What the level and the solver both say of a joint. Positions are metres along an axis or radians about it.
 #pragma once
 
+#include "math/elementary.hpp"
 #include "math/rotation.hpp"
 
 #include <array>
@@ -51,10 +52,15 @@ struct JointFrames {
     Pose b;
     bool anchorFollows = false; ///< b's anchor is put wherever a's is when the joint is built
     bool axesFollow = false;    ///< likewise its axes
+    double startTravel = 0;     ///< m; where those hold, a starts this far along x from b,
+    double startTwist = 0;      ///< and turned by so many radians about it
 
     /// Frame b, for a joint that is built while its bodies have these poses.
-    [[nodiscard]] constexpr Pose builtB(const Pose& bodyA, const Pose& bodyB) const {
-        const Pose met = inverse(bodyB) * (bodyA * a);
+    [[nodiscard]] Pose builtB(const Pose& bodyA, const Pose& bodyB) const {
+        Pose met = inverse(bodyB) * (bodyA * a);
+        if (startTravel != 0 || startTwist != 0)
+            met = met * Pose{{-startTravel, 0, 0},
+                             {-portable::sin(startTwist / 2), 0, 0, portable::cos(startTwist / 2)}};
         return {anchorFollows ? met.position : b.position, axesFollow ? met.rotation : b.rotation};
     }
 };

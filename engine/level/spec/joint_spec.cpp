@@ -31,6 +31,7 @@ void findMisplacedKeys(const JointSpec& joint, std::vector<JointFault>& faults) 
                                    " joint; it needs a jointType of " + alternatives(words)});
     };
     const auto movable = {Hinge, Ball, Prismatic, Spring, Generic};
+    onlyOn("startPosition", joint.startPosition != 0, {Hinge, Prismatic});
     onlyOn("limits", joint.limits.has_value(), {Hinge, Ball, Prismatic, Spring});
     onlyOn("limitsDegrees", joint.limitsDegrees.has_value(), {Hinge, Ball});
     onlyOn("swingLimit", joint.swingLimit.has_value(), {Ball});

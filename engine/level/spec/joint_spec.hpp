@@ -46,6 +46,7 @@ struct JointSpec {
     Vec3 anchorSelf;
     std::optional<Vec3> anchorOther;
     Vec3 axis{0, 1, 0};
+    double startPosition = 0;
     Boxed<GenericAxes> axes;
     std::optional<Limits> limits;
     std::optional<Limits> limitsDegrees;
