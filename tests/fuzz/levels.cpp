@@ -2,6 +2,7 @@
 #include "control/controller.hpp"
 #include "fuzz/targets.hpp"
 #include "level/spec/soft_bodies.hpp"
+#include "level/text/foreign_model.hpp"
 #include "level/text/material_file.hpp"
 #include "model/compile.hpp"
 #include "observe/measure.hpp"
@@ -9,6 +10,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 
 namespace ferretsim::fuzz {
@@ -53,6 +55,18 @@ bool holdsAbsolutePath(const Json& value) {
 
 bool hasSlash(std::string_view text) {
     return text.find_first_of("/\\") != std::string_view::npos;
+}
+
+/// In XML, whose own slashes are those of "</" and "/>". A character reference could be one too.
+bool mayNameAbsolutePath(std::string_view text) {
+    for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+        const bool followsName =
+            std::isalnum(static_cast<unsigned char>(text[i - 1])) != 0 || text[i - 1] == '<';
+        if (text[i] == '\\' || text.substr(i).starts_with("&#") ||
+            (text[i] == '/' && !followsName && text[i + 1] != '>'))
+            return true;
+    }
+    return false;
 }
 
 bool isQuickToCompile(const Level& level) {
@@ -102,11 +116,12 @@ void useLevel(const Level& level) {
 
 void level(std::string_view input) {
     const std::string_view text = takeUntil(input, attachmentMark);
-    if (hasSlash(text) && holdsAbsolutePath(parseJson(text, nowhere)))
+    if (isForeignModel(text) ? mayNameAbsolutePath(text)
+                             : hasSlash(text) && holdsAbsolutePath(parseJson(text, nowhere)))
         return;
     static const std::vector<NamedFile> known = filesOfExamples();
     std::vector<NamedFile> files = known;
-    for (const char* name : {"a.obj", "a.stl", "a.mat", "a.csv", "a.json"})
+    for (const char* name : {"a.obj", "a.stl", "a.gltf", "a.glb", "a.dae", "a.mat", "a.csv", "a.json"})
         files.push_back({name, std::string(input)});
     Diagnostics diagnostics;
     useLevel(parseLevel(text, nowhere, {}, diagnostics, files));

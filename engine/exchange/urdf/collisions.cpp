@@ -1,6 +1,5 @@
 #include "exchange/urdf/collisions.hpp"
 
-#include "geometry/closed_surface.hpp"
 #include "geometry/hull.hpp"
 #include "support/text.hpp"
 
@@ -79,37 +78,16 @@ Vec3 uprightScale(const Vec3& scale, UpAxis up) {
                              : scale;
 }
 
-std::vector<Vec3> scaledVertices(const UrdfMesh& mesh, const Vec3& scale) {
-    std::vector<Vec3> points = mesh.soup.vertices;
-    for (Vec3& point : points)
-        point = scaled(point, scale);
-    return points;
-}
-
-std::optional<Hull> hullAround(const UrdfMesh& mesh, const Vec3& scale) {
-    std::vector<Vec3> points = scaledVertices(mesh, scale);
-    if (mesh.thickening) {
-        const Vec3 half = scaled(*mesh.thickening, scale) / 2;
-        for (std::size_t i = points.size(); i-- > 0;) {
-            points.push_back(points[i] + half);
-            points[i] -= half;
-        }
-    }
-    return makeHull(points);
-}
-
 /// Whether it is to keep its hollows, which Bullet's concave="yes" asks for. A flat mesh that stays still
 /// needs no hull either.
-bool keepsTriangles(const UrdfFile& file, pugi::xml_node element, const UrdfLink& link,
-                    const UrdfMesh& mesh) {
+bool keepsTriangles(const UrdfFile& file, pugi::xml_node element, const UrdfLink& link, UrdfMesh& mesh) {
     const pugi::xml_node collision = element.parent().parent();
     const bool isConcave = collision.attribute("concave").as_bool();
     if (link.isStatic)
-        return (isConcave || mesh.thickening.has_value()) && !mesh.soup.triangles.empty();
+        return (isConcave || mesh.isFlat()) && !mesh.soup().triangles.empty();
     if (!isConcave)
         return false;
-    if (!mesh.soup.triangles.empty() &&
-        std::holds_alternative<ClosedSurface>(closeSurface(mesh.soup.vertices, mesh.soup.triangles)))
+    if (mesh.isClosed())
         return true;
     file.warn(collision, "a concave mesh that moves must be closed, so this one is taken as its hull");
     return false;
@@ -117,30 +95,32 @@ bool keepsTriangles(const UrdfFile& file, pugi::xml_node element, const UrdfLink
 
 void setTriangles(Written& shape, const UrdfMesh& mesh, const Vec3& scale) {
     Written triangles = Written::list();
-    for (const auto& [a, b, c] : mesh.soup.triangles)
+    for (const auto& [a, b, c] : mesh.soup().triangles)
         triangles.add(Written::listOf(std::array<double, 3>{1.0 * a, 1.0 * b, 1.0 * c}));
-    shape.set("vertices", Written::listOf(scaledVertices(mesh, scale)))
-        .set("triangles", std::move(triangles));
+    shape.set("vertices", Written::listOf(mesh.verticesAt(scale))).set("triangles", std::move(triangles));
 }
 
 std::optional<UrdfCollision> meshOfLink(const UrdfFile& file, pugi::xml_node element, const UrdfLink& link,
-                                        const UrdfMesh& mesh) {
-    const Vec3 scale = uprightScale(file.vector(element, "scale", Vec3{1, 1, 1}), mesh.up);
+                                        UrdfMeshes& meshes) {
+    UrdfMesh& mesh = meshes.of(element);
+    const Vec3 scale = uprightScale(file.vector(element, "scale", Vec3{1, 1, 1}), mesh.up());
     const bool isHull = !keepsTriangles(file, element, link, mesh);
-    UrdfCollision collision = emptyCollision(file, element, isHull ? "hull" : "mesh", turnFromY(mesh.up));
+    UrdfCollision collision = emptyCollision(file, element, isHull ? "hull" : "mesh", turnFromY(mesh.up()));
     collision.mass = [&mesh, scale] {
-        const std::optional<Hull> hull = hullAround(mesh, scale);
+        const std::optional<Hull>& hull = mesh.hullAt(scale);
         return hull ? massOf(*hull, {}, 1) : MassProperties{};
     };
     // A level can neither mirror a file nor thicken it, so then the points are written out.
-    if (smallest(scale) > 0 && !(isHull && mesh.thickening)) {
-        collision.shape.set("file", mesh.name);
+    if (smallest(scale) > 0 && !(isHull && mesh.isFlat())) {
+        collision.shape.set("file", mesh.name());
         if (scale != Vec3{1, 1, 1})
             collision.shape.set("scale",
                                 smallest(scale) == largest(scale) ? Written(scale.x) : Written(scale));
     } else if (!isHull) {
+        meshes.countRows(element, mesh.soup().vertices.size() + mesh.soup().triangles.size());
         setTriangles(collision.shape, mesh, scale);
-    } else if (const std::optional<Hull> hull = hullAround(mesh, scale)) {
+    } else if (const std::optional<Hull>& hull = mesh.hullAt(scale)) {
+        meshes.countRows(element, (*hull)->vertices.size());
         collision.shape.set("points", Written::listOf((*hull)->vertices));
     } else {
         file.warn(element, "this mesh has no extent, so it is left out");
@@ -159,7 +139,7 @@ std::optional<UrdfCollision> shapeAt(const UrdfFile& file, pugi::xml_node elemen
     if (type == "plane")
         return planeOf(file, element, link);
     if (type == "mesh")
-        return meshOfLink(file, element, link, meshes.of(element));
+        return meshOfLink(file, element, link, meshes);
     file.warn(element, '<' + type + "> is left out; expected box, sphere, cylinder, capsule, plane or mesh");
     return std::nullopt;
 }

@@ -1,5 +1,7 @@
 #include "exchange/urdf/mesh_files.hpp"
 
+#include "geometry/closed_surface.hpp"
+#include "geometry/hull.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -77,6 +79,39 @@ std::optional<Vec3> thickeningOf(const std::vector<Vec3>& points) {
 
 } // namespace
 
+UrdfMesh::UrdfMesh(std::string name, TriangleSoup soup)
+    : name_(std::move(name)), soup_(std::move(soup)),
+      thickening_(soup_.vertices.empty() ? Vec3{} : thickeningOf(soup_.vertices)) {}
+
+bool UrdfMesh::isClosed() {
+    if (!isClosed_)
+        isClosed_ = !soup_.triangles.empty() &&
+                    std::holds_alternative<ClosedSurface>(closeSurface(soup_.vertices, soup_.triangles));
+    return *isClosed_;
+}
+
+std::vector<Vec3> UrdfMesh::verticesAt(const Vec3& scale) const {
+    std::vector<Vec3> points = soup_.vertices;
+    for (Vec3& point : points)
+        point = scaled(point, scale);
+    return points;
+}
+
+const std::optional<Hull>& UrdfMesh::hullAt(const Vec3& scale) {
+    const auto [found, isNew] = hulls_.try_emplace({scale.x, scale.y, scale.z});
+    if (!isNew)
+        return found->second;
+    std::vector<Vec3> points = verticesAt(scale);
+    if (thickening_) {
+        const Vec3 half = scaled(*thickening_, scale) / 2;
+        for (std::size_t i = points.size(); i-- > 0;) {
+            points.push_back(points[i] + half);
+            points[i] -= half;
+        }
+    }
+    return found->second = makeHull(points);
+}
+
 std::optional<std::string> UrdfMeshes::lookUpwards(const std::string& name) const {
     std::string folder;
     for (int up = 0; up <= mostFoldersUp; ++up, folder += "../")
@@ -128,24 +163,28 @@ std::string UrdfMeshes::locate(pugi::xml_node element) {
     return lookUpwards(name).value_or(name); // Bullet too looks in the folders above
 }
 
-const UrdfMesh& UrdfMeshes::of(pugi::xml_node element) {
-    const auto [found, isNew] = meshes_.try_emplace(element.attribute("filename").value());
-    UrdfMesh& mesh = found->second;
-    if (!isNew)
-        return mesh;
-    mesh.name = locate(element);
-    const std::string shown =
-        jsonQuoted((std::filesystem::path(model_.file).parent_path() / mesh.name).string());
+UrdfMesh& UrdfMeshes::of(pugi::xml_node element) {
+    const std::string given = element.attribute("filename").value();
+    if (const auto known = meshes_.find(given); known != meshes_.end())
+        return known->second;
+    const std::string name = locate(element);
+    const std::string shown = jsonQuoted((std::filesystem::path(model_.file).parent_path() / name).string());
     try {
-        mesh.soup = parseMeshFile({mesh.name, model_.read(mesh.name)}, model_.read);
+        return meshes_.try_emplace(given, name, parseMeshFile({name, model_.read(name)}, model_.read))
+            .first->second;
     } catch (const std::system_error& error) {
         file_.refuse(element, "cannot read " + shown + ": " + error.code().message());
     } catch (const MeshFault& fault) {
         file_.refuse(element, "cannot use " + shown + ": " + fault.what());
     }
-    mesh.up = isGltfName(mesh.name) ? UpAxis::Z : mesh.soup.statedUp;
-    mesh.thickening = mesh.soup.vertices.empty() ? Vec3{} : thickeningOf(mesh.soup.vertices);
-    return mesh;
+}
+
+void UrdfMeshes::countRows(pugi::xml_node element, std::size_t count) {
+    constexpr std::size_t mostRows = 500'000; // each takes half a kilobyte until the level is read
+    rowCount_ += count;
+    if (rowCount_ > mostRows)
+        file_.refuse(element, "mirrored and flat meshes are past the limit of " + std::to_string(mostRows) +
+                                  " points and triangles; mirror them in their own files");
 }
 
 } // namespace ferretsim::urdf

@@ -2,20 +2,38 @@
 #pragma once
 
 #include "exchange/urdf/urdf_file.hpp"
+#include "geometry/shape.hpp"
 #include "level/text/mesh_file.hpp"
 
 namespace ferretsim::urdf {
 
-struct UrdfMesh {
-    std::string name;  ///< from the model's folder
-    TriangleSoup soup; ///< as a level reads it
+/// What takes long to find is found once, and only if it is asked for.
+class UrdfMesh {
+public:
+    /// The name is from the model's folder.
+    UrdfMesh(std::string name, TriangleSoup soup);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const TriangleSoup& soup() const { return soup_; }
 
     /// The link's axis that is the soup's Y. ROS and Bullet ignore COLLADA's up axis, and ROS turns glTF's Y
     /// to Z.
-    UpAxis up = UpAxis::Y;
+    [[nodiscard]] UpAxis up() const { return isGltfName(name_) ? UpAxis::Z : soup_.statedUp; }
 
-    /// If all the vertices lie in one plane, a step across it that gives them enough thickness for a hull.
-    std::optional<Vec3> thickening{};
+    [[nodiscard]] bool isFlat() const { return thickening_.has_value(); }
+    bool isClosed();
+
+    [[nodiscard]] std::vector<Vec3> verticesAt(const Vec3& scale) const;
+
+    /// A flat mesh is thickened for it. Empty if it lies in one line.
+    const std::optional<Hull>& hullAt(const Vec3& scale);
+
+private:
+    std::string name_;
+    TriangleSoup soup_;
+    std::optional<Vec3> thickening_; ///< a step across the plane that all the vertices lie in
+    std::optional<bool> isClosed_;
+    std::map<std::array<double, 3>, std::optional<Hull>> hulls_; ///< by scale
 };
 
 class UrdfMeshes {
@@ -24,7 +42,11 @@ public:
     UrdfMeshes(const UrdfFile& file, const ForeignModel& model) : file_(file), model_(model) {}
 
     /// Each file is read once. Throws InputError.
-    const UrdfMesh& of(pugi::xml_node element);
+    UrdfMesh& of(pugi::xml_node element);
+
+    /// Of points and triangles that are written into the level. Throws InputError if a few elements make too
+    /// many.
+    void countRows(pugi::xml_node element, std::size_t count);
 
 private:
     std::string locate(pugi::xml_node element);
@@ -35,6 +57,7 @@ private:
     const ForeignModel& model_;
     std::map<std::string, UrdfMesh> meshes_;                         ///< by the name in the element
     std::map<std::string, std::vector<std::string>> packageFolders_; ///< in ROS_PACKAGE_PATH
+    std::size_t rowCount_ = 0;
 };
 
 } // namespace ferretsim::urdf
