@@ -1,7 +1,7 @@
 """The hooks of PEP 517, by which pip builds the package. They need CMake, and no Python package.
 
-The environment's CMAKE_ARGS go to CMake. With `--config-settings build-dir=FOLDER` the build is kept there, and
-one that is there already is only brought up to date.
+The environment's CMAKE_ARGS go to CMake. With `--config-settings build-dir=FOLDER` the build is kept there,
+and one that is there already is only brought up to date.
 """
 
 import base64
@@ -30,7 +30,9 @@ Settings = dict[str, str] | None
 
 
 def version() -> str:
-    return str(re.findall(r"^  VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text(encoding="utf-8"), re.M)[0])
+    return str(
+        re.findall(r"^  VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text(encoding="utf-8"), re.M)[0]
+    )
 
 
 def metadata() -> str:
@@ -119,6 +121,8 @@ def build_sdist(sdist_directory: str, config_settings: Settings = None) -> str:
         information.write_text(metadata(), encoding="utf-8")
         for source in (information, *(ROOT / name for name in SOURCES)):
             archive.add(
-                source, f"{top}/{source.name}", filter=lambda each: None if "__pycache__" in each.name else each
+                source,
+                f"{top}/{source.name}",
+                filter=lambda each: None if "__pycache__" in each.name else each,
             )
     return target.name

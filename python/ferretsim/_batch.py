@@ -86,8 +86,9 @@ class Batch:
     def set(self, paths: str | Iterable[str], values: ArrayLike, mask: ArrayLike | None = None) -> None:
         """Sets a number for each path, in all worlds or in those where `mask` is true.
 
-        `values` has the shape [N, len(paths)], or [N] for one path, or broadcasts to that. The paths are those
-        of `World.set` that take a number or a flag. Raises LevelError, and changes no world, if any is refused.
+        `values` has the shape [N, len(paths)], or [N] for one path, or broadcasts to that. The paths are
+        those of `World.set` that take a number or a flag. If any is refused, it raises LevelError and changes
+        no world.
         """
         names = list_of(paths)
         table = np.asarray(values, dtype=float)
@@ -95,7 +96,9 @@ class Batch:
         try:
             table = np.broadcast_to(table, shape)
         except ValueError:
-            raise _engine.LevelError(f"error: expected values of the shape {shape}, found {table.shape}") from None
+            raise _engine.LevelError(
+                f"error: expected values of the shape {shape}, found {table.shape}"
+            ) from None
         self._batch.set(names, table.tobytes(), self._bytes_of(mask))
 
     def step(self, n: int = 1) -> None:

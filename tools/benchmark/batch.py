@@ -135,7 +135,9 @@ def gymnasium_models() -> Path | None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="tools/bench batch", usage="%(prog)s [options]", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="tools/bench batch", usage="%(prog)s [options]", description=__doc__
+    )
     parser.add_argument("ferretsim", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("runners", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument(
