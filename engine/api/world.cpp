@@ -106,7 +106,7 @@ struct World::Parts {
     void step(bool isSeen) {
         memory.events.takeFrom(compiled(), memory.state);
         handler.step(memory, stepper, isSeen);
-        memory.events.taken = 0;
+        memory.events.taken = memory.failure ? memory.state.history.events.size() : 0;
     }
 
     void change(const auto& action) {

@@ -19,7 +19,7 @@ class Table(Mapping[str, NDArray[Any]]):
     of each quantity.
     """
 
-    def __init__(self, recorded: _engine.RecordedTable, times: Floats) -> None:
+    def __init__(self, recorded: "_engine.RecordedTable", times: Floats) -> None:
         keys, is_fixed = recorded["keys"], recorded["rows"] == "fixed"
         self.names = [".".join(row) for row in zip(*keys.values(), strict=True)] if is_fixed else []
         self.units = {name: units for name, units, _, _ in recorded["quantities"]}

@@ -36,7 +36,7 @@ std::vector<bool> maskIn(std::string_view bytes) {
 }
 
 py::bytearray bytesOf(const std::vector<bool>& flags) {
-    return std::string(flags.begin(), flags.end());
+    return py::bytearray(std::string(flags.begin(), flags.end()));
 }
 
 /// The level is a file's name, or its text.
