@@ -40,7 +40,7 @@ constexpr std::size_t mostWorlds = 10'000'000;
 constexpr double sliceSeconds = 0.5;
 constexpr double mostStepsInSlice = 64;
 
-/// A world, with what its thread works on it with.
+/// A world, and the tools of the thread that has it.
 struct WorldAtHand {
     std::size_t index;
     BatchWorld& world;
@@ -257,8 +257,7 @@ void Batch::set(const std::vector<std::string>& paths, const std::vector<double>
         });
         parts_->forChosen(mask, lookUp, [&](const WorldAtHand& at, Knobs knobs) {
             if (!at.world.failure)
-                at.world.attempt(
-                    [&] { turnKnobs(knobs, rowOf(at), at.handler.model(), at.world.state, at.stepper); });
+                at.handler.turn(knobs, rowOf(at), at.world, at.stepper);
         });
     });
 }

@@ -39,6 +39,7 @@ Handler::Handler(std::shared_ptr<const CompiledLevel> compiled)
 
 void Handler::start(WorldState& world, Stepper& stepper, bool keepsHistory) {
     world.failure.reset();
+    world.hasJumped = false;
     stepper.use(controller_.get());
     if (std::string failure = stepper.start(model(), world.state); !failure.empty())
         world.failure = std::move(failure);
@@ -48,7 +49,20 @@ void Handler::start(WorldState& world, Stepper& stepper, bool keepsHistory) {
         stepper.startHistory(model(), world.state);
 }
 
+void Handler::turn(std::span<const Knob* const> knobs, std::span<const double> values, WorldState& world,
+                   Stepper& stepper) const {
+    const std::size_t disturbed = world.state.proximity.disturbed.size();
+    world.attempt([&] { turnKnobs(knobs, values, model(), world.state, stepper); });
+    world.hasJumped |= world.state.proximity.disturbed.size() != disturbed;
+}
+
+void Handler::noteJumps(WorldState& world, Stepper& stepper) const {
+    if (std::exchange(world.hasJumped, false))
+        world.attempt([&] { stepper.noteJumps(model(), world.state); });
+}
+
 void Handler::step(WorldState& world, Stepper& stepper, bool isSeen) {
+    noteJumps(world, stepper);
     world.state.loads.kept = isSeen || needsEveryLoad_;
     stepper.use(controller_.get());
     world.attempt([&] { stepper.step(model(), world.state); });

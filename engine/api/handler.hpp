@@ -9,6 +9,7 @@ namespace ferretsim {
 struct WorldState {
     State state;
     std::optional<std::string> failure; ///< why it can go no further
+    bool hasJumped = false;             ///< a pose has been set since the last step
 
     /// Does something that moves the state, and notes if that fails.
     void attempt(const auto& action) {
@@ -55,6 +56,14 @@ public:
     [[nodiscard]] const Model& model() const { return compiled_->model; }
 
     void start(WorldState& world, Stepper& stepper, bool keepsHistory);
+
+    /// For values that have passed checkValues.
+    void turn(std::span<const Knob* const> knobs, std::span<const double> values, WorldState& world,
+              Stepper& stepper) const;
+
+    /// Finds the events of the poses that have been set. That waits for the next step, since a pose that is
+    /// half set would give false ones.
+    void noteJumps(WorldState& world, Stepper& stepper) const;
 
     /// For a world that has neither stopped nor failed. Loads are recorded only if something could read them,
     /// so the caller says whether the state `isSeen` after this step.

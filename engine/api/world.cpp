@@ -65,8 +65,8 @@ Vec3 finiteVectorOf(const std::array<double, 3>& v) {
 
 void transfer(Archive& archive, WorldMemory& memory) {
     std::size_t count = memory.events.waiting.size();
-    archive(memory.state, memory.failure, memory.warnings.lines, memory.warnings.kinds, memory.events.taken,
-            memory.events.hasLost, count);
+    archive(memory.state, memory.failure, memory.hasJumped, memory.warnings.lines, memory.warnings.kinds,
+            memory.events.taken, memory.events.hasLost, count);
     memory.events.waiting.resize(count);
     for (auto& [time, event, a, b, value] : memory.events.waiting)
         archive(time, event, a, b, value);
@@ -104,6 +104,7 @@ struct World::Parts {
     }
 
     void step(bool isSeen) {
+        handler.noteJumps(memory, stepper);
         memory.events.takeFrom(compiled(), memory.state);
         handler.step(memory, stepper, isSeen);
         memory.events.taken = memory.failure ? memory.state.history.events.size() : 0;
@@ -117,7 +118,7 @@ struct World::Parts {
 
     void set(std::span<const Knob* const> knobs, std::span<const double> values) {
         checkValues(knobs, values, model(), memory.state);
-        change([&] { turnKnobs(knobs, values, model(), memory.state, stepper); });
+        change([&] { handler.turn(knobs, values, memory, stepper); });
     }
 };
 

@@ -37,6 +37,9 @@ public:
     /// To be called before adjust(), which needs the contacts of sleeping bodies.
     void prepareToAdjust(const Model& model, State& state);
 
+    /// Adds to the history what came of bodies that adjust() has put elsewhere.
+    void noteJumps(const Model& model, State& state) { events_.afterJump(model, state); }
+
     /// For a state at time 0.
     void startHistory(const Model& model, State& state);
 

@@ -81,7 +81,7 @@ def test_a_loop_in_python_has_the_bits_of_the_same_control():
 def test_other_values_and_impulses_have_the_bits_of_the_timeline(path, value):
     level = {
         "bodies": [FLOOR, ball(position=[0, 0.1, 0]), ball("other", position=[2, 1, 0])],
-        "joints": [hinge("pin", "other", anchorSelf=[-0.5, 0, 0], targetVelocity=1)],
+        "joints": [hinge("pin", "other", anchorSelf=[-0.5, 0, 0])],
         "wind": {"velocity": [5, 0, 0]},
     }
     blow = {"body": "ball", "impulse": [0, 0, 1], "point": [0, 0.15, 0]}
