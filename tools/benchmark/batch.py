@@ -107,26 +107,28 @@ def compare(folder: Path, worlds: int, moments: int) -> bool:
 def step_overhead(program: Path, rounds: int) -> bool:
     steps = PENDULUM_SECONDS * PENDULUM["time"]["rate"]
 
-    def from_python() -> float:
-        world = ferretsim.World(PENDULUM)
+    def from_python(calls: int) -> float:
+        world, each = ferretsim.World(PENDULUM), steps // calls
 
         def play() -> None:
-            for _ in range(steps):
-                world.step()
+            for _ in range(calls):
+                world.step(each)
 
         return timed(play)
 
+    def microseconds(seconds: Callable[[], float]) -> float:
+        return float(min(seconds() for _ in range(rounds)) / steps * 1e6)
+
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch) / "level.json"
-        alone = min(seconds_for(program, file, PENDULUM, PENDULUM_SECONDS) for _ in range(rounds))
-    program_step, python_step = (
-        seconds / steps * 1e6 for seconds in (alone, min(from_python() for _ in range(rounds)))
-    )
-    print("\n| a pendulum's step | in the program | from Python | added | limit |")
-    print("| --- | ---: | ---: | ---: | ---: |")
-    figures = (program_step, python_step, python_step - program_step, MOST_MICROSECONDS)
+        in_program = microseconds(lambda: seconds_for(program, file, PENDULUM, PENDULUM_SECONDS))
+    at_once, one_by_one = microseconds(lambda: from_python(1)), microseconds(lambda: from_python(steps))
+    added = one_by_one - min(in_program, at_once)
+    print("\n| a pendulum's step | in the program | all in one call | a call for each | added | limit |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+    figures = (in_program, at_once, one_by_one, added, MOST_MICROSECONDS)
     print(report.row(["`World.step`", *(f"{figure:.2f} µs" for figure in figures)]))
-    return bool(python_step - program_step < MOST_MICROSECONDS)
+    return added < MOST_MICROSECONDS
 
 
 def gymnasium_models() -> Path | None:
