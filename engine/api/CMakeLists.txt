@@ -1,4 +1,4 @@
-target_sources(ferretsim_engine PRIVATE batch.cpp compiled_level.cpp handler.cpp knobs.cpp world.cpp)
+target_sources(ferretsim_engine PRIVATE batch.cpp compiled_level.cpp handler.cpp knobs.cpp world.cpp world_memory.cpp)
 target_sources(ferretsim_engine PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
                                        FILES ${PROJECT_SOURCE_DIR}/include/ferretsim/batch.hpp
                                              ${PROJECT_SOURCE_DIR}/include/ferretsim/world.hpp)

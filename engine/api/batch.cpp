@@ -1,4 +1,4 @@
-#include "api/handler.hpp"
+#include "api/kin.hpp"
 #include "level/load.hpp"
 #include "simulation/run_warnings.hpp"
 #include "simulation/stepper.hpp"
@@ -11,26 +11,6 @@
 #include <chrono>
 
 namespace ferretsim {
-
-/// Worlds that have the same level.
-struct Kin {
-    std::shared_ptr<const CompiledLevel> compiled;
-    /// One for each thread, made when it is first needed. A world that has no kin needs only one.
-    std::vector<std::unique_ptr<Handler>> handlers{};
-
-    Handler& handlerFor(Index share) {
-        std::unique_ptr<Handler>& handler = handlers[handlers.size() > 1 ? share : 0];
-        if (!handler)
-            handler = std::make_unique<Handler>(compiled);
-        return *handler;
-    }
-};
-
-struct BatchWorld : WorldState {
-    Index kin = 0;
-    bool hasWarned = false;
-};
-
 namespace {
 
 constexpr std::size_t mostWorlds = 10'000'000;

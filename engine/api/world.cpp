@@ -1,4 +1,4 @@
-#include "api/handler.hpp"
+#include "api/world_memory.hpp"
 #include "level/spec/level.hpp"
 #include "simulation/run_warnings.hpp"
 #include "simulation/stepper.hpp"
@@ -8,44 +8,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <deque>
 
 namespace ferretsim {
-
-constexpr std::size_t mostWaitingEvents = 100'000;
-
-/// The events that have not been asked for.
-struct EventQueue {
-    std::deque<WorldEvent> waiting;
-    std::size_t taken = 0; ///< of those in the state's history
-    bool hasLost = false;
-
-    /// Takes those that are new in the history.
-    void takeFrom(const CompiledLevel& compiled, const State& state) {
-        const std::vector<Event>& all = state.history.events;
-        if (taken == all.size())
-            return;
-        State news;
-        news.history.events.assign(all.begin() + static_cast<std::ptrdiff_t>(taken), all.end());
-        taken = all.size();
-        Rows rows(eventsTable().layout);
-        eventsTable().select(*compiled.level, {}).addRows({compiled.model, news}, rows);
-        for (std::size_t row = 0; row < rows.size(); ++row) {
-            const std::span<const std::string_view> keys = rows.keys(row);
-            waiting.push_back({rows.time(row), std::string(keys[0]), std::string(keys[1]),
-                               std::string(keys[2]), rows.numbers(row).front()});
-        }
-        for (; waiting.size() > mostWaitingEvents; waiting.pop_front())
-            hasLost = true;
-    }
-};
-
-/// What a copy of a world takes with it, beside the level.
-struct WorldMemory : WorldState {
-    EventQueue events;
-    WarningLog warnings;
-};
-
 namespace {
 
 std::array<double, 3> arrayOf(const Vec3& v) {
@@ -61,15 +25,6 @@ Vec3 finiteVectorOf(const std::array<double, 3>& v) {
         throw InputError(
             fmt::format("an impulse and its point must be finite, not [{}]", fmt::join(v, ", ")));
     return {v[0], v[1], v[2]};
-}
-
-void transfer(Archive& archive, WorldMemory& memory) {
-    std::size_t count = memory.events.waiting.size();
-    archive(memory.state, memory.failure, memory.hasJumped, memory.warnings.lines, memory.warnings.kinds,
-            memory.events.taken, memory.events.hasLost, count);
-    memory.events.waiting.resize(count);
-    for (auto& [time, event, a, b, value] : memory.events.waiting)
-        archive(time, event, a, b, value);
 }
 
 } // namespace

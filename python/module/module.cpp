@@ -171,8 +171,8 @@ void bindBatch(py::module_& module) {
 /// As RecordedTable in _engine.pyi.
 py::dict dictionaryOf(RecordedTable& table) {
     const TableLayout& layout = table.layout;
-    py::dict keys;
-    py::dict notes;
+    const py::dict keys;
+    const py::dict notes;
     for (std::size_t i = 0; i < table.texts.size(); ++i) {
         const bool isKey = i < layout.keys.size();
         (isKey ? keys : notes)[py::cast(isKey ? layout.keys[i] : layout.notes[i - layout.keys.size()])] =
