@@ -185,6 +185,8 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
     const Node& a = nodes[link.nodeA];
     const Node& b = nodes[link.nodeB];
     const Sym3 turning = a.mass.angular + b.mass.angular;
+    const auto rotor =
+        std::ranges::find(own, Role::Armature, [](const JointFreedom& each) { return each.row.kind.role; });
     for (JointFreedom& freedom : own) {
         const Vec3& d = freedom.direction;
         const auto sliding = [&] {
@@ -192,8 +194,12 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
             return a.mobilityFor(onA) + b.mobilityFor(onB);
         };
         freedom.at = countOf(problem.rows);
+        // A rotor may be thousands of times as hard to turn as the link that it drives.
+        const double free = freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding();
+        const bool turnsRotor =
+            rotor != own.end() && rotor->row.kind.coordinate == freedom.row.kind.coordinate;
         problem.addRow(RowTerm{trees_.jacobianOf(link, freedom),
-                               freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding()});
+                               turnsRotor ? free / (1 + free * link.setup.armature) : free});
     }
 }
 
