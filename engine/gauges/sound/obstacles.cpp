@@ -55,7 +55,7 @@ void gatherObstacles(const Model& model, const State& state, bool ofStatic,
             continue;
         const Material& material = model.pairs.material(collider.material);
         if (const SoftBody* soft = model.softBodyAt(body))
-            for (const Piece& piece : piecesOf(soft->mesh, particlesOf(*soft, state)))
+            for (const SoftObstacle& piece : piecesOf(soft->mesh, particlesOf(*soft, state)))
                 obstacles.push_back({piece.shape, piece.pose, body, material.acousticAbsorption,
                                      material.density, soft->mesh.grid.kind == SoftKind::Box});
         else

@@ -10,7 +10,7 @@ namespace {
 /// From and to, in metres along a ray.
 using Stretch = std::pair<double, double>;
 
-Piece capsuleBetween(const Vec3& a, const Vec3& b, double radius) {
+SoftObstacle capsuleBetween(const Vec3& a, const Vec3& b, double radius) {
     // Either way round is the same capsule, and the one that points up needs at most a quarter turn.
     const Vec3 link = b.y < a.y ? a - b : b - a;
     const double span = length(link);
@@ -60,8 +60,8 @@ std::vector<Stretch> stretchesInBox(std::span<const SoundObstacle* const> triang
 
 } // namespace
 
-std::vector<Piece> piecesOf(const SoftMesh& mesh, std::span<const Particle> particles) {
-    std::vector<Piece> pieces;
+std::vector<SoftObstacle> piecesOf(const SoftMesh& mesh, std::span<const Particle> particles) {
+    std::vector<SoftObstacle> pieces;
     if (mesh.grid.kind == SoftKind::Rope)
         for (std::size_t i = 1; i < particles.size(); ++i)
             pieces.push_back(

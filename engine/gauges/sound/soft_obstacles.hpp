@@ -7,13 +7,13 @@
 
 namespace ferretsim {
 
-struct Piece {
+struct SoftObstacle {
     Shape shape;
     Pose pose; ///< in the world
 };
 
 /// A capsule for each link of a rope; triangles for a cloth and for the surface of a box.
-std::vector<Piece> piecesOf(const SoftMesh& mesh, std::span<const Particle> particles);
+std::vector<SoftObstacle> piecesOf(const SoftMesh& mesh, std::span<const Particle> particles);
 
 /// Whether a ray that crosses this triangle of a box goes in.
 bool entersThrough(const Triangle& triangle, const Ray& ray);
