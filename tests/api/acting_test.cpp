@@ -9,7 +9,8 @@ namespace ferretsim::testing {
 namespace {
 
 /// It floats, and so has no joint to the world.
-constexpr std::string_view floatingArm = R"({"gravity": [0, 0, 0], "parameters": {"drive": 0, "size": 0.1},
+constexpr std::string_view floatingArm =
+    R"json({"gravity": [0, 0, 0], "parameters": {"drive": 0, "size": 0.1},
   "bodies": [
     {"name": "base", "shape": "sphere", "radius": "size", "mass": 5, "angularVelocity": [0.1, 0.2, 0.3]},
     {"name": "upper", "shape": "sphere", "radius": 0.1, "mass": 1, "position": [1, 0, 0]},
@@ -20,7 +21,7 @@ constexpr std::string_view floatingArm = R"({"gravity": [0, 0, 0], "parameters":
     {"name": "wrist", "jointType": "Prismatic", "entityId": "hand", "connectedEntityId": "upper",
      "axis": [1, 0, 0], "limits": [-0.5, 0.5]}],
   "controls": {"joints.shoulder.targetForce": "3 * clamp(drive, -1, 1)"}
-})";
+})json";
 
 TEST_CASE("a joint that is placed carries its subtree, whose other joints stay as they were") {
     World world = World::fromText(floatingArm);
