@@ -329,3 +329,19 @@ def test_a_long_chain_listed_from_its_tip_is_read(sim):
         joint(f"j{i}", "continuous", f"l{i - 1}", f"l{i}", '<origin xyz="1 0 0"/>') for i in range(1, count)
     ]
     assert imported(sim, robot(*links, *joints))["bodies"][0]["position"] == [count - 1, 0, 0]
+
+
+def test_links_without_mass_or_inertia_come_to_rest_on_the_floor(sim):
+    file = robot(
+        link("trunk", inertial(5), collision('<box size="0.4 0.4 0.2"/>')),
+        link("knuckle", collision(BALL)),
+        link("bob", inertial(1, (0, 0, 0), 'xyz="0.5 0 0"'), collision(BALL, 'xyz="0.5 0 0"')),
+        link("pad", collision(BALL)),
+        joint("yaw", "continuous", "trunk", "knuckle", '<origin xyz="0.4 0 0"/><axis xyz="0 0 1"/>'),
+        joint("pitch", "continuous", "knuckle", "bob", '<axis xyz="0 1 0"/>'),
+        joint("glue", "fixed", "trunk", "pad", '<origin xyz="-0.4 0 0"/>'),
+    )
+    tilt = {"axis": [1, 0, 1], "degrees": 10}
+    done = sim.call(dropped(file, 0.3, rotation=tilt), "--seconds", 2, "--measure", "bodies.knuckle.y")
+    assert done.stderr == ""
+    assert float(done.stdout) == pytest.approx(0.1, abs=1e-3)

@@ -113,6 +113,7 @@ TEST_CASE("A bad mesh file gets its name and the cause") {
     says("a.obj", three + "v 1e999 0 0\n", "line 4: expected a finite number");
     says("a.obj", three + "v 0,5,0\n", R"(line 4: expected a finite number, found "0,5,0")");
     says("a.obj", three + "f 1 2 3\nf 1 2", "line 5: a face has 2 corners");
+    CHECK(parseObj(three + "f 1 2\nf 1 2 3\nf 2 3").triangles.size() == 1); // loose edges
     says("a.obj", three + "f 1 2 3\nf", "line 5: a face has 0 corners");
     says("a.obj", three + "f 1 2 4\nf 1 2 3\n", "line 4: the index 4 is out of range");
     says("a.obj", three + "f 1 2 -4\n", "line 4: the index -4 is out of range");

@@ -15,7 +15,10 @@ constexpr double negligibleShare = 1e-6;
 constexpr double weldedShare = 1e-3;
 
 constexpr double waterDensity = 1000; ///< kg/m³, as a level's default
-constexpr double leastSize = 0.01;    ///< m; of a point mass that has no lever to take a size from
+constexpr double leastLever = 0.001;  ///< m; of a point mass that lies on its joint
+
+/// A point mass is believed if its shapes would add less than this share to what its joint has to turn.
+constexpr double mostShapeShare = 0.1;
 
 MassProperties shareOf(const MassProperties& whole, double share) {
     return {whole.mass * share, whole.centre, whole.inertia * share};
@@ -42,13 +45,15 @@ bool isDefinite(const Sym3& inertia) {
     return smallest(moments) > 1e-9 * largest(moments);
 }
 
-/// Raises the moments that are 0 to a negligible share of the link's largest about its joint.
-Sym3 flooredInertia(const MassProperties& own) {
+/// Raises the moments that are 0, by no more than 10⁻⁴ of what the link's joint has to turn. Contacts do not
+/// converge on a body with much less.
+Sym3 flooredInertia(const MassProperties& own, double shapeMoment) {
     const PrincipalInertia principal = principalOf(own.inertia);
     const Vec3 moments = abs(principal.moments);
-    const double floor =
-        negligibleShare * (largest(moments) + own.mass * max(lengthSquared(own.centre), square(leastSize)));
-    return fromPrincipal(axesOf(principal.axes), max(moments, Vec3{floor, floor, floor}));
+    const double aboutJoint =
+        largest(moments) + own.mass * max(lengthSquared(own.centre), square(leastLever));
+    const double least = 1e-4 * max(aboutJoint, shapeMoment / mostShapeShare);
+    return fromPrincipal(axesOf(principal.axes), max(moments, Vec3{least, least, least}));
 }
 
 class MassFinder {
@@ -98,20 +103,20 @@ private:
         return movedBy(inverse(links_[link].pose) * links_[owner].pose, masses_[owner]);
     }
 
-    /// Whether a rigid body has inertia against every turn that its joint leaves free.
-    [[nodiscard]] bool resistsTurning(const UrdfLink& first, const MassProperties& whole) const {
+    /// The least moment of a rigid body against the turns that its joint leaves free.
+    [[nodiscard]] double leastMoment(const UrdfLink& first, const MassProperties& whole) const {
         const UrdfJointType type =
             first.joint == noIndex ? UrdfJointType::Floating : robot_.joints[first.joint].type;
         const bool isPivoted = type != UrdfJointType::Floating && type != UrdfJointType::Planar;
         const Sym3 inertia = isPivoted ? inertiaAboutOrigin(whole) : whole.inertia;
         if (type == UrdfJointType::Floating || type == UrdfJointType::Spherical)
-            return isDefinite(inertia);
+            return smallest(principalOf(inertia).moments);
         const Vec3& axis = robot_.joints[first.joint].axis;
-        return type == UrdfJointType::Prismatic ||
-               dot(axis, inertia * axis) > 1e-9 * (inertia.xx + inertia.yy + inertia.zz);
+        return type == UrdfJointType::Prismatic ? infinity : dot(axis, inertia * axis);
     }
 
-    /// A point mass or a thin rod is kept as one wherever that defines a motion, as on a pendulum.
+    /// Files give a moment of 0 both for a point mass, as on a pendulum, and to ask for the inertia of the
+    /// shapes.
     void mendInertias() {
         std::vector<MassProperties> welded(links_.size());
         for (Index i = 0; i < countOf(links_); ++i)
@@ -121,27 +126,29 @@ private:
             if (masses_[i].mass == 0 || isDefinite(masses_[i].inertia))
                 continue;
             if (link.isStatic)
-                masses_[i].inertia = flooredInertia(masses_[i]);
+                masses_[i].inertia = flooredInertia(masses_[i], 0);
             else
-                mendInertia(i, resistsTurning(links_[link.weld], welded[link.weld]));
+                mendInertia(i, leastMoment(links_[link.weld], welded[link.weld]));
         }
     }
 
-    void mendInertia(Index link, bool definesMotion) {
+    void mendInertia(Index link, double turnedMoment) {
         MassProperties& own = masses_[link];
         const Vec3 moments = principalOf(own.inertia).moments;
         const bool isNegative = smallest(moments) < -negligibleShare * largest(moments);
-        const MassProperties shapes = isNegative || !definesMotion ? ofShapes(link) : MassProperties{};
-        own.inertia = shapes.mass > 0
-                          ? shapes.inertia * (own.mass / shapes.mass * inertiaScaling(links_[link]))
-                          : flooredInertia(own);
-        if (isNegative || shapes.mass > 0)
+        const MassProperties shapes = ofShapes(link);
+        const Sym3 shaped =
+            shapes.inertia * (own.mass * inverseOrZero(shapes.mass) * inertiaScaling(links_[link]));
+        const double shapeMoment = largest(principalOf(shaped).moments);
+        const bool usesShapes =
+            shapeMoment > 0 && (isNegative || shapeMoment > mostShapeShare * turnedMoment);
+        own.inertia = usesShapes ? shaped : flooredInertia(own, shapeMoment);
+        if (isNegative || usesShapes)
             file_.warn(links_[link].element.child("inertial"),
-                       std::string(isNegative
-                                       ? "this inertia has a negative moment"
-                                       : "this link has no inertia about an axis that it can turn about") +
-                           (shapes.mass > 0 ? ", so that of its collision shapes is used"
-                                            : ", which is taken as positive"));
+                       std::string(isNegative ? "this inertia has a negative moment"
+                                              : "this inertia has a moment of 0") +
+                           (usesShapes ? ", so that of the link's collision shapes is used"
+                                       : ", which is taken as positive"));
     }
 
     /// For each first link of a rigid body, the heaviest link in that body, or else in the nearest bodies

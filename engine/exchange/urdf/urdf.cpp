@@ -17,7 +17,7 @@ void checkForMacros(const UrdfFile& file, std::string_view name) {
 }
 
 /// Other programs' additions to URDF that change the motion. Those for sensors, controllers and looks do not.
-void warnOfExtensions(const UrdfFile& file) {
+void warnOfExtensions(const UrdfFile& file, bool selfCollide) {
     constexpr std::array<std::string_view, 9> ofRobot{"deformable",
                                                       "reduced_deformable",
                                                       "loop_joint",
@@ -27,27 +27,16 @@ void warnOfExtensions(const UrdfFile& file) {
                                                       "drake:linear_bushing_rpy",
                                                       "drake:ball_constraint",
                                                       "drake:collision_filter_group"};
-    constexpr std::array<std::string_view, 15> ofGazebo{"mu1",
-                                                        "mu2",
-                                                        "fdir1",
-                                                        "kp",
-                                                        "kd",
-                                                        "dampingFactor",
-                                                        "springStiffness",
-                                                        "springReference",
-                                                        "joint",
-                                                        "link",
-                                                        "collision",
-                                                        "static",
-                                                        "gravity",
-                                                        "turnGravityOff",
-                                                        "selfCollide"};
+    constexpr std::array<std::string_view, 11> ofGazebo{
+        "mu1",   "mu2",  "fdir1",    "kp", "kd", "dampingFactor", "springStiffness", "springReference",
+        "joint", "link", "collision"};
     const auto changesMotion = [&](pugi::xml_node child) {
         const std::string_view name = child.name();
         const bool isSwitch =
             name == "static" || name == "gravity" || name == "turnGravityOff" || name == "selfCollide";
-        return isSwitch ? child.text().as_bool() != (name == "gravity")
-                        : std::ranges::count(ofGazebo, name) > 0;
+        return isSwitch
+                   ? child.text().as_bool() != (name == "gravity" || (name == "selfCollide" && selfCollide))
+                   : std::ranges::count(ofGazebo, name) > 0;
     };
     for (const pugi::xml_node element : file.root().children()) {
         const std::string_view name = element.name();
@@ -265,7 +254,7 @@ private:
 Written levelOfRobot(const UrdfFile& file, const ForeignModel& model) {
     checkForMacros(file, model.file);
     const UrdfRobot robot = readRobot(file, model.options.fixedBase);
-    warnOfExtensions(file);
+    warnOfExtensions(file, model.options.selfCollide);
     UrdfMeshes meshes(file, model);
     std::vector<std::vector<UrdfCollision>> collisions;
     collisions.reserve(robot.links.size());

@@ -56,6 +56,11 @@ private:
         Index size = 0;
         for (std::string_view corner = takeWord(text); !corner.empty(); corner = takeWord(text), ++size)
             addCorner(corner.substr(0, corner.find('/')));
+        if (size == 2 && (!rest_.empty() || hasLooseEdges_)) { // as Blender has written them
+            corners_.resize(corners_.size() - size);
+            hasLooseEdges_ = true;
+            return;
+        }
         if (size < 3)
             throw MeshFault(line_, "a face has " + std::to_string(size) +
                                        " corners, and needs at least 3; the file may be truncated");
@@ -94,6 +99,7 @@ private:
     std::vector<Index> corners_; ///< faces wait for the end, since they may name vertices that come later
     std::vector<Index> faceSizes_;
     std::size_t triangleCount_ = 0;
+    bool hasLooseEdges_ = false; ///< if not, two corners on the last line mean that the file was cut
     double highest_ = 0;
     std::size_t highestLine_ = 0;
 };
