@@ -149,7 +149,8 @@ def check_links(robot: int, level: Any) -> None:
             errors["centre"] = (
                 np.abs(np.subtract(centre, body.get("centerOfMass", 0))).max() / MOST_POSE_ERROR
             )
-        if index not in unstated and min(moments) > 0:  # PyBullet zeroes a tensor that it finds impossible
+        # A moment of 0 is mended here, and PyBullet zeroes a tensor that it finds impossible.
+        if index not in unstated and min(moments) > 1e-9 * max(moments):
             tensor = axes_of(principal) @ np.diag(moments) @ axes_of(principal).T
             errors["inertia"] = np.abs(tensor_of(body["inertia"]) - tensor).max() / max(moments) / tolerance
         if wrong := [quantity for quantity, error in errors.items() if error > 1]:

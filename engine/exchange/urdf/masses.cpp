@@ -139,7 +139,9 @@ private:
         const MassProperties shapes = ofShapes(link);
         const Sym3 shaped =
             shapes.inertia * (own.mass * inverseOrZero(shapes.mass) * inertiaScaling(links_[link]));
-        const double shapeMoment = largest(principalOf(shaped).moments);
+        // A thin rod lacks only its least moment.
+        const Vec3 shapeMoments = principalOf(shaped).moments;
+        const double shapeMoment = largest(moments) > 0 ? smallest(shapeMoments) : largest(shapeMoments);
         const bool usesShapes =
             shapeMoment > 0 && (isNegative || shapeMoment > mostShapeShare * turnedMoment);
         own.inertia = usesShapes ? shaped : flooredInertia(own, shapeMoment);
