@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
-import pybullet  # type: ignore[import-not-found]
+import pybullet  # type: ignore[import]
 
 Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 GRAVITY = [2, -1, -9.81]  # aslant, so that an upright arm falls
