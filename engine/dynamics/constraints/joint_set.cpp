@@ -5,9 +5,18 @@
 namespace ferretsim {
 namespace {
 
+/// How many times less inertia than the heaviest a body must have, for looking past it to be worth the time.
+constexpr double gimbalRatio = 1e4;
+constexpr int mostGimbals = 5; ///< in a row: six joints give all the freedom there is
+
 /// A stored force has the sign of its row, which for a twist follows the quaternion's.
 double storedSign(const JointLink& link, int coordinate) {
     return coordinate == static_cast<int>(Coordinate::Twist) ? link.trial.twistSign() : 1;
+}
+
+/// A rotor may be thousands of times as hard to turn as the link that it drives.
+double withRotor(double mobility, const JointLink& link) {
+    return mobility / (1 + mobility * link.setup.armature);
 }
 
 } // namespace
@@ -29,6 +38,7 @@ void JointSet::load(const Island& island, NodeSet& nodes, Articulations& trees) 
     for (const Index joint : island.joints)
         add(joint, nodes, mass);
     trees_.find(island, links, nodes, trees);
+    findGimbals(nodes);
     if (trees.joints.size() < links.size())
         findLoops(nodes);
     place(nodes, 0);
@@ -176,6 +186,45 @@ void JointSet::begin(Problem& problem, NodeSet& nodes) {
     gears.addRows(problem, nodes);
 }
 
+void JointSet::findGimbals(const NodeSet& nodes) {
+    gimbals_.assign(nodes.dynamicCount(), {});
+    const auto lightness = [&](Index node) {
+        return nodes.isDynamic(node) ? largest(nodes[node].response->inverseInertia) : 0;
+    };
+    for (Index index = 0; index < countOf(links); ++index) {
+        for (const Index node : {links[index].nodeA, links[index].nodeB}) {
+            if (!nodes.isDynamic(node))
+                continue;
+            Gimbal& gimbal = gimbals_[node];
+            gimbal.links.at(gimbal.joints++ % 2) = index;
+        }
+    }
+    double heaviest = infinity;
+    for (Index node = 0; node < nodes.dynamicCount(); ++node)
+        heaviest = min(heaviest, lightness(node));
+    for (Index node = 0; node < nodes.dynamicCount(); ++node)
+        gimbals_[node].isOne = gimbals_[node].joints == 2 && lightness(node) > heaviest * gimbalRatio;
+}
+
+// About the axes that its other joint locks, a gimbal turns only with what lies beyond.
+double JointSet::turningMobility(const JointLink& from, Index node, const Vec3& direction,
+                                 const NodeSet& nodes) const {
+    double least = dot(direction, nodes[node].mass.angular * direction);
+    double slack = 0;
+    const JointLink* link = &from;
+    for (int hops = 0; hops < mostGimbals && nodes.isDynamic(node) && gimbals_[node].isOne; ++hops) {
+        const auto [first, second] = gimbals_[node].links;
+        link = &links[&links[first] == link ? second : first];
+        for (int axis = 0; axis < 3; ++axis)
+            if (const Vec3& free = link->axes[axis]; link->locks.mask[3 + axis] == 0)
+                slack += square(dot(direction, free)) *
+                         withRotor(dot(free, nodes[node].mass.angular * free), *link);
+        node = link->nodeA == node ? link->nodeB : link->nodeA;
+        least = min(least, slack + dot(direction, nodes[node].mass.angular * direction));
+    }
+    return least;
+}
+
 void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes) {
     const std::span<JointFreedom> own = freedomsOf(link);
     if (own.empty())
@@ -184,9 +233,9 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
                                               static_cast<int>(own.size()));
     const Node& a = nodes[link.nodeA];
     const Node& b = nodes[link.nodeB];
-    const Sym3 turning = a.mass.angular + b.mass.angular;
     const auto rotor =
         std::ranges::find(own, Role::Armature, [](const JointFreedom& each) { return each.row.kind.role; });
+    double free = 0; // most of a joint's rows lie along one direction
     for (JointFreedom& freedom : own) {
         const Vec3& d = freedom.direction;
         const auto sliding = [&] {
@@ -194,12 +243,14 @@ void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nod
             return a.mobilityFor(onA) + b.mobilityFor(onB);
         };
         freedom.at = countOf(problem.rows);
-        // A rotor may be thousands of times as hard to turn as the link that it drives.
-        const double free = freedom.row.kind.isAngular() ? dot(d, turning * d) : sliding();
+        if (&freedom == own.data() || d != (&freedom - 1)->direction ||
+            freedom.row.kind.isAngular() != (&freedom - 1)->row.kind.isAngular())
+            free = freedom.row.kind.isAngular() ? turningMobility(link, link.nodeA, d, nodes) +
+                                                      turningMobility(link, link.nodeB, d, nodes)
+                                                : sliding();
         const bool turnsRotor =
             rotor != own.end() && rotor->row.kind.coordinate == freedom.row.kind.coordinate;
-        problem.addRow(RowTerm{trees_.jacobianOf(link, freedom),
-                               turnsRotor ? free / (1 + free * link.setup.armature) : free});
+        problem.addRow(RowTerm{trees_.jacobianOf(link, freedom), turnsRotor ? withRotor(free, link) : free});
     }
 }
 

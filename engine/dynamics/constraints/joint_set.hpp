@@ -86,6 +86,18 @@ private:
     void findLoops(const NodeSet& nodes);
     void follow(JointLink& link, const NodeSet& nodes, double tau);
     void addRows(JointLink& link, Problem& problem, const NodeSet& nodes);
+    /// A body between two joints that is far lighter than others of its island.
+    struct Gimbal {
+        std::array<Index, 2> links{};
+        Index joints = 0;
+        bool isOne = false;
+    };
+
+    void findGimbals(const NodeSet& nodes);
+
+    /// 1/(kg·m²); at most how readily one end of a joint turns that way.
+    [[nodiscard]] double turningMobility(const JointLink& from, Index node, const Vec3& direction,
+                                         const NodeSet& nodes) const;
     void addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes);
     template <class ImpulseOf>
     Wrench<double> resultant(const JointLink& link, const Spatial& ofLocks, const ImpulseOf& impulseOf) const;
@@ -93,6 +105,7 @@ private:
 
     const Island* island_ = nullptr;
     JointTrees trees_;
+    std::vector<Gimbal> gimbals_; ///< for each dynamic node
     DisjointSets sets_;
     std::size_t lockRows_ = 0;
     bool hasLoop_ = false;

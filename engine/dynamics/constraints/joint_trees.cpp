@@ -5,12 +5,13 @@
 namespace ferretsim {
 namespace {
 
-/// kg; see Articulations::faintestMass. Zero for a body that can be in no tree.
-double faintMassOf(const Body& body, const Vec3& offset) {
+/// kg; see Articulations::faintestMass. Zero for a body that can be in no tree. A rotor on the one axis that
+/// the body has of its own keeps that pivot from vanishing, however light the body is.
+double faintMassOf(const Body& body, const Vec3& offset, double rotor) {
     if (body.soft != noIndex || smallest(body.response.inverseMass) == 0 ||
         smallest(body.response.freeRotation) == 0)
         return 0;
-    return smallest(body.inertia) / (lengthSquared(offset) + largest(body.inertia) / body.mass);
+    return max(smallest(body.inertia), rotor) / (lengthSquared(offset) + largest(body.inertia) / body.mass);
 }
 
 } // namespace
@@ -34,11 +35,12 @@ void JointTrees::find(const Island& island, std::span<JointLink> links, NodeSet&
         const auto [edge, leaf, stem] = peeled[left];
         const JointLink& link = links[edgeLinks_[edge]];
         const Index root = stem == ground ? leaf : roots_[stem] == noIndex ? stem : roots_[stem];
-        const auto faintMassAt = [&](Index node) {
+        const auto faintMassAt = [&](Index node, double rotor) {
             return faintMassOf(island.model->bodies[island.bodies[node]],
-                               nodes[node].pose.position - nodes[root].pose.position);
+                               nodes[node].pose.position - nodes[root].pose.position, rotor);
         };
-        const double faintest = min(faintMassAt(leaf), faintMassAt(root));
+        const double rotor = link.locks.count == 5 ? link.setup.armature : 0;
+        const double faintest = min(faintMassAt(leaf, rotor), faintMassAt(root, root == leaf ? rotor : 0));
         if (faintest < leastMass || link.mayBreak() || 6 - link.locks.count > TreeJoint::mostAxes)
             continue;
         roots_[leaf] = root;
