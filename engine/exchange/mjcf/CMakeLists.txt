@@ -1,1 +1,25 @@
-target_sources(ferretsim_engine PRIVATE mjcf.cpp)
+target_sources(
+  ferretsim_engine
+  PRIVATE actuators.cpp
+          binary_files.cpp
+          bodies.cpp
+          contacts.cpp
+          defaults.cpp
+          drives.cpp
+          element.cpp
+          equalities.cpp
+          extent.cpp
+          inflate.cpp
+          joint_plan.cpp
+          joints.cpp
+          links.cpp
+          masses.cpp
+          materials.cpp
+          meshes.cpp
+          mjcf.cpp
+          settings.cpp
+          shapes.cpp
+          source.cpp
+          tidy.cpp
+          touch_classes.cpp
+          tree.cpp)

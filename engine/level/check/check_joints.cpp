@@ -109,8 +109,9 @@ void warnOfIdleStart(const JointSpec& joint, const JointFrames& frames, const Ob
     if (joint.kind == JointKind::Hinge && !frames.axesFollow)
         check.warning("startPosition", "this has no effect between two markers, whose axes give the angle");
     if (joint.kind == JointKind::Prismatic && !frames.anchorFollows)
-        check.warning("startPosition",
-                      R"(this has no effect with "anchorOther" or a marker, since the anchors give the position)");
+        check.warning(
+            "startPosition",
+            R"(this has no effect with "anchorOther" or a marker, since the anchors give the position)");
 }
 
 using NamedJoints = std::unordered_map<std::string_view, const JointSpec*>;
