@@ -139,6 +139,11 @@ def harden(model: Model) -> None:
     model.jnt_margin[:] = 0
 
 
+def starts_past_limit(joint: Any) -> bool:
+    """MuJoCo throws such a joint back, where the program moves it back without speed. Neither is the model's motion."""
+    return len(joint.qpos0) == 1 and not joint.range[0] <= joint.qpos0[0] <= joint.range[1]
+
+
 def reference_motion(model: Model, seconds: float, controls: Array, smooth: bool) -> Data:
     model = copy.copy(model)
     flags = mujoco.mjtDisableBit
@@ -150,6 +155,8 @@ def reference_motion(model: Model, seconds: float, controls: Array, smooth: bool
     steps = math.ceil(seconds / fine_step(model))
     model.opt.timestep = seconds / steps
     harden(model)
+    for joint in filter(starts_past_limit, map(model.joint, range(model.njnt))):
+        joint.limited[0] = 0
     data = mujoco.MjData(model)
     data.ctrl[:] = controls
     mujoco.mj_step(model, data, steps)
@@ -157,13 +164,15 @@ def reference_motion(model: Model, seconds: float, controls: Array, smooth: bool
     return data
 
 
-def contact_free(level: Level, smooth: bool) -> Level:
+def contact_free(model: Model, level: Level, smooth: bool) -> Level:
     level = copy.deepcopy(level)
     for body in level["bodies"]:
         body["collide"] = False
-    for joint in level.get("joints", []) if smooth else []:
-        joint.pop("friction", None)
-        for key in LIMIT_KEYS:
+    past = {joint.name for joint in map(model.joint, range(model.njnt)) if starts_past_limit(joint)}
+    for joint in level.get("joints", []):
+        if smooth:
+            joint.pop("friction", None)
+        for key in LIMIT_KEYS if smooth or joint["name"] in past else []:
             # Equal limits stand for an equality, which stays.
             if not isinstance(joint.get(key), list) or joint[key][0] != joint[key][1]:
                 joint.pop(key, None)
@@ -181,7 +190,7 @@ def motion_error(
     """
     if model.nv == 0:
         return 0
-    level = contact_free(level, smooth)
+    level = contact_free(model, level, smooth)
     joints = program.final_rows(level, seconds, "joints") if level.get("joints") else {}
     bodies = program.final_rows(level, seconds)
     # A run ends with a whole step.

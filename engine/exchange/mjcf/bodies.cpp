@@ -92,6 +92,9 @@ void Bodies::addPiece(Index index, std::span<const std::string> materials, Meshe
             body.set("gravityScale", tidy(link.gravityScale, 1));
     } else if (link.mobility == Mobility::Mocap) {
         body.set("centerOfMass", Vec3{});
+    } else if (owner.inertial && owner.inertial->mass > 0 &&
+               smallest(principalOf(owner.inertial->inertia).moments) > 0) {
+        setMass(body, *owner.inertial); // for whoever sets a robot's base free
     }
     if (piece.geoms.empty())
         setStandIn(body, link.mass);

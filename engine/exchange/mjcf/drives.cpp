@@ -2,6 +2,7 @@
 
 #include "exchange/mjcf/tidy.hpp"
 #include "expression/parser.hpp"
+#include "tables/path.hpp"
 
 #include <fmt/format.h>
 
@@ -66,7 +67,7 @@ public:
 
 private:
     void control(const char* key, std::string expression) {
-        controls_.set(path_ + key, std::move(expression));
+        controls_.set(pathTo("joints", plan_.name) + '.' + key, std::move(expression));
     }
 
     /// What a servo would give if it had no range.
@@ -160,7 +161,7 @@ private:
     Interval total_;
     JointPlan& plan_;
     Written& controls_;
-    std::string path_; ///< of the joint, up to its keys and columns
+    std::string path_; ///< to the joint's columns, as an expression spells it
     double stiffness_ = 0;
     double damping_ = 0;
 };
