@@ -1,5 +1,7 @@
 """The joints table and break events, as files show them."""
 
+import math
+
 import h5py
 import pytest
 
@@ -52,3 +54,22 @@ def test_a_rope_flies_with_a_body_with_hundreds_of_joints(sim):
     done = sim.call(level, "--seconds", "0.1", "--measure", "bodies.hub.x")
     assert done.returncode == 0
     assert abs(float(done.stdout) - 0.4) < 1e-6
+
+
+@pytest.mark.parametrize(("kind", "column"), [("Prismatic", "y"), ("Hinge", "qy")])
+def test_a_joint_counts_from_its_start_position(sim, kind, column):
+    joint = {"name": "j", "jointType": kind, "entityId": "b", "startPosition": 7, "limits": [0, 7.5]}
+    joint |= {"motorMode": "Velocity", "targetVelocity": 1, "maxForce": 100}
+    level = sim.write(
+        "start.json", {"name": "b", "velocity": [0, 0, 0], "lockRotation": False}, joints=[joint]
+    )
+    measures = ["joints.j.position@0", "joints.j.position", f"bodies.b.{column}"]
+    found = sim.output(level, "--strict", *(word for each in measures for word in ("--measure", each)))
+    moved = 0.2 + 0.5 if kind == "Prismatic" else math.sin(0.5 / 2)
+    assert [float(word) for word in found.split()] == pytest.approx([7, 7.5, moved])
+
+
+def test_a_start_position_that_the_anchors_overrule_gets_a_warning(sim):
+    joint = {"jointType": "Prismatic", "entityId": "b", "anchorOther": [0, 0, 0], "startPosition": 1}
+    done = sim.call("check", sim.write("start.json", {"name": "b"}, joints=[joint]))
+    assert "startPosition: this has no effect" in done.stderr + done.stdout

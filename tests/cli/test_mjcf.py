@@ -183,7 +183,7 @@ def test_a_range_counts_from_the_joints_zero(sim):
 
 
 def test_several_joints_on_a_body_act_in_their_order(sim):
-    """A bead on a turning rod keeps its angular momentum. With the slide first, the two would not be coupled."""
+    """A bead on a turning rod. With the slide first, the turn would not fling it outward."""
     joints = '<joint name="turn"/><joint name="out" type="slide" axis="1 0 0" stiffness="8" springref="1"/>'
     body = f'<body name="b">{joints}<geom size="0.1" mass="2" pos="1 0 0"/></body>'
     file = write(body, f'{WEIGHTLESS}<actuator><motor joint="turn"/></actuator>')
@@ -193,7 +193,8 @@ def test_several_joints_on_a_body_act_in_their_order(sim):
 
 
 def test_a_motor_has_its_gear_and_ranges(sim):
-    motors = '<motor name="a b" joint="j" gear="-3" ctrlrange="-1 2"/><motor joint="j" gear="2" forcerange="0 0.5"/>'
+    motors = '<motor name="a b" joint="j" gear="-3" ctrlrange="-1 2"/>'
+    motors += '<motor joint="j" gear="2" forcerange="0 0.5"/>'
     assert measure(sim, slider("", motors), 1, "joints.j.velocity", a_b=5, j=7) == approx((-6 + 1) / 2)
     file = slider('actuatorfrcrange="-4 4"', motors)
     assert measure(sim, file, 1, "joints.j.velocity", a_b=5, j=7) == approx(-2)
@@ -255,7 +256,8 @@ def test_connect_and_weld(sim):
         + free("held", "0 2 0")
         + free("turned", "0 4 0", BALL + '<site name="s" pos="1 0 0"/>')
     )
-    equalities = """<connect body1="swung" anchor="-1 0 0"/><weld body1="held"/><weld body1="swung" active="false"/>
+    equalities = """<connect body1="swung" anchor="-1 0 0"/><weld body1="held"/>
+        <weld body1="swung" active="false"/>
         <weld body1="held" body2="turned" relpose="0 2 0 1 0 0 1"/>"""
     file = write(world, f"<equality>{equalities}</equality>")
     x, y, _ = position(sim, file, "swung", 0.4)
@@ -326,7 +328,8 @@ def test_gravcomp_and_the_time_step(sim):
 
 def test_copies_turn_as_they_go_and_take_their_actuators_along(sim):
     body = f'<body name="b"><joint name="j"/>{BALL}</body>'
-    world = f'<replicate count="10" sep="_" offset="1 0 0" euler="0 0 36"><replicate count="2">{body}</replicate></replicate>'
+    two = f'<replicate count="2">{body}</replicate>'
+    world = f'<replicate count="10" sep="_" offset="1 0 0" euler="0 0 36">{two}</replicate>'
     level = imported(sim, world, '<actuator><motor name="m" joint="j"/></actuator>')
     assert level["controls"]["joints.j1_09.targetForce"] == "ctrl_m1_09"
     assert position(sim, "model.xml", "b1_02") == approx(
@@ -335,7 +338,8 @@ def test_copies_turn_as_they_go_and_take_their_actuators_along(sim):
 
 
 def test_an_attached_model_keeps_its_own_settings(sim):
-    arm = f'<body name="arm" pos="1 0 0"><joint name="j" range="0 1"/>{BALL}</body><body><joint name="k"/></body>'
+    arm = f'<body name="arm" pos="1 0 0"><joint name="j" range="0 1"/>{BALL}</body>'
+    arm += '<body><joint name="k"/></body>'
     write(
         arm,
         '<compiler angle="radian"/><actuator><motor joint="j"/><motor joint="k"/></actuator>',

@@ -7,6 +7,7 @@ from typing import Any
 
 import mujoco
 import numpy as np
+
 from program import Level, Program, Row
 
 Array = Any
@@ -60,7 +61,7 @@ def lump_of(body: dict[str, Any]) -> Lump:
 
 
 def rigid_lumps(level: Level) -> list[Lump]:
-    """One for each set of bodies that the tree's Fixed joints hold together. A weld that closes a loop collides."""
+    """One for each set of bodies that Fixed joints hold together, but for loops' welds, which collide."""
     groups = {body["name"]: [body] for body in level.get("bodies", []) if "inertia" in body}
     for joint in level.get("joints", []):
         first, second = groups.get(joint["entityId"]), groups.get(joint.get("connectedEntityId"))
@@ -85,7 +86,7 @@ def at_start(model: Model) -> Data:
 
 
 def mass_error(model: Model, level: Level) -> float:
-    """Each set of bodies that moves as one in MuJoCo is held against the level's nearest, since names may be absent."""
+    """What moves as one in MuJoCo is held against the level's nearest, since names may be absent."""
     data = at_start(model)
     welds: dict[int, list[Lump]] = {}
     for body in range(model.nbody):
@@ -140,7 +141,7 @@ def harden(model: Model) -> None:
 
 
 def starts_past_limit(joint: Any) -> bool:
-    """MuJoCo throws such a joint back, where the program moves it back without speed. Neither is the model's motion."""
+    """MuJoCo throws such a joint back, where the program moves it back without speed."""
     return len(joint.qpos0) == 1 and not joint.range[0] <= joint.qpos0[0] <= joint.range[1]
 
 
@@ -185,8 +186,8 @@ def motion_error(
     """The worst joint's error without contacts, in radians or metres, at the level's own rate.
 
     With `smooth`, limits and dry friction are off on both sides. Otherwise MuJoCo's are hardened, as its
-    equalities always are. `controls` are MuJoCo's, and the level must have the same in its parameters. Where a
-    joint has no one position or no name, its body's pose is compared.
+    equalities always are. `controls` are MuJoCo's, and the level must have the same in its parameters.
+    Where a joint has no one position or no name, its body's pose is compared.
     """
     if model.nv == 0:
         return 0

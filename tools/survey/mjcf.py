@@ -15,6 +15,7 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
+
 from comparison import Array, Model, mass_error, motion_error, pose_error
 from program import Level, Program, ProgramError
 
@@ -45,7 +46,7 @@ class Finding:
 
 
 def drive(model: Model, level: Level) -> Array:
-    """Gives the level's parameters values that move every joint moderately, and returns them as MuJoCo's controls.
+    """Sets the level's parameters to move every joint moderately, and returns them as MuJoCo's controls.
 
     A servo is sent 0.2 from where it starts, and a motor gets what would accelerate its joint at 2.
     """

@@ -97,8 +97,10 @@ Written loopJoint(const Tree& tree, const Links& links, Bodies& bodies, const El
     if (isWeld && gap.rotation.vector() != Vec3{}) {
         // Only between markers does a joint turn its bodies from how they start.
         const std::string first = bodies.addMarker(name + "_self", self.link, self.pose, place);
-        return jointBetween(name, "Fixed", first,
-                            bodies.addMarker(name + "_other", other.link, other.pose, place), place);
+        const std::string second = bodies.addMarker(name + "_other", other.link, other.pose, place);
+        // About this axis the gap is a pure twist, which a joint can close from any angle.
+        return jointBetween(name, "Fixed", first, second, place)
+            .set("axis", tidy(normalized(gap.rotation.vector())));
     }
     const auto anchorOf = [&](const LoopEnd& end) {
         const Link& link = links.all[end.link];
