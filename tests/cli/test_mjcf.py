@@ -231,6 +231,14 @@ def test_a_servo_shares_its_joint_with_a_spring_and_a_damper(sim, kp, kv, low, h
     assert measure(sim, file, 0.5, "joints.j.position", j=0.4) == approx(integrated(force, 0.5), abs=5e-4)
 
 
+@pytest.mark.parametrize("name", ["left/hip-roll", "a.b c", "not", "x*"])
+def test_a_servos_joint_may_have_any_name(sim, name):
+    body = f'<body name="b"><joint name="{name}" type="slide" damping="100"/>{BALL}</body>'
+    servo = f'<position name="p" joint="{name}" kp="1000" forcerange="-50 50"/>'
+    file = write(body, f"{WEIGHTLESS}<actuator>{servo}</actuator>")
+    assert measure(sim, file, 2, "bodies.b.y", p=0.1) == approx(0.1, abs=1e-6)
+
+
 def test_a_servo_far_too_stiff_for_the_step_settles(sim):
     file = slider("", '<position joint="j" kp="1e7" dampratio="1" gear="2"/>')
     assert measure(sim, file, 0.5, "joints.j.position", "joints.j.velocity", j=0.2) == approx(

@@ -196,7 +196,7 @@ DefaultClasses::DefaultClasses(const Element& root, const Compiler& compiler) {
             for (const Element& child : element.children())
                 readDefault(child, compiler, *values);
             for (const Element& child : element.children("default")) {
-                child.spend(sizeof(DefaultClass) / sizeof(Json));
+                child.spend(10); // a class takes about as much memory as that many values
                 const auto [made, isNew] = classes_.emplace(child.required("class"), *values);
                 if (!isNew)
                     child.refuse("there is already a default class named " + inQuotes(made->first));
@@ -208,9 +208,9 @@ DefaultClasses::DefaultClasses(const Element& root, const Compiler& compiler) {
 }
 
 const DefaultClass& DefaultClasses::of(const Element& element, const char* attribute,
-                                       const DefaultClass& inherited) const {
+                                       const DefaultClass* inherited) const {
     if (!element.has(attribute))
-        return inherited;
+        return *inherited;
     const auto found = classes_.find(element.text(attribute));
     if (found == classes_.end())
         element.refuse(explainUnknown("default class", element.text(attribute), classes_));

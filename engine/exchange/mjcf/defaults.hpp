@@ -140,9 +140,9 @@ public:
 
     /// The one that the attribute names, or else the inherited one.
     [[nodiscard]] const DefaultClass& of(const Element& element, const char* attribute,
-                                         const DefaultClass& inherited) const;
+                                         const DefaultClass* inherited) const;
     [[nodiscard]] const DefaultClass& of(const Element& element) const {
-        return of(element, "class", main());
+        return of(element, "class", &main());
     }
 
 private:

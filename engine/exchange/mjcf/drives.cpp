@@ -2,7 +2,6 @@
 
 #include "exchange/mjcf/tidy.hpp"
 #include "expression/parser.hpp"
-#include "tables/path.hpp"
 
 #include <fmt/format.h>
 
@@ -38,7 +37,7 @@ class Drive {
 public:
     Drive(std::vector<Servo> servos, const Interval& total, JointPlan& plan, Written& controls)
         : servos_(std::move(servos)), total_(total), plan_(plan), controls_(controls),
-          path_("joints." + nameText(plan.name) + '.') {
+          path_(pathText({{PathStep::Kind::Word, "joints"}, {PathStep::Kind::Quoted, plan.name}}) + '.') {
         if (servos_.size() == 1) {
             Interval& own = servos_.front().force;
             own = {std::clamp(own.low, total.low, total.high), std::clamp(own.high, total.low, total.high)};
@@ -67,7 +66,7 @@ public:
 
 private:
     void control(const char* key, std::string expression) {
-        controls_.set(pathTo("joints", plan_.name) + '.' + key, std::move(expression));
+        controls_.set(path_ + key, std::move(expression));
     }
 
     /// What a servo would give if it had no range.
@@ -161,7 +160,7 @@ private:
     Interval total_;
     JointPlan& plan_;
     Written& controls_;
-    std::string path_; ///< to the joint's columns, as an expression spells it
+    std::string path_; ///< of the joint, up to its keys and columns
     double stiffness_ = 0;
     double damping_ = 0;
 };

@@ -178,8 +178,8 @@ Files::Files(const XmlFile& xml, const ForeignModel& model, Diagnostics& diagnos
       bytes_(model.text.size()) {}
 
 std::string Files::find(const Element& element, const std::string& folder, std::string_view name) const {
-    std::string first = pathFrom(folder, name);
-    std::string second = pathFrom(element.file().folder, name);
+    const std::string first = pathFrom(folder, name);
+    const std::string second = pathFrom(element.file().folder, name);
     return !model_.exists(first) && model_.exists(second) ? second : first;
 }
 

@@ -81,7 +81,7 @@ class Files {
 public:
     Files(const XmlFile& xml, const ForeignModel& model, Diagnostics& diagnostics);
 
-    [[nodiscard]] Element root() const { return {files_.front(), files_.front().xml->root()}; }
+    [[nodiscard]] Element root() { return {files_.front(), files_.front().xml->root()}; }
 
     /// The root of the file that an <include> or a <model> names.
     Element open(const Element& element, const std::string& folder);

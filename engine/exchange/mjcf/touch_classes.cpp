@@ -139,6 +139,7 @@ TouchClasses::TouchClasses(const Tree& tree, const Links& links, std::span<const
     std::vector<TouchRule> examples;
     for (const auto& [rule, geoms] : geomsOfRules) {
         std::vector<bool> row;
+        row.reserve(geomsOfRules.size());
         for (const auto& other : geomsOfRules)
             row.push_back(meet(rule, other.first));
         if (((rule.type | rule.affinity) & 1) == 0 && std::ranges::count(row, true) == 0)

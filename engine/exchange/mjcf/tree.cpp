@@ -83,13 +83,13 @@ public:
 
 private:
     static Surroundings inside(const Element& element, Surroundings around) {
-        around.defaults = &around.source->classes.of(element, "childclass", *around.defaults);
+        around.defaults = &around.source->classes.of(element, "childclass", around.defaults);
         around.frame = around.frame * poseIn(element, around.source->compiler);
         return around;
     }
 
     static const DefaultClass& classOf(const Element& element, const Surroundings& around) {
-        return around.source->classes.of(element, "class", *around.defaults);
+        return around.source->classes.of(element, "class", around.defaults);
     }
 
     template <class Item>
@@ -163,7 +163,7 @@ private:
         element.read("offset", offset);
         element.read("euler", angles);
         Surroundings within = around;
-        within.defaults = &around.source->classes.of(element, "childclass", *around.defaults);
+        within.defaults = &around.source->classes.of(element, "childclass", around.defaults);
         Pose pose;
         for (int copy = 0; copy < count; ++copy) {
             pose.rotation = around.source->compiler.turnOfEuler(angles * static_cast<double>(copy));
@@ -193,7 +193,7 @@ private:
     }
 
     bool readBodyNamed(std::string_view name, const Element& parent, Surroundings around) {
-        around.defaults = &around.source->classes.of(parent, "childclass", *around.defaults);
+        around.defaults = &around.source->classes.of(parent, "childclass", around.defaults);
         for (const Element& element : parent.children()) {
             if (element.tag() == "body" && element.text("name") == name) {
                 readBody(element, around);
@@ -269,7 +269,9 @@ std::vector<Referrer> Tree::referrers(const Source& owner, const Element& elemen
 
     std::vector<Referrer> all;
     for (const Affixes* affixes : copies) {
-        element.spend(10 + element.text("name").size() / 16 + affixes->suffix.size());
+        // A name is looked for with each end of the suffix.
+        element.spend(10 + (element.text("name").size() + affixes->prefix.size() + affixes->suffix.size()) *
+                               (1 + affixes->suffix.size()) / 16);
         Referrer referrer{affixes};
         bool isWhole = true;
         for (std::size_t i = 0; i < names.size() && !names[i].empty(); ++i) {
