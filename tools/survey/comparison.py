@@ -15,6 +15,7 @@ Model = Any
 Data = Any
 
 Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+RK4_STEP, IMPLICIT_STEP = 1e-4, 2e-5  # s
 LIMIT_KEYS = ("limits", "limitsDegrees", "swingLimit", "swingLimitDegrees")
 
 
@@ -117,8 +118,8 @@ def pose_error(program: Program, model: Model, level: Level) -> float:
     )
 
 
-def fine_step(model: Model) -> float:
-    """0.1 ms, or less if a damper would make an explicit step of that length unstable."""
+def fastest_damping(model: Model) -> float:
+    """In 1/s. An explicit step much longer than its inverse is unstable."""
     data = mujoco.MjData(model)
     mujoco.mj_forward(model, data)
     damping = model.dof_damping.copy()
@@ -127,8 +128,7 @@ def fine_step(model: Model) -> float:
         damping[dof] += abs(model.actuator_biasprm[actuator, 2]) * model.actuator_gear[actuator, 0] ** 2
     inertia = np.zeros((model.nv, model.nv))
     mujoco.mj_fullM(model, inertia, data.qM)
-    fastest = max(abs(np.linalg.eigvals(np.linalg.solve(inertia, np.diag(damping)))))
-    return float(np.clip(1 / max(fastest, 1), 2e-6, 1e-4))
+    return float(max(abs(np.linalg.eigvals(np.linalg.solve(inertia, np.diag(damping))))))
 
 
 def harden(model: Model) -> None:
@@ -151,9 +151,12 @@ def reference_motion(model: Model, seconds: float, controls: Array, smooth: bool
     model.opt.disableflags |= flags.mjDSBL_CONTACT
     if smooth:
         model.opt.disableflags |= flags.mjDSBL_LIMIT | flags.mjDSBL_FRICTIONLOSS
-    model.opt.integrator = mujoco.mjtIntegrator.mjINT_RK4
+    is_stiff = fastest_damping(model) * RK4_STEP > 2
+    model.opt.integrator = (
+        mujoco.mjtIntegrator.mjINT_IMPLICITFAST if is_stiff else mujoco.mjtIntegrator.mjINT_RK4
+    )
     model.opt.solver, model.opt.iterations, model.opt.ls_iterations = mujoco.mjtSolver.mjSOL_NEWTON, 100, 50
-    steps = math.ceil(seconds / fine_step(model))
+    steps = math.ceil(seconds / (IMPLICIT_STEP if is_stiff else RK4_STEP))
     model.opt.timestep = seconds / steps
     harden(model)
     for joint in filter(starts_past_limit, map(model.joint, range(model.njnt))):

@@ -35,7 +35,7 @@ bool isCarriedOver(const Element& element, const ActuatorAttributes& own) {
 }
 
 Interval controlRangeOf(const Element& element, const ActuatorAttributes& own, const TreeJoint& joint) {
-    if (own.inheritedRange <= 0 || own.control.holds == Tristate::False || !joint.range.isBounded())
+    if (own.inheritedRange <= 0 || own.control.holds == Tristate::No || !joint.range.isBounded())
         return own.control.resolve(element, "ctrlrange");
     const double middle = (joint.range.low + joint.range.high) / 2;
     const double reach = (joint.range.high - joint.range.low) / 2 * own.inheritedRange;

@@ -62,7 +62,7 @@ void OptionalRange::read(const Element& element, const char* range, const char* 
 }
 
 Interval OptionalRange::resolve(const Element& element, std::string_view name) const {
-    if (holds == Tristate::False || (holds == Tristate::Auto && ends[0] >= ends[1]))
+    if (holds == Tristate::No || (holds == Tristate::Auto && ends[0] >= ends[1]))
         return {};
     if (ends[0] >= ends[1])
         element.refuse(fmt::format("expected {} to rise, found {} to {}", name, ends[0], ends[1]));

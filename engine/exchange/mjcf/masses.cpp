@@ -121,7 +121,7 @@ MassProperties massOfGeom(const TreeGeom& geom, Meshes& meshes) {
 MassProperties massOfBody(const Tree& tree, const TreeBody& body, Meshes& meshes) {
     const Compiler& compiler = body.source->compiler;
     MassProperties ofGeoms;
-    if (compiler.inertiaFromGeoms == Tristate::True ||
+    if (compiler.inertiaFromGeoms == Tristate::Yes ||
         (compiler.inertiaFromGeoms == Tristate::Auto && !body.inertial))
         for (const Index geom : body.geoms)
             if (const int group = tree.geoms[geom].attributes.group;

@@ -5,7 +5,7 @@
 
 namespace ferretsim::mjcf {
 
-enum class Tristate : std::uint8_t { False, True, Auto };
+enum class Tristate : std::uint8_t { No, Yes, Auto };
 
 struct Compiler {
     bool usesDegrees = true;
