@@ -201,7 +201,7 @@ FERRETSIM_INLINE double rateWithoutJump(const JointFreedom& freedom, const Joint
 }
 
 /// Returns how far out its allowance was, if that matters.
-FERRETSIM_INLINE double measureBend(JointFreedom& freedom, const Row& row, const JointGeometry<double>& trial,
+FERRETSIM_INLINE double measureBend(JointFreedom& freedom, const Row& row, SharedValues& values,
                                     const Twist<double>& relative, double tau) {
     const RowKind kind = freedom.row.kind;
     const double linear = freedom.meanRate = freedom.rate(relative);
@@ -212,10 +212,10 @@ FERRETSIM_INLINE double measureBend(JointFreedom& freedom, const Row& row, const
         square(spare) > square(jointSettings.farFromLimit * tau) * lengthSquared(relative.angular);
     if (!isFar && !kind.isWholeTurn())
         freedom.meanRate =
-            (trial.value(kind, freedom.row.expectedTwist(freedom.value + linear * tau)) - freedom.value) /
+            (values.of(freedom.row, freedom.value + linear * tau) - freedom.value) /
             tau;
     const double miss = freedom.bend.miss =
-        rateWithoutJump(freedom, trial, linear, tau) - linear - freedom.bend.allowed;
+        rateWithoutJump(freedom, values.geometry(), linear, tau) - linear - freedom.bend.allowed;
     return row.holds || kind.role == Role::Gear || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;
 }
 
@@ -301,8 +301,9 @@ double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nod
         bend.miss = (link.gapsAt(link.trial) - link.locks.gaps) * perSecond - link.alongLocks(relative) -
                     bend.allowed;
         worst = max(link.broken ? 0 : largestMagnitude(bend.miss), worst);
+        SharedValues values(link.trial);
         for (JointFreedom& freedom : joints.freedomsOf(link))
-            worst = max(measureBend(freedom, problem.rows[freedom.at], link.trial, relative, tau), worst);
+            worst = max(measureBend(freedom, problem.rows[freedom.at], values, relative, tau), worst);
     }
     return worst * tau;
 }

@@ -6,6 +6,30 @@
 
 namespace ferretsim {
 
+/// A hinge's limits, spring, rotor and motor are rows one after another on one angle, which is found only once.
+class SharedValues {
+public:
+    explicit SharedValues(const JointGeometry<double>& geometry) : geometry_(geometry) {}
+
+    [[nodiscard]] const JointGeometry<double>& geometry() const { return geometry_; }
+
+    /// `twist` is near enough to count whole turns by.
+    FERRETSIM_INLINE double of(const JointRow& row, double twist) {
+        const bool isLock = row.kind.role == Role::Lock;
+        if (isLock || !isKnown_ || row.kind.coordinate != coordinate_)
+            value_ = geometry_.value(row.kind, row.expectedTwist(twist));
+        isKnown_ = !isLock;
+        coordinate_ = row.kind.coordinate;
+        return value_;
+    }
+
+private:
+    const JointGeometry<double>& geometry_;
+    Coordinate coordinate_{};
+    bool isKnown_ = false;
+    double value_ = 0;
+};
+
 /// An island's joints while the exact driver advances it.
 class JointSet {
 public:
