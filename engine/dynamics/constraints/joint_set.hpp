@@ -6,6 +6,30 @@
 
 namespace ferretsim {
 
+/// A hinge's limits, spring, rotor and motor are rows one after another on one angle, which is found only once.
+class SharedValues {
+public:
+    explicit SharedValues(const JointGeometry<double>& geometry) : geometry_(geometry) {}
+
+    [[nodiscard]] const JointGeometry<double>& geometry() const { return geometry_; }
+
+    /// `twist` is near enough to count whole turns by.
+    FERRETSIM_INLINE double of(const JointRow& row, double twist) {
+        const bool isLock = row.kind.role == Role::Lock;
+        if (isLock || !isKnown_ || row.kind.coordinate != coordinate_)
+            value_ = geometry_.value(row.kind, row.expectedTwist(twist));
+        isKnown_ = !isLock;
+        coordinate_ = row.kind.coordinate;
+        return value_;
+    }
+
+private:
+    const JointGeometry<double>& geometry_;
+    Coordinate coordinate_{};
+    bool isKnown_ = false;
+    double value_ = 0;
+};
+
 /// An island's joints while the exact driver advances it.
 class JointSet {
 public:
@@ -86,6 +110,18 @@ private:
     void findLoops(const NodeSet& nodes);
     void follow(JointLink& link, const NodeSet& nodes, double tau);
     void addRows(JointLink& link, Problem& problem, const NodeSet& nodes);
+    /// A body between two joints that is far lighter than others of its island.
+    struct Gimbal {
+        std::array<Index, 2> links{};
+        Index joints = 0;
+        bool isOne = false;
+    };
+
+    void findGimbals(const NodeSet& nodes);
+
+    /// 1/(kg·m²); at most how readily one end of a joint turns that way.
+    [[nodiscard]] double turningMobility(const JointLink& from, Index node, const Vec3& direction,
+                                         const NodeSet& nodes) const;
     void addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes);
     template <class ImpulseOf>
     Wrench<double> resultant(const JointLink& link, const Spatial& ofLocks, const ImpulseOf& impulseOf) const;
@@ -93,6 +129,7 @@ private:
 
     const Island* island_ = nullptr;
     JointTrees trees_;
+    std::vector<Gimbal> gimbals_; ///< for each dynamic node
     DisjointSets sets_;
     std::size_t lockRows_ = 0;
     bool hasLoop_ = false;

@@ -85,14 +85,15 @@ void warnIfHollow(const ShapeSpec& shape, const ObjectCheck& check, std::set<std
                 R"(% of it; to keep them, write "mesh" for "hull", with "type": "dynamic" on a body that moves)");
 }
 
-/// The bodies whose hulls are plainly meant as rough outlines: the links of a mechanism, and those that state
-/// their own inertia.
+/// The bodies whose hulls are plainly meant as rough outlines: those that state their own inertia, as a robot's links
+/// do, and the static base that it stands on.
 std::set<std::string_view> outlinedBodies(const Level& level) {
-    std::set<std::string_view> names;
+    std::set<std::string_view> ends;
     for (const JointSpec& joint : level.joints)
-        names.insert({joint.entityId, joint.connectedEntityId});
+        ends.insert({joint.entityId, joint.connectedEntityId});
+    std::set<std::string_view> names;
     for (const BodySpec& body : level.bodies)
-        if (body.inertia)
+        if (body.inertia || (typeOf(body) == BodyType::Static && ends.contains(body.name)))
             names.insert(body.name);
     return names;
 }
