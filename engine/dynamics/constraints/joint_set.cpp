@@ -157,10 +157,9 @@ void JointSet::place(const NodeSet& nodes, double tau) {
     for (JointLink& link : links) {
         link.trial = link.geometry(nodes, &Node::pose);
         follow(link, nodes, tau);
+        SharedValues values(link.trial);
         for (JointFreedom& freedom : freedomsOf(link))
-            freedom.value = freedom.side < 0 && freedom.row.low > -infinity
-                                ? (&freedom - 1)->value
-                                : link.trial.value(freedom.row.kind, freedom.row.expectedTwist(link.twist));
+            freedom.value = values.of(freedom.row, link.twist);
     }
 }
 

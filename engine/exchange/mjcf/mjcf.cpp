@@ -12,7 +12,7 @@ namespace ferretsim::mjcf {
 namespace {
 
 /// Hz. A model's steps are mostly far shorter than a level's, and need fewer than the usual 4 substeps.
-constexpr double leastSubstepRate = 400;
+constexpr double leastSubstepRate = 200;
 
 void setClockAndGravity(const Options& options, Written& level) {
     const double rate = 1 / options.timestep;
