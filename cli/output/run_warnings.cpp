@@ -1,12 +1,12 @@
 #include "cli/output/run_warnings.hpp"
 
 #include "cli/command.hpp"
-#include "study/check.hpp"
+#include "simulation/run_warnings.hpp"
 
 namespace ferretsim::cli {
 
 void RunWarnings::observe(const Instant& instant) {
-    for (const Diagnostic& warning : warningsFromRun(levelFile_, instant.model, instant.state)) {
+    for (const Diagnostic& warning : runWarningsOf(levelFile_, instant.model, instant.state)) {
         if (!reportedPaths_.insert(warning.path).second)
             continue;
         report(describe(warning) + "\n");

@@ -12,7 +12,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 VALIDATE = """
 const file = require("fs").readFileSync(process.argv[1]);
-require("gltf-validator").validateBytes(new Uint8Array(file)).then((report) => console.log(JSON.stringify(report.issues)));
+require("gltf-validator").validateBytes(new Uint8Array(file))
+    .then((report) => console.log(JSON.stringify(report.issues)));
 """
 
 

@@ -34,7 +34,8 @@ def item(kind, name, *children, referent=None, **properties):
     listed = "".join(
         f'<p name="{key}">{text(value)}</p>\n' for key, value in ({"Name": escape(name)} | properties).items()
     )
-    return f'<Item class="{kind}" referent="{referent or name}"><Properties>\n{listed}</Properties>{"".join(children)}</Item>\n'
+    inside = f"<Properties>\n{listed}</Properties>" + "".join(children)
+    return f'<Item class="{kind}" referent="{referent or name}">{inside}</Item>\n'
 
 
 def part(name, at, *children, kind="Part", **properties):

@@ -235,7 +235,7 @@ def test_a_sweep_over_parameters_runs_from_its_snapshot(sim):
     sim.output(*sweep, "-o", "local.csv")
     array, _ = job_ids(sim.output(*sweep, "-o", "out.csv", "--slurm", 2, "--sbatch", "--hold"))
     shutil.rmtree("data")
-    for job in slurm("squeue", "--noheader", "--format=%A").split() + [array]:
+    for job in [*slurm("squeue", "--noheader", "--format=%A").split(), array]:
         subprocess.run(["scontrol", "release", job], check=False)
     wait_until(queue_is_empty)
     assert Path("out.csv").read_text() == Path("local.csv").read_text()

@@ -1,4 +1,4 @@
-"""Times levels with parameters and includes beside the same levels written out, and prints a Markdown table."""
+"""Times levels with parameters and includes beside the same levels written out."""
 
 import argparse
 import json
@@ -67,7 +67,7 @@ def main() -> int:
                 [run([arguments.ferretsim, *each], 60).seconds for each in commands]
                 for _ in range(arguments.rounds)
             ]
-            resolved, plain = map(min, zip(*rounds, strict=True))
+            resolved, plain = (min(times) for times in zip(*rounds, strict=True))
             print(
                 f"| {title} | {resolved:.2f} s | {plain:.2f} s | {resolved / plain:.2f} | {most} |",
                 flush=True,

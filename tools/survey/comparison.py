@@ -29,13 +29,12 @@ class Lump:
 
     def distance(self, other: "Lump") -> float:
         """The worst of the relative errors in mass and inertia, and of the centre's in metres."""
-        return float(
-            max(
-                abs(self.mass - other.mass) / self.mass,
-                np.linalg.norm(self.centre - other.centre),
-                np.linalg.norm(self.inertia - other.inertia) / np.linalg.norm(self.inertia),
-            )
-        )
+        errors: list[Any] = [
+            abs(self.mass - other.mass) / self.mass,
+            np.linalg.norm(self.centre - other.centre),
+            np.linalg.norm(self.inertia - other.inertia) / np.linalg.norm(self.inertia),
+        ]
+        return max(map(float, errors))
 
 
 def joined(lumps: list[Lump]) -> Lump:

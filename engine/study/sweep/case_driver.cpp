@@ -4,7 +4,7 @@
 #include "level/check/check.hpp"
 #include "level/keys/slot.hpp"
 #include "observe/measure.hpp"
-#include "study/check.hpp"
+#include "simulation/run_warnings.hpp"
 
 #include <algorithm>
 
@@ -118,7 +118,7 @@ public:
         if (state != nullptr && state->cappedWind)
             warn("wind: the default maxSpeed caps its force; give the wind a maxSpeed");
         if (state != nullptr && state->accuracy.shortfall)
-            block_.shortfalls[place_] = describe(*model_, *state->accuracy.shortfall);
+            block_.shortfalls[place_] = explainShortfall(*model_, *state->accuracy.shortfall);
         if (state != nullptr && block_.totals != nullptr)
             block_.totals->add(*model_, *state);
         CaseRow& row = block_.rows[place_];

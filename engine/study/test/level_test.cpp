@@ -2,7 +2,7 @@
 
 #include "files/scratch_folder.hpp"
 #include "model/compile.hpp"
-#include "study/check.hpp"
+#include "simulation/run_warnings.hpp"
 #include "study/recording.hpp"
 #include "study/stored_tables.hpp"
 #include "study/test/expectations.hpp"
@@ -137,7 +137,7 @@ private:
         }
         for (Recording& recording : recordings)
             recording.finish(Completeness::Whole);
-        for (const Diagnostic& warning : warningsFromRun(level_.file, model_, run.state())) {
+        for (const Diagnostic& warning : runWarningsOf(level_.file, model_, run.state())) {
             if (settings_.strict)
                 result_.fail(Verdict::RunBroke, "--strict allows no warnings", describe(warning) + '\n');
             else

@@ -2,7 +2,7 @@
 
 Run it with a Python that has the mujoco package:
 
-    python tools/survey/mjcf.py build/release/ferretsim FOLDER...
+    python tools/survey/mjcf_models.py build/release/ferretsim FOLDER...
 """
 
 import argparse
