@@ -22,7 +22,8 @@ void LevelOptions::addImportOptionsTo(Arguments& arguments) {
     arguments.flag("--strict", strict_, "Treat warnings as errors");
     arguments.flag("--fixed-base", fixedBase_, "Make a URDF's root link static");
     arguments.flag("--self-collide", selfCollide_, "Let a URDF's links collide with each other");
-    arguments.option("--package", "NAME=DIR", packages_, "Where a URDF's package://NAME/ is; may be repeated");
+    arguments.option("--package", "NAME=DIR", packages_,
+                     "Where a URDF's package://NAME/ is; may be repeated");
 }
 
 LoadOptions LevelOptions::loadOptionsFor(const std::string& file) const {
@@ -51,9 +52,9 @@ Level LevelOptions::load(const std::string& file, Diagnostics& diagnostics) cons
     setTime("seconds", seconds_);
     setTime("rate", rate_);
     setTime("substeps", substeps_);
-    Level level =
-        snapshot_ ? parseLevel(written->contents, file, assignments, diagnostics, snapshotFiles_, loadOptionsFor(file))
-                  : loadLevel(file, assignments, diagnostics, loadOptionsFor(file));
+    Level level = snapshot_ ? parseLevel(written->contents, file, assignments, diagnostics, snapshotFiles_,
+                                         loadOptionsFor(file))
+                            : loadLevel(file, assignments, diagnostics, loadOptionsFor(file));
     checkScript(level, diagnostics);
     diagnostics.throwIfErrors();
     return level;
@@ -69,7 +70,10 @@ std::vector<std::string> LevelOptions::words() const {
             words.insert(words.end(), {flag, *value});
     for (const std::string& package : packages_)
         words.insert(words.end(), {"--package", package});
-    for (const auto& [flag, isGiven] : {std::pair{"--strict", strict_}, {"--keep-going", keepGoing_}, {"--fixed-base", fixedBase_}, {"--self-collide", selfCollide_}})
+    for (const auto& [flag, isGiven] : {std::pair{"--strict", strict_},
+                                        {"--keep-going", keepGoing_},
+                                        {"--fixed-base", fixedBase_},
+                                        {"--self-collide", selfCollide_}})
         if (isGiven)
             words.emplace_back(flag);
     return words;

@@ -23,7 +23,8 @@ Written::Written(std::string text) : Written(Json::Kind::Text, {}) {
 
 Written::Written(const Vec3& vector) : Written(listOf(std::array{vector.x, vector.y, vector.z})) {}
 
-Written::Written(const Quat& rotation) : Written(listOf(std::array{rotation.x, rotation.y, rotation.z, rotation.w})) {}
+Written::Written(const Quat& rotation)
+    : Written(listOf(std::array{rotation.x, rotation.y, rotation.z, rotation.w})) {}
 
 Written Written::object(Place place) {
     return {Json::Kind::Object, place};
@@ -54,7 +55,8 @@ Written& Written::add(Written item) {
     return *this;
 }
 
-// A value's extent is about what its text would take, so that the limit on a level's size holds for copies of it.
+// A value's extent is about what its text would take, so that the limit on a level's size holds for copies of
+// it.
 Json Written::finish(const std::string& file) && {
     constexpr Index bytesInValue = 12;
     Index bytes = 0;
@@ -64,7 +66,9 @@ Json Written::finish(const std::string& file) && {
         bytes += bytesInValue;
         if (!std::isfinite(value.number) || !isUtf8(value.text) || !isUtf8(value.key))
             throw InputError(Diagnostic{Severity::Error, file, value.place, "",
-                                        std::isfinite(value.number) ? encodingFault : "a number that follows from this is not finite"});
+                                        std::isfinite(value.number)
+                                            ? encodingFault
+                                            : "a number that follows from this is not finite"});
         for (Json& item : value.items) {
             item.place = item.place == Place{} ? value.place : item.place;
             pending.push_back(&item);

@@ -5,12 +5,12 @@
 #include "level/resolve/renaming.hpp"
 #include "level/resolve/resolve.hpp"
 #include "level/resolve/rewriting.hpp"
-#include "level/spec/named_files.hpp"
 #include "level/resolve/written_file.hpp"
+#include "level/spec/named_files.hpp"
 #include "level/text/foreign_model.hpp"
 #include "support/error_in.hpp"
-#include "support/relocation.hpp"
 #include "support/read_file.hpp"
+#include "support/relocation.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -111,7 +111,8 @@ Level resolvedAnew(const Level& level, const std::vector<Assignment>& assignment
                    const std::vector<NamedFile>& files) {
     std::vector<Assignment> all = level.recipe->assignments;
     all.insert(all.end(), assignments.begin(), assignments.end());
-    return uncheckedLevel(level.recipe->text, level.file, all, diagnostics, files, {level.keepGoing, level.importOptions});
+    return uncheckedLevel(level.recipe->text, level.file, all, diagnostics, files,
+                          {level.keepGoing, level.importOptions});
 }
 
 void changeLevel(Level& level, const std::vector<Assignment>& assignments, Diagnostics& diagnostics,
@@ -182,7 +183,9 @@ std::string importedJson(const Level& level, const std::string& file) {
 std::vector<NamedFile> filesRead(const Level& level) {
     std::vector<NamedFile> files = namedFiles(level);
     if (level.recipe) {
-        const auto isNew = [&](const NamedFile& file) { return std::ranges::count(files, file.name, &NamedFile::name) == 0; };
+        const auto isNew = [&](const NamedFile& file) {
+            return std::ranges::count(files, file.name, &NamedFile::name) == 0;
+        };
         for (const NamedFile& file : level.recipe->includedFiles)
             if (isNew(file))
                 files.push_back(file);

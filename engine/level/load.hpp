@@ -21,7 +21,8 @@ Level loadLevel(const std::string& file, const std::vector<Assignment>& assignme
 /// The same for text. `file` is its name in messages. Files that it names are taken from `files` or,
 /// if they are not there, from the folder of `file`.
 Level parseLevel(std::string_view text, const std::string& file, const std::vector<Assignment>& assignments,
-                 Diagnostics& diagnostics, const std::vector<NamedFile>& files = {}, const LoadOptions& options = {});
+                 Diagnostics& diagnostics, const std::vector<NamedFile>& files = {},
+                 const LoadOptions& options = {});
 
 /// A loaded level that has a recipe, as it would be with more assignments. It is yet to be checked. `files`
 /// should hold filesRead(level). Throws InputError, or adds errors.
@@ -44,12 +45,12 @@ std::string ownNameOf(const std::string& file);
 /// As levelJson, but without the parameters and the seed where they have nothing left to change.
 std::string expandedJson(Level level);
 
-/// The translation of the model that the level was loaded from, for a file of this name. Throws InputError if it
-/// came from JSON.
+/// The translation of the model that the level was loaded from, for a file of this name. Throws InputError if
+/// it came from JSON.
 std::string importedJson(const Level& level, const std::string& file);
 
-/// As levelJson, for a run's file. In one of those, a body with a mesh, a mass and no type is static, as it was
-/// when the first were stored.
+/// As levelJson, for a run's file. In one of those, a body with a mesh, a mass and no type is static, as it
+/// was when the first were stored.
 std::string storedLevelJson(const Level& level);
 Level parseStoredLevel(std::string_view text, const std::string& file, Diagnostics& diagnostics,
                        const std::vector<NamedFile>& files);

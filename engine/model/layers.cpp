@@ -51,9 +51,14 @@ void LayerTable::assign(const Level& level) {
         return;
     forEachBodyEntry(level, [&](const auto& entry) {
         const auto own = numbers.find(entry.layer);
-        const std::span<const Index> ownGroups = groups.empty() ? std::span<const Index>() : groups[entryFilters_.size()];
-        const Filter filter{own != numbers.end() ? own->second : noIndex, countOf(ignored_), countOf(entry.ignoreLayers),
-                            countOf(groups_), countOf(ownGroups), touchesNothing(entry)};
+        const std::span<const Index> ownGroups =
+            groups.empty() ? std::span<const Index>() : groups[entryFilters_.size()];
+        const Filter filter{own != numbers.end() ? own->second : noIndex,
+                            countOf(ignored_),
+                            countOf(entry.ignoreLayers),
+                            countOf(groups_),
+                            countOf(ownGroups),
+                            touchesNothing(entry)};
         if (filter.layer == noIndex && filter.ignoredCount == 0 && ownGroups.empty() && !filter.ignoresAll) {
             entryFilters_.push_back(open);
             return;

@@ -8,7 +8,8 @@ namespace ferretsim {
 /// Takes the names of files that one file holds to those that a file in another place needs for them.
 class Relocation {
 public:
-    Relocation(const std::filesystem::path& from, const std::filesystem::path& to) : from_(folderHolding(from)), to_(folderHolding(to)) {}
+    Relocation(const std::filesystem::path& from, const std::filesystem::path& to)
+        : from_(folderHolding(from)), to_(folderHolding(to)) {}
 
     std::string operator()(const std::string& name) const {
         const bool moves = from_ != to_ && !name.empty() && std::filesystem::path(name).is_relative();

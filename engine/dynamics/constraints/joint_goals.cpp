@@ -211,9 +211,7 @@ FERRETSIM_INLINE double measureBend(JointFreedom& freedom, const Row& row, Share
         freedom.side != 0 && !row.holds && kind.isAngular() && spare > 0 &&
         square(spare) > square(jointSettings.farFromLimit * tau) * lengthSquared(relative.angular);
     if (!isFar && !kind.isWholeTurn())
-        freedom.meanRate =
-            (values.of(freedom.row, freedom.value + linear * tau) - freedom.value) /
-            tau;
+        freedom.meanRate = (values.of(freedom.row, freedom.value + linear * tau) - freedom.value) / tau;
     const double miss = freedom.bend.miss =
         rateWithoutJump(freedom, values.geometry(), linear, tau) - linear - freedom.bend.allowed;
     return row.holds || kind.role == Role::Gear || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;

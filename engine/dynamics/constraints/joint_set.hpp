@@ -6,7 +6,8 @@
 
 namespace ferretsim {
 
-/// A hinge's limits, spring, rotor and motor are rows one after another on one angle, which is found only once.
+/// A hinge's limits, spring, rotor and motor are rows one after another on one angle, which is found only
+/// once.
 class SharedValues {
 public:
     explicit SharedValues(const JointGeometry<double>& geometry) : geometry_(geometry) {}

@@ -85,8 +85,8 @@ void warnIfHollow(const ShapeSpec& shape, const ObjectCheck& check, std::set<std
                 R"(% of it; to keep them, write "mesh" for "hull", with "type": "dynamic" on a body that moves)");
 }
 
-/// The bodies whose hulls are plainly meant as rough outlines: those that state their own inertia, as a robot's links
-/// do, and the static base that it stands on.
+/// The bodies whose hulls are plainly meant as rough outlines: those that state their own inertia, as a
+/// robot's links do, and the static base that it stands on.
 std::set<std::string_view> outlinedBodies(const Level& level) {
     std::set<std::string_view> ends;
     for (const JointSpec& joint : level.joints)

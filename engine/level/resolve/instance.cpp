@@ -113,14 +113,18 @@ void Instance::giveParameters(const Json& entry, const Json& map, Instance& incl
         return;
     }
     for (const Json& member : map.items) {
-        const std::optional<std::string_view> name = equalIgnoringCase(map.key, "set") ? parameterSetBy(member) : member.key;
+        const std::optional<std::string_view> name =
+            equalIgnoringCase(map.key, "set") ? parameterSetBy(member) : member.key;
         if (!name || !isEntryOfMap(member))
             continue;
-        Definition& definition = included.parameters_.give(*name, member, parameters_, reading_.placeOf(member));
+        Definition& definition =
+            included.parameters_.give(*name, member, parameters_, reading_.placeOf(member));
         if (included.parameters_.find(*name) == &definition)
             included.given_.push_back(&definition);
         if (entry.member("name") != nullptr)
-            definition.state = reading_.readPart(member, anyNumber, &definition.value) ? Definition::State::Known : Definition::State::Failed;
+            definition.state = reading_.readPart(member, anyNumber, &definition.value)
+                                   ? Definition::State::Known
+                                   : Definition::State::Failed;
     }
 }
 

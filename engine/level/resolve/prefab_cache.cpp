@@ -10,9 +10,9 @@ public:
 
     void moveAll(Level& level) {
         move(level.source);
-        moveEach(level.materials, level.materialPairs, level.bodies, level.softBodies, level.passThrough, level.markers,
-                 level.zones, level.joints, level.wind, level.fluids, level.curves, level.controls,
-                 level.timeline, level.measures, level.sound);
+        moveEach(level.materials, level.materialPairs, level.bodies, level.softBodies, level.passThrough,
+                 level.markers, level.zones, level.joints, level.wind, level.fluids, level.curves,
+                 level.controls, level.timeline, level.measures, level.sound);
     }
 
 private:

@@ -241,8 +241,8 @@ void resolveLevel(std::string_view text, Level& level, const std::vector<Assignm
         throw InputError(diagnostics);
     if (own.parameters().find(seedName) != nullptr)
         level.seed = resolution.seed;
-    if (level.parameters.empty() && resolution.draws == 0 && written.own().depth == 0 && !isForeignModel(text) &&
-        std::ranges::none_of(assignments, mayDraw))
+    if (level.parameters.empty() && resolution.draws == 0 && written.own().depth == 0 &&
+        !isForeignModel(text) && std::ranges::none_of(assignments, mayDraw))
         return;
     Recipe recipe{std::string(text), written.takeTexts(), assignments, std::move(resolution.uses)};
     for (const auto& [name, contents] : assembler.materialFiles())

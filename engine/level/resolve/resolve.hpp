@@ -5,9 +5,9 @@
 
 namespace ferretsim {
 
-/// Reads `text` into a level that has only its file's name and the options for loading. Of the assignments it makes those
-/// that precede resolving. Errors that leave the level fit for its checks are only added to `diagnostics`;
-/// with others it throws InputError.
+/// Reads `text` into a level that has only its file's name and the options for loading. Of the assignments it
+/// makes those that precede resolving. Errors that leave the level fit for its checks are only added to
+/// `diagnostics`; with others it throws InputError.
 void resolveLevel(std::string_view text, Level& level, const std::vector<Assignment>& assignments,
                   const std::vector<NamedFile>& files, Diagnostics& diagnostics);
 

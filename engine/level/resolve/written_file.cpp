@@ -49,17 +49,21 @@ std::string normalName(const std::string& name) {
 
 /// Mistakes in them are reported when the entry is read.
 ImportOptions importOptionsOf(const Json& entry, const std::string& includer, const std::string& file) {
-    const auto isSet = [&](const char* key) { return entry.member(key) != nullptr && entry.member(key)->flag; };
+    const auto isSet = [&](const char* key) {
+        return entry.member(key) != nullptr && entry.member(key)->flag;
+    };
     ImportOptions options{isSet("fixedBase"), isSet("selfCollide")};
     if (const Json* packages = entry.member("packages"))
         for (const Json& package : packages->items)
             if (isEntryOfMap(package))
-                options.packages[package.key] = Relocation(includer, std::filesystem::path(includer).parent_path() / file)(package.text);
+                options.packages[package.key] =
+                    Relocation(includer, std::filesystem::path(includer).parent_path() / file)(package.text);
     return options;
 }
 
 std::string identityOf(const std::string& name, const ImportOptions& options) {
-    std::string identity = jsonQuoted(normalName(name)) + (options.fixedBase ? 'f' : ' ') + (options.selfCollide ? 's' : ' ');
+    std::string identity =
+        jsonQuoted(normalName(name)) + (options.fixedBase ? 'f' : ' ') + (options.selfCollide ? 's' : ' ');
     for (const auto& [package, folder] : options.packages)
         identity += jsonQuoted(package) + jsonQuoted(folder);
     return identity;
@@ -91,20 +95,26 @@ WrittenFiles::WrittenFiles(std::string_view text, Level& level, const std::vecto
     readIncludes(own_);
 }
 
-Json WrittenFiles::parse(std::string_view text, const WrittenFile& file, const ImportOptions& options, const ItemSink& sink) {
+Json WrittenFiles::parse(std::string_view text, const WrittenFile& file, const ImportOptions& options,
+                         const ItemSink& sink) {
     if (!isForeignModel(text)) {
         if (options != ImportOptions{})
-            throw errorIn(file.shownName, "a fixed base, self-collision and packages are options for URDF only, and this is a level");
+            throw errorIn(
+                file.shownName,
+                "a fixed base, self-collision and packages are options for URDF only, and this is a level");
         return parseLevelFile(text, file.shownName, sink);
     }
-    const auto fromLevel = [&](const std::string& name) { return (std::filesystem::path(file.name).parent_path() / name).generic_string(); };
+    const auto fromLevel = [&](const std::string& name) {
+        return (std::filesystem::path(file.name).parent_path() / name).generic_string();
+    };
     const auto exists = [&](const std::string& name) {
         std::error_code unreachable;
         return std::ranges::count(given_, fromLevel(name), &NamedFile::name) > 0 ||
                std::filesystem::is_regular_file(pathOfNamedFile(level_, fromLevel(name)), unreachable);
     };
     const auto read = [&](const std::string& name) {
-        if (const auto known = std::ranges::find(texts_, fromLevel(name), &NamedFile::name); known != texts_.end())
+        if (const auto known = std::ranges::find(texts_, fromLevel(name), &NamedFile::name);
+            known != texts_.end())
             return known->contents;
         texts_.push_back({fromLevel(name), readNamedFile(level_, fromLevel(name), given_)});
         return texts_.back().contents;
@@ -118,13 +128,15 @@ void WrittenFiles::readIncludes(WrittenFile& file) {
         const Json* name = entry.member("file");
         const bool isNamed = name != nullptr && !name->text.empty();
         chain_.push_back({&file, entry.place});
-        file.includes.push_back(isNamed ? &included(file, *name, importOptionsOf(entry, file.shownName, name->text)) : nullptr);
+        file.includes.push_back(
+            isNamed ? &included(file, *name, importOptionsOf(entry, file.shownName, name->text)) : nullptr);
         chain_.pop_back();
         file.depth = std::max(file.depth, isNamed ? file.includes.back()->depth + 1 : 0);
     }
 }
 
-const WrittenFile& WrittenFiles::included(const WrittenFile& includer, const Json& name, const ImportOptions& options) {
+const WrittenFile& WrittenFiles::included(const WrittenFile& includer, const Json& name,
+                                          const ImportOptions& options) {
     const auto refuseEntry = [&](std::string message) {
         chain_.pop_back();
         refuse({Severity::Error, includer.shownName, name.place, "include", std::move(message)});

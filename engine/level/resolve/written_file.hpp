@@ -33,7 +33,8 @@ public:
 
 private:
     /// Translates it if it is another program's.
-    Json parse(std::string_view text, const WrittenFile& file, const ImportOptions& options, const ItemSink& sink = {});
+    Json parse(std::string_view text, const WrittenFile& file, const ImportOptions& options,
+               const ItemSink& sink = {});
     void readIncludes(WrittenFile& file);
     const WrittenFile& included(const WrittenFile& includer, const Json& name, const ImportOptions& options);
     [[noreturn]] void refuse(Diagnostic diagnostic) const;

@@ -19,8 +19,8 @@ struct ForeignModel {
 /// Whether it is not meant to be JSON.
 bool isForeignModel(std::string_view text);
 
-/// The level that it comes to, whose places are those of the model's elements. Files are named from the model's
-/// folder. Warns of all that would change the motion and is not carried over. Throws InputError.
+/// The level that it comes to, whose places are those of the model's elements. Files are named from the
+/// model's folder. Warns of all that would change the motion and is not carried over. Throws InputError.
 Json translateModel(const ForeignModel& model, Diagnostics& diagnostics);
 
 } // namespace ferretsim

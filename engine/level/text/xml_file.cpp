@@ -17,7 +17,8 @@ XmlFile::XmlFile(std::string_view text, std::string name) : name_(std::move(name
     }
     const pugi::xml_parse_result result = document_.load_buffer(text.data(), text.size());
     if (!result)
-        throw InputError(Diagnostic{Severity::Error, name_, placeAt(result.offset), "", "this is not well-formed XML: " + lowercase(result.description())});
+        throw InputError(Diagnostic{Severity::Error, name_, placeAt(result.offset), "",
+                                    "this is not well-formed XML: " + lowercase(result.description())});
     refuseDeepNesting();
 }
 
@@ -40,7 +41,8 @@ Place XmlFile::placeAt(std::ptrdiff_t offset) const {
     if (offset < 0)
         return {};
     const auto next = std::ranges::upper_bound(lineStarts_, static_cast<std::size_t>(offset));
-    return {static_cast<std::uint32_t>(next - lineStarts_.begin()), static_cast<std::uint32_t>(offset - next[-1] + 1)};
+    return {static_cast<std::uint32_t>(next - lineStarts_.begin()),
+            static_cast<std::uint32_t>(offset - next[-1] + 1)};
 }
 
 Place XmlFile::placeOf(pugi::xml_node element) const {
@@ -49,31 +51,37 @@ Place XmlFile::placeOf(pugi::xml_node element) const {
 
 Diagnostic XmlFile::about(pugi::xml_node element, Severity severity, std::string message) const {
     const std::string_view name = element.attribute("name").value();
-    return {severity, name_, placeOf(element), element.name() + (name.empty() ? "" : ' ' + inQuotes(name)), std::move(message)};
+    return {severity, name_, placeOf(element), element.name() + (name.empty() ? "" : ' ' + inQuotes(name)),
+            std::move(message)};
 }
 
 void XmlFile::refuse(pugi::xml_node element, std::string message) const {
     throw InputError(about(element, Severity::Error, std::move(message)));
 }
 
-std::vector<double> XmlFile::numbersIn(std::string_view text, pugi::xml_node element, std::string_view what) const {
+std::vector<double> XmlFile::numbersIn(std::string_view text, pugi::xml_node element,
+                                       std::string_view what) const {
     std::vector<double> found;
     for (std::string_view word = takeWord(text); !word.empty(); word = takeWord(text)) {
         const std::optional<double> value = parseNumber(word);
         if (!value)
-            refuse(element, "expected a finite number in " + std::string(what) + ", found " + inQuotes(word) +
-                                (word.starts_with('&') ? "; entities are not expanded" : lookalikeHint(word)));
+            refuse(element,
+                   "expected a finite number in " + std::string(what) + ", found " + inQuotes(word) +
+                       (word.starts_with('&') ? "; entities are not expanded" : lookalikeHint(word)));
         found.push_back(*value);
     }
     return found;
 }
 
-std::vector<double> XmlFile::numbers(pugi::xml_node element, const char* attribute, std::size_t least, std::size_t most) const {
+std::vector<double> XmlFile::numbers(pugi::xml_node element, const char* attribute, std::size_t least,
+                                     std::size_t most) const {
     const pugi::xml_attribute given = element.attribute(attribute);
     std::vector<double> found = numbersIn(given.value(), element, attribute);
     if (!given.empty() && (found.size() < least || found.size() > most))
-        refuse(element, "expected " + std::to_string(least) + (most > least ? " to " + std::to_string(most) : "") +
-                            (most == 1 ? " number in " : " numbers in ") + attribute + ", found " + std::to_string(found.size()));
+        refuse(element, "expected " + std::to_string(least) +
+                            (most > least ? " to " + std::to_string(most) : "") +
+                            (most == 1 ? " number in " : " numbers in ") + attribute + ", found " +
+                            std::to_string(found.size()));
     return found;
 }
 

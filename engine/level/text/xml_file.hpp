@@ -1,10 +1,12 @@
-// XML whose elements know where they were written. Entities that a file defines are never expanded or fetched.
+// XML whose elements know where they were written. Entities that a file defines are never expanded or
+// fetched.
 #pragma once
 
 #include "support/diagnostics.hpp"
 
-#include <optional>
 #include <pugixml.hpp>
+
+#include <optional>
 #include <string_view>
 
 namespace ferretsim {
@@ -26,10 +28,12 @@ public:
     [[noreturn]] void refuse(pugi::xml_node element, std::string message) const;
 
     /// Finite numbers with blanks between them. `what` names the text in a message. Throws InputError.
-    [[nodiscard]] std::vector<double> numbersIn(std::string_view text, pugi::xml_node element, std::string_view what) const;
+    [[nodiscard]] std::vector<double> numbersIn(std::string_view text, pugi::xml_node element,
+                                                std::string_view what) const;
 
     /// Those of an attribute, which must be from `least` to `most` in number. Empty if it is absent.
-    [[nodiscard]] std::vector<double> numbers(pugi::xml_node element, const char* attribute, std::size_t least, std::size_t most) const;
+    [[nodiscard]] std::vector<double> numbers(pugi::xml_node element, const char* attribute,
+                                              std::size_t least, std::size_t most) const;
     [[nodiscard]] std::optional<double> number(pugi::xml_node element, const char* attribute) const;
 
 private:
