@@ -34,5 +34,5 @@ install(FILES ${sources} DESTINATION ${installed} COMPONENT python)
 # Only for a wheel. The other packages have all the notices.
 include(${PROJECT_SOURCE_DIR}/packaging/notices.cmake)
 install(FILES ${PROJECT_SOURCE_DIR}/packaging/copyright DESTINATION notices COMPONENT wheel EXCLUDE_FROM_ALL)
-install_notices("libeigen3;libfmt;libpugixml;nlohmann-json3;pybind11" missing DESTINATION notices/licences
+install_notices("libeigen3;libfmt;libpugixml;libstb;nlohmann-json3;pybind11" missing DESTINATION notices/licences
                 COMPONENT wheel EXCLUDE_FROM_ALL)

@@ -22,8 +22,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ("CMakeLists.txt", "README.md", "engine", "include", "packaging", "pyproject.toml", "python")
 NEEDS = (
-    "ferretsim needs CMake 3.25, a C++20 compiler, Eigen, {fmt}, nlohmann/json, pugixml, Qhull, pybind11 and"
-    " Python's headers. On Debian, tools/setup build python installs them."
+    "ferretsim needs CMake 3.25, a C++20 compiler, Eigen, {fmt}, nlohmann/json, pugixml, Qhull, stb,"
+    " pybind11 and Python's headers. On Debian, tools/setup build python installs them."
 )
 
 Settings = dict[str, str] | None

@@ -154,6 +154,15 @@ def test_a_height_field_from_a_picture(sim, size, level):
     assert imported(sim, '<geom type="hfield" hfield="h"/>', asset)["bodies"][0]["heights"] == rows
 
 
+@pytest.mark.parametrize(("kept", "cause"), [(5, "not a PNG picture"), (60, "truncated")])
+def test_a_picture_that_is_cut_short_is_refused(sim, kept, cause):
+    Path("h.png").write_bytes(png_of([[0, 1, 2, 3]] * 4, 0)[:kept])
+    file = write('<geom type="hfield" hfield="h"/>', '<asset><hfield file="h.png" size="1 1 1 1"/></asset>')
+    done = sim.call(file)
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
 @pytest.mark.parametrize("given", ['nrow="4" ncol="2" elevation="7 7 7 7 5 5 5 5"', 'file="h.bin"'])
 def test_a_height_field_is_high_where_the_model_says(sim, given):
     Path("h.bin").write_bytes(struct.pack("<2i8f", 4, 2, 5, 5, 5, 5, 7, 7, 7, 7))

@@ -58,6 +58,7 @@ def test_the_terms_of_what_is_linked_in_come_along(installed):
         "libhdf5": "HDF Group",
         "libpugixml": "Kapoulkine",
         "libqhull": "Geometry Center",
+        "libstb": "Barrett",
         "nlohmann-json3": "Lohmann",
         "pybind11": "Jakob",
         "three": "three.js",

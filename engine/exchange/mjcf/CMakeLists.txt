@@ -9,7 +9,6 @@ target_sources(
           element.cpp
           equalities.cpp
           extent.cpp
-          inflate.cpp
           joint_plan.cpp
           joints.cpp
           links.cpp
@@ -23,3 +22,6 @@ target_sources(
           tidy.cpp
           touch_classes.cpp
           tree.cpp)
+
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(ferretsim_engine SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -1,10 +1,19 @@
 #include "exchange/mjcf/binary_files.hpp"
 
-#include "exchange/mjcf/inflate.hpp"
+// Static, so that a program that links the library may have its own copy.
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#define STBI_NO_LINEAR
+#define STBI_NO_STDIO
+#define STBI_NO_FAILURE_STRINGS
+#include <stb_image.h>
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cmath>
+#include <memory>
 #include <string>
 
 namespace ferretsim::mjcf {
@@ -18,11 +27,11 @@ std::string_view takeBytes(std::string_view& bytes, std::uint64_t count) {
     return taken;
 }
 
-std::uint32_t takeInteger(std::string_view& bytes, std::endian order = std::endian::little) {
+std::uint32_t takeInteger(std::string_view& bytes) {
     const std::string_view four = takeBytes(bytes, 4);
     std::uint32_t value = 0;
     for (std::size_t i = 0; i < 4; ++i)
-        value = value << 8 | static_cast<std::uint8_t>(four[order == std::endian::big ? i : 3 - i]);
+        value = value << 8 | static_cast<std::uint8_t>(four[3 - i]);
     return value;
 }
 
@@ -37,55 +46,6 @@ void checkGrid(std::uint64_t rows, std::uint64_t columns) {
     if (rows < 2 || columns < 2 || std::max(rows, columns) > std::uint64_t{1} << 31)
         throw MeshFault("a height field needs at least 2 rows and 2 columns");
     refuseTooManyTriangles(2 * (rows - 1) * (columns - 1));
-}
-
-/// What a PNG filter expects of a byte, from those to its left, above it, and above to the left.
-int predictedByte(int filter, int left, int above, int corner) {
-    const auto miss = [&](int value) { return std::abs(left + above - corner - value); };
-    const int paeth = miss(left) <= std::min(miss(above), miss(corner)) ? left
-                      : miss(above) <= miss(corner)                     ? above
-                                                                        : corner;
-    if (filter > 4)
-        throw MeshFault("a row has a filter that PNG does not have");
-    return std::array{0, left, above, (left + above) / 2, paeth}[static_cast<std::size_t>(filter)];
-}
-
-/// Each row starts with a byte that names its filter, which `stride` counts.
-void unfilter(std::vector<std::uint8_t>& bytes, std::size_t stride, std::size_t pixelBytes) {
-    for (std::size_t row = 0; row < bytes.size(); row += stride) {
-        for (std::size_t at = row + 1; at < row + stride; ++at) {
-            const bool hasLeft = at > row + pixelBytes;
-            const int expected = predictedByte(bytes[row], hasLeft ? bytes[at - pixelBytes] : 0,
-                                               row > 0 ? bytes[at - stride] : 0,
-                                               hasLeft && row > 0 ? bytes[at - stride - pixelBytes] : 0);
-            bytes[at] = static_cast<std::uint8_t>(bytes[at] + expected);
-        }
-    }
-}
-
-struct PngChunks {
-    std::string_view header;
-    std::string_view palette;
-    std::string pixels;
-};
-
-PngChunks chunksOf(std::string_view bytes) {
-    if (takeBytes(bytes, 8) != "\x89PNG\r\n\x1a\n")
-        throw MeshFault("it is not a PNG picture");
-    PngChunks chunks;
-    for (std::string_view type; type != "IEND";) {
-        const std::uint32_t size = takeInteger(bytes, std::endian::big);
-        type = takeBytes(bytes, 4);
-        const std::string_view data = takeBytes(bytes, size);
-        takeBytes(bytes, 4); // its checksum
-        if (type == "IHDR")
-            chunks.header = data;
-        else if (type == "PLTE")
-            chunks.palette = data;
-        else if (type == "IDAT")
-            chunks.pixels += data;
-    }
-    return chunks;
 }
 
 } // namespace
@@ -119,37 +79,22 @@ Elevations parseElevations(std::string_view bytes) {
 }
 
 Elevations parsePng(std::string_view bytes) {
-    PngChunks chunks = chunksOf(bytes);
-    const std::size_t columns = takeInteger(chunks.header, std::endian::big);
-    const std::size_t rows = takeInteger(chunks.header, std::endian::big);
-    checkGrid(rows, columns);
-    const std::string_view format = takeBytes(chunks.header, 5);
-    const std::size_t depth = static_cast<std::uint8_t>(format[0]);
-    const std::size_t colourType = static_cast<std::uint8_t>(format[1]);
-    constexpr std::array<std::size_t, 7> channels{1, 0, 3, 1, 2, 0, 4};
-    if (colourType >= channels.size() || channels[colourType] == 0 || !std::has_single_bit(depth) ||
-        depth > 16)
-        throw MeshFault("its kind of pixel is not one that PNG has");
-    if (format[4] != 0)
-        throw MeshFault("it is interlaced; save it without interlacing");
-
-    const std::size_t pixelBits = depth * channels[colourType];
-    const std::size_t stride = 1 + (columns * pixelBits + 7) / 8;
-    std::vector<std::uint8_t> pixels = inflate(chunks.pixels, rows * stride);
-    unfilter(pixels, stride, (pixelBits + 7) / 8);
-    Elevations grid{columns, {}};
-    const std::size_t kept = std::min<std::size_t>(depth, 8);
-    for (std::size_t i = 0; i < rows * columns; ++i) {
-        const std::size_t bit = i % columns * pixelBits;
-        const std::size_t sample =
-            std::size_t{pixels[i / columns * stride + 1 + bit / 8]} >> (8 - kept - bit % 8) &
-            ((1U << kept) - 1);
-        const bool isIndex = colourType == 3;
-        if (isIndex && 3 * sample >= chunks.palette.size())
-            throw MeshFault("a pixel's colour is not in its palette");
-        grid.values.push_back(
-            static_cast<double>(isIndex ? static_cast<std::uint8_t>(chunks.palette[3 * sample]) : sample));
-    }
+    const std::vector<stbi_uc> file(bytes.begin(), bytes.end());
+    const auto size = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
+    int columns = 0;
+    int rows = 0;
+    int channels = 0;
+    if (stbi_info_from_memory(file.data(), size, &columns, &rows, &channels) == 0)
+        throw MeshFault("it is not a PNG picture");
+    checkGrid(static_cast<std::uint64_t>(rows), static_cast<std::uint64_t>(columns));
+    constexpr int colours = 3;
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+        stbi_load_from_memory(file.data(), size, &columns, &rows, &channels, colours), stbi_image_free);
+    if (!pixels)
+        throw MeshFault("its pixels are damaged, or the file is truncated");
+    Elevations grid{static_cast<std::size_t>(columns), {}};
+    for (std::size_t pixel = 0; pixel < grid.columns * static_cast<std::size_t>(rows); ++pixel)
+        grid.values.push_back(pixels.get()[pixel * colours]);
     return grid;
 }
 
