@@ -14,6 +14,17 @@ double faintMassOf(const Body& body, const Vec3& offset, double rotor) {
     return max(smallest(body.inertia), rotor) / (lengthSquared(offset) + largest(body.inertia) / body.mass);
 }
 
+/// The lesser of those of `leaf`, which would hang by `link`, and of its tree's `root`.
+double faintMassOnJoining(const Island& island, const NodeSet& nodes, const JointLink& link, Index leaf,
+                          Index root) {
+    const auto faintMassAt = [&](Index node, double rotor) {
+        return faintMassOf(island.model->bodies[island.bodies[node]],
+                           nodes[node].pose.position - nodes[root].pose.position, rotor);
+    };
+    const double rotor = link.locks.count == 5 ? link.setup.armature : 0;
+    return min(faintMassAt(leaf, rotor), faintMassAt(root, root == leaf ? rotor : 0));
+}
+
 } // namespace
 
 void JointTrees::find(const Island& island, std::span<JointLink> links, NodeSet& nodes,
@@ -35,12 +46,7 @@ void JointTrees::find(const Island& island, std::span<JointLink> links, NodeSet&
         const auto [edge, leaf, stem] = peeled[left];
         const JointLink& link = links[edgeLinks_[edge]];
         const Index root = stem == ground ? leaf : roots_[stem] == noIndex ? stem : roots_[stem];
-        const auto faintMassAt = [&](Index node, double rotor) {
-            return faintMassOf(island.model->bodies[island.bodies[node]],
-                               nodes[node].pose.position - nodes[root].pose.position, rotor);
-        };
-        const double rotor = link.locks.count == 5 ? link.setup.armature : 0;
-        const double faintest = min(faintMassAt(leaf, rotor), faintMassAt(root, root == leaf ? rotor : 0));
+        const double faintest = faintMassOnJoining(island, nodes, link, leaf, root);
         if (faintest < leastMass || link.mayBreak() || 6 - link.locks.count > TreeJoint::mostAxes)
             continue;
         roots_[leaf] = root;
