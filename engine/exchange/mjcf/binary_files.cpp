@@ -28,11 +28,7 @@ std::string_view takeBytes(std::string_view& bytes, std::uint64_t count) {
 }
 
 std::uint32_t takeInteger(std::string_view& bytes) {
-    const std::string_view four = takeBytes(bytes, 4);
-    std::uint32_t value = 0;
-    for (std::size_t i = 0; i < 4; ++i)
-        value = value << 8 | static_cast<std::uint8_t>(four[3 - i]);
-    return value;
+    return littleEndianAt(takeBytes(bytes, 4), 0);
 }
 
 double takeFloat(std::string_view& bytes) {
