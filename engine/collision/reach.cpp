@@ -121,7 +121,8 @@ void allowForMotors(const Model& model, const State& state, double seconds, std:
             if (!isOpen(body))
                 continue;
             const Body& own = model.bodies[body];
-            const double mobility = largest(turns ? own.response.inverseInertia : own.response.inverseMass);
+            const double free = largest(turns ? own.response.inverseInertia : own.response.inverseMass);
+            const double mobility = free / (1 + free * settings.armature);
             const double travel = min(gain, force * mobility * seconds / 2) * seconds;
             const double distance = turns ? min(travel, 2) * (own.turningRadius + length(anchor)) : travel;
             reach[body].stray += distance;

@@ -31,6 +31,7 @@ target_sources(ferretsim_engine
           constraints/contact_set.cpp
           constraints/curvature.cpp
           constraints/gears.cpp
+          constraints/gimbals.cpp
           constraints/joint_goals.cpp
           constraints/joint_reading.cpp
           constraints/joint_rows.cpp

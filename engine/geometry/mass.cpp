@@ -140,7 +140,11 @@ PrincipalInertia principalOf(const Sym3& inertia) {
     Eigen::Matrix3d axes = solver.eigenvectors();
     axes.col(2) = axes.col(0).cross(axes.col(1)); // right-handed
     const Eigen::Quaterniond turn(axes);
-    const Eigen::Vector3d& moments = solver.eigenvalues();
+    // A body of revolution has two equal moments, and turns by a closed form if rounding does not part them.
+    Eigen::Vector3d moments = solver.eigenvalues();
+    for (const int outer : {0, 2})
+        if (abs(moments[outer] - moments.y()) < 1e-11 * moments.y())
+            moments[outer] = moments.y();
     return {{moments.x(), moments.y(), moments.z()},
             normalized(Quat{turn.x(), turn.y(), turn.z(), turn.w()})};
 }

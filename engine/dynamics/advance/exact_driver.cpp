@@ -197,7 +197,7 @@ double ExactDriver::kickBeforeDrift(double tau) {
         noteStartRates(system_.joints, nodes);
     for (Attempts attempts;; ++attempts.count) {
         const bool shut = solveBeforeDrift(tau);
-        if (!system_.joints.empty() && showsForces(tau))
+        if (!system_.joints.empty() && showsForces(tau) && !system_.joints.hasOverrun())
             bendSeconds_ = max(longestForBends(system_, {tau, owed_}), shortestPart());
         // Particles cannot go back.
         if (attempts.count == exact.mostRetries || !soft_.empty() || system_.isSpent())
@@ -220,6 +220,10 @@ double ExactDriver::kickBeforeDrift(double tau) {
 // Nothing if the kick holds. Where it may be tried at the same length, what it lacked has been put right.
 std::optional<double> ExactDriver::lengthToRetry(double tau, bool shut, Attempts& attempts) {
     const double shortest = shortestPart();
+    if (system_.joints.hasOverrun()) {
+        system_.outdateProblem();
+        return tau;
+    }
     if (!stride_.allows(system_, {tau, owed_}, convergence_.first))
         return substep_;
     if (!shut && !contradictory_) {
@@ -296,7 +300,7 @@ bool ExactDriver::shutJoints(double tau) {
         tolerance.settled = min(convergence_.enough, mostSettled);
         system_.nodes.lookAhead(tau);
         const double miss = measureBends(system_.joints, system_.problem(), system_.nodes, tau);
-        if (miss <= shut || solves == settings.mostSolves)
+        if (miss <= shut || system_.joints.hasOverrun() || solves == settings.mostSolves)
             return miss < settings.nearlyShut;
         allowForBends(system_.joints, system_.problem(), solves > 1);
     }
@@ -336,8 +340,7 @@ void ExactDriver::drift(double tau) {
 bool ExactDriver::putOffKick(double tau) {
     if (isFinished() || !soft_.empty() || system_.joints.mayBreak() || timer_.batches() ||
         !showsForces(tau) || isImpactDue(system_, threshold_, tau / 2) || hasSunk(system_.contacts) ||
-        outrunsContacts() ||
-        (!system_.joints.empty() && !resolvesSprings(system_.joints, system_.problem(), tau)))
+        outrunsContacts() || (!system_.joints.empty() && !resolvesSprings(system_.joints, tau)))
         return false;
     owed_ = tau / 2;
     return true;

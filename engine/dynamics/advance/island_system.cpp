@@ -88,10 +88,11 @@ void IslandSystem::predict() {
         node.supported = false;
     }
     joints.react(nodes);
-    if (contacts.near.empty())
-        return;
     for (const ContactRows& rows : contacts.near)
         rows.react(nodes);
+    joints.gimbals.holdBack(nodes);
+    if (contacts.near.empty())
+        return;
     for (Index index = 0; index < nodes.dynamicCount(); ++index)
         nodes[index].acceleration = nodes.loadAcceleration(index, substep_ / 2) + nodes[index].reaction;
     for (ContactRows& rows : contacts.near) {
@@ -130,7 +131,7 @@ Convergence IslandSystem::solve(Tolerance tolerance) {
 
 Convergence IslandSystem::solveRows(const Tolerance& tolerance) {
     if (!joints.empty())
-        joints.beforeSolve(problem_);
+        joints.beforeSolve(problem_, nodes);
     const Convergence convergence = solver_.solve(problem_, tolerance);
     if (convergence.first <= tolerance.negligible)
         return convergence;

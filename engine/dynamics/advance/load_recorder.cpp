@@ -29,15 +29,16 @@ bool joltsJoint(IslandSystem& system, const JointLink& link, bool isFirst) {
     const State& state = *system.island().state;
     const bool isUnlimited = link.setup.motorForce > 0 && !isSprungMotor(link.setup) &&
                              state.settings.joints[link.joint].maxForce == infinity;
+    const double intended = abs(link.setup.targetAcceleration) * system.island().seconds;
     return std::ranges::any_of(system.joints.freedomsOf(link), [&](const JointFreedom& freedom) {
-        const Role role = freedom.row.kind.role;
-        if (role == Role::Armature || role == Role::Gear)
-            return isFirst && state.joints[link.joint].wasStruck;
-        const bool isRigid =
-            role == Role::Limit ? isFirst || freedom.force == 0 : role == Role::Motor && isUnlimited;
-        const double intended = abs(link.setup.targetAcceleration) * system.island().seconds;
-        return isRigid && system.problem().rows[freedom.at].impulse != 0 &&
-               abs(freedom.rate(after - before)) > joltSpeed + 2 * abs(freedom.bend.allowed) + intended;
+        if ((freedom.hasRotor || freedom.isGeared) && isFirst && state.joints[link.joint].wasStruck)
+            return true;
+        return abs(freedom.rate(after - before)) > joltSpeed + 2 * abs(freedom.bend.allowed) + intended &&
+               std::ranges::any_of(system.joints.lawsOf(freedom), [&](const JointLaw& law) {
+                   const bool isRigid = law.role == Role::Limit ? isFirst || law.force == 0
+                                                                : law.role == Role::Motor && isUnlimited;
+                   return isRigid && law.impulseIn(system.problem()) != 0;
+               });
     });
 }
 
@@ -79,10 +80,10 @@ void LoadRecorder::record(IslandSystem& system, double seconds, bool showsForces
         JointRecord& record = state.loads.joints[link.joint];
         double motor = 0;
         double rate = 0;
-        if (const JointFreedom* driven = system.joints.motorOf(link)) {
-            motor = system.problem().rows[driven->at].impulse / seconds;
-            rate = driven->rate(link.relative(system.nodes, &Node::saved) +
-                                link.relative(system.nodes, &Node::velocity)) /
+        if (const JointLaw* law = system.joints.motorOf(link)) {
+            motor = law->impulseIn(system.problem()) / seconds;
+            rate = system.joints.freedoms[link.driven].rate(link.relative(system.nodes, &Node::saved) +
+                                                            link.relative(system.nodes, &Node::velocity)) /
                    2;
         }
         record.work += motor * rate * seconds;

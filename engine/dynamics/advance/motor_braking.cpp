@@ -8,14 +8,15 @@ namespace {
 bool isTravelling(const IslandSystem& system, const JointLink& link) {
     if (link.setup.seeksPosition == 0 || isSprungMotor(link.setup))
         return false;
-    const JointFreedom* motor = system.joints.motorOf(link);
-    return motor != nullptr && std::isfinite(system.island().state->settings.joints[link.joint].maxForce) &&
-           abs(motor->value - link.setup.targetPosition) > solverSettings.joints.shut;
+    return link.driven != noIndex && link.setup.motorForce > 0 &&
+           std::isfinite(system.island().state->settings.joints[link.joint].maxForce) &&
+           abs(system.joints.freedoms[link.driven].value - link.setup.targetPosition) >
+               solverSettings.joints.shut;
 }
 
 /// kg, or kg·m²: more than the motor would move if the whole island were one body.
 double mostInertia(const IslandSystem& system, const JointLink& link) {
-    const bool turns = system.joints.motorOf(link)->row.kind.isAngular();
+    const bool turns = system.joints.freedoms[link.driven].row.kind.isAngular();
     const Vec3 anchor = system.nodes[link.nodeA].pose.position + link.arms.a;
     double sum = 0;
     for (Index node = 0; node < system.nodes.dynamicCount(); ++node) {
@@ -43,7 +44,7 @@ double inertiaOf(IslandSystem& system, const JointLink& motor, double most) {
     }
     aimJointsForImpact(system.joints, problem, nodes);
     for (const JointLink& link : system.joints.links)
-        if (const JointFreedom* other = system.joints.motorOf(link);
+        if (const JointLaw* other = system.joints.motorOf(link);
             other != nullptr && !link.broken && !isSprungMotor(link.setup) && link.setup.motorForce > 0)
             problem.rows[other->at].setBounds(-infinity, infinity);
     const Index at = system.joints.motorOf(motor)->at;
@@ -62,7 +63,7 @@ void findMotorBraking(IslandSystem& system) {
     for (JointLink& link : system.joints.links) {
         if (!isTravelling(system, link))
             continue;
-        const JointFreedom& motor = *system.joints.motorOf(link);
+        const JointFreedom& driven = system.joints.freedoms[link.driven];
         const double most = mostInertia(system, link);
         const double inertia = inertiaOf(system, link, most);
         if (!(inertia > 0))
@@ -73,10 +74,10 @@ void findMotorBraking(IslandSystem& system) {
             if (system.nodes.isDynamic(node))
                 system.nodes[node].acceleration =
                     system.nodes.loadAcceleration(node, 0) + system.nodes[node].reaction;
-        const double holding =
-            motor.force - inertia * motor.rate(link.relative(system.nodes, &Node::acceleration));
+        const double holding = system.joints.motorOf(link)->force -
+                               inertia * driven.rate(link.relative(system.nodes, &Node::acceleration));
         const double spare =
-            link.setup.motorForce + min(link.setup.targetPosition > motor.value ? holding : -holding, 0);
+            link.setup.motorForce + min(link.setup.targetPosition > driven.value ? holding : -holding, 0);
         link.setup.motorBraking =
             settings.brakingShare * max(spare, settings.leastSpareForce * link.setup.motorForce) / inertia;
     }

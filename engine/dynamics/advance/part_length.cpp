@@ -37,16 +37,18 @@ double workOnCurves(IslandSystem& system) {
 }
 
 /// rad/s; see Vibration::rate.
-double ringingOf(const NodeSet& nodes, const JointLink& link, const JointFreedom& spring, double mobility) {
-    if (link.setup.stiffness * mobility == 0)
+double ringingOf(const NodeSet& nodes, const JointLink& link, const JointFreedom& freedom,
+                 const JointLaw& spring) {
+    if (link.setup.stiffness * freedom.mobility == 0)
         return 0;
     const auto accelerationOf = [&](Index node) {
         return nodes.isDynamic(node) ? nodes[node].reaction + Twist<double>{nodes[node].load.acceleration, {}}
                                      : Twist<double>{};
     };
     const Vibration vibration{
-        link.setup.stiffness, mobility, spring.force, spring.rate(link.relative(nodes, &Node::velocity)),
-        spring.rate(link.arms.relative(accelerationOf(link.nodeA), accelerationOf(link.nodeB)))};
+        link.setup.stiffness, freedom.mobility, spring.force,
+        freedom.rate(link.relative(nodes, &Node::velocity)),
+        freedom.rate(link.arms.relative(accelerationOf(link.nodeA), accelerationOf(link.nodeB)))};
     return vibration.rate();
 }
 
@@ -88,7 +90,8 @@ double longestForBends(IslandSystem& system, const Kick& kick) {
     for (const JointLink& link : system.joints.links) {
         double work = dot(link.locks.impulse, link.locks.bend.allowed);
         for (const JointFreedom& freedom : system.joints.freedomsOf(link))
-            work += system.problem().rows[freedom.at].impulse * freedom.bend.allowed;
+            for (const JointLaw& law : system.joints.lawsOf(freedom))
+                work += law.impulseIn(system.problem()) * freedom.bend.allowed;
         bending += abs(work);
         for (const Index node : {link.nodeA, link.nodeB})
             turns = max(turns, lengthSquared(system.nodes[node].velocity.angular));
@@ -102,6 +105,7 @@ double longestForBends(IslandSystem& system, const Kick& kick) {
 double longestForJoints(IslandSystem& system, double substep) {
     const SolverSettings::Joints& settings = solverSettings.joints;
     NodeSet& nodes = system.nodes;
+    system.problem(); // which finds the mobilities
     for (Node& node : nodes.dynamic())
         node.swingStiffness = {};
     double springs = 0;
@@ -111,15 +115,17 @@ double longestForJoints(IslandSystem& system, double substep) {
         nodes[link.nodeA].swingStiffness += link.leversA * link.tension;
         nodes[link.nodeB].swingStiffness += link.leversB * link.tension;
         for (const JointFreedom& freedom : system.joints.freedomsOf(link)) {
-            const double mobility = system.problem().rows[freedom.at].mobility;
-            if (freedom.row.kind.role == Role::Spring) {
-                springs =
-                    max(springs, max(link.setup.stiffness * mobility, square(link.setup.damping * mobility)));
-                ringing = max(ringing, ringingOf(nodes, link, freedom, mobility));
+            const double mobility = freedom.mobility;
+            for (const JointLaw& law : system.joints.lawsOf(freedom)) {
+                if (law.role == Role::Spring) {
+                    springs = max(
+                        springs, max(link.setup.stiffness * mobility, square(link.setup.damping * mobility)));
+                    ringing = max(ringing, ringingOf(nodes, link, freedom, law));
+                }
+                if (law.side != 0 && freedom.row.kind.followsSwing())
+                    for (const Index node : {link.nodeA, link.nodeB})
+                        nodes[node].swingStiffness += Vec3{1, 1, 1} * abs(law.force);
             }
-            if (freedom.side != 0 && freedom.row.kind.followsSwing())
-                for (const Index node : {link.nodeA, link.nodeB})
-                    nodes[node].swingStiffness += Vec3{1, 1, 1} * abs(freedom.force);
             if (freedom.row.kind.coordinate == Coordinate::Length)
                 swings = max(swings, 2 * link.tension * mobility / max(freedom.value, 1e-3));
         }

@@ -14,13 +14,14 @@ constexpr const SolverSettings::Strides& strideSettings = solverSettings.strides
 bool motorCatchesUp(IslandSystem& system, const Kick& kick) {
     return std::ranges::any_of(system.joints.links, [&](const JointLink& link) {
         return std::ranges::any_of(system.joints.freedomsOf(link), [&](const JointFreedom& freedom) {
-            const Role role = freedom.row.kind.role;
-            const Row& row = system.problem().rows[freedom.at];
-            if ((role != Role::Motor && role != Role::Friction) || row.holds)
-                return false;
-            const double gain = freedom.rate(link.relative(system.nodes, &Node::velocity) -
-                                             link.relative(system.nodes, &Node::saved));
-            return row.error * (row.error + gain * kick.tau / kick.seconds()) < 0;
+            return std::ranges::any_of(system.joints.lawsOf(freedom), [&](const JointLaw& law) {
+                if (law.isLinear || (law.role != Role::Motor && law.role != Role::Friction))
+                    return false;
+                const Row& row = system.problem().rows[law.at];
+                const double gain = freedom.rate(link.relative(system.nodes, &Node::velocity) -
+                                                 link.relative(system.nodes, &Node::saved));
+                return !row.holds && row.error * (row.error + gain * kick.tau / kick.seconds()) < 0;
+            });
         });
     });
 }

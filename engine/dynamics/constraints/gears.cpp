@@ -4,19 +4,19 @@
 
 namespace ferretsim {
 
-void GearSet::load(const Island& island, std::span<const JointLink> links, std::span<JointFreedom> freedoms) {
+void GearSet::load(const Island& island, std::span<const JointLink> links, std::span<JointFreedom> freedoms,
+                   std::span<JointLaw> laws) {
     const Model& model = *island.model;
     gears_.clear();
     if (model.gears.empty())
         return;
     const auto endAt = [&](const JointLink& link, double factor) {
         const auto own = freedoms.subspan(link.firstFreedom, link.endFreedom - link.firstFreedom);
-        const auto isGear = [](const JointFreedom& each) { return each.row.kind.role == Role::Gear; };
-        return End{&link, &*std::ranges::find_if(own, isGear), factor};
+        JointFreedom& freedom = *std::ranges::find_if(own, &JointFreedom::isGeared);
+        return End{&link, &freedom,
+                   &*std::ranges::find(laws.subspan(freedom.firstLaw), Role::Gear, &JointLaw::role), factor};
     };
     for (const JointLink& link : links) {
-        if (model.joints[link.joint].isGeared)
-            endAt(link, 0).freedom->force = 0;
         const auto gear = std::ranges::lower_bound(model.gears, link.joint, {}, &Gear::follower);
         if (gear == model.gears.end() || gear->follower != link.joint)
             continue;
@@ -31,7 +31,7 @@ void GearSet::load(const Island& island, std::span<const JointLink> links, std::
             island.state->joints[gear->follower].builds + island.state->joints[gear->leader].builds;
         if (kept.builds != builds)
             kept = {builds,
-                    gear->offset.value_or(mesh.sum([](const JointFreedom& each) { return each.value; })), 0};
+                    gear->offset.value_or(mesh.sum([](const End& end) { return end.freedom->value; })), 0};
         mesh.offset = kept.offset;
         mesh.force = kept.force;
     }
@@ -71,12 +71,13 @@ void GearSet::addRows(Problem& problem, const NodeSet& nodes) {
     }
 }
 
-void GearSet::aim(Problem& problem, double seconds, double closingRate, double give) {
+void GearSet::aim(Problem& problem, const NodeSet& nodes, double seconds, double closingRate, double give) {
     for (Mesh& mesh : gears_) {
-        const double gap = mesh.sum([](const JointFreedom& each) { return each.value; }) - mesh.offset;
+        const double gap = mesh.sum([](const End& end) { return end.freedom->value; }) - mesh.offset;
         Row& row = problem.rows[mesh.row];
-        row.error = mesh.sum([&](const JointFreedom& each) { return problem.rows[each.at].error; }) +
-                    drawingRate(gap * closingRate);
+        row.error = mesh.sum([&](const End& end) {
+            return end.freedom->rate(end.link->relative(nodes, &Node::velocity));
+        }) + drawingRate(gap * closingRate);
         row.impulse = mesh.force * seconds;
         row.compliance = give * row.mobility;
         row.setBounds(mesh.isBroken() ? 0 : -infinity, mesh.isBroken() ? 0 : infinity);
@@ -86,22 +87,18 @@ void GearSet::aim(Problem& problem, double seconds, double closingRate, double g
 
 void GearSet::allowForBends(Problem& problem) {
     for (Mesh& mesh : gears_) {
-        const double allowed = mesh.sum([](const JointFreedom& each) { return each.bend.allowed; });
+        const double allowed = mesh.sum([](const End& end) { return end.freedom->bend.allowed; });
         problem.rows[mesh.row].error += allowed - std::exchange(mesh.allowed, allowed);
     }
 }
 
-void GearSet::shareImpulses(Problem& problem) const {
+void GearSet::shareImpulses(const Problem& problem) const {
     for (const Mesh& mesh : gears_)
         for (const End& end : mesh.ends)
-            problem.rows[end.freedom->at].impulse = 0;
-    for (const Mesh& mesh : gears_) {
-        for (const End& end : mesh.ends) {
-            Row& shown = problem.rows[end.freedom->at];
-            shown.impulse += problem.rows[mesh.row].impulse * end.factor;
-            shown.setBounds(shown.impulse, shown.impulse);
-        }
-    }
+            end.law->fixed = 0;
+    for (const Mesh& mesh : gears_)
+        for (const End& end : mesh.ends)
+            end.law->fixed += problem.rows[mesh.row].impulse * end.factor;
 }
 
 void GearSet::keepForces(const Problem& problem, double perSecond) {
@@ -113,10 +110,13 @@ void GearSet::keepForces(const Problem& problem, double perSecond) {
 void GearSet::shareForces() {
     for (const Mesh& mesh : gears_)
         for (const End& end : mesh.ends)
-            end.freedom->force = 0;
-    for (const Mesh& mesh : gears_)
-        for (const End& end : mesh.ends)
+            end.freedom->force -= std::exchange(end.law->force, 0);
+    for (const Mesh& mesh : gears_) {
+        for (const End& end : mesh.ends) {
+            end.law->force += mesh.force * end.factor;
             end.freedom->force += mesh.force * end.factor;
+        }
+    }
 }
 
 } // namespace ferretsim

@@ -1,4 +1,4 @@
-// A joint that follows another. Each of the two has a row in the role of Gear, which only shows the gear's
+// A joint that follows another. Each of the two has a law in the role of Gear, which only shows the gear's
 // force on that joint. The gear's own row is a sum of their Jacobians, on up to four nodes.
 #pragma once
 
@@ -12,20 +12,21 @@ public:
     [[nodiscard]] std::size_t size() const { return gears_.size(); }
 
     /// The links have been placed.
-    void load(const Island& island, std::span<const JointLink> links, std::span<JointFreedom> freedoms);
+    void load(const Island& island, std::span<const JointLink> links, std::span<JointFreedom> freedoms,
+              std::span<JointLaw> laws);
     void store(State& state) const;
 
     void addRows(Problem& problem, const NodeSet& nodes);
 
-    /// Once the joints' rows have their rates. Each starts from its stored force over `seconds`, and closes
+    /// Each starts from its stored force over `seconds`, and closes
     /// its gap at `closingRate`. `give` is its compliance over its mobility.
-    void aim(Problem& problem, double seconds, double closingRate, double give);
+    void aim(Problem& problem, const NodeSet& nodes, double seconds, double closingRate, double give);
 
-    /// Follows the bends that the joints' rows have been allowed.
+    /// Follows the bends that the joints' freedoms have been allowed.
     void allowForBends(Problem& problem);
 
-    /// After a solve, shows the gears' impulses in the joints' rows.
-    void shareImpulses(Problem& problem) const;
+    /// After a solve, shows the gears' impulses in the joints' laws.
+    void shareImpulses(const Problem& problem) const;
 
     void keepForces(const Problem& problem, double perSecond);
 
@@ -33,6 +34,7 @@ private:
     struct End {
         const JointLink* link = nullptr;
         JointFreedom* freedom = nullptr;
+        JointLaw* law = nullptr;
         double factor = 0;
     };
 
@@ -48,7 +50,7 @@ private:
 
         template <class ValueOf>
         [[nodiscard]] double sum(const ValueOf& valueOf) const {
-            return valueOf(*ends[0].freedom) * ends[0].factor + valueOf(*ends[1].freedom) * ends[1].factor;
+            return valueOf(ends[0]) * ends[0].factor + valueOf(ends[1]) * ends[1].factor;
         }
     };
 

@@ -157,6 +157,16 @@ public:
         return wrapped + turns * turn;
     }
 
+    /// The cosine and sine of half the twist, both times one factor.
+    [[nodiscard]] std::pair<L, L> halfTwist() const { return {turn_.w, turn_.x}; }
+
+    /// What the twist has gained since it had those, if that is less than a turn. This is the quicker to
+    /// find.
+    [[nodiscard]] FERRETSIM_INLINE L twistSince(const std::pair<L, L>& half) const {
+        const auto [cosine, sine] = half;
+        return 2.0 * angleOf(turn_.x * cosine - turn_.w * sine, turn_.w * cosine + turn_.x * sine);
+    }
+
 private:
     static constexpr double tiny = 1e-12;
 

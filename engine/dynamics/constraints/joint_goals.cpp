@@ -7,79 +7,86 @@ namespace {
 
 constexpr const SolverSettings::Joints& jointSettings = solverSettings.joints;
 
-bool isSpring(const JointFreedom& freedom, const JointSetup<double>& setup) {
-    return freedom.row.kind.role == Role::Spring ||
-           (freedom.row.kind.role == Role::Motor && isSprungMotor(setup));
+bool isSpring(const JointLaw& law, const JointSetup<double>& setup) {
+    return law.role == Role::Spring || (law.role == Role::Motor && isSprungMotor(setup));
 }
 
-/// One row with all that its goal depends on. Its error begins as its rate.
-struct RowAim {
-    Row& row;
-    JointFreedom& freedom;
+/// One law with all that its goal depends on.
+struct LawAim {
+    JointLaw& law;
+    const JointFreedom& freedom;
     const JointSetup<double>& setup;
+    Row* row; ///< its own, whose error begins as its rate. Null for a linear law.
+    double rate;
     double give; ///< the compliance of a lock, over its mobility
 
-    [[nodiscard]] Role role() const { return freedom.row.kind.role; }
-
     void hold(double target) const {
-        row.error -= target;
-        row.compliance = give * row.mobility;
-        row.setBounds(-infinity, infinity);
+        row->error -= target;
+        row->compliance = give * row->mobility;
+        row->setBounds(-infinity, infinity);
     }
 
     /// A limit's coordinate may near its end at that rate, which is negative if it must leave it.
     void stop(double nearing) const {
-        row.error += freedom.side * nearing;
-        row.setBounds(freedom.side > 0 ? 0 : -infinity, freedom.side > 0 ? infinity : 0);
+        row->error += law.side * nearing;
+        row->setBounds(law.side > 0 ? 0 : -infinity, law.side > 0 ? infinity : 0);
     }
 
-    void letGo() const { row.setBounds(0, 0); }
+    void fix(double impulse) const {
+        if (row != nullptr)
+            row->setBounds(impulse, impulse);
+        else
+            law.fixed = impulse;
+    }
 
     /// It pushes for `seconds`, on top of an impulse that it `owes`.
     void drive(double target, double compliance, double seconds, double owes = 0) const {
-        const double most = role() == Role::Motor      ? setup.motorForce * seconds
-                            : role() == Role::Friction ? setup.friction * seconds
-                                                       : infinity;
-        row.error -= target + compliance * owes;
-        row.compliance = compliance;
-        row.setBounds(owes - most, owes + most);
-        row.holds = abs(row.impulse - owes) < most * (1 - 1e-9);
+        if (law.isLinear) {
+            law.inertia = law.role == Role::Motor ? 0 : 1 / compliance;
+            law.fixed = owes + law.inertia * (target - rate);
+            return;
+        }
+        const double most = (law.role == Role::Motor ? setup.motorForce : setup.friction) * seconds;
+        row->error -= target + compliance * owes;
+        row->compliance = compliance;
+        row->setBounds(owes - most, owes + most);
+        row->holds = abs(row->impulse - owes) < most * (1 - 1e-9);
     }
 
-    /// For a row that is no lock, limit or spring, in a kick of `seconds` at a drift of `tau`. It is for the
+    /// For a law that is no lock, limit or spring, in a kick of `seconds` at a drift of `tau`. It is for the
     /// mean rate over the coming `ahead` seconds.
     void push(double seconds, double tau, double ahead) const {
-        if (role() == Role::Motor)
-            drive(motorRate(setup, freedom.value, targetRateOver(setup, ahead), tau), 0, seconds,
-                  setup.targetForce * seconds);
-        else if (role() == Role::Friction)
-            drive(0, 0, seconds);
-        else if (role() == Role::Armature)
+        if (law.role == Role::Armature)
             drive(freedom.rotorRate, 1 / setup.armature, seconds);
+        else if (law.role == Role::Friction)
+            drive(0, 0, seconds);
+        else if (law.isLinear)
+            fix(setup.targetForce * seconds);
         else
-            row.setBounds(row.impulse, row.impulse);
+            drive(motorRate(setup, freedom.value, targetRateOver(setup, ahead), tau), 0, seconds);
     }
 
     /// Of the half kick before a drift, by the implicit midpoint rule.
     [[nodiscard]] SpringLaw<double> spring(double tau) const {
-        if (role() == Role::Spring)
-            return springLaw(setup, freedom.value - freedom.row.low, tau / 2, tau / 2);
-        SpringLaw<double> law = springLaw(setup, freedom.value - setup.targetPosition, tau / 2, tau / 2);
-        law.target += targetRateOver(setup, tau);
-        return law;
+        if (law.role == Role::Spring)
+            return springLaw(setup, freedom.value - law.place, tau / 2, tau / 2);
+        SpringLaw<double> pull = springLaw(setup, freedom.value - setup.targetPosition, tau / 2, tau / 2);
+        pull.target += targetRateOver(setup, tau);
+        return pull;
     }
 
-    [[nodiscard]] bool isLock() const { return freedom.row.kind.role <= Role::Limit && freedom.side == 0; }
+    [[nodiscard]] bool isLock() const { return law.role <= Role::Limit && law.side == 0; }
+    [[nodiscard]] double room() const { return law.room(freedom.value); }
 
     /// A joint that has been pushed past a limit goes no farther, and is moved back without gaining speed.
     void forDrift(const Kick& kick, double closingSeconds) const {
         if (isLock()) {
-            hold(drawingRate((freedom.row.low - freedom.value) / closingSeconds));
-        } else if (freedom.side != 0) {
-            stop(max(freedom.room() / kick.tau, -jointSettings.limitReturnSpeed));
-        } else if (isSpring(freedom, setup)) {
-            const SpringLaw<double> law = spring(kick.tau);
-            drive(law.target, law.compliance, kick.tau / 2, kick.owed > 0 ? freedom.firstImpulse : 0);
+            hold(drawingRate((law.place - freedom.value) / closingSeconds));
+        } else if (law.side != 0) {
+            stop(max(room() / kick.tau, -jointSettings.limitReturnSpeed));
+        } else if (isSpring(law, setup)) {
+            const SpringLaw<double> pull = spring(kick.tau);
+            drive(pull.target, pull.compliance, kick.tau / 2, kick.owed > 0 ? law.firstImpulse : 0);
         } else {
             push(kick.seconds(), kick.tau, kick.tau);
         }
@@ -89,13 +96,13 @@ struct RowAim {
     /// keeps its energy at any stiffness. Where it began is not known if two half kicks were one.
     void forEnd(const Kick& before) const {
         const double tau = before.tau;
-        if (isSpring(freedom, setup) && before.owed > 0) {
-            row.setBounds(freedom.firstImpulse, freedom.firstImpulse);
-        } else if (isSpring(freedom, setup)) {
+        if (isSpring(law, setup) && before.owed > 0) {
+            fix(law.firstImpulse);
+        } else if (isSpring(law, setup)) {
             const double compliance = spring(tau).compliance;
-            drive(2 * freedom.meanRate - freedom.startRate + compliance * freedom.firstImpulse, compliance,
+            drive(2 * freedom.meanRate - freedom.startRate + compliance * law.firstImpulse, compliance,
                   tau / 2);
-        } else if (role() >= Role::Motor) {
+        } else if (law.role >= Role::Motor) {
             push(tau / 2, tau, 0);
         } else {
             forImpact();
@@ -105,25 +112,42 @@ struct RowAim {
     void forImpact() const {
         if (isLock())
             hold(0);
-        else if (freedom.side != 0 &&
-                 freedom.room() <= (freedom.force != 0 ? jointSettings.nearlyShut : jointSettings.limitSlop))
+        else if (law.side != 0 &&
+                 room() <= (law.force != 0 ? jointSettings.nearlyShut : jointSettings.limitSlop))
             stop(0);
-        else if (role() == Role::Armature)
-            drive(row.error, 1 / setup.armature, 0);
+        else if (law.role == Role::Armature)
+            drive(rate, 1 / setup.armature, 0);
         else
-            letGo();
+            fix(0);
     }
 
     void forDisplacement(double seconds, bool shutsGaps) const {
-        const double offset = freedom.row.low - freedom.value;
         if (isLock())
-            hold(shutsGaps ? offset : 0);
-        else if (freedom.side != 0)
-            stop(max(freedom.room(), -solverSettings.drawingSpeed * seconds));
+            hold(shutsGaps ? law.place - freedom.value : 0);
+        else if (law.side != 0)
+            stop(max(room(), -solverSettings.drawingSpeed * seconds));
         else
-            letGo();
+            fix(0);
     }
 };
+
+/// Makes one row of the linear laws among those, which add up to that impulse and inertia. Each is left with
+/// its part in the row's impulse.
+void shareRow(std::span<JointLaw> laws, Row& row, double impulse, double inertia) {
+    if (inertia == 0) {
+        row.setBounds(impulse, impulse);
+        return;
+    }
+    row.compliance = 1 / inertia;
+    row.error = -impulse * row.compliance;
+    row.setBounds(-infinity, infinity);
+    for (JointLaw& law : laws) {
+        if (law.isLinear) {
+            law.share = std::exchange(law.inertia, 0) * row.compliance;
+            law.fixed -= law.share * impulse;
+        }
+    }
+}
 
 /// Joints in a loop may repeat each other, and can then press against each other with any force. If they all
 /// give a little, they find the least forces that carry the load.
@@ -166,24 +190,61 @@ FERRETSIM_INLINE void aimLocks(JointLink& link, Problem& problem, const Twist<do
 }
 
 template <class Aim>
+FERRETSIM_INLINE void aimLaws(std::span<JointLaw> laws, JointFreedom& freedom, const JointLink& link,
+                              Problem& problem, double rate, double seconds, double give, const Aim& aim) {
+    double guess = 0; // these three are of the linear laws
+    double impulse = 0;
+    double inertia = 0;
+    for (JointLaw& law : laws) {
+        if (!law.isLinear && law.at == noIndex) {
+            law.fixed = law.force * seconds;
+            continue;
+        }
+        Row* row = law.isLinear ? nullptr : &problem.rows[law.at];
+        if (row != nullptr)
+            *row = {.error = rate, .impulse = law.force * seconds, .mobility = row->mobility};
+        law.fixed = law.inertia = 0;
+        law.share = law.isLinear ? 0 : 1;
+        if (!link.broken)
+            aim(LawAim{law, freedom, link.setup, row, rate, give});
+        guess += law.isLinear ? law.force * seconds : 0;
+        impulse += law.fixed;
+        inertia += law.inertia;
+    }
+    if (link.isInTree()) {
+        // A spring's inertia follows the length of the part, which rounding changes.
+        if (abs(std::exchange(freedom.inertia, inertia) - inertia) > inertia * 1e-9)
+            problem.noteNewInertia();
+        freedom.lack = impulse - guess;
+    } else if (freedom.hasLinearLaws) {
+        Row& row = problem.rows[freedom.firstRow];
+        row = {.impulse = guess, .mobility = row.mobility};
+        shareRow(laws, row, impulse, inertia);
+    }
+}
+
+FERRETSIM_INLINE void giveInertia(std::span<const JointFreedom> freedoms, TreeJoint& joint) {
+    std::array<Spatial, TreeJoint::mostAxes> sum{};
+    for (const JointFreedom& freedom : freedoms)
+        for (int axis = 0; axis < TreeJoint::mostAxes; ++axis)
+            sum[axis] += freedom.jacobian * (freedom.jacobian[axis] * freedom.inertia);
+    joint.inertia = sum;
+}
+
+template <class Aim>
 void aimRows(JointSet& joints, Problem& problem, const NodeSet& nodes, const Stage& stage, const Aim& aim) {
     for (JointLink& link : joints.links) {
         const double give = giveOf(joints, link, problem, stage.loops.contradictory) * stage.loops.factor;
         const Twist<double> relative = link.relative(nodes, &Node::velocity);
         aimLocks(link, problem, relative, stage, give);
-        for (JointFreedom& freedom : joints.freedomsOf(link)) {
-            Row& row = problem.rows[freedom.at];
-            row.error = freedom.rate(relative);
-            row.impulse = freedom.force * stage.seconds;
-            row.compliance = 0;
-            const RowAim rowAim{row, freedom, link.setup, give};
-            if (link.broken)
-                rowAim.letGo();
-            else
-                aim(rowAim);
-        }
+        for (JointFreedom& freedom : joints.freedomsOf(link))
+            aimLaws(joints.lawsOf(freedom), freedom, link, problem, freedom.rate(relative), stage.seconds,
+                    give, aim);
+        if (link.isInTree())
+            giveInertia(joints.freedomsOf(link), problem.trees.joints[link.treeJoint]);
     }
-    joints.gears.aim(problem, stage.seconds, stage.closingRate,
+    joints.gimbals.startFrom(stage.seconds);
+    joints.gears.aim(problem, nodes, stage.seconds, stage.closingRate,
                      joints.hasLoop() ? jointSettings.loopGive * stage.loops.factor : 0);
 }
 
@@ -200,21 +261,46 @@ FERRETSIM_INLINE double rateWithoutJump(const JointFreedom& freedom, const Joint
     return jumps ? mirrored : freedom.meanRate;
 }
 
+FERRETSIM_INLINE bool anyHolds(std::span<const Row> rows) {
+    bool holds = false;
+    for (const Row& row : rows)
+        holds = holds || row.holds;
+    return holds;
+}
+
+/// Whether it has nothing but a limit, which a drift of `tau` will leave far away.
+FERRETSIM_INLINE bool staysFree(const JointFreedom& freedom, std::span<const Row> rows,
+                                const Twist<double>& relative, double tau) {
+    if (!freedom.isOnlyLimited || !freedom.row.kind.isAngular() || anyHolds(rows))
+        return false;
+    const double spare = min(freedom.value - freedom.row.low, freedom.row.high - freedom.value) -
+                         abs(freedom.meanRate) * tau * 2;
+    return spare > 0 &&
+           square(spare) > square(jointSettings.farFromLimit * tau) * lengthSquared(relative.angular);
+}
+
 /// Returns how far out its allowance was, if that matters.
-FERRETSIM_INLINE double measureBend(JointFreedom& freedom, const Row& row, SharedValues& values,
+FERRETSIM_INLINE double measureBend(JointFreedom& freedom, std::span<const Row> rows, const JointLink& link,
                                     const Twist<double>& relative, double tau) {
+    const JointGeometry<double>& trial = link.trial;
     const RowKind kind = freedom.row.kind;
     const double linear = freedom.meanRate = freedom.rate(relative);
-    // A limit that is far away needs no such care, and a turn has no rate but that.
-    const double spare = freedom.room() - abs(linear) * tau * 2;
-    const bool isFar =
-        freedom.side != 0 && !row.holds && kind.isAngular() && spare > 0 &&
-        square(spare) > square(jointSettings.farFromLimit * tau) * lengthSquared(relative.angular);
-    if (!isFar && !kind.isWholeTurn())
-        freedom.meanRate = (values.of(freedom.row, freedom.value + linear * tau) - freedom.value) / tau;
+    // A turn has no rate but that.
+    if (!staysFree(freedom, rows, relative, tau) && !kind.isWholeTurn()) {
+        const bool twistsLittle =
+            kind.coordinate == Coordinate::Twist && kind.role != Role::Lock && abs(linear) * tau < 1;
+        freedom.meanRate =
+            (twistsLittle ? trial.twistSince(link.halfTwist)
+                          : freedom.valueAt(trial, freedom.value + linear * tau) - freedom.value) /
+            tau;
+    }
     const double miss = freedom.bend.miss =
-        rateWithoutJump(freedom, values.geometry(), linear, tau) - linear - freedom.bend.allowed;
-    return row.holds || kind.role == Role::Gear || freedom.side * (row.error + miss) < 0 ? abs(miss) : 0;
+        rateWithoutJump(freedom, trial, linear, tau) - linear - freedom.bend.allowed;
+    bool matters = freedom.isGeared || freedom.inertia > 0;
+    for (const Row& row : rows)
+        matters =
+            matters || row.holds || (row.error + miss < 0 ? row.upper == infinity : row.lower == -infinity);
+    return matters ? abs(miss) : 0;
 }
 
 } // namespace
@@ -236,10 +322,10 @@ void aimJointPositions(JointSet& joints, Problem& problem, const NodeSet& nodes,
                        double closingSeconds, const LoopGive& loops) {
     for (JointLink& link : joints.links)
         link.locks.bend.allowed = Spatial{};
-    aimRows(joints, problem, nodes, {kick.seconds(), 1 / closingSeconds, loops}, [&](const RowAim& aim) {
-        aim.freedom.bend = {};
-        aim.forDrift(kick, closingSeconds);
-    });
+    for (JointFreedom& freedom : joints.freedoms)
+        freedom.bend = {};
+    aimRows(joints, problem, nodes, {kick.seconds(), 1 / closingSeconds, loops},
+            [&](const LawAim& aim) { aim.forDrift(kick, closingSeconds); });
 }
 
 void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
@@ -250,35 +336,40 @@ void noteDrift(JointSet& joints, const Problem& problem, const Kick& kick) {
     for (JointFreedom& freedom : joints.freedoms) {
         freedom.trend.note(freedom.bend, perSecond, follows);
         freedom.rotorRate = freedom.meanRate;
-        freedom.firstImpulse = problem.rows[freedom.at].impulse - (follows ? freedom.firstImpulse : 0);
     }
+    for (JointLaw& law : joints.laws)
+        law.firstImpulse = law.impulseIn(problem) - (follows ? law.firstImpulse : 0);
 }
 
 void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes, const Kick& before,
                         const LoopGive& loops) {
     aimRows(joints, problem, nodes, {before.tau / 2, 0, loops},
-            [&](const RowAim& aim) { aim.forEnd(before); });
+            [&](const LawAim& aim) { aim.forEnd(before); });
 }
 
-bool resolvesSprings(const JointSet& joints, const Problem& problem, double tau) {
+bool resolvesSprings(const JointSet& joints, double tau) {
     for (const JointLink& link : joints.links) {
         const double stiffest = max(link.setup.stiffness * square(tau / jointSettings.resolvedSpring),
                                     link.setup.damping * tau / jointSettings.resolvedDamper);
         for (const JointFreedom& freedom : joints.freedomsOf(link))
-            if (stiffest * problem.rows[freedom.at].mobility > 1 && isSpring(freedom, link.setup))
+            if (stiffest * freedom.mobility > 1 &&
+                std::ranges::any_of(joints.lawsOf(freedom),
+                                    [&](const JointLaw& law) { return isSpring(law, link.setup); }))
                 return false;
     }
     return true;
 }
 
 void aimJointsForImpact(JointSet& joints, Problem& problem, const NodeSet& nodes) {
-    aimRows(joints, problem, nodes, {}, [](const RowAim& aim) { aim.forImpact(); });
+    aimRows(joints, problem, nodes, {}, [](const LawAim& aim) { aim.forImpact(); });
 }
 
 bool isPastLimit(const JointSet& joints) {
     return std::ranges::any_of(joints.links, [&](const JointLink& link) {
         return !link.broken && std::ranges::any_of(joints.freedomsOf(link), [](const JointFreedom& each) {
-            return each.side != 0 && each.room() < -jointSettings.nearlyShut;
+            const JointRow& limit = each.row;
+            return limit.kind.role == Role::Limit && limit.low < limit.high &&
+                   max(limit.low - each.value, each.value - limit.high) > jointSettings.nearlyShut;
         });
     });
 }
@@ -286,7 +377,7 @@ bool isPastLimit(const JointSet& joints) {
 void aimJointDisplacements(JointSet& joints, Problem& problem, const NodeSet& nodes, double seconds,
                            bool shutsGaps) {
     aimRows(joints, problem, nodes, {.closingRate = shutsGaps ? 1.0 : 0.0},
-            [&](const RowAim& aim) { aim.forDisplacement(seconds, shutsGaps); });
+            [&](const LawAim& aim) { aim.forDisplacement(seconds, shutsGaps); });
 }
 
 double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nodes, double tau) {
@@ -299,9 +390,12 @@ double measureBends(JointSet& joints, const Problem& problem, const NodeSet& nod
         bend.miss = (link.gapsAt(link.trial) - link.locks.gaps) * perSecond - link.alongLocks(relative) -
                     bend.allowed;
         worst = max(link.broken ? 0 : largestMagnitude(bend.miss), worst);
-        SharedValues values(link.trial);
-        for (JointFreedom& freedom : joints.freedomsOf(link))
-            worst = max(measureBend(freedom, problem.rows[freedom.at], values, relative, tau), worst);
+        for (JointFreedom& freedom : joints.freedomsOf(link)) {
+            worst = max(measureBend(freedom, freedom.rowsIn(problem), link, relative, tau), worst);
+            if (const double way = freedom.meanRate * tau;
+                way < freedom.leeway.low || way > freedom.leeway.high)
+                joints.noteOverrun();
+        }
     }
     return worst * tau;
 }
@@ -319,14 +413,19 @@ void allowForBends(JointSet& joints, Problem& problem, bool remembered) {
         if (!link.broken)
             mixing.include(link.locks.bend);
         for (const JointFreedom& freedom : joints.freedomsOf(link))
-            if (problem.rows[freedom.at].holds)
+            if (freedom.inertia > 0 || anyHolds(freedom.rowsIn(problem)))
                 mixing.include(freedom.bend);
     }
     const double share = mixing.share();
     for (JointLink& link : joints.links)
         link.locks.error += link.locks.bend.mend(share);
-    for (JointFreedom& freedom : joints.freedoms)
-        problem.rows[freedom.at].error += freedom.bend.mend(share);
+    for (JointFreedom& freedom : joints.freedoms) {
+        const double change = freedom.bend.mend(share);
+        for (Index row = freedom.firstRow; row < freedom.endRow; ++row)
+            problem.rows[row].error += change;
+        joints.yield(freedom, change);
+        freedom.lack -= freedom.inertia * change;
+    }
     joints.gears.allowForBends(problem);
 }
 

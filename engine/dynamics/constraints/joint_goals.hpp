@@ -29,7 +29,7 @@ void aimJointVelocities(JointSet& joints, Problem& problem, const NodeSet& nodes
 
 /// Whether a drift of `tau` is short for every spring and damper, so that no half kick need be solved for
 /// them.
-bool resolvesSprings(const JointSet& joints, const Problem& problem, double tau);
+bool resolvesSprings(const JointSet& joints, double tau);
 
 /// For an impact, in which only locks and the limits that have been reached can push.
 void aimJointsForImpact(JointSet& joints, Problem& problem, const NodeSet& nodes);

@@ -5,18 +5,9 @@
 namespace ferretsim {
 namespace {
 
-/// How many times less inertia than the heaviest a body must have, for looking past it to be worth the time.
-constexpr double gimbalRatio = 1e4;
-constexpr int mostGimbals = 5; ///< in a row: six joints give all the freedom there is
-
 /// A stored force has the sign of its row, which for a twist follows the quaternion's.
 double storedSign(const JointLink& link, int coordinate) {
     return coordinate == static_cast<int>(Coordinate::Twist) ? link.trial.twistSign() : 1;
-}
-
-/// A rotor may be thousands of times as hard to turn as the link that it drives.
-double withRotor(double mobility, const JointLink& link) {
-    return mobility / (1 + mobility * link.setup.armature);
 }
 
 } // namespace
@@ -25,24 +16,28 @@ void JointSet::load(const Island& island, NodeSet& nodes, Articulations& trees) 
     island_ = &island;
     links.clear();
     freedoms.clear();
+    laws.clear();
     trees.joints.clear();
     trees.faintestMass = infinity;
     trees.widestError = 0;
-    mayBreak_ = hasLoop_ = false;
+    mayBreak_ = hasLoop_ = hasOverrun_ = false;
     lockRows_ = 0;
     if (island.joints.empty()) {
-        gears.load(island, {}, {});
+        gears.load(island, {}, {}, {});
+        gimbals = {};
         return;
     }
     const double mass = massOf(island);
     for (const Index joint : island.joints)
         add(joint, nodes, mass);
+    // A part cannot be tried again once particles have moved, or a joint has broken.
+    reachesAllLimits_ = island.hasSoftBodies || mayBreak_;
     trees_.find(island, links, nodes, trees);
-    findGimbals(nodes);
+    gimbals.find(links, nodes);
     if (trees.joints.size() < links.size())
         findLoops(nodes);
     place(nodes, 0);
-    gears.load(island, links, freedoms);
+    gears.load(island, links, freedoms, laws);
     lockRows_ = gears.size();
     for (JointLink& link : links) {
         constexpr int twist = static_cast<int>(Coordinate::Twist);
@@ -68,38 +63,68 @@ void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
     link.rotorLags = state.wasStruck;
     mayBreak_ = mayBreak_ || link.mayBreak();
 
-    link.firstFreedom = countOf(freedoms);
+    // Sorted so that the rows on one coordinate follow each other.
+    std::array<JointRow, JointRows::capacity> others; // NOLINT(*-member-init): filled as far as `end`
+    JointRow* end = others.data();
     for (const JointRow& row : std::span(rows.rows).first(rows.count)) {
-        const double force = state.forces[row.kind.forceIndex()];
         // Where the axis may swing, a twist is about none of frame B's axes. The swings' rows come first.
         const bool isAxial = row.kind.coordinate != Coordinate::Twist ||
                              link.locks.mask[static_cast<int>(Coordinate::SwingY)] != 0;
         if (row.kind.role == Role::Lock && isAxial) {
             link.locks.mask.set(static_cast<int>(row.kind.coordinate), 1);
-            link.locks.force.set(static_cast<int>(row.kind.coordinate), force);
+            link.locks.force.set(static_cast<int>(row.kind.coordinate), state.forces[row.kind.forceIndex()]);
             ++link.locks.count;
-        } else {
-            addFreedoms(row, force);
-            freedoms.back().rotorRate = state.rotorRate;
+            continue;
         }
+        JointRow* at = end++;
+        for (; at != others.data() && at[-1].kind.coordinate > row.kind.coordinate; --at)
+            *at = at[-1];
+        *at = row;
+    }
+    link.firstFreedom = countOf(freedoms);
+    for (const JointRow* first = others.data(); first != end;) {
+        // A lock measures its coordinate in a way of its own.
+        const JointRow* last = first + 1;
+        while (last != end && last->kind.coordinate == first->kind.coordinate &&
+               first->kind.role != Role::Lock)
+            ++last;
+        addFreedom(link, {std::exchange(first, last), last}, state);
     }
     link.endFreedom = countOf(freedoms);
 }
 
-void JointSet::addFreedoms(const JointRow& row, double force) {
-    const auto addSide = [&](int side) {
-        JointFreedom& freedom = freedoms.emplace_back();
-        freedom.row = row;
-        freedom.side = side;
-        freedom.force = side * force >= 0 ? force : 0;
-    };
-    const bool hasEnds = row.kind.role == Role::Limit && row.low < row.high;
-    if (!hasEnds)
-        addSide(0);
-    if (hasEnds && row.low > -infinity)
-        addSide(1);
-    if (hasEnds && row.high < infinity)
-        addSide(-1);
+void JointSet::addFreedom(JointLink& link, std::span<const JointRow> rows, const JointState& state) {
+    JointFreedom& freedom = freedoms.emplace_back();
+    freedom.row = rows.front();
+    freedom.firstLaw = countOf(laws);
+    freedom.rotorRate = state.rotorRate;
+    for (const JointRow& row : rows) {
+        const Role role = row.kind.role;
+        const double force = role == Role::Gear ? 0 : state.forces[row.kind.forceIndex()];
+        const auto addLaw = [&](int side, double place) {
+            laws.push_back({.role = role,
+                            .side = side,
+                            .isLinear = role == Role::Spring || role == Role::Armature ||
+                                        (role == Role::Motor && link.setup.motorForce == 0),
+                            .place = place,
+                            .force = side * force >= 0 ? force : 0});
+            freedom.force += laws.back().force;
+        };
+        const bool hasEnds = role == Role::Limit && row.low < row.high;
+        if (!hasEnds)
+            addLaw(0, row.low);
+        if (hasEnds && row.low > -infinity)
+            addLaw(1, row.low);
+        if (hasEnds && row.high < infinity)
+            addLaw(-1, row.high);
+        freedom.isOnlyLimited = hasEnds;
+        freedom.hasLinearLaws = freedom.hasLinearLaws || laws.back().isLinear;
+        freedom.hasRotor = freedom.hasRotor || role == Role::Armature;
+        freedom.isGeared = freedom.isGeared || role == Role::Gear;
+        if (role == Role::Motor)
+            link.driven = countOf(freedoms) - 1;
+    }
+    freedom.endLaw = countOf(laws);
 }
 
 // No joint of a forest can repeat or contradict another. All that does not give way counts as one node.
@@ -126,11 +151,13 @@ void JointSet::store(double seconds) {
                     link.locks.force[coordinate] * storedSign(link, coordinate);
         double expected = link.twist;
         for (const JointFreedom& freedom : freedomsOf(link)) {
-            state.forces[freedom.row.kind.forceIndex()] = 0;
             expected = freedom.row.expectedTwist(expected);
+            for (const JointLaw& law : lawsOf(freedom)) {
+                double& force = state.forces[RowKind{freedom.row.kind.coordinate, law.role}.forceIndex()];
+                const bool isSecondEnd = law.side < 0 && freedom.row.low > -infinity;
+                force = isSecondEnd ? force + law.force : law.force;
+            }
         }
-        for (const JointFreedom& freedom : freedomsOf(link))
-            state.forces[freedom.row.kind.forceIndex()] += freedom.force;
         state.load = link.held * (1 / (secondsIntoStep(*island_) + seconds));
         state.wasStruck = false;
         state.tension = link.tension;
@@ -143,23 +170,21 @@ FERRETSIM_INLINE void JointSet::follow(JointLink& link, const NodeSet& nodes, do
     const JointGeometry<double>& geometry = link.trial;
     link.arms = geometry.arms();
     link.axes = geometry.axes();
+    link.halfTwist = geometry.halfTwist();
     link.locks.gaps = link.gapsAt(geometry);
     const Vec3 turning = nodes[link.nodeA].velocity.angular - nodes[link.nodeB].velocity.angular;
     link.twist += dot(geometry.twistAxis(), turning) * tau;
     moveTarget(link.setup, tau);
     for (JointFreedom& freedom : freedomsOf(link))
-        freedom.direction = freedom.side < 0 && freedom.row.low > -infinity
-                                ? (&freedom - 1)->direction
-                                : geometry.direction(freedom.row.kind, freedom.row.expectedTwist(link.twist));
+        freedom.direction = geometry.direction(freedom.row.kind, freedom.row.expectedTwist(link.twist));
 }
 
 void JointSet::place(const NodeSet& nodes, double tau) {
     for (JointLink& link : links) {
         link.trial = link.geometry(nodes, &Node::pose);
         follow(link, nodes, tau);
-        SharedValues values(link.trial);
         for (JointFreedom& freedom : freedomsOf(link))
-            freedom.value = values.of(freedom.row, link.twist);
+            freedom.value = freedom.valueAt(link.trial, link.twist);
     }
 }
 
@@ -176,7 +201,9 @@ void JointSet::begin(Problem& problem, NodeSet& nodes) {
     trees_.place(links, nodes, problem.trees);
     nodes.describeTo(problem);
     problem.clear();
+    hasOverrun_ = false;
     for (JointLink& link : links) {
+        link.constraint = noIndex;
         if (link.isInTree())
             addTreeRows(link, problem, nodes);
         else
@@ -185,76 +212,55 @@ void JointSet::begin(Problem& problem, NodeSet& nodes) {
     gears.addRows(problem, nodes);
 }
 
-void JointSet::findGimbals(const NodeSet& nodes) {
-    gimbals_.assign(nodes.dynamicCount(), {});
-    const auto lightness = [&](Index node) {
-        return nodes.isDynamic(node) ? largest(nodes[node].response->inverseInertia) : 0;
-    };
-    for (Index index = 0; index < countOf(links); ++index) {
-        for (const Index node : {links[index].nodeA, links[index].nodeB}) {
-            if (!nodes.isDynamic(node))
-                continue;
-            Gimbal& gimbal = gimbals_[node];
-            gimbal.links.at(gimbal.joints++ % 2) = index;
-        }
+// Returns where its rows end. Few parts turn a joint farther than any one body may turn.
+FERRETSIM_INLINE Index JointSet::numberRows(JointFreedom& freedom, Index first, bool inTree) {
+    const RowKind kind = freedom.row.kind;
+    const double reach = kind.isAngular() && kind.coordinate != Coordinate::BoundedTwist && !reachesAllLimits_
+                             ? solverSettings.joints.longestTurn
+                             : infinity;
+    freedom.firstRow = freedom.endRow = first;
+    freedom.leeway = {};
+    const Index linear = freedom.hasLinearLaws && !inTree ? freedom.endRow++ : noIndex;
+    for (JointLaw& law : lawsOf(freedom)) {
+        law.at = law.isLinear ? linear : noIndex;
+        if (law.isLinear || law.role == Role::Gear)
+            continue;
+        if (law.room(freedom.value) > reach && law.force == 0)
+            (law.side > 0 ? freedom.leeway.low : freedom.leeway.high) = law.place - freedom.value;
+        else
+            law.at = freedom.endRow++;
     }
-    double heaviest = infinity;
-    for (Index node = 0; node < nodes.dynamicCount(); ++node)
-        heaviest = min(heaviest, lightness(node));
-    for (Index node = 0; node < nodes.dynamicCount(); ++node)
-        gimbals_[node].isOne = gimbals_[node].joints == 2 && lightness(node) > heaviest * gimbalRatio;
-}
-
-// About the axes that its other joint locks, a gimbal turns only with what lies beyond.
-double JointSet::turningMobility(const JointLink& from, Index node, const Vec3& direction,
-                                 const NodeSet& nodes) const {
-    double least = dot(direction, nodes[node].mass.angular * direction);
-    double slack = 0;
-    const JointLink* link = &from;
-    for (int hops = 0; hops < mostGimbals && nodes.isDynamic(node) && gimbals_[node].isOne; ++hops) {
-        const auto [first, second] = gimbals_[node].links;
-        link = &links[&links[first] == link ? second : first];
-        for (int axis = 0; axis < 3; ++axis)
-            if (const Vec3& free = link->axes[axis]; link->locks.mask[3 + axis] == 0)
-                slack += square(dot(direction, free)) *
-                         withRotor(dot(free, nodes[node].mass.angular * free), *link);
-        node = link->nodeA == node ? link->nodeB : link->nodeA;
-        least = min(least, slack + dot(direction, nodes[node].mass.angular * direction));
-    }
-    return least;
+    return freedom.endRow;
 }
 
 void JointSet::addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes) {
-    const std::span<JointFreedom> own = freedomsOf(link);
-    if (own.empty())
-        return;
-    link.constraint = problem.beginConstraint(std::array{problem.nodeOfTreeJoint(link.treeJoint)},
-                                              static_cast<int>(own.size()));
-    const Node& a = nodes[link.nodeA];
-    const Node& b = nodes[link.nodeB];
-    const auto rotor =
-        std::ranges::find(own, Role::Armature, [](const JointFreedom& each) { return each.row.kind.role; });
-    double free = 0; // most of a joint's rows lie along one direction
-    for (JointFreedom& freedom : own) {
+    for (JointFreedom& freedom : freedomsOf(link)) {
+        const Index count = numberRows(freedom, countOf(problem.rows), true) - freedom.firstRow;
+        if (count == 0 && !freedom.hasLinearLaws)
+            continue;
         const Vec3& d = freedom.direction;
         const auto sliding = [&] {
             const auto [onA, onB] = link.unitWrenches(d, false);
-            return a.mobilityFor(onA) + b.mobilityFor(onB);
+            return nodes[link.nodeA].mobilityFor(onA) + nodes[link.nodeB].mobilityFor(onB);
         };
-        freedom.at = countOf(problem.rows);
-        if (&freedom == own.data() || d != (&freedom - 1)->direction ||
-            freedom.row.kind.isAngular() != (&freedom - 1)->row.kind.isAngular())
-            free = freedom.row.kind.isAngular() ? turningMobility(link, link.nodeA, d, nodes) +
-                                                      turningMobility(link, link.nodeB, d, nodes)
-                                                : sliding();
-        const bool turnsRotor =
-            rotor != own.end() && rotor->row.kind.coordinate == freedom.row.kind.coordinate;
-        problem.addRow(RowTerm{trees_.jacobianOf(link, freedom), turnsRotor ? withRotor(free, link) : free});
+        const auto turning = [&](Index node) { return gimbals.turningMobility(links, link, node, d, nodes); };
+        const double free =
+            freedom.row.kind.isAngular() ? turning(link.nodeA) + turning(link.nodeB) : sliding();
+        freedom.jacobian = trees_.jacobianOf(link, freedom);
+        freedom.mobility = freedom.hasRotor ? withRotor(free, link) : free;
+        if (count > 0)
+            link.constraint = problem.beginConstraint(std::array{problem.nodeOfTreeJoint(link.treeJoint)},
+                                                      static_cast<int>(count));
+        for (Index row = 0; row < count; ++row)
+            problem.addRow(RowTerm{freedom.jacobian, freedom.mobility});
     }
 }
 
 void JointSet::addRows(JointLink& link, Problem& problem, const NodeSet& nodes) {
-    const int count = link.locks.count + static_cast<int>(freedomsOf(link).size());
+    Index end = countOf(problem.rows) + link.locks.count;
+    for (JointFreedom& freedom : freedomsOf(link))
+        end = numberRows(freedom, end, false);
+    const auto count = static_cast<int>(end - countOf(problem.rows));
     if (count == 0)
         return;
     const bool movesA = nodes.isDynamic(link.nodeA);
@@ -274,13 +280,27 @@ void JointSet::addRows(JointLink& link, Problem& problem, const NodeSet& nodes) 
         if (link.locks.mask[coordinate] != 0)
             addRow(link.axes[coordinate % 3], coordinate >= 3);
     for (JointFreedom& freedom : freedomsOf(link)) {
-        freedom.at = countOf(problem.rows);
-        addRow(freedom.direction, freedom.row.kind.isAngular());
+        for (Index row = freedom.firstRow; row < freedom.endRow; ++row) {
+            addRow(freedom.direction, freedom.row.kind.isAngular());
+            freedom.mobility = problem.rows.back().mobility;
+        }
     }
 }
 
-void JointSet::beforeSolve(Problem& problem) {
+void JointSet::beforeSolve(Problem& problem, const NodeSet& nodes) {
     trees_.giveErrors(links, problem.trees);
+    double widest = max(problem.trees.widestError, gimbals.release(problem, nodes));
+    for (const JointLink& link : links) {
+        for (JointFreedom& freedom : freedomsOf(link)) {
+            if (freedom.lack == 0)
+                continue;
+            widest =
+                max(widest, abs(freedom.lack) * freedom.mobility / (1 + freedom.mobility * freedom.inertia));
+            problem.imbalances[problem.nodeOfTreeJoint(link.treeJoint)] +=
+                freedom.jacobian * std::exchange(freedom.lack, 0);
+        }
+    }
+    problem.trees.widestError = widest;
     if (!hasLockRows())
         return;
     for (JointLink& link : links) {
@@ -293,6 +313,15 @@ void JointSet::beforeSolve(Problem& problem) {
 
 void JointSet::afterSolve(Problem& problem) {
     trees_.takeImpulses(links, problem.trees);
+    for (const JointLink& link : links) {
+        if (!link.isInTree())
+            continue;
+        const Spatial change =
+            std::exchange(problem.changes[problem.nodeOfTreeJoint(link.treeJoint)], Spatial{});
+        for (const JointFreedom& freedom : freedomsOf(link))
+            if (freedom.inertia > 0)
+                yield(freedom, dot(freedom.jacobian, change));
+    }
     if (!hasLockRows())
         return;
     gears.shareImpulses(problem);
@@ -317,8 +346,12 @@ FERRETSIM_INLINE Wrench<double> JointSet::resultant(const JointLink& link, const
 }
 
 Wrench<double> JointSet::impulseOf(const JointLink& link, const Problem& problem) const {
-    return resultant(link, link.locks.impulse,
-                     [&](const JointFreedom& each) { return problem.rows[each.at].impulse; });
+    return resultant(link, link.locks.impulse, [&](const JointFreedom& freedom) {
+        double impulse = 0;
+        for (const JointLaw& law : lawsOf(freedom))
+            impulse += law.impulseIn(problem);
+        return impulse;
+    });
 }
 
 void JointSet::react(NodeSet& nodes) const {
@@ -335,8 +368,8 @@ void JointSet::react(NodeSet& nodes) const {
 // Returns the size of its linear impulse.
 FERRETSIM_INLINE double JointSet::account(JointLink& link, const Problem& problem) const {
     const Wrench<double> impulse = impulseOf(link, problem);
-    if (const JointFreedom* motor = motorOf(link))
-        link.held.motor += problem.rows[motor->at].impulse;
+    if (const JointLaw* motor = motorOf(link))
+        link.held.motor += motor->impulseIn(problem);
     return link.held.add(impulse.linear, impulse.angular);
 }
 
@@ -349,10 +382,13 @@ void JointSet::keepForces(const Problem& problem, double seconds) {
     const double perSecond = 1 / seconds;
     for (JointLink& link : links) {
         const double rate = link.broken ? 0 : perSecond;
-        const double pull = account(link, problem) * rate;
+        for (JointFreedom& freedom : freedomsOf(link)) {
+            freedom.force = 0;
+            for (JointLaw& law : lawsOf(freedom))
+                freedom.force += law.force = law.impulseIn(problem) * rate;
+        }
         link.locks.force = link.locks.impulse * rate;
-        for (JointFreedom& freedom : freedomsOf(link))
-            freedom.force = problem.rows[freedom.at].impulse * rate;
+        const double pull = account(link, problem) * rate;
         link.tension = min(pull, std::exchange(link.lastForce, pull));
     }
     gears.keepForces(problem, perSecond);
@@ -380,8 +416,9 @@ bool JointSet::breakWeakest(Problem& problem, double elapsed) {
     const double force = weakest->held.force + length(added.linear);
     noteBreak(*island_, weakest->joint, elapsed,
               force > weakest->setup.breakImpulse ? force : weakest->held.torque + length(added.angular));
-    for (Row& row : problem.rowsOf(problem.constraints[weakest->constraint]))
-        row.setBounds(row.impulse * least, row.impulse * least);
+    if (weakest->constraint != noIndex)
+        for (Row& row : problem.rowsOf(problem.constraints[weakest->constraint]))
+            row.setBounds(row.impulse * least, row.impulse * least);
     return true;
 }
 

@@ -1,49 +1,27 @@
 #pragma once
 
 #include "dynamics/constraints/gears.hpp"
+#include "dynamics/constraints/gimbals.hpp"
 #include "dynamics/constraints/joint_trees.hpp"
 #include "support/disjoint_sets.hpp"
 
 namespace ferretsim {
-
-/// A hinge's limits, spring, rotor and motor are rows one after another on one angle, which is found only
-/// once.
-class SharedValues {
-public:
-    explicit SharedValues(const JointGeometry<double>& geometry) : geometry_(geometry) {}
-
-    [[nodiscard]] const JointGeometry<double>& geometry() const { return geometry_; }
-
-    /// `twist` is near enough to count whole turns by.
-    FERRETSIM_INLINE double of(const JointRow& row, double twist) {
-        const bool isLock = row.kind.role == Role::Lock;
-        if (isLock || !isKnown_ || row.kind.coordinate != coordinate_)
-            value_ = geometry_.value(row.kind, row.expectedTwist(twist));
-        isKnown_ = !isLock;
-        coordinate_ = row.kind.coordinate;
-        return value_;
-    }
-
-private:
-    const JointGeometry<double>& geometry_;
-    Coordinate coordinate_{};
-    bool isKnown_ = false;
-    double value_ = 0;
-};
 
 /// An island's joints while the exact driver advances it.
 class JointSet {
 public:
     std::vector<JointLink> links;
     std::vector<JointFreedom> freedoms;
+    std::vector<JointLaw> laws;
     GearSet gears;
+    Gimbals gimbals;
 
     [[nodiscard]] bool empty() const { return links.empty(); }
     [[nodiscard]] bool hasLoop() const { return hasLoop_; }
     [[nodiscard]] bool mayBreak() const { return mayBreak_; }
     /// Whether it has a gear or a joint in no tree, whose locks are met only as well as any rows are.
     [[nodiscard]] bool hasLockRows() const { return lockRows_ > 0; }
-    [[nodiscard]] std::size_t rowCount() const { return lockRows_ + freedoms.size(); }
+    [[nodiscard]] std::size_t rowCount() const { return lockRows_ + laws.size(); }
 
     [[nodiscard]] std::span<JointFreedom> freedomsOf(const JointLink& link) {
         return std::span(freedoms).subspan(link.firstFreedom, link.endFreedom - link.firstFreedom);
@@ -51,10 +29,15 @@ public:
     [[nodiscard]] std::span<const JointFreedom> freedomsOf(const JointLink& link) const {
         return std::span(freedoms).subspan(link.firstFreedom, link.endFreedom - link.firstFreedom);
     }
+    [[nodiscard]] std::span<JointLaw> lawsOf(const JointFreedom& freedom) {
+        return {laws.data() + freedom.firstLaw, freedom.endLaw - freedom.firstLaw};
+    }
+    [[nodiscard]] std::span<const JointLaw> lawsOf(const JointFreedom& freedom) const {
+        return {laws.data() + freedom.firstLaw, freedom.endLaw - freedom.firstLaw};
+    }
     /// Null if it has none.
-    [[nodiscard]] const JointFreedom* motorOf(const JointLink& link) const {
-        const std::span<const JointFreedom> own = freedomsOf(link);
-        return !own.empty() && own.back().row.kind.role == Role::Motor ? &own.back() : nullptr;
+    [[nodiscard]] const JointLaw* motorOf(const JointLink& link) const {
+        return link.driven == noIndex ? nullptr : &laws[freedoms[link.driven].endLaw - 1];
     }
 
     /// Calls visit(row, coordinate) for each lock of a joint that is in no tree.
@@ -81,9 +64,20 @@ public:
     /// Starts the problem afresh, with the nodes and the joints.
     void begin(Problem& problem, NodeSet& nodes);
 
-    /// These two go round every solve, and pass on the locks' errors and impulses.
-    void beforeSolve(Problem& problem);
+    /// These two go round every solve, and pass on what has no row.
+    void beforeSolve(Problem& problem, const NodeSet& nodes);
     void afterSolve(Problem& problem);
+
+    /// For when that is added to the freedom's rate, as its laws see it.
+    void yield(const JointFreedom& freedom, double change) {
+        for (JointLaw& law : lawsOf(freedom))
+            law.fixed -= law.inertia * change;
+    }
+
+    /// Notes that a trial has taken a joint past a limit that had no row. The next problem has rows for all.
+    void noteOverrun() { hasOverrun_ = reachesAllLimits_ = true; }
+    /// Whether that has happened to this problem.
+    [[nodiscard]] bool hasOverrun() const { return hasOverrun_; }
 
     /// Adds what the stored forces do to the nodes' reactions.
     void react(NodeSet& nodes) const;
@@ -107,22 +101,11 @@ public:
 
 private:
     void add(Index joint, const NodeSet& nodes, double islandMass);
-    void addFreedoms(const JointRow& row, double force);
+    void addFreedom(JointLink& link, std::span<const JointRow> rows, const JointState& state);
     void findLoops(const NodeSet& nodes);
     void follow(JointLink& link, const NodeSet& nodes, double tau);
+    Index numberRows(JointFreedom& freedom, Index first, bool inTree);
     void addRows(JointLink& link, Problem& problem, const NodeSet& nodes);
-    /// A body between two joints that is far lighter than others of its island.
-    struct Gimbal {
-        std::array<Index, 2> links{};
-        Index joints = 0;
-        bool isOne = false;
-    };
-
-    void findGimbals(const NodeSet& nodes);
-
-    /// 1/(kg·m²); at most how readily one end of a joint turns that way.
-    [[nodiscard]] double turningMobility(const JointLink& from, Index node, const Vec3& direction,
-                                         const NodeSet& nodes) const;
     void addTreeRows(JointLink& link, Problem& problem, const NodeSet& nodes);
     template <class ImpulseOf>
     Wrench<double> resultant(const JointLink& link, const Spatial& ofLocks, const ImpulseOf& impulseOf) const;
@@ -130,11 +113,12 @@ private:
 
     const Island* island_ = nullptr;
     JointTrees trees_;
-    std::vector<Gimbal> gimbals_; ///< for each dynamic node
     DisjointSets sets_;
     std::size_t lockRows_ = 0;
     bool hasLoop_ = false;
     bool mayBreak_ = false;
+    bool reachesAllLimits_ = false;
+    bool hasOverrun_ = false;
 };
 
 } // namespace ferretsim

@@ -287,15 +287,35 @@ void NodeSet::forMoving(const Visit& visit) {
             visit(nodes_[index]);
 }
 
+// A tumble is a long chain of dependent steps, so two are quicker together than one after the other.
 void NodeSet::lookAhead(double seconds) {
-    forMoving([&](Node& node) {
-        const Spin<double> start{node.pose.rotation, node.velocity.angular};
-        const Spin<double> spin = node.isIsotropic ? turnSteadily(start, seconds)
-                                                   : rotateFreely(start, *node.response, seconds,
-                                                                  solverSettings.exact.longestTumble);
-        node.next = {node.pose.position + node.velocity.linear * seconds, spin.rotation};
+    constexpr double longestTurn = solverSettings.exact.longestTumble;
+    const auto spinOf = [](const Node& node) {
+        return Spin<double>{node.pose.rotation, node.velocity.angular};
+    };
+    const auto arrive = [](Node& node, const Spin<double>& spin) {
+        node.next.rotation = spin.rotation;
         node.nextSpin = spin.angularVelocity;
+    };
+    Node* waiting = nullptr;
+    forMoving([&](Node& node) {
+        node.next.position = node.pose.position + node.velocity.linear * seconds;
+        if (node.isIsotropic) {
+            arrive(node, turnSteadily(spinOf(node), seconds));
+        } else if (waiting == nullptr) {
+            waiting = &node;
+        } else {
+            using Two = Lane<double, 2>;
+            const std::array starts{spinOf(*waiting), spinOf(node)};
+            const Spin<Two> ends = rotateFreely(gather<Two>(std::array{starts.data(), starts.data() + 1}),
+                                                gather<Two>(std::array{waiting->response, node.response}),
+                                                Two(seconds), longestTurn);
+            arrive(*std::exchange(waiting, nullptr), laneOf(ends, 0));
+            arrive(node, laneOf(ends, 1));
+        }
     });
+    if (waiting != nullptr)
+        arrive(*waiting, rotateFreely(spinOf(*waiting), *waiting->response, seconds, longestTurn));
 }
 
 void NodeSet::noteTurning(const Node& node, double spin) {

@@ -132,6 +132,14 @@ public:
         imbalances[node] -= trees.has(node) ? change * trees.nodes[node].inertia : change;
     }
 
+    /// Likewise of the node of one of the trees' joints.
+    FERRETSIM_INLINE void changeRates(Index joint, const Spatial& change) {
+        const auto& inertia = trees.joints[joint].inertia;
+        changes[nodeOfTreeJoint(joint)] += change;
+        imbalances[nodeOfTreeJoint(joint)] -=
+            inertia[0] * change[0] + inertia[1] * change[1] + inertia[2] * change[2];
+    }
+
     /// The trees' locks take up all of the imbalances that they can, which gives their impulses. Returns the
     /// most that is left on any node, as the speed in m/s that has the same energy.
     double settle();
@@ -170,8 +178,9 @@ public:
         return jacobians.data() + constraint.firstJacobian + node * constraint.rowCount;
     }
 
-    /// Counts the calls of clear(), so that a solver can tell whether the Jacobians are those that it knows.
+    /// Tells a solver whether the Jacobians and inertias are those that it knows.
     [[nodiscard]] std::uint64_t edition() const { return edition_; }
+    void noteNewInertia() { ++edition_; }
 
 private:
     std::vector<double> inverseMasses_; ///< for each node; a joint's own counts as its lighter end

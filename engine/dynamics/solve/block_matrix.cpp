@@ -122,7 +122,8 @@ void BlockMatrix::reset(bool symmetric) {
             copy(trees_->nodes[node].inertia, diagonal_[place]);
     }
     for (Index joint = 0; joint < countOf(ties_); ++joint)
-        forEachOf<TreeJoint::mostAxes>([&](auto axis) { diagonal_[nodes_ + joint][axis] = Spatial{}; });
+        forEachOf<TreeJoint::mostAxes>(
+            [&](auto axis) { diagonal_[nodes_ + joint][axis] = trees_->joints[joint].inertia[axis]; });
 }
 
 FERRETSIM_INLINE Block& BlockMatrix::diagonalAt(Index place) {

@@ -110,6 +110,8 @@ void LinearStep::take(Problem& problem, double share) {
     }
     for (Index node = 0; node < nodeCount_; ++node)
         problem.changeVelocity(node, velocities_[node] * share);
+    for (Index joint = 0; joint < countOf(problem.trees.joints); ++joint)
+        problem.changeRates(joint, velocities_[nodeCount_ + joint] * share);
 }
 
 void LinearStep::push(Problem& problem) {

@@ -18,7 +18,9 @@ Residual residualOf(const Problem& problem, std::span<const double> limits) {
             const double miss =
                 withinBounds(-row.error - row.compliance * row.impulse, (row.lower - row.impulse) * mobility,
                              (row.upper - row.impulse) * mobility);
-            largest = max(largest, abs(miss));
+            // A soft row yields, and passes on only a share.
+            largest = max(largest, row.compliance > row.mobility ? abs(miss) * row.mobility / row.compliance
+                                                                 : abs(miss));
         }
         load = max(load, 0);
         for (Index each = constraint.firstCone; each < constraint.endCone(); ++each) {
