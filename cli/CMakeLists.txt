@@ -66,5 +66,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   include(CheckLinkerFlag)
   set(staticRuntime -static-libstdc++ -static-libgcc)
   check_linker_flag(CXX "${staticRuntime}" FERRETSIM_STATIC_RUNTIME)
-  target_link_options(ferretsim PRIVATE "$<$<BOOL:${FERRETSIM_STATIC_RUNTIME}>:${staticRuntime}>" LINKER:--as-needed)
+  target_link_options(ferretsim PRIVATE "$<$<BOOL:${FERRETSIM_STATIC_RUNTIME}>:${staticRuntime}>" LINKER:--as-needed
+                      LINKER:--gc-sections)
 endif()

@@ -19,13 +19,16 @@ std::string unshielded(const std::string& word) {
     return word.substr(0, word.find('\0'));
 }
 
-std::string unexpected(const CLI::App& app, const std::string& word) {
+std::string unexpected(const Syntax& syntax, const std::string& word) {
     if (!word.starts_with('-') || word == "-")
         return "did not expect " + inQuotes(word);
     const std::string name = word.substr(0, word.find('='));
     NearMiss nearMiss(name);
-    for (const CLI::Option* option : app.get_options())
-        nearMiss.offer(option->get_name());
+    nearMiss.offer("--help");
+    nearMiss.offer("--version");
+    for (const auto& group : syntax.groups)
+        for (const auto& option : group.options)
+            nearMiss.offer(option.flags.back());
     return "there is no option " + inQuotes(name) + nearMiss.hint();
 }
 
@@ -41,29 +44,29 @@ Arguments::Arguments(const std::string& usage, const std::string& description, c
 Arguments::~Arguments() = default;
 
 void Arguments::flag(const std::string& names, bool& given, const std::string& help) {
-    record(names, "", help);
-    app_->add_flag(names, given)->group(heading_);
+    record(names, "", help, [this, names, &given] { app_->add_flag(names, given); });
 }
 
 void Arguments::option(const std::string& names, const std::string& valueName,
                        std::optional<std::string>& value, const std::string& help) {
-    record(names, valueName, help);
-    app_->add_option_function<std::string>(names, [&value](const std::string& text) { value = text; })
-        ->transform(unshielded)
-        ->take_last()
-        ->group(heading_);
+    record(names, valueName, help, [this, names, &value] {
+        app_->add_option_function<std::string>(names, [&value](const std::string& text) { value = text; })
+            ->transform(unshielded)
+            ->take_last();
+    });
 }
 
 void Arguments::option(const std::string& names, const std::string& valueName,
                        std::vector<std::string>& values, const std::string& help) {
-    record(names, valueName, help);
-    app_->add_option(names, values)->transform(unshielded)->allow_extra_args(false)->group(heading_);
+    record(names, valueName, help, [this, names, &values] {
+        app_->add_option(names, values)->transform(unshielded)->allow_extra_args(false);
+    });
 }
 
 void Arguments::list(const std::string& names, const std::string& valueName, std::vector<std::string>& values,
                      const std::string& help) {
-    record(names, valueName, help);
-    app_->add_option(names, values)->transform(unshielded)->group(heading_);
+    record(names, valueName, help,
+           [this, names, &values] { app_->add_option(names, values)->transform(unshielded); });
 }
 
 void Arguments::positional(const std::string& name, std::string& value, const std::string& help) {
@@ -77,7 +80,9 @@ void Arguments::positional(const std::string& name, std::vector<std::string>& va
     app_->add_option(name, values)->transform(unshielded)->required();
 }
 
-void Arguments::record(const std::string& names, const std::string& valueName, const std::string& help) {
+void Arguments::record(const std::string& names, const std::string& valueName, const std::string& help,
+                       std::function<void()> add) {
+    options_.push_back({names, std::move(add)});
     if (heading_.empty())
         return;
     if (syntax_.groups.empty() || syntax_.groups.back().heading != heading_)
@@ -89,6 +94,14 @@ void Arguments::parse(Words words) {
     const auto refuse = [&](const std::string& problem) {
         return InputError(problem + "\nSee " + app_->get_name() + " --help.");
     };
+    // Adding every option would take a tenth of a short run's time.
+    for (const auto& [names, add] : options_)
+        if (std::ranges::any_of(words, [&](std::string_view word) {
+                return word.starts_with('-') &&
+                       names.find(word.substr(0, word.starts_with("--") ? word.find('=') : 2)) !=
+                           std::string::npos;
+            }))
+            add();
     try {
         std::vector<std::string> fromLast(words.size()); // as CLI11 takes them
         std::ranges::transform(words, fromLast.rbegin(), shielded);
@@ -101,7 +114,7 @@ void Arguments::parse(Words words) {
     } catch (const CLI::ParseError& error) {
         std::vector<std::string> extras = app_->remaining();
         std::erase(extras, "--"); // the end of the options, which CLI11 counts among them
-        throw refuse(extras.empty() ? error.what() : unexpected(*app_, unshielded(extras.front())));
+        throw refuse(extras.empty() ? error.what() : unexpected(syntax_, unshielded(extras.front())));
     }
 }
 

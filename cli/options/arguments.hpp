@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal/syntax.hpp"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -58,10 +59,12 @@ public:
     void parse(Words words);
 
 private:
-    void record(const std::string& names, const std::string& valueName, const std::string& help);
+    void record(const std::string& names, const std::string& valueName, const std::string& help,
+                std::function<void()> add);
     Parameter& lastOption() { return syntax_.groups.back().options.back(); }
 
     std::unique_ptr<CLI::App> app_;
+    std::vector<std::pair<std::string, std::function<void()>>> options_; ///< their names, and how to add them
     std::string heading_ = "Options";
     Syntax syntax_;
 };

@@ -78,12 +78,15 @@ struct LawAim {
     [[nodiscard]] bool isLock() const { return law.role <= Role::Limit && law.side == 0; }
     [[nodiscard]] double room() const { return law.room(freedom.value); }
 
-    /// A joint that has been pushed past a limit goes no farther, and is moved back without gaining speed.
+    /// A joint that is well past a limit goes no farther, and a displacement moves it back. Something may be
+    /// in the way of that, and then no force would be enough.
     void forDrift(const Kick& kick, double closingSeconds) const {
         if (isLock()) {
             hold(drawingRate((law.place - freedom.value) / closingSeconds));
         } else if (law.side != 0) {
-            stop(max(room() / kick.tau, -jointSettings.limitReturnSpeed));
+            stop(room() < -jointSettings.nearlyShut
+                     ? 0
+                     : max(room() / kick.tau, -jointSettings.limitReturnSpeed));
         } else if (isSpring(law, setup)) {
             const SpringLaw<double> pull = spring(kick.tau);
             drive(pull.target, pull.compliance, kick.tau / 2, kick.owed > 0 ? law.firstImpulse : 0);
