@@ -38,12 +38,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_
   add_compile_options($<$<NOT:$<CONFIG:Debug>>:-mstringop-strategy=libcall>)
 endif()
 
-# In a file as large as a whole folder, GCC would run out of room before it had inlined the smallest helpers.
-# A build of the whole library as one file is meant to be quick, and does without.
-if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
-endif()
-
 # Newer optimisers raise these falsely, in the union of collision/narrow/scratch.hpp and inside {fmt}.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   add_compile_options(-Wno-maybe-uninitialized -Wno-alloc-size-larger-than)

@@ -49,6 +49,7 @@ target_sources(
           terminal/table.cpp)
 target_include_directories(ferretsim PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ferretsim PRIVATE ferretsim_study CLI11::CLI11)
+target_compile_options(ferretsim PRIVATE $<$<CONFIG:Release>:-O2>)
 set_target_properties(ferretsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD_BATCH_SIZE 0)
 
 # CLI11 takes longer to compile than all the rest, and seldom needs to be.
@@ -61,11 +62,11 @@ set_source_files_properties(output/page_template.cpp PROPERTIES SKIP_UNITY_BUILD
                                                          COMPILE_DEFINITIONS FERRETSIM_PAGE_FILE="${page}")
 
 # Loading libraries is most of a short run's time, so the C++ runtime is linked in where the system has it
-# as a static library, and nothing is loaded that is not used.
+# as a static library, nothing is loaded that is not used, and there are few segments to map.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   include(CheckLinkerFlag)
   set(staticRuntime -static-libstdc++ -static-libgcc)
   check_linker_flag(CXX "${staticRuntime}" FERRETSIM_STATIC_RUNTIME)
   target_link_options(ferretsim PRIVATE "$<$<BOOL:${FERRETSIM_STATIC_RUNTIME}>:${staticRuntime}>" LINKER:--as-needed
-                      LINKER:--gc-sections)
+                      LINKER:--gc-sections LINKER:-z,noseparate-code)
 endif()

@@ -93,7 +93,8 @@ function(add_vector_target name bytes)
   add_library(${library} OBJECT targets/membrane.cpp targets/target.cpp)
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   target_compile_definitions(${library} PRIVATE FERRETSIM_VECTOR_BYTES=${bytes})
-  target_compile_options(${library} PRIVATE $<$<OR:$<BOOL:${bytes}>,$<NOT:$<CONFIG:Debug>>>:-O2> ${ARGN})
+  target_compile_options(${library} PRIVATE $<$<OR:$<BOOL:${bytes}>,$<NOT:$<CONFIG:Debug>>>:-O2> ${roomToInline}
+                                            ${ARGN})
   # GCC would copy and clear structs of lanes in pieces narrower than a lane, and each later load would stall.
   # The options are new in version 12, and version 16 needs only the first.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND bytes GREATER 16)

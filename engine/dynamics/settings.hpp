@@ -134,6 +134,8 @@ struct SolverSettings {
         double shut = 1e-7;          ///< the gap at which the position stage ends,
         double shutMeanwhile = 1e-6; ///< or in a tree, if another part follows that will take it up
         double nearlyShut = 1e-5;    ///< and the widest with which its part is taken
+        double mostMisalignment =
+            0.5; ///< of locked angles, that a solve is shown. Their sines are then 4% off.
         int mostSolves = 8;
         double limitSlop = 1e-6;        ///< a limit this near has been reached
         double limitReturnSpeed = 1e-4; ///< m/s or rad/s; too slow to add energy

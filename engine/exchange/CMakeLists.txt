@@ -1,4 +1,4 @@
-target_sources(ferretsim_engine PRIVATE translation.cpp written.cpp)
+target_sources(ferretsim_reading PRIVATE translation.cpp written.cpp)
 add_subdirectory(urdf)
 add_subdirectory(mjcf)
 add_subdirectory(roblox)

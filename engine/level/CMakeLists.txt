@@ -10,7 +10,7 @@ set(layers
     tuner)
 
 target_sources(
-  ferretsim_engine
+  ferretsim_reading
   PRIVATE load.cpp
           tuner.cpp
           check/check.cpp
@@ -96,7 +96,7 @@ target_sources(
           types/value_type.cpp)
 
 find_package(nlohmann_json 3.11 REQUIRED)
-target_link_libraries(ferretsim_engine PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(ferretsim_reading PRIVATE nlohmann_json::nlohmann_json)
 
 # The static library, as with Qhull.
 find_path(PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)

@@ -133,6 +133,44 @@ TEST_CASE("a Generic joint's motor drives the axis that is named") {
     CHECK(end.spin == near(axis < 3 ? zero : wanted, 1e-6));
 }
 
+TEST_CASE("a limit stops two bodies that close on it from afar within one substep") {
+    FOR_SEEDS(12);
+    const double end = pick(0.101, 0.4);
+    const double spin = pick(15, 30);
+    const Json wheels =
+        space({flywheel().with("angularVelocity", alongZ * spin),
+               ball("other", 0.5, alongZ * 2).with("mass", 10).with("angularVelocity", alongZ * -spin)});
+    const Json hinge = joint("Hinge", "wheel", "other").with("axis", alongZ).with("limits", between(-1, end));
+    const auto got =
+        measuresOf(jointed(wheels, {hinge}).with("time", object({{"rate", 240}, {"substeps", 1}})), 0.1,
+                   {"max(joints.wheel.position)", "joints.wheel.position", "bodies.wheel.wz"});
+    CHECK(got[0] == near(end, 1e-6));
+    CHECK(got[1] == near(end, 1e-6));
+    CHECK(got[2] == near(0, 1e-6));
+}
+
+TEST_CASE("motors on both sides of a gimbal put their work into the limb and its rotors") {
+    FOR_SEEDS(6);
+    constexpr double rotor = 0.01;
+    const std::array torques{pick(-3, 3), pick(-3, 3)};
+    const auto driven = [&](const Json& hinge, const Vec3& axis, double torque) {
+        return hinge.with("axis", axis)
+            .with("armature", rotor)
+            .with("motorMode", "Force")
+            .with("targetForce", torque);
+    };
+    const Json bodies = space({ball("gimbal", 0.01, zero).with("mass", 1e-5),
+                               box("limb", {0.1, 0.4, 0.06}, up * -0.2).with("mass", 3)});
+    const Json arm = jointed(bodies, {driven(joint("Hinge", "gimbal"), alongZ, torques[0]),
+                                      driven(joint("Hinge", "limb", "gimbal").with("anchorSelf", up * 0.2),
+                                             {1, 0, 0}, torques[1])});
+    const auto got = measuresOf(arm.with("time", object({{"rate", 300}, {"substeps", 1}})), 0.3,
+                                {"joints.gimbal.position", "joints.limb.position", "joints.gimbal.velocity",
+                                 "joints.limb.velocity", "energy.kinetic"});
+    const double work = torques[0] * got[0] + torques[1] * got[1];
+    CHECK(got[4] == near(work, work * 1e-3));
+}
+
 TEST_CASE("a limit stops an unlimited motor") {
     const Json hinge = motor(joint("Hinge", "wheel"), 3).with("limits", between(-1, 1));
     const auto got =

@@ -127,5 +127,48 @@ TEST_CASE("between two markers, the markers' own frames count") {
           nearTurn(turn(up, -0.7), 1e-6));
 }
 
+TEST_CASE("markers are turned until their axes agree, from any angle and without being flung") {
+    FOR_SEEDS(8);
+    const std::string kind = GENERATE("Fixed", "Hinge", "Prismatic");
+    CAPTURE(kind);
+    const Quat apart = turn(seed == 1 ? up : normalized(pick.vector(-1, 1)), seed < 3 ? pi : pick(1.5, pi));
+    const Json markers = Json::list({object({{"name", "plug"}, {"parent", "wheel"}, {"rotation", apart}}),
+                                     object({{"name", "socket"}, {"parent", "post"}})});
+    const Json world =
+        space({ball("post", 0.1, zero).with("type", "static"), flywheel()}).with("markers", markers);
+    const Json plug = joint(kind.c_str(), "plug", "socket");
+    const Sample end =
+        Run(jointed(world, {kind == "Fixed" ? plug : plug.with("axis", alongZ)}), 2).last("wheel");
+    CHECK(rotate(end.rotation * apart, alongZ) == near(alongZ, 1e-6));
+    if (kind != "Hinge") {
+        CHECK(rotate(end.rotation * apart, up) == near(up, 1e-6));
+        CHECK(end.spin == near(zero, 1e-6));
+    }
+    CHECK(end.velocity == near(zero, 1e-6));
+}
+
+TEST_CASE("fingers that start past their limits and behind each other come to rest within them") {
+    const auto finger = [](const char* name, double side) {
+        return box(name, {0.002, 0.03, 0.03}, {-side * 0.012, 0, 0}).with("mass", 0.03);
+    };
+    const auto slider = [](const char* name, double side) {
+        return joint("Prismatic", name, "palm")
+            .with("axis", Vec3{side, 0, 0})
+            .with("limits", between(0.021, 0.057))
+            .with("damping", 5);
+    };
+    const Json hand =
+        space({ball("palm", 0.02, {0, 0.1, 0}).with("mass", 0.3), finger("left", 1), finger("right", -1)});
+    const auto got = measuresOf(jointed(hand, {slider("left", 1), slider("right", -1)})
+                                    .with("time", object({{"rate", 500}, {"substeps", 1}})),
+                                0.5,
+                                {"joints.left.position", "joints.right.position", "max(bodies.left.speed)",
+                                 "max(bodies.palm.speed)"});
+    CHECK(got[0] == near(0.021, 2e-5));
+    CHECK(got[1] == near(0.021, 2e-5));
+    CHECK(got[2] < 1e-3);
+    CHECK(got[3] < 1e-3);
+}
+
 } // namespace
 } // namespace ferretsim::testing

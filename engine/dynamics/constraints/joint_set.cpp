@@ -55,6 +55,7 @@ void JointSet::add(Index joint, const NodeSet& nodes, double islandMass) {
     link.nodeA = nodes.nodeOf(model.joints[joint].bodyA);
     link.nodeB = nodes.nodeOf(model.joints[joint].bodyB);
     link.setup = setupOf(*island_, joint, rows, islandMass);
+    easeMisalignment(link.setup, *island_, joint, rows);
     link.leversA = distancesFromAxes(link.setup.frameA.position);
     link.leversB = distancesFromAxes(link.setup.frameB.position);
     link.twist = state.twist;

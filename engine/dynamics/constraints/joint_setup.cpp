@@ -1,5 +1,9 @@
 #include "dynamics/constraints/joint_setup.hpp"
 
+#include "math/turn.hpp"
+
+#include <algorithm>
+
 namespace ferretsim {
 namespace {
 
@@ -63,6 +67,37 @@ JointSetup<double> setupOf(const Island& island, Index joint, const JointRows& r
             setup.motorForce / max(driven.inertia + settings.armature, state.joints[joint].motorInertia);
     }
     return setup;
+}
+
+void easeMisalignment(JointSetup<double>& setup, const Island& island, Index joint, const JointRows& rows) {
+    const auto locks = [&](Coordinate coordinate) {
+        return std::ranges::any_of(std::span(rows.rows).first(rows.count), [&](const JointRow& row) {
+            return row.kind.coordinate == coordinate && row.kind.role == Role::Lock;
+        });
+    };
+    const auto inWorld = [&](Index body, const Pose& frame) {
+        return body == noIndex ? frame.rotation : island.state->bodies[body].rotation * frame.rotation;
+    };
+    if (!locks(Coordinate::SwingY))
+        return;
+    const Joint& ends = island.model->joints[joint];
+    const Quat turn = inverse(inWorld(ends.bodyB, rows.frameB)) * inWorld(ends.bodyA, rows.frameA);
+    constexpr double most = solverSettings.joints.mostMisalignment;
+    const bool twists = !locks(Coordinate::Twist);
+    if (lengthSquared(turn.vector()) - (twists ? square(turn.x) : 0) <= square(most / 2))
+        return;
+    // A ball that is being turned into line has no speed and goes nowhere, but is not still in this interval.
+    for (const Index body : {ends.bodyA, ends.bodyB})
+        if (body < island.model->dynamicCount)
+            island.state->activity[body].stillSeconds = -island.seconds;
+    // As frame A sees it, and without the twist if that is free.
+    const Quat twist =
+        twists && square(turn.x) + square(turn.w) > 1e-20 ? normalized(Quat{turn.x, 0, 0, turn.w}) : Quat{};
+    const Quat wrong = inverse(twist) * turn;
+    const double sine = length(wrong.vector());
+    const double excess = 2 * portable::atan2(sine, abs(wrong.w)) - most;
+    setup.frameA.rotation =
+        setup.frameA.rotation * turnBy(wrong.vector() * ((wrong.w < 0 ? excess : -excess) / sine));
 }
 
 void noteBreak(const Island& island, Index joint, double elapsed, double impulse) {

@@ -35,6 +35,10 @@ FERRETSIM_INLINE bool isFixedEnd(const Model& model, Index body) {
 /// unlimited.
 JointSetup<double> setupOf(const Island& island, Index joint, const JointRows& rows, double islandMass);
 
+/// Locked angles are measured by their sines, which is sound only near zero. If the joint is far out of line,
+/// this turns its frame on a most of the way, so that it is drawn in a little at a time.
+void easeMisalignment(JointSetup<double>& setup, const Island& island, Index joint, const JointRows& rows);
+
 /// Marks a joint as broken in the state, that long into the step, by that impulse.
 void noteBreak(const Island& island, Index joint, double elapsed, double impulse);
 

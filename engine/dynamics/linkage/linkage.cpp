@@ -108,7 +108,9 @@ LinkageBody<double> loadLinkageBody(const Island& island, Index node) {
 LinkageJoint<double> loadLinkageJoint(const Island& island, const Branch& branch) {
     const Index index = island.joints[branch.place];
     const JointState& state = island.state->joints[index];
-    const JointSetup<double> setup = setupOf(island, index, rowsOf(*island.model, *island.state, index), 0);
+    const JointRows rows = rowsOf(*island.model, *island.state, index);
+    JointSetup<double> setup = setupOf(island, index, rows, 0);
+    easeMisalignment(setup, island, index, rows);
     return {setup.frameA, setup.frameB, state.twist, state.tension, carriedBefore(island, index), {}};
 }
 

@@ -1,5 +1,5 @@
 target_sources(
-  ferretsim_engine
+  ferretsim_reading
   PRIVATE actuators.cpp
           binary_files.cpp
           bodies.cpp
@@ -24,4 +24,4 @@ target_sources(
           tree.cpp)
 
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-target_include_directories(ferretsim_engine SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_include_directories(ferretsim_reading SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -11,7 +11,8 @@
 namespace ferretsim::mjcf {
 namespace {
 
-/// Hz. A model's steps are mostly far shorter than a level's, and need fewer than the usual 4 substeps.
+/// Hz. A swing at ω lags by ω³·τ²/24 in each second, for substeps of τ. A limb of 10 cm has ω = 12/s, and at
+/// this rate stays within 1 mrad for half a second.
 constexpr double leastSubstepRate = 200;
 
 void setClockAndGravity(const Options& options, Written& level) {

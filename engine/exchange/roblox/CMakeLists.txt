@@ -1,1 +1,1 @@
-target_sources(ferretsim_engine PRIVATE constraints.cpp item.cpp parts.cpp roblox.cpp)
+target_sources(ferretsim_reading PRIVATE constraints.cpp item.cpp parts.cpp roblox.cpp)
