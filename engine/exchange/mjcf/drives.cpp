@@ -49,7 +49,7 @@ public:
         }
     }
 
-    void choose() {
+    void choose(double mostHeldDamping) {
         const Servo& first = servos_.front();
         plan_.motorMode = "Force";
         if (stiffness_ == 0 && damping_ == 0)
@@ -58,7 +58,7 @@ public:
                  std::ranges::none_of(servos_, [](const Servo& servo) { return servo.force.isBounded(); }))
             addToSpring();
         else if (servos_.size() == 1 && first.force.low == -first.force.high && plan_.stiffness == 0 &&
-                 plan_.damping <= damping_)
+                 plan_.damping <= min(damping_, mostHeldDamping))
             useMotor(first);
         else
             switchSpring();
@@ -104,7 +104,7 @@ private:
 
     // A sprung motor is bounded within the solve. It takes the place of the joint's own damper, whose force
     // is not the servo's, so the bound makes room for that. Only this lesser part is then held through a
-    // step.
+    // step, so it must be too weak to overshoot in one.
     void useMotor(const Servo& servo) {
         const std::string scaledControl =
             SumText()
@@ -175,8 +175,9 @@ std::string clampedText(const std::string& expression, const Interval& range) {
     return range.high < infinity ? fmt::format("min({}, {})", expression, tidyText(range.high)) : expression;
 }
 
-void driveJoint(std::vector<Servo> servos, const Interval& total, JointPlan& plan, Written& controls) {
-    Drive(std::move(servos), total, plan, controls).choose();
+void driveJoint(std::vector<Servo> servos, const Interval& total, double mostHeldDamping, JointPlan& plan,
+                Written& controls) {
+    Drive(std::move(servos), total, plan, controls).choose(mostHeldDamping);
 }
 
 } // namespace ferretsim::mjcf
