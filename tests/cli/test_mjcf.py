@@ -228,6 +228,7 @@ def integrated(force, seconds, steps=100_000):
         (0, 30, -math.inf, math.inf, 0, 4),
         (0, 5000, -3, 3, 0, 1),
         (75000, 6000, -390, 390, 0, 6000),
+        (0, 1e5, -3e4, 3e4, 0, 6000),
     ],
 )
 def test_a_servo_shares_its_joint_with_a_spring_and_a_damper(sim, kp, kv, low, high, stiffness, damping):

@@ -98,8 +98,7 @@ public:
             if (joint.attributes.actuatorsCarryWeight && total.isBounded())
                 joint.element.warn(
                     "actuatorgravcomp is not carried over, so gravcomp takes none of actuatorfrcrange");
-            driveJoint(std::move(servos), total, links_.inertiaAt(joint) / tree_.options.timestep,
-                       plans_.all[index], result_.controls);
+            driveJoint(std::move(servos), total, plans_.all[index], result_.controls);
         }
         return std::move(result_);
     }

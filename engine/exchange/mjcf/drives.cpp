@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ferretsim::mjcf {
 namespace {
@@ -49,7 +50,7 @@ public:
         }
     }
 
-    void choose(double mostHeldDamping) {
+    void choose() {
         const Servo& first = servos_.front();
         plan_.motorMode = "Force";
         if (stiffness_ == 0 && damping_ == 0)
@@ -58,7 +59,7 @@ public:
                  std::ranges::none_of(servos_, [](const Servo& servo) { return servo.force.isBounded(); }))
             addToSpring();
         else if (servos_.size() == 1 && first.force.low == -first.force.high && plan_.stiffness == 0 &&
-                 plan_.damping <= min(damping_, mostHeldDamping))
+                 plan_.damping <= damping_)
             useMotor(first);
         else
             switchSpring();
@@ -103,25 +104,18 @@ private:
     }
 
     // A sprung motor is bounded within the solve. It takes the place of the joint's own damper, whose force
-    // is not the servo's, so the bound makes room for that. Only this lesser part is then held through a
-    // step, so it must be too weak to overshoot in one.
+    // is not the servo's and must not count towards the bound.
     void useMotor(const Servo& servo) {
+        const double scale = stiffness_ > 0 ? stiffness_ : damping_;
         const std::string scaledControl =
-            SumText()
-                .add(servo.gain / (stiffness_ > 0 ? stiffness_ : damping_ + plan_.damping), servo.control)
-                .add(servo.bias / (stiffness_ > 0 ? stiffness_ : damping_ + plan_.damping))
-                .text();
+            SumText().add(servo.gain / scale, servo.control).add(servo.bias / scale).text();
         // A motor's damper acts on the speed relative to its target, which is all that a velocity servo
         // needs. It is sprung only if it has a stiffness, so it gets one that is too slight to matter.
         control("targetPosition", stiffness_ > 0 ? scaledControl : "time * (" + scaledControl + ')');
-        if (plan_.damping > 0)
-            control("maxForce",
-                    fmt::format("max(0, {} - {} * {}velocity * sign({}))", tidyText(servo.force.high),
-                                tidyText(plan_.damping), path_, demandOf(servo)));
         plan_.motorMode = "Position";
         plan_.maxForce = servo.force.high;
         plan_.stiffness = stiffness_ > 0 ? stiffness_ : 1e-12 * damping_;
-        plan_.damping += damping_;
+        plan_.separateDamping = std::exchange(plan_.damping, damping_);
         plan_.restPosition = 0;
     }
 
@@ -175,9 +169,8 @@ std::string clampedText(const std::string& expression, const Interval& range) {
     return range.high < infinity ? fmt::format("min({}, {})", expression, tidyText(range.high)) : expression;
 }
 
-void driveJoint(std::vector<Servo> servos, const Interval& total, double mostHeldDamping, JointPlan& plan,
-                Written& controls) {
-    Drive(std::move(servos), total, plan, controls).choose(mostHeldDamping);
+void driveJoint(std::vector<Servo> servos, const Interval& total, JointPlan& plan, Written& controls) {
+    Drive(std::move(servos), total, plan, controls).choose();
 }
 
 } // namespace ferretsim::mjcf

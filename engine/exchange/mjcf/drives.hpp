@@ -19,9 +19,7 @@ struct Servo {
 /// The expression, kept within the range.
 std::string clampedText(const std::string& expression, const Interval& range);
 
-/// `total` bounds the sum of their forces. `mostHeldDamping` would stop the joint in one step. Adds to the
-/// level's `controls`.
-void driveJoint(std::vector<Servo> servos, const Interval& total, double mostHeldDamping, JointPlan& plan,
-                Written& controls);
+/// `total` bounds the sum of their forces. Adds to the level's `controls`.
+void driveJoint(std::vector<Servo> servos, const Interval& total, JointPlan& plan, Written& controls);
 
 } // namespace ferretsim::mjcf

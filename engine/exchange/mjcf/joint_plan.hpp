@@ -15,6 +15,7 @@ struct JointPlan {
 
     const char* motorMode = nullptr;
     std::optional<double> maxForce;
+    double separateDamping = 0; ///< of a second joint, where a bounded motor has taken `damping`
 
     Index leader = noIndex; ///< the joint that it follows
     double ratio = 1;

@@ -72,6 +72,16 @@ void setJointKeys(Written& written, const Tree& tree, const Links& links, const 
                                    .set("offset", tidy(plan.offset, 1)));
 }
 
+/// It locks nothing, and so damps just what the joint beside it leaves free.
+Written damperBeside(const TreeJoint& joint, const JointPlan& plan, const std::string& name,
+                     const std::string& self, const std::string& other) {
+    Written damper = jointBetween(name, "Generic", self, other, joint.element.place());
+    if (tidy(joint.attributes.position) != Vec3{})
+        damper.set("anchorSelf", tidy(joint.attributes.position));
+    damper.set("damping", tidy(plan.separateDamping)).set("collide", true);
+    return damper;
+}
+
 } // namespace
 
 Written jointBetween(const std::string& name, const char* type, const std::string& self,
@@ -103,6 +113,8 @@ Written writeJoints(const Tree& tree, const Links& links, const Contacts& contac
                 written.set("collide", true);
             if (joint.attributes.type != JointType::Free || plan.stiffness > 0 || plan.damping > 0)
                 joints.add(std::move(written));
+            if (plan.separateDamping > 0)
+                joints.add(damperBeside(joint, plan, plans.names.claim(plan.name + "_damper"), self, above));
             above = self;
         }
         const std::vector<Index>& pieces = contacts.piecesOfLinks[index];
