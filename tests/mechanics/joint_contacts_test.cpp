@@ -199,6 +199,26 @@ TEST_CASE("a cart whose motors reach their speed within a long part has gone as 
     CHECK(run.last("chassis").position.x == near(2 * top - top * top / (2 * acceleration), 1e-5));
 }
 
+TEST_CASE("two carts that start in the same place come apart without being flung") {
+    Mechanism carts{{ground()}, {}};
+    for (const std::string cart : {"a", "b"}) {
+        carts.bodies.push_back(box(cart, {1.2, 0.1, 0.6}, up * 0.2).with("mass", 20));
+        for (int i = 0; i < 4; ++i) {
+            const std::string name = numbered(cart, i);
+            carts.bodies.push_back(
+                body(name, cylinderShape(0.2, 0.1), {i < 2 ? -0.5 : 0.5, 0.2, 0.8 * (i % 2) - 0.4})
+                    .with("rotation", turn({1, 0, 0}, pi / 2))
+                    .with("mass", 2));
+            const Json axle = joint("Hinge", name, cart).with("axis", -up);
+            carts.joints.push_back(i < 2 ? motor(axle, 10).with("maxForce", 3) : axle);
+        }
+    }
+    const auto got = measuresOf(jointed(level(carts.bodies), carts.joints), 2,
+                                {"max(bodies.*.speed)", "max(contacts.*.*.depth)@2"});
+    CHECK(got[0] < 3); // the rims' 2 m/s, and a fall from on top of the other
+    CHECK(got[1] < 1e-3);
+}
+
 TEST_CASE("the grain of a disc that only spins turns with it") {
     const Json axes = object({{"x", "locked"},
                               {"y", "free"},

@@ -41,17 +41,24 @@ void IslandSystem::outdateProblem() {
         rows.constraint = noIndex;
 }
 
+// Shapes that start deep in each other may be gripped from all sides, and then no force would meet every
+// goal.
+double IslandSystem::giveOf(const ContactRows& rows) const {
+    const SolverSettings::Overlap& settings = solverSettings.overlap;
+    return rows.oldDepth > settings.mostSunk * rows.size() && !rows.gives() ? settings.give : give_;
+}
+
 void IslandSystem::aim(ContactRows& rows, double seconds, double give) {
     give_ = give;
     if (!rows.hasRows() && (normalForceOf(*rows.contact) > 0 || rows.gives()))
         rows.addTo(problem(), nodes);
     if (rows.hasRows())
-        rows.aim(problem_, nodes, seconds, give);
+        rows.aim(problem_, nodes, seconds, giveOf(rows));
 }
 
 void IslandSystem::admit(ContactRows& rows) {
     rows.addTo(problem(), nodes);
-    rows.aim(problem_, nodes, 0, give_);
+    rows.aim(problem_, nodes, 0, giveOf(rows));
 }
 
 void IslandSystem::expectLoad(ContactRows& rows, int point) {

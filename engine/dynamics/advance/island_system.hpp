@@ -67,6 +67,7 @@ public:
 
 private:
     void build();
+    [[nodiscard]] double giveOf(const ContactRows& rows) const;
     void admit(ContactRows& rows);
     bool admitStrained(double harmless, bool widely);
     Convergence solveRows(const Tolerance& tolerance);
