@@ -13,7 +13,7 @@ add_custom_command(
   COMMENT "Installing the page's packages"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
 add_custom_command(
   OUTPUT page.html
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/src src

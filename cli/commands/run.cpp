@@ -75,6 +75,7 @@ OutputRequest outputRequestOf(const RunOptions& options, const Level& level, con
     request.pages = flags.pages();
     request.animations = flags.animations();
     request.pageSampling = sampling.value_or(RunPages::defaultSampling(clock));
+    request.measures = measuresFromFlags(options.measures);
     if (flags.namesOutput())
         request.inputs = inputsOf(options.levelFile, filesRead(level));
     return request;
@@ -93,7 +94,7 @@ int runCommand(Words words) {
     const Model model = compile(level);
 
     const OutputRequest request = outputRequestOf(options, level, model.clock);
-    Measures measures(level, measuresFromFlags(options.measures));
+    Measures measures(level, request.measures);
     measures.start(model.clock);
     RunWarnings warnings(level.file, options.level.strict());
     const std::vector<Observer*> observers{&warnings, &measures};

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/output/page_template.hpp"
+#include "cli/terminal/progress_bar.hpp"
 #include "files/sweep/files.hpp"
 #include "gauges/body_selection.hpp"
 #include "support/text.hpp"
@@ -9,8 +10,10 @@
 namespace ferretsim::cli {
 namespace {
 
-std::vector<const Table*> tablesForPage(const Level& level) {
+std::vector<const Table*> tablesForPage(const Level& level, std::span<const Table* const> requested) {
     std::vector<const Table*> tables = standardTables();
+    if (std::ranges::count(requested, &contactsTable()) > 0)
+        tables.push_back(&contactsTable());
     if (!level.softBodies.empty())
         tables.push_back(&particlesTable());
     return tables;
@@ -23,7 +26,10 @@ bool isPage(const std::filesystem::path& name) {
 }
 
 void writePages(std::span<const std::filesystem::path> names, std::span<const PageInput> inputs) {
-    const PageData data = pageDataOf(inputs);
+    const PageData data = pageDataOf(inputs, [bar = std::make_shared<ProgressBar>()](double done) {
+        bar->update(done);
+        return true;
+    });
     for (const std::filesystem::path& name : names)
         writePage(name, pageTemplate(), data);
     for (const std::string& note : data.notes)
@@ -31,11 +37,13 @@ void writePages(std::span<const std::filesystem::path> names, std::span<const Pa
 }
 
 RunPages::RunPages(std::vector<std::filesystem::path> names, const Level& level, const Run& run,
-                   const Selection& selection, Sampling sampling)
+                   const RecordingPlan& plan, std::span<const MeasureRequest> measures)
     : names_(std::move(names)),
-      recording_(level, run, {tablesForPage(level), selection, sampling}, {&scratch_, 1}) {
+      recording_(level, run, {tablesForPage(level, plan.tables), plan.selection, plan.sampling},
+                 {&scratch_, 1}),
+      log_(level, run.model(), measures) {
     refuseUnwritable(names_);
-    if (selectedBodies(level, selection).empty() && selectedMarkers(level, selection).empty())
+    if (selectedBodies(level, plan.selection).empty() && selectedMarkers(level, plan.selection).empty())
         throw errorIn(level.file, "it records no body, so there is nothing to play");
 }
 
@@ -46,7 +54,7 @@ Sampling RunPages::defaultSampling(const Clock& clock) {
 
 void RunPages::write(const std::filesystem::path& source) {
     recording_.finish(Completeness::Whole);
-    writePages(names_, std::array{PageInput{scratch_, source.filename()}});
+    writePages(names_, std::array{PageInput{scratch_, source.filename(), &log_}});
 }
 
 // By way of HDF5, which unlike CSV says which of the columns are measures.

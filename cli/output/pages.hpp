@@ -19,12 +19,12 @@ public:
     /// The run has not started. Throws InputError if it would leave nothing to play, or a page could not be
     /// written.
     RunPages(std::vector<std::filesystem::path> names, const Level& level, const Run& run,
-             const Selection& selection, Sampling sampling);
+             const RecordingPlan& plan, std::span<const MeasureRequest> measures);
 
     /// For a run whose flags give none.
     static Sampling defaultSampling(const Clock& clock);
 
-    [[nodiscard]] Observer* observer() { return recording_.observer(); }
+    [[nodiscard]] std::array<Observer*, 2> observers() { return {recording_.observer(), &log_}; }
 
     /// After the run. They are titled with the name of `source`.
     void write(const std::filesystem::path& source);
@@ -34,6 +34,7 @@ private:
     ScratchFolder folder_;
     std::filesystem::path scratch_ = folder_ / "run.h5";
     Recording recording_;
+    page::ScriptLog log_;
 };
 
 /// Of a sweep whose journal has every row, titled with the name of `source`.

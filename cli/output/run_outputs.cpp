@@ -35,8 +35,9 @@ RunOutputs::RunOutputs(const Level& level, Run& run, const OutputRequest& reques
     }
     if (!request.pages.empty()) {
         source_ = request.inputs.front();
-        observers_.push_back(
-            pages_.emplace(request.pages, level, run, plan.selection, request.pageSampling).observer());
+        pages_.emplace(request.pages, level, run,
+                       RecordingPlan{plan.tables, plan.selection, request.pageSampling}, request.measures);
+        std::ranges::copy(pages_->observers(), std::back_inserter(observers_));
     }
 }
 

@@ -16,6 +16,7 @@ struct OutputRequest {
     std::vector<std::filesystem::path> pages;
     std::vector<std::filesystem::path> animations;
     Sampling pageSampling = Sampling::everyStep();
+    std::vector<MeasureRequest> measures{}; ///< pages show those that have names
     std::vector<std::filesystem::path>
         inputs; ///< which no output may replace; the first gives pages their title
 };

@@ -267,7 +267,9 @@ void ScriptController::beginPart(State& state, double endTime) {
         } else if (!control.isHeld && control.following == Following::Velocity) {
             followVelocity(control, endTime, state);
         } else if (!control.isHeld) {
-            adjust(control.setter, meanUntil(control, endTime, state), model_, state);
+            const double mean = meanUntil(control, endTime, state);
+            state.script.controls[control.number].value = mean;
+            adjust(control.setter, mean, model_, state);
         }
     }
     poses_.beginPart(courses_, endTime - state.time, state);
@@ -298,13 +300,13 @@ void ScriptController::endStep(State& state) {
     for (Index i = 0; i < countOf(triggers_); ++i) {
         const Trigger& trigger = model_.script.triggers[i];
         TriggerState& memory = state.script.triggers[i];
-        if (memory.hasFired && !trigger.repeats)
+        if (memory.firings > 0 && !trigger.repeats)
             continue;
         const bool holds = abs(expressions_.read(triggers_[i], now)) > 0; // an empty value is false
         const bool held = std::exchange(memory.holds, holds);
         if (!holds || (held && !expressions_.hasRecentEvent(triggers_[i], state.script)))
             continue;
-        memory.hasFired = true;
+        ++memory.firings;
         std::vector<DueTrigger>& due = state.script.due;
         const double time = state.time + trigger.delay;
         due.insert(std::ranges::upper_bound(due, time, {}, &DueTrigger::time), {time, i});

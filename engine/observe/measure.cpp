@@ -1,5 +1,6 @@
 #include "observe/measure.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace ferretsim {
@@ -56,6 +57,19 @@ void Measures::observe(const Instant& instant) {
 std::optional<double> Measures::value(std::size_t request) const {
     const double number = plan_.graph.value(plan_.roots[request]);
     return std::isfinite(number) ? std::optional(withoutSignedZero(number)) : std::nullopt;
+}
+
+bool Measures::isOfMoment(std::size_t request) const {
+    const std::vector<Index> parts = plan_.graph.partsOf({&plan_.roots[request], 1});
+    return plan_.graph.traits(plan_.roots[request]).readsState &&
+           std::ranges::none_of(plan_.watches, [&](const Watch& watch) {
+               return std::ranges::binary_search(parts, watch.held());
+           });
+}
+
+double Measures::valueAt(std::size_t request, const Snapshot& now) {
+    plan_.graph.evaluate(plan_.graph.scheduleFor({&plan_.roots[request], 1}), &now, now.state.time);
+    return plan_.graph.value(plan_.roots[request]);
 }
 
 void checkMeasures(const Level& level, Diagnostics& diagnostics) {

@@ -27,6 +27,12 @@ public:
     /// After the run. Empty if what it asks about never happened, or if it is not finite.
     [[nodiscard]] std::optional<double> value(std::size_t request = 0) const;
 
+    /// Whether it is only the value at the end of something that has one at every moment.
+    [[nodiscard]] bool isOfMoment(std::size_t request) const;
+
+    /// For such a one, during the run. NaN if it is empty.
+    double valueAt(std::size_t request, const Snapshot& now);
+
 private:
     void plan(const Level& level);
 

@@ -29,6 +29,8 @@ public:
 
     [[nodiscard]] const GaugeTraits& traits() const { return traits_; }
 
+    [[nodiscard]] Index held() const { return held_; }
+
     /// Before each run. Throws InputError if that is too short.
     void start(const Clock& clock, GaugeGraph& graph);
 

@@ -9,7 +9,7 @@
 namespace ferretsim {
 
 struct ControlState {
-    double value = 0;    ///< its latest: at the state's time, or the one that is held through this step
+    double value = 0;    ///< its latest: at the state's time, or the one that it has had through this step
     double previous = 0; ///< the one that was held through the step before
 };
 
@@ -28,8 +28,8 @@ struct EventTally {
 };
 
 struct TriggerState {
+    Index firings = 0;
     bool holds = false; ///< at the end of the latest step
-    bool hasFired = false;
 };
 
 /// A trigger that has fired, and has yet to act.

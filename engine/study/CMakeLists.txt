@@ -38,10 +38,18 @@ target_sources(
           fit/problem.cpp
           fit/review.cpp
           fit/search.cpp
+          page/event_data.cpp
+          page/load_data.cpp
+          page/overlay_data.cpp
           page/page.cpp
           page/page_json.cpp
+          page/rerun.cpp
           page/run_data.cpp
           page/scene_data.cpp
+          page/scenery_log.cpp
+          page/script_log.cpp
+          page/shape_data.cpp
+          page/sweep_columns.cpp
           page/sweep_data.cpp
           sweep/blocks.cpp
           sweep/case_driver.cpp

@@ -159,13 +159,6 @@ void remarkOnRounding(const OutputPair& files, DiffFindings& findings) {
             "--rtol 1e-12 --atol 1e-15, or give read_csv float_precision=\"round_trip\".");
 }
 
-std::optional<double> partingOfBodies(const DiffFindings& findings) {
-    for (const TableFindings& table : findings.tables)
-        if (table.layout->name == bodiesTable().layout.name && table.first)
-            return table.first->time;
-    return std::nullopt;
-}
-
 } // namespace
 
 void DiffTolerances::set(std::string_view name, double tolerance) {
@@ -202,8 +195,7 @@ DiffResult diffFiles(const DiffInput& a, const DiffInput& b, const DiffTolerance
     findCuts(files, {&a, &b}, findings);
     compareProvenance(files, findings);
     remarkOnRounding(files, findings);
-    return {allAgree(findings), textOfFindings(findings), gistOfFindings(findings), jsonOfFindings(findings),
-            partingOfBodies(findings)};
+    return {allAgree(findings), textOfFindings(findings), gistOfFindings(findings), jsonOfFindings(findings)};
 }
 
 } // namespace ferretsim

@@ -37,7 +37,6 @@ struct DiffResult {
     std::string text; ///< whole lines; a single one if they agree and there is nothing to remark
     std::string gist; ///< a few whole lines: the likely cause of a difference, and where it first shows
     std::string json; ///< one object on one line, with its line end
-    std::optional<double> bodiesPartAt; ///< s; when the bodies table first differs
 };
 
 /// `b` is the reference, such as a golden file. A run that stopped short agrees with nothing. Throws

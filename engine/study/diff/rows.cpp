@@ -13,11 +13,6 @@ namespace {
 
 constexpr double unboundedError = std::numeric_limits<double>::infinity();
 
-/// Spreadsheets keep 15 digits, and the default parser of pandas is no better.
-bool explainedByRounding(double a, double b) {
-    return std::abs(a - b) <= 1e-12 * std::abs(b) + 1e-15;
-}
-
 std::string subjectOf(const StoredRow& row) {
     std::string subject;
     for (const std::string& key : row.keys)
@@ -25,14 +20,21 @@ std::string subjectOf(const StoredRow& row) {
     return subject;
 }
 
-/// How two quaternions lie to each other.
-struct Turn {
-    double sign = 1;  ///< that brings the first nearest to the second
-    double angle = 0; ///< rad
-};
+bool hasLostDigits(const StoredRow& row, const StoredRow& other) {
+    if (!row.openCell)
+        return false;
+    const std::string whole = numberCell(other.numbers[row.openCell->column]);
+    return whole.size() > row.openCell->text.size() && whole.starts_with(row.openCell->text);
+}
 
-/// For unit quaternions |a - b| = 2 sin(angle / 4) and |a + b| = 2 cos(angle / 4), which unlike their dot
-/// product is precise for small angles.
+} // namespace
+
+bool explainedByRounding(double a, double b) {
+    return std::abs(a - b) <= 1e-12 * std::abs(b) + 1e-15;
+}
+
+// For unit quaternions |a - b| = 2 sin(angle / 4) and |a + b| = 2 cos(angle / 4), which unlike their dot
+// product is precise for small angles.
 Turn turnBetween(std::span<const double> a, std::span<const double> b) {
     double apart = 0;
     double together = 0;
@@ -46,15 +48,6 @@ Turn turnBetween(std::span<const double> a, std::span<const double> b) {
     return {apart <= together ? 1.0 : -1.0,
             least == 0 ? 0 : 4 * portable::atan2(std::sqrt(least), std::sqrt(most))};
 }
-
-bool hasLostDigits(const StoredRow& row, const StoredRow& other) {
-    if (!row.openCell)
-        return false;
-    const std::string whole = numberCell(other.numbers[row.openCell->column]);
-    return whole.size() > row.openCell->text.size() && whole.starts_with(row.openCell->text);
-}
-
-} // namespace
 
 RowComparison::RowComparison(const TableLayout& layout, Both<TableReader*> readers,
                              const DiffTolerances& tolerances, bool ofSweep)

@@ -10,6 +10,18 @@ namespace ferretsim {
 /// s. Times that are nearer than this are the same.
 inline constexpr double sameTimeWithin = 1e-6;
 
+/// Spreadsheets keep 15 digits, and the default parser of pandas is no better.
+bool explainedByRounding(double a, double b);
+
+/// How two quaternions lie to each other.
+struct Turn {
+    double sign = 1;  ///< that brings the first nearest to the second
+    double angle = 0; ///< rad
+};
+
+/// From the first four numbers of each. The angle is infinite if any is not finite.
+Turn turnBetween(std::span<const double> a, std::span<const double> b);
+
 class RowComparison {
 public:
     RowComparison(const TableLayout& layout, Both<TableReader*> readers, const DiffTolerances& tolerances,

@@ -43,8 +43,8 @@ std::string looseName(std::string_view name) {
 class RowPairing {
 public:
     RowPairing(const TableLayout& layout, Both<TableReader*> readers, const DiffTolerances& tolerances,
-               DiffManner manner)
-        : layout_(&layout), looseNames_(manner.looseNames),
+               DiffManner manner, const PairVisitor& visit)
+        : layout_(&layout), visit_(&visit), looseNames_(manner.looseNames),
           comparison_(layout, readers, tolerances, manner.ofSweep), cursors_{RowCursor(*readers[0]),
                                                                              RowCursor(*readers[1])} {}
 
@@ -106,7 +106,7 @@ private:
     bool pairInStep() {
         if (waitingCount() > 0 || cursors_[0].row().keys != cursors_[1].row().keys)
             return false;
-        comparison_.compare(cursors_[0].row(), cursors_[1].row());
+        compare(cursors_[0].row(), cursors_[1].row());
         for (RowCursor& cursor : cursors_)
             cursor.advance();
         return true;
@@ -123,10 +123,16 @@ private:
         if (partner == others.end() || partner->first != name) {
             waiting_[side].emplace(std::move(name), row);
         } else {
-            comparison_.compare(side == 0 ? row : partner->second, side == 0 ? partner->second : row);
+            compare(side == 0 ? row : partner->second, side == 0 ? partner->second : row);
             others.erase(partner);
         }
         cursors_[side].advance();
+    }
+
+    void compare(const StoredRow& a, const StoredRow& b) {
+        comparison_.compare(a, b);
+        if (*visit_)
+            (*visit_)(a, b);
     }
 
     void giveUpBefore(double time) {
@@ -142,6 +148,7 @@ private:
     [[nodiscard]] std::size_t waitingCount() const { return waiting_[0].size() + waiting_[1].size(); }
 
     const TableLayout* layout_;
+    const PairVisitor* visit_;
     bool looseNames_;
     RowComparison comparison_;
     Both<RowCursor> cursors_;
@@ -152,8 +159,8 @@ private:
 } // namespace
 
 TableFindings compareTables(const TableLayout& layout, Both<TableReader*> readers,
-                            const DiffTolerances& tolerances, DiffManner manner) {
-    return RowPairing(layout, readers, tolerances, manner).run();
+                            const DiffTolerances& tolerances, DiffManner manner, const PairVisitor& visit) {
+    return RowPairing(layout, readers, tolerances, manner, visit).run();
 }
 
 } // namespace ferretsim

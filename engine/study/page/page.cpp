@@ -1,25 +1,16 @@
 #include "study/page/page.hpp"
 
 #include "files/pending_file.hpp"
-#include "study/diff/diff.hpp"
-#include "study/page/page_parts.hpp"
+#include "study/page/overlay_data.hpp"
+#include "study/page/run_data.hpp"
+#include "study/page/sweep_data.hpp"
 #include "study/stored_tables.hpp"
 #include "support/error_in.hpp"
 #include "support/text.hpp"
 
 namespace ferretsim {
-namespace {
 
-std::string partingTimeOf(const PageInput& a, const PageInput& b, page::Notes& notes) {
-    const std::optional<double> time = diffFiles({a.file, a.label}, {b.file, b.label}, {}).bodiesPartAt;
-    if (!time)
-        notes.emplace_back("The bodies move alike wherever both runs record them.");
-    return time ? page::number(*time) : "null";
-}
-
-} // namespace
-
-PageData pageDataOf(std::span<const PageInput> inputs) {
+PageData pageDataOf(std::span<const PageInput> inputs, const Proceed& proceed) {
     PageData data;
     JsonText object('{');
     JsonText runs('[');
@@ -33,7 +24,7 @@ PageData pageDataOf(std::span<const PageInput> inputs) {
         if (isSweep)
             page::addSweep(object, *file, notes);
         else
-            runs.add(page::runData(*file, input.label, inputs.size(), notes));
+            runs.add(page::runData(*file, input, inputs.size(), proceed, notes));
         if (const std::string cut = file->signOfCut(); !cut.empty())
             notes.push_back("it is not whole: " + cut);
         for (const std::string& note : notes)
@@ -44,7 +35,7 @@ PageData pageDataOf(std::span<const PageInput> inputs) {
         object.add("name", jsonQuoted(inputs.front().label));
     } else {
         object.add("runs", runs.finish());
-        object.add("partTime", inputs.size() == 2 ? partingTimeOf(inputs[0], inputs[1], data.notes) : "null");
+        object.add("overlay", inputs.size() == 2 ? page::overlayData(inputs[0], inputs[1]) : "null");
     }
     object.add("notes", jsonListOf(data.notes, jsonQuoted));
     data.json = object.finish();

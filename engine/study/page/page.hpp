@@ -1,5 +1,8 @@
 #pragma once
 
+#include "study/page/script_log.hpp"
+#include "study/run.hpp"
+
 #include <filesystem>
 #include <span>
 #include <string>
@@ -9,7 +12,8 @@ namespace ferretsim {
 
 struct PageInput {
     std::filesystem::path file;
-    std::string label; ///< what the page calls it
+    std::string label;                    ///< what the page calls it
+    const page::ScriptLog* log = nullptr; ///< if it has watched the run
 };
 
 /// What a page shows of one or two runs, or of one sweep.
@@ -18,8 +22,9 @@ struct PageData {
     std::vector<std::string> notes; ///< what had to be left out; the page shows them too
 };
 
-/// Throws InputError.
-PageData pageDataOf(std::span<const PageInput> inputs);
+/// A level with controls, triggers or measures is run again for those, unless it has a log. `proceed` is
+/// asked during that. Throws InputError.
+PageData pageDataOf(std::span<const PageInput> inputs, const Proceed& proceed);
 
 /// Puts the data in place of the template's `@DATA@`. The file appears only when it is whole. Throws
 /// InputError or WriteError.

@@ -1,4 +1,5 @@
-#include "study/page/page_parts.hpp"
+#include "study/page/page_json.hpp"
+
 #include "support/text.hpp"
 
 namespace ferretsim::page {
@@ -9,6 +10,10 @@ std::string number(double value) {
 
 std::string vector(const Vec3& v) {
     return jsonListOf(std::array{v.x, v.y, v.z}, number);
+}
+
+std::string flag(bool value) {
+    return value ? "true" : "false";
 }
 
 void addPose(JsonText& object, const Pose& pose) {
@@ -29,6 +34,18 @@ std::string packed(std::span<const std::byte> bytes) {
             text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
     }
     return text + '"';
+}
+
+std::string packed(const std::vector<float>& floats) {
+    return packed(std::as_bytes(std::span(floats)));
+}
+
+void addFrames(JsonText& object, std::span<const Frame> frames, std::size_t width) {
+    std::vector<float> floats(frames.size() * width);
+    for (std::size_t i = 0; i < frames.size(); ++i)
+        std::ranges::copy(frames[i].floats, std::span(floats).subspan(i * width).begin());
+    object.add("times", jsonListOf(frames, [](const Frame& frame) { return number(frame.time); }));
+    object.add("frames", packed(floats));
 }
 
 } // namespace ferretsim::page

@@ -1,7 +1,10 @@
-// A stored run's motion, energy and events, thinned to what a page can hold.
+// A stored run's motion and energy, thinned to what a page can hold.
+#include "study/page/run_data.hpp"
+
 #include "level/load.hpp"
 #include "model/compile.hpp"
-#include "study/page/page_parts.hpp"
+#include "study/page/load_data.hpp"
+#include "study/page/rerun.hpp"
 #include "study/stored_tables.hpp"
 #include "support/error_in.hpp"
 #include "support/text.hpp"
@@ -18,14 +21,8 @@ constexpr std::size_t mostMotionFloats = 3'000'000;
 constexpr std::size_t mostSamples = 10'000;
 constexpr std::size_t mostRows = 20'000;
 constexpr std::size_t mostParticles = 100'000;
-constexpr std::size_t mostEvents = 5000;
 
-constexpr std::size_t floatsInRow = 8;
-
-struct Frame {
-    double time = 0;
-    std::vector<float> floats;
-};
+constexpr std::size_t floatsInRow = 9;
 
 class RunReader {
 public:
@@ -35,14 +32,23 @@ public:
         return std::ranges::count(file_.tables(), &table.layout) > 0;
     }
 
-    std::string read(const std::string& label, const Model* model) {
+    /// Without a model there is no log.
+    std::string read(const std::string& label, const Level* level, const Model* model, const ScriptLog* log) {
         run_.add("name", jsonQuoted(label));
+        run_.add("description", jsonQuoted(level == nullptr ? "" : level->description));
         const std::size_t particles = model == nullptr ? 0 : particleCountOf(*model);
-        readBodies(std::min(particles, mostParticles / runs_), label);
+        const std::size_t joints = model == nullptr ? 0 : std::min(model->joints.size(), mostFixtures);
+        readBodies(3 * std::min(particles, mostParticles / runs_) + floatsOfJoint * joints, label);
         readParticles(particles);
         readEnergy();
-        readEvents();
-        addScene(run_, model, recorded_, notes_);
+        recorded_.breaks = addEvents(run_, open(eventsTable()).get(), runs_, notes_);
+        const Places places =
+            addScene(run_, model, log == nullptr ? nullptr : &log->scenery(), recorded_, notes_);
+        const std::unique_ptr<TableReader> jointRows = open(jointsTable());
+        run_.add("jointFrames", jointRows ? jointFrames(*jointRows, times_, places) : "null");
+        const std::unique_ptr<TableReader> contacts = open(contactsTable());
+        run_.add("contacts", contacts ? contactFrames(*contacts, times_, places, runs_, notes_) : "null");
+        run_.add("readings", log == nullptr ? "null" : log->readings(notes_));
         return run_.finish();
     }
 
@@ -54,19 +60,22 @@ private:
         return count;
     }
 
+    /// Null if the file lacks it.
+    std::unique_ptr<TableReader> open(const Table& table) {
+        return has(table) ? file_.read(table.layout) : nullptr;
+    }
+
     /// Calls visit(row) for each row of the table that is of a kept sample.
     template <class Visit>
     void forKeptRows(const Table& table, const Visit& visit) {
-        if (!has(table))
-            return;
-        const std::unique_ptr<TableReader> rows = file_.read(table.layout);
-        for (StoredRow row; rows->next(row);)
+        const std::unique_ptr<TableReader> rows = open(table);
+        for (StoredRow row; rows && rows->next(row);)
             if (std::ranges::binary_search(times_, row.time))
                 visit(row);
     }
 
     // The first sample says which rows there are. One that a later sample lacks stays where it was.
-    void readBodies(std::size_t particles, const std::string& label) {
+    void readBodies(std::size_t otherFloats, const std::string& label) {
         const std::unique_ptr<TableReader> rows = file_.read(bodiesTable().layout);
         std::unordered_map<std::string, std::size_t> places;
         StoredRow row;
@@ -87,7 +96,7 @@ private:
                                          places.size(), listed));
 
         Thinned<Frame> frames(
-            std::min(mostSamples, mostMotionFloats / runs_ / (frame.floats.size() + 3 * particles)));
+            std::min(mostSamples, mostMotionFloats / runs_ / (frame.floats.size() + otherFloats)));
         for (frames.add(frame); more; frames.add(frame))
             for (frame.time = row.time; more && row.time == frame.time; more = rows->next(row))
                 if (const auto place = places.find(row.keys[0]); place != places.end())
@@ -95,21 +104,21 @@ private:
         if (frames.stride() > 1)
             notes_.push_back(fmt::format("one sample in {} is shown", frames.stride()));
 
-        std::vector<float> floats;
-        for (const Frame& kept : frames.finish()) {
-            times_.push_back(kept.time);
-            floats.insert(floats.end(), kept.floats.begin(), kept.floats.end());
-        }
-        run_.add("times", jsonListOf(times_, number));
+        const std::vector<Frame> kept = frames.items();
+        for (const Frame& each : kept)
+            times_.push_back(each.time);
         run_.add("rowCount", std::to_string(places.size()));
-        run_.add("frames", packed(std::as_bytes(std::span(floats))));
+        addFrames(run_, kept, frame.floats.size());
     }
 
-    /// The pose and the speed. Columns that the file lacks are at rest, at the origin.
+    /// The pose and the two speeds. Columns that the file lacks are at rest, at the origin.
     static void put(const StoredRow& row, std::span<float> floats) {
         const std::vector<double>& cells = row.numbers;
         for (std::size_t i = 0; i < floatsInRow; ++i) {
-            const double value = i < 7 ? cells[i] : length(Vec3{cells[7], cells[8], cells[9]});
+            const auto speedAt = [&](std::size_t at) {
+                return length(Vec3{cells[at], cells[at + 1], cells[at + 2]});
+            };
+            const double value = i < 7 ? cells[i] : speedAt(i == 7 ? 7 : 10);
             const double absent = i == 6 ? 1 : 0;
             floats[i] = static_cast<float>(std::isnan(value) ? absent : value);
         }
@@ -132,7 +141,7 @@ private:
                     floats.push_back(static_cast<float>(coordinate));
             });
         run_.add("particleCount", std::to_string(count));
-        run_.add("particles", packed(std::as_bytes(std::span(floats))));
+        run_.add("particles", packed(floats));
     }
 
     void readEnergy() {
@@ -147,25 +156,6 @@ private:
         run_.add("energy", energy.finish());
     }
 
-    void readEvents() {
-        Thinned<std::string> events(mostEvents / runs_);
-        const std::unique_ptr<TableReader> rows =
-            has(eventsTable()) ? file_.read(eventsTable().layout) : nullptr;
-        for (StoredRow row; rows && rows->next(row);) {
-            if (row.keys[0] == "break")
-                recorded_.breakTimes.emplace(row.keys[1], row.time);
-            JsonText event('{');
-            event.add("time", number(row.time));
-            for (std::size_t key = 0; key < row.keys.size(); ++key)
-                event.add(eventsTable().layout.keys[key], jsonQuoted(row.keys[key]));
-            event.add("value", number(row.numbers[0]));
-            events.add(event.finish());
-        }
-        if (events.stride() > 1)
-            notes_.push_back(fmt::format("one event in {} is shown", events.stride()));
-        run_.add("events", jsonListOf(events.finish(), std::identity()));
-    }
-
     OutputReader& file_;
     std::size_t runs_;
     Notes& notes_;
@@ -176,18 +166,33 @@ private:
 
 } // namespace
 
-std::string runData(OutputReader& file, const std::string& label, std::size_t runs, Notes& notes) {
+std::string runData(OutputReader& file, const PageInput& input, std::size_t runs, const Proceed& proceed,
+                    Notes& notes) {
     RunReader reader(file, runs, notes);
+    const std::string& label = input.label;
     if (!reader.has(bodiesTable()))
         throw errorIn(label, "expected a run with the bodies table, or a sweep");
     const std::optional<Provenance> made = file.provenance();
     if (!made) {
         notes.emplace_back("a CSV file holds no shapes, energy or events, so bodies are shown as points");
-        return reader.read(label, nullptr);
+        return reader.read(label, nullptr, nullptr, nullptr);
     }
     Diagnostics warnings;
-    const Model model = compile(parseStoredLevel(made->level, label + "/level", warnings, made->levelFiles));
-    return reader.read(label, &model);
+    Level level = parseStoredLevel(made->level, label + "/level", warnings, made->levelFiles);
+    Model model = compile(level);
+    if (input.log != nullptr)
+        return reader.read(label, &level, &model, input.log);
+    if (ScriptLog log(level, model); !log.needsRun() || rerun(file, level, model, log, proceed))
+        return reader.read(label, &level, &model, &log);
+
+    notes.emplace_back(
+        "its level now runs otherwise, so its measures and what its controls and triggers do are not shown");
+    level.measures.clear();
+    level.controls.clear();
+    model.script.controls.clear();
+    model.script.triggers.clear();
+    const ScriptLog ofTimeline(level, model);
+    return reader.read(label, &level, &model, &ofTimeline);
 }
 
 } // namespace ferretsim::page
