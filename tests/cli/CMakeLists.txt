@@ -22,8 +22,8 @@ foreach(file IN LISTS test_files)
   # The manual's examples import the package, where it is built.
   set_property(TEST "cli: ${name}" APPEND PROPERTY ENVIRONMENT
                "$<IF:$<BOOL:${FERRETSIM_BUILD_PYTHON}>,PYTHONPATH=${PROJECT_BINARY_DIR}/python,PYTEST_ADDOPTS=-k 'not python.md'>")
-  # A cap on address space leaves no room for a sanitizer, and Chromium and Slurm would only be slow.
-  if(name MATCHES "^test_(limits|page|slurm)$")
+  # A cap on address space leaves no room for a sanitizer, and Slurm would only be slow.
+  if(name MATCHES "^test_(limits|slurm)$")
     set_tests_properties("cli: ${name}" PROPERTIES LABELS unsanitized)
   endif()
 endforeach()

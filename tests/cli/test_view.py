@@ -1,10 +1,11 @@
-"""The data that a page holds. test_page.py opens pages in a browser."""
+"""The data that a page holds. tests/viewer opens pages in browsers."""
 
 import base64
 import json
 import re
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 
@@ -23,7 +24,7 @@ def test_a_page_holds_the_motion_that_mechanics_predicts(sim):
     (run,) = data_of("run.html")["runs"]
     times = np.array(run["times"])
     puck = next(body for body in run["bodies"] if body["name"] == "puck")
-    frames = floats(run["frames"], len(times), run["rowCount"], 8)[:, puck["row"]]
+    frames = floats(run["frames"], len(times), run["rowCount"], 9)[:, puck["row"]]
     assert len(times) == 31
     assert frames[:, 0] == pytest.approx(4 * times - 0.5 * 9.81 * times**2 / 2, abs=1e-6)
     assert frames[:, 7] == pytest.approx(4 - 0.5 * 9.81 * times, abs=1e-6)
@@ -71,7 +72,7 @@ def test_a_thousand_bodies_for_ten_seconds_are_thinned_to_under_20_mb(sim):
     (run,) = data_of("rain.html")["runs"]
     times = np.array(run["times"])
     assert times == pytest.approx([*np.arange(301) / 30, 10.01])
-    assert floats(run["frames"], len(times), 1000, 8)[:, 999, 1] == pytest.approx(
+    assert floats(run["frames"], len(times), 1000, 9)[:, 999, 1] == pytest.approx(
         9 - 9.81 * times**2 / 2, abs=1e-4
     )
 
@@ -82,7 +83,7 @@ def test_two_runs_open_where_they_part(sim):
     sim.output("level.json", "--set", f"timeline={json.dumps(nudge)}", "-o", "b.csv")
     sim.output("view", "a.h5", "b.csv", "-o", "both.html")
     data = data_of("both.html")
-    assert data["partTime"] == 0.5
+    assert [(each["body"], each["time"]) for each in data["overlay"]["parted"]] == [("puck", 0.5)]
     assert [body["type"] for body in data["runs"][1]["bodies"]] == ["point", "point"]
 
 
@@ -96,7 +97,7 @@ def test_a_sweep_tells_its_paths_from_its_measures(sim):
         data = data_of(page)
         assert (data["paths"], data["measures"]) == (paths, measures)
         wanted = [[v, m, v - 0.981, 0.2] for v in (3, 4) for m in (3, 4)]
-        assert np.array(data["rows"]) == pytest.approx(np.array(wanted), abs=1e-6)
+        assert np.array(data["rows"])[:, :-1] == pytest.approx(np.array(wanted), abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -113,6 +114,60 @@ def test_names_that_could_be_paths_or_measures(sim, path, measure):
     for page in "direct.html", "h5.html", "csv.html":
         data = data_of(page)
         assert (data["paths"], data["measures"]) == ([path], [measure])
+
+
+@pytest.mark.parametrize(
+    ("paths", "measures", "is_guess"),
+    [
+        (["friction.scale=0,1,2"], ["bodies.puck.velocity.x", "bodies.puck.position.x"], True),
+        (["friction.scale=0,1,2"], ["gravity=max(bodies.puck.y)", "bodies.puck.x"], True),
+        (["friction.scale=0,1,2", "bodies.puck.velocity.x=3,4"], ["bodies.puck.x"], False),
+        (["friction.scale=uniform(0,1)"], ["bodies.puck.velocity.x", "bodies.puck.x"], True),
+        (["friction.scale=uniform(0,1)", "bodies.puck.velocity.x=uniform(3,4)"], ["bodies.puck.x"], True),
+    ],
+)
+def test_a_csv_files_values_tell_its_paths_from_its_measures(sim, paths, measures, is_guess):
+    flags = [f"--vary={path}" for path in paths] + [f"--measure={measure}" for measure in measures]
+    flags += ["--samples=30"] if "uniform" in paths[0] else []
+    sim.output("sweep", "level.json", "--seconds", 0.2, *flags, "-o", "sweep.csv")
+    done = sim.call("view", "sweep.csv", "-o", "sweep.html")
+    data = data_of("sweep.html")
+    assert data["paths"] == [path.split("=")[0] for path in paths]
+    assert data["measures"] == [measure.split("=")[0] for measure in measures]
+    assert ("could be a path or a measure" in done.stderr) == is_guess
+
+
+def test_thinning_keeps_the_peak_of_a_joints_load(sim):
+    crowd = {"shape": "sphere", "radius": 0.1, "collide": False, "repeat": {"count": 2000, "step": [1, 0, 0]}}
+    level = {
+        "bodies": [{"name": "bob", "shape": "sphere", "radius": 0.1, "mass": 1}, crowd],
+        "joints": [{"jointType": "Fixed", "entityId": "bob"}],
+        "timeline": [{"time": t / 60, "set": {"bodies.bob.force.y": f}} for t, f in ((60, -100), (61, 0))],
+    }
+    Path("tug.json").write_text(json.dumps(level))
+    assert "one sample in 2" in sim.call("tug.json", "--seconds", 3, "-o", "tug.html").stderr
+    (run,) = data_of("tug.html")["runs"]
+    assert floats(run["jointFrames"], -1, 5)[:, 2].max() == pytest.approx(109.81)
+
+
+def test_a_stored_run_is_made_again_for_its_script_unless_that_ends_otherwise(sim):
+    script = {
+        "measures": {"far": "bodies.puck.x", "late": "bodies.puck.x@9"},
+        "timeline": [{"when": "bodies.puck.x > 1", "set": {"bodies.still.enabled": False}}],
+    }
+    level = sim.write("script.json", {"name": "puck"}, {"name": "still", "velocity": [0, 0, 0]}, **script)
+    sim.output(level, "-o", "run.h5", "-o", "direct.html")
+    assert sim.call("view", "run.h5", "-o", "view.html").stderr == ""
+    direct, viewed = ({**data_of(f"{name}.html")["runs"][0], "name": ""} for name in ("direct", "view"))
+    assert direct == viewed
+    assert [(each["name"], each["value"]) for each in viewed["readings"]["measures"]] == [("far", pytest.approx(16 / 9.81, abs=1e-4))]
+    assert viewed["bodies"][2]["switches"] == [19 / 60]  # it passes 1 m at 0.308 s
+
+    with h5py.File("run.h5", "r+") as file:
+        file["energy/kinetic"][-1] += 1e-9
+    assert "runs otherwise" in sim.call("view", "run.h5", "-o", "other.html").stderr
+    (other,) = data_of("other.html")["runs"]
+    assert (other["readings"]["measures"], other["bodies"][2].get("switches")) == ([], None)
 
 
 def test_a_level_with_nothing_to_play_is_refused_before_any_file_is_written(sim):

@@ -33,9 +33,21 @@ function onPath(...names) {
   return files.find(existsSync) ?? assert.fail(`${names[0]} is not installed`);
 }
 
+/** A page does not play by itself for a reader who prefers less motion, and without a GPU that saves much time. */
 export function launch() {
-  if (isFirefox) return puppeteer.launch({ browser: "firefox", executablePath: onPath("firefox-esr", "firefox") });
-  const args = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-component-update"];
+  if (isFirefox)
+    return puppeteer.launch({
+      browser: "firefox",
+      executablePath: onPath("firefox-esr", "firefox"),
+      extraPrefsFirefox: { "ui.prefersReducedMotion": 1 },
+    });
+  const args = [
+    "--disable-gpu",
+    "--enable-unsafe-swiftshader",
+    "--disable-quic",
+    "--disable-component-update",
+    "--force-prefers-reduced-motion",
+  ];
   if (process.getuid?.() === 0) args.push("--no-sandbox");
   return puppeteer.launch({ executablePath: onPath("chromium", "chromium-browser"), pipe: true, args });
 }
@@ -50,7 +62,7 @@ function watchCanvasText() {
     },
     fillText(text, x, y) {
       const { width } = this.measureText(text);
-      this.canvas.texts?.push({ text, x, y, width, align: this.textAlign, isTurned: !this.getTransform().a.toFixed(0).includes("1") });
+      this.canvas.texts?.push({ text, x, y, width, align: this.textAlign, isTurned: this.getTransform().b !== 0 });
       fillText.call(this, text, x, y);
     },
   });
@@ -153,14 +165,22 @@ export class Page {
   async ticks() {
     const texts = await this.tab.$eval(".chart canvas", ({ texts }) => texts.filter(({ isTurned }) => !isTurned));
     const across = texts.filter(({ align }) => align === "center");
-    return { across: across.filter(({ y }) => y === across[0].y), up: texts.filter(({ align }) => align === "right") };
+    const row = Math.min(...across.map(({ y }) => y));
+    return { across: across.filter(({ y }) => y === row), up: texts.filter(({ align }) => align === "right") };
   }
 
-  /** How many pixels of the 3D view have a hue within those degrees, where their middle is, and whether any is at an edge. */
+  /**
+   * How many pixels of the 3D view have a hue within those degrees, where their middle is, and whether any is at an edge.
+   * `foot` is the brightness at the middle of its lower edge.
+   */
   async findHue(low, high) {
     const { x, y, width, height } = await this.box(".stage");
     const cover = await this.tab.addStyleTag({ content: ".labels, .key, .view-menu { visibility: hidden }" });
-    const picture = await this.tab.screenshot({ encoding: "base64", clip: { x, y, width, height }, captureBeyondViewport: false, optimizeForSpeed: !isFirefox || undefined });
+    const picture = await this.tab.screenshot({
+      encoding: "base64",
+      clip: { x, y, width, height },
+      captureBeyondViewport: false,
+    });
     await cover.evaluate((style) => style.remove());
     return this.tab.evaluate(countHue, picture, low, high);
   }
@@ -173,7 +193,7 @@ async function countHue(picture, low, high) {
   const pen = new OffscreenCanvas(width, height).getContext("2d");
   pen.drawImage(image, 0, 0);
   const { data } = pen.getImageData(0, 0, width, height);
-  const found = { count: 0, x: 0, y: 0, isCut: false };
+  const found = { count: 0, x: 0, y: 0, isCut: false, foot: data[4 * (width * (height - 2) + (width >> 1)) + 1] };
   for (let i = 0; i < data.length; i += 4) {
     const [r, g, b] = data.subarray(i, i + 3);
     const hue = ((Math.atan2(Math.sqrt(3) * (g - b), 2 * r - g - b) * 180) / Math.PI + 360) % 360;

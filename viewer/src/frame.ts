@@ -9,7 +9,12 @@ export interface Scale {
   title?: string;
 }
 
-function axisOf(ticks: Tick[], size: number, title?: string): uPlot.Axis {
+/** From 0 at the low end to 1 at the high. uPlot gets only these, since it draws no axis for some ranges. */
+export function shareOf({ range: [low, high] }: Scale, place: number): number {
+  return (place - low) / (high - low);
+}
+
+function axisOf(scale: Scale, ticks: Tick[], size: number): uPlot.Axis {
   const rule = { stroke: "#2b3342", width: 1 };
   return {
     stroke: "#97a3b6",
@@ -17,9 +22,9 @@ function axisOf(ticks: Tick[], size: number, title?: string): uPlot.Axis {
     ticks: { ...rule, size: 4 },
     size,
     space: 1,
-    label: title,
+    label: scale.title,
     labelSize: 22,
-    splits: () => ticks.map(({ place }) => place),
+    splits: () => ticks.map(({ place }) => shareOf(scale, place)),
     values: () => ticks.map(({ label }) => label),
   };
 }
@@ -32,24 +37,19 @@ export function frame(width: number, height: number, across: Scale, up: Scale): 
   const left = 14 + letterWidth * Math.max(4, ...upTicks.map(({ label }) => label.length));
   const length = Math.max(width - left - right - titleRoom(up), 1);
   const acrossTicks = across.ticks(across.range, { length, upright: false });
-  // uPlot draws no axis whose range is too narrow for its own ticks, so it is given one step that fits any.
-  const anyStep = ({ range: [low, high] }: Scale) => ({ incrs: [high - low] });
   return {
     width,
     height,
     padding: [top, right, 0, 0],
-    scales: { x: { time: false, range: () => across.range }, y: { range: () => up.range } },
-    axes: [
-      { ...axisOf(acrossTicks, bottom, across.title), ...anyStep(across) },
-      { ...axisOf(upTicks, left, up.title), ...anyStep(up) },
-    ],
+    scales: { x: { time: false, range: [0, 1] }, y: { range: [0, 1] } },
+    axes: [axisOf(across, acrossTicks, bottom), axisOf(up, upTicks, left)],
     cursor: { show: false },
     legend: { show: false },
   };
 }
 
-/** Where the pointer is, in CSS pixels from the corner of the plot's area. */
+/** Where the pointer is, as shares of the two scales. */
 export function pointerIn(plot: uPlot, event: PointerEvent): [number, number] {
-  const { x, y } = plot.over.getBoundingClientRect();
-  return [event.clientX - x, event.clientY - y];
+  const { left, bottom, width, height } = plot.over.getBoundingClientRect();
+  return [(event.clientX - left) / width, (bottom - event.clientY) / height];
 }

@@ -1,5 +1,5 @@
 // A run's events, with its explosions and the bodies that come and go, as sentences.
-import type { Run, Triple } from "../data";
+import type { Explosion, Run } from "../data";
 import { format } from "../text";
 import { isEnabled, sameMoment } from "./motion";
 
@@ -16,7 +16,7 @@ export interface Happening {
   size: number;
   bodies: string[];
   joint?: string;
-  position?: Triple;
+  explosion?: Explosion;
 }
 
 const verbs: Record<string, string> = {
@@ -42,9 +42,10 @@ function fromEvent({ time, event: kind, a, b, value }: Run["events"][number], un
 /** In the order of time. */
 export function happeningsOf(run: Run): Happening[] {
   const units = new Map(run.joints.flatMap(({ name, breakUnit }) => (breakUnit ? [[name, breakUnit]] : [])));
-  const explosions = run.explosions.map(({ time, position, radius, impulsePerArea }): Happening => {
+  const explosions = run.explosions.map((explosion): Happening => {
+    const { time, radius, impulsePerArea } = explosion;
     const text = `an explosion of ${format(impulsePerArea)} N·s/m² reaches ${format(radius)} m`;
-    return { time, kind: "explosion", text, rank: 3, size: Math.abs(impulsePerArea), bodies: [], position };
+    return { time, kind: "explosion", text, rank: 3, size: Math.abs(impulsePerArea), bodies: [], explosion };
   });
   const switches = run.bodies.flatMap((body) =>
     (body.switches ?? []).map((time): Happening => {

@@ -45,7 +45,10 @@ export function anchorsOf(joint: Joint, motion: Motion): [Vector3, Vector3] {
     return body < 0 ? point : point.applyMatrix4(motion.poses[body]);
   };
   const a = place(joint.a, joint.anchorA);
-  return [a, joint.anchorB ? place(joint.b, joint.anchorB) : a.clone()];
+  const b = joint.anchorB ? place(joint.b, joint.anchorB) : a.clone();
+  // An anchor on a soft body does not stay put in that body's frame, but it does stay on the other anchor.
+  const isTied = (body: number) => motion.run.bodies[body]?.type === "soft" && !joint.slides;
+  return isTied(joint.a) ? [b.clone(), b] : isTied(joint.b) ? [a, a.clone()] : [a, b];
 }
 
 export interface Contact {

@@ -53,7 +53,7 @@ function widestGap(overlay: Overlay, actions: Actions): Child[] {
   };
   const text = `The widest gap is ${format(widest.widest[0], 3)} m, for ${widest.body} at ${format(widest.widestAt)} s.`;
   const link = widest.widest[0] > 0 ? button("link", go, text) : "None is in another place.";
-  return [element("p", "", `${count} ${partedCount === 1 ? "differs" : "differ"}. `, link)];
+  return [element("p", "", bodyCount > 1 ? `${count} ${partedCount === 1 ? "differs" : "differ"}. ` : "", link)];
 }
 
 /** How two runs differ, and how that grows. */

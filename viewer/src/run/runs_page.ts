@@ -13,7 +13,7 @@ import { type Actions, Panel } from "./panel";
 import { type Choice, Playback } from "./playback";
 import { Timeline } from "./timeline";
 
-/** The body that ranges farthest, to the nearest millimetre. One with no shape is only a link between others. */
+/** The body that ranges farthest, to the nearest millimetre, but rather one that has a shape and is no mere copy. */
 function mostTellingBody({ run, motion }: Playback): string {
   const rangeOf = (body: number) =>
     Math.hypot(
@@ -23,7 +23,11 @@ function mostTellingBody({ run, motion }: Playback): string {
       }),
     );
   const isSeen = (body: number) => run.bodies[body].shapes.length > 0 || run.bodies[body].type === "soft";
-  const body = greatest(motion.recorded, (each) => [Number(isSeen(each)), Math.round(1000 * rangeOf(each))]);
+  const body = greatest(motion.recorded, (each) => [
+    Number(isSeen(each)),
+    Number(!/_\d+$/.test(run.bodies[each].name)),
+    Math.round(1000 * rangeOf(each)),
+  ]);
   return run.bodies[body ?? 0].name;
 }
 
@@ -76,7 +80,7 @@ class RunsPage implements Actions {
     if (parted) {
       this.timeline.mark(parted.time, "the runs part", ghostColour, () => this.seek(parted.time));
       this.seek(parted.time);
-    } else {
+    } else if (!matchMedia("(prefers-reduced-motion)").matches) {
       this.timeline.toggle();
     }
     this.draw();

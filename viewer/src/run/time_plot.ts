@@ -1,13 +1,13 @@
 import uPlot from "uplot";
 import { element, swatch } from "../dom";
-import { frame, pointerIn } from "../frame";
+import { type Scale, frame, pointerIn, shareOf } from "../frame";
 import { type Range, extent, padded, sampleAt } from "../numbers";
 import { format } from "../text";
 import { linearTicks } from "../ticks";
 import type { Values } from "./frames";
 import { sameMoment } from "./motion";
 
-const height = 132;
+const height = 120;
 
 export interface Curve {
   label: string;
@@ -41,13 +41,14 @@ export class TimePlot {
   private readonly cursor = element("div", "time-cursor");
   private readonly clock = element("output");
   private readonly readouts: HTMLElement[];
+  private readonly across: Scale;
   private time = 0;
   private pointedTime: number | null = null;
 
   constructor(
     host: HTMLElement,
     private readonly plan: PlotPlan,
-    private readonly span: Range,
+    span: Range,
     seek: (time: number) => void,
   ) {
     const { title, curves } = plan;
@@ -65,14 +66,23 @@ export class TimePlot {
       dash: dashed ? [5, 4] : undefined,
       points: { show: times.length < 3, fill: colour },
     }));
-    const across = { range: span[1] > span[0] ? span : padded(span, 0), ticks: linearTicks };
-    const options = frame(area.clientWidth, height, across, { range: rangeOf(plan), ticks: linearTicks });
-    const table = uPlot.join(curves.map(({ times, values }): uPlot.AlignedData => [times, values]));
+    const [start, end] = span[1] > span[0] ? span : padded(span, 0);
+    this.across = { range: [start, end], ticks: linearTicks };
+    const up = { range: rangeOf(plan), ticks: linearTicks };
+    const options = frame(area.clientWidth, height, this.across, up);
+    const table = uPlot.join(
+      curves.map(
+        ({ times, values }): uPlot.AlignedData => [
+          times.map((time) => shareOf(this.across, time)),
+          values.map((value) => (value === null ? null : shareOf(up, value))),
+        ],
+      ),
+    );
     this.plot = new uPlot({ ...options, series: [{}, ...series] }, table, area);
     this.plot.over.append(this.cursor);
 
     const point = (event: PointerEvent) => {
-      const time = this.plot.posToVal(pointerIn(this.plot, event)[0], "x");
+      const time = start + (end - start) * pointerIn(this.plot, event)[0];
       this.pointedTime = event.buttons === 0 ? time : null;
       if (event.buttons === 1) seek(time);
       this.show(this.time);
@@ -86,10 +96,9 @@ export class TimePlot {
   }
 
   show(time: number) {
-    const [start, end] = this.span;
     const read = this.pointedTime ?? time;
     this.time = time;
-    this.cursor.style.left = `${end > start ? (100 * (read - start)) / (end - start) : 50}%`;
+    this.cursor.style.left = `${100 * shareOf(this.across, read)}%`;
     this.clock.textContent = `at ${format(read, 4)} s`;
     this.plan.curves.forEach((curve, index) => {
       this.readouts[index].textContent = format(valueAt(curve, read));

@@ -6,11 +6,11 @@ import { anchorsOf } from "../run/loads";
 import type { RunPicture } from "./run_picture";
 import { diagonalOf } from "./shapes";
 
-const mostKeyframes = 200;
+const mostKeyframes = 400;
 /** Keyframes on each side that the camera's path is smoothed over. */
-const smoothing = 3;
+const smoothing = 8;
 /** How many times the largest moving body a view may span. */
-const widestView = 22;
+const widestView = 11;
 /** Scenery is framed too while that makes the view no more than this many times as large. */
 const sceneryRoom = 1.7;
 
@@ -53,7 +53,7 @@ class Action {
       for (const body of movers) {
         if (!motion.isShown(body) || !Number.isFinite(diagonalOf(forms.worldBox(body, box)))) continue;
         (box.max.y < lowest ? fallen : inScene).union(box);
-        this.largestBody = Math.max(this.largestBody, diagonalOf(box));
+        if (motion.run.bodies[body].type !== "static") this.largestBody = Math.max(this.largestBody, diagonalOf(box));
       }
       for (const joint of worldJoints) {
         const isHeld = joint.kind !== "Prismatic" && joint.kind !== "Generic" && joint.brokeAt === undefined;
@@ -84,6 +84,28 @@ function widened(box: Box3, span: number, whole: Box3): Box3 {
   return new Box3().setFromCenterAndSize(box.getCenter(new Vector3()).clamp(centres.min, centres.max), size);
 }
 
+function meanOf(points: Vector3[]): Vector3 {
+  return points.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(points.length);
+}
+
+/**
+ * Boxes that move and grow smoothly, of which each holds the given box of its keyframe and of the one before. Their
+ * centres follow a running mean, so a steady speed takes no more room.
+ */
+function smoothed(boxes: Box3[]): Box3[] {
+  const around = <Item>(items: Item[], at: number, reach = smoothing) =>
+    items.slice(Math.max(at - reach, 0), at + reach + 1);
+  const held = boxes.map((_, at) => unionOf(boxes.slice(Math.max(at - 1, 0), at + 1)));
+  const centres = held.map((box) => box.getCenter(new Vector3()));
+  const path = centres.map((_, at) => meanOf(around(centres, at, Math.min(smoothing, at, boxes.length - 1 - at))));
+  const fromPath = held.map((box, at) => box.translate(path[at].clone().negate()));
+  const grown = fromPath.map((_, at) => unionOf(around(fromPath, at)));
+  return path.map((centre, at) => {
+    const mean = (end: "min" | "max") => meanOf(around(grown, at).map((box) => box[end]));
+    return new Box3(mean("min"), mean("max")).translate(centre);
+  });
+}
+
 export class Framing {
   /** From what is looked at to the camera. The longest way that things go runs across the view. */
   readonly direction: Vector3;
@@ -105,21 +127,10 @@ export class Framing {
       .intersect(whole)
       .expandByScalar(diagonalOf(action) / 5)
       .containsBox(action);
-    const isSmall = diagonalOf(whole) < 3 * widestView * largestBody;
+    const isSmall = diagonalOf(whole) < 6 * widestView * largestBody;
     const span = largestBody === 0 || (isEnclosed && isSmall) ? Number.POSITIVE_INFINITY : widestView * largestBody;
-    const around = <Item>(items: Item[], at: number) =>
-      items.slice(Math.max(at - smoothing - 1, 0), at + smoothing + 2);
-    const wide = boxes.map((_, at) => {
-      const nearby = unionOf(around(boxes, at)).expandByScalar(0.15 * largestBody);
-      return nearby.isEmpty() ? whole : widened(nearby, span, whole);
-    });
-    // Each of those in a mean holds the action of this keyframe and the next, so the mean does.
-    this.views = wide.map((_, at) => {
-      const parts = wide.slice(Math.max(at - smoothing, 0), at + smoothing + 1);
-      const mean = (end: "min" | "max") =>
-        parts.reduce((sum, box) => sum.add(box[end]), new Vector3()).divideScalar(parts.length);
-      return new Box3(mean("min"), mean("max"));
-    });
+    const path = smoothed(boxes.map((box) => (box.isEmpty() ? action : box)));
+    this.views = path.map((box) => widened(box.expandByScalar(0.15 * largestBody), span, whole));
 
     const size = action.getSize(new Vector3());
     const isFlat = size.y < 0.25 * Math.min(size.x, size.z);

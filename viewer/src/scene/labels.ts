@@ -9,7 +9,7 @@ import { boxOf, diagonalOf } from "./shapes";
 const mostNames = 8;
 const mostZones = 40;
 /** Pixels. A moving body that looks smaller than this gets a ring. */
-const leastSize = 13;
+const leastSize = 18;
 const lineHeight = 17;
 
 export interface Label {

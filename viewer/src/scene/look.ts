@@ -27,8 +27,17 @@ export interface Pickable {
   isGlass?: boolean;
 }
 
-/** What is drawn later lies on top, among the things that are seen through. */
-export const drawOrder = { floor: -2, zone: -1, water: 1, glass: 2, forces: 3, joints: 4 };
+/** What is drawn later lies on top of what is seen through. So scenery of glass does not dim what moves behind it. */
+export const drawOrder = {
+  scenery: -4,
+  floor: -3,
+  zone: -2,
+  sceneryGlass: -1,
+  body: 0,
+  faint: 1,
+  forces: 2,
+  joints: 3,
+};
 
 export function bodyColour(body: Body, index: number): Color {
   if (body.type === "static") return new Color("#7d889a");
@@ -36,9 +45,17 @@ export function bodyColour(body: Body, index: number): Color {
   return new Color(palette[index % palette.length]);
 }
 
+/** It always counts as transparent, since only those keep to the order above. */
 export function surface(opacity: number, flatShading = false) {
-  const solid = opacity === 1;
-  return new MeshLambertMaterial({ side: DoubleSide, flatShading, opacity, transparent: !solid, depthWrite: solid });
+  const depthWrite = opacity === 1;
+  return new MeshLambertMaterial({
+    side: DoubleSide,
+    forceSinglePass: true,
+    flatShading,
+    opacity,
+    transparent: true,
+    depthWrite,
+  });
 }
 
 /** It is pushed back a little, so that it is hidden wherever the two runs agree. */

@@ -21,18 +21,33 @@ function meetingOf({ motion, forms, playback }: RunPicture, a: number, b: number
 }
 
 /** Null if the run has not recorded what it is about. */
-export function placeOf(picture: RunPicture, { position, joint: name, bodies }: Happening): Box3 | null {
-  if (position) return pointBox(new Vector3(...position));
+export function placeOf(picture: RunPicture, { explosion, joint: name, bodies }: Happening): Box3 | null {
+  if (explosion) return pointBox(new Vector3(...explosion.position));
   const joint = picture.motion.run.joints.find((each) => each.name === name);
   if (joint) return pointBox(anchorsOf(joint, picture.motion)[0]);
   const [a = -1, b = -1] = bodies.map((body) => picture.motion.find(body));
   return a < 0 ? null : pointBox(meetingOf(picture, a, b));
 }
 
-/** A view of a place, with room for a body of that size and its neighbours. It is never wider than `widest`. */
-export function closeUp(place: Box3, size: number, widest: Box3): Box3 {
+/** A view of a place, with room for a thing of that size and its neighbours. It is never wider than `widest`. */
+function around(place: Box3, size: number, widest: Box3): Box3 {
   const span = Math.min(size > 0 ? 3.5 * size : Number.POSITIVE_INFINITY, 0.6 * diagonalOf(widest));
   return new Box3()
     .setFromCenterAndSize(place.getCenter(new Vector3()), new Vector3(span, span / 2, span))
     .union(place);
+}
+
+export function closeUpOfBody({ forms }: RunPicture, body: number, widest: Box3): Box3 {
+  const box = forms.worldBox(body);
+  return around(box, forms.sizeOf(body) || diagonalOf(box), widest);
+}
+
+/** It goes on with the joint or the first body that the event is about. */
+export function closeUpOfEvent(picture: RunPicture, happening: Happening, widest: Box3): Box3 {
+  const { explosion, bodies } = happening;
+  const joint = picture.motion.run.joints.find(({ name }) => name === happening.joint);
+  const [place, body] = [placeOf(picture, happening), picture.motion.find(bodies[0])];
+  if (place && explosion) return around(place, explosion.radius + explosion.falloff, widest);
+  if (place && joint) return around(place, picture.forms.sizeOf(joint.a < 0 ? joint.b : joint.a), widest);
+  return body < 0 ? widest : closeUpOfBody(picture, body, widest);
 }

@@ -4,7 +4,7 @@ import { ruleGrid } from "./grid";
 import { type Layer, type Pickable, type Sight, bodyColour, drawOrder, ghostSurface, surface } from "./look";
 import type { Forms } from "./shapes";
 
-type Finish = "ghost" | "sensor" | "glass" | "scenery" | "plain";
+type Finish = "ghost" | "sensor" | "glass" | "sceneryGlass" | "scenery" | "body";
 
 interface Batch {
   geometry: THREE.BufferGeometry;
@@ -12,7 +12,7 @@ interface Batch {
   parts: { body: number; matrix: THREE.Matrix4 }[];
 }
 
-const opacities = { sensor: 0.2, glass: 0.24, scenery: 1, plain: 1 };
+const opacities = { sensor: 0.2, glass: 0.3, sceneryGlass: 0.26, scenery: 1, body: 1 };
 const white = new THREE.Color("white");
 const glyph = new THREE.OctahedronGeometry();
 const glyphPixels = 7;
@@ -21,14 +21,15 @@ function meshOf({ geometry, finish, parts }: Batch, motion: Motion): THREE.Insta
   const flat = !geometry.hasAttribute("normal");
   const material = finish === "ghost" ? ghostSurface(flat) : surface(opacities[finish], flat);
   if (!flat) material.side = THREE.FrontSide;
+  if (finish === "sceneryGlass") material.emissive.setScalar(0.08);
   if (finish === "scenery" && !flat) ruleGrid(material);
   material.vertexColors = geometry.hasAttribute("color");
   const mesh = new THREE.InstancedMesh(geometry, material, parts.length);
   mesh.frustumCulled = false;
-  mesh.castShadow = mesh.receiveShadow = !material.transparent;
-  mesh.renderOrder = finish === "glass" ? drawOrder.glass : 0;
+  mesh.castShadow = mesh.receiveShadow = material.depthWrite;
+  mesh.renderOrder = finish in drawOrder ? drawOrder[finish as keyof typeof drawOrder] : drawOrder.faint;
   const names = parts.map(({ body }) => motion.run.bodies[body].name);
-  mesh.userData = { names, isGlass: material.transparent } satisfies Pickable;
+  mesh.userData = { names, isGlass: !material.depthWrite } satisfies Pickable;
   return mesh;
 }
 
@@ -57,8 +58,8 @@ export class RigidLayer implements Layer {
     const batches = new Map<string, Batch>();
     this.motion.run.bodies.forEach(({ type }, body) => {
       const add = (geometry: THREE.BufferGeometry, matrix: THREE.Matrix4, sensor: boolean) => {
-        const solid = type === "static" ? "scenery" : "plain";
-        const finish = this.ghost ? "ghost" : sensor ? "sensor" : glass.has(body) ? "glass" : solid;
+        const [solid, clear]: Finish[] = type === "static" ? ["scenery", "sceneryGlass"] : ["body", "glass"];
+        const finish = this.ghost ? "ghost" : sensor ? "sensor" : glass.has(body) ? clear : solid;
         const key = `${geometry.id} ${finish}`;
         const batch = batches.get(key) ?? { geometry, finish, parts: [] };
         batch.parts.push({ body, matrix });

@@ -11,9 +11,8 @@ import { Framing } from "./framing";
 import { spaceGridFor } from "./grid";
 import { loadColours } from "./joint_layer";
 import { type Label, Labels, labelsOf } from "./labels";
-import { closeUp, placeOf } from "./places";
+import { closeUpOfBody, closeUpOfEvent, placeOf } from "./places";
 import { RunPicture } from "./run_picture";
-import { diagonalOf } from "./shapes";
 import { Stage } from "./stage";
 import { ViewMenu } from "./view_menu";
 
@@ -123,14 +122,9 @@ export class SceneView {
   private viewAt(time: number, name: string, shown: RunPicture[]): Box3 | null {
     const action = this.framing.at(time);
     if (this.menu.subject !== "the chosen body") return this.menu.subject === "nothing" ? null : action;
-    const picture = this.visit?.picture ?? shown.find(({ motion }) => motion.find(name) >= 0);
-    if (!picture) return action;
-    const joint = picture.motion.run.joints.find((each) => each.name === this.visit?.happening.joint);
-    const body = joint ? Math.max(joint.a, joint.b) : picture.motion.find(name);
-    const box = body < 0 ? null : picture.forms.worldBox(body);
-    const place = this.visit?.happening.bodies.length === 0 ? placeOf(picture, this.visit.happening) : box;
-    const size = box && !this.visit?.happening.position ? picture.forms.sizeOf(body) || diagonalOf(box) : 0;
-    return place ? closeUp(place, size, action) : action;
+    if (this.visit) return closeUpOfEvent(this.visit.picture, this.visit.happening, action);
+    const picture = shown.find(({ motion }) => motion.find(name) >= 0);
+    return picture ? closeUpOfBody(picture, picture.motion.find(name), action) : action;
   }
 
   private eventLabel(time: number): Label[] {

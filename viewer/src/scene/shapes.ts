@@ -36,6 +36,8 @@ export class Forms {
   readonly ofBodies: Form[][];
   private readonly geometries = new Map<string, THREE.BufferGeometry>();
   private readonly boxes: THREE.Box3[];
+  /** Around each body's box's centre. A ball's is far smaller than its box is when that has turned. */
+  private readonly radii: number[];
   private readonly particles = new Map<number, Float32Array>();
 
   constructor(private readonly motion: Motion) {
@@ -44,6 +46,11 @@ export class Forms {
       const box = new THREE.Box3();
       for (const form of forms) box.union(boxOf(form));
       return box;
+    });
+    this.radii = this.ofBodies.map((forms, body) => {
+      const centre = this.boxes[body].getCenter(new THREE.Vector3());
+      const balls = forms.map(({ geometry, matrix }) => geometry.boundingSphere?.clone().applyMatrix4(matrix));
+      return balls.reduce((most, ball) => Math.max(most, ball ? ball.center.distanceTo(centre) + ball.radius : 0), 0);
     });
     for (const { body, first, resolution } of motion.run.softBodies) {
       const count = resolution[0] * resolution[1] * resolution[2];
@@ -55,7 +62,10 @@ export class Forms {
     const matrix = poseMatrix(shape);
     const form = (key: string, make: () => THREE.BufferGeometry, [x, y, z] = [1, 1, 1]) => {
       const geometry = this.geometries.get(key) ?? make();
-      if (!geometry.boundingBox) geometry.computeBoundingBox();
+      if (!this.geometries.has(key)) {
+        geometry.computeBoundingBox();
+        geometry.computeBoundingSphere();
+      }
       this.geometries.set(key, geometry);
       return { shape, geometry, matrix: matrix.scale(new THREE.Vector3(x, y, z)) };
     };
@@ -91,8 +101,10 @@ export class Forms {
   worldBox(body: number, target = new THREE.Box3()): THREE.Box3 {
     const [particles, pose] = [this.particles.get(body), this.motion.poses[body]];
     if (particles) return target.setFromArray(particles);
-    if (!this.boxes[body].isEmpty()) return target.copy(this.boxes[body]).applyMatrix4(pose);
-    return target.set(target.min.setFromMatrixPosition(pose), target.min);
+    if (this.boxes[body].isEmpty()) return target.set(target.min.setFromMatrixPosition(pose), target.min);
+    target.copy(this.boxes[body]).applyMatrix4(pose);
+    const ball = new THREE.Sphere(target.getCenter(new THREE.Vector3()), this.radii[body]);
+    return target.intersect(ball.getBoundingBox(new THREE.Box3()));
   }
 }
 

@@ -1,7 +1,7 @@
 import * as THREE from "three";
 import type { SoftBody, Triple } from "../data";
 import type { Motion } from "../run/motion";
-import { type Layer, type Pickable, bodyColour, ghostSurface, surface } from "./look";
+import { type Layer, type Pickable, bodyColour, drawOrder, ghostSurface, surface } from "./look";
 
 /** The triangles on the outside of a lattice of particles. A cloth has one face, and a rope none. */
 function skin(resolution: Triple): number[] {
@@ -64,6 +64,7 @@ export function softLayer(motion: Motion, soft: SoftBody, ghost: boolean): Layer
     triangles.length > 0 ? sheet(points, triangles, material) : rope(points, soft.radius, material);
   mesh.frustumCulled = false;
   mesh.castShadow = !ghost;
+  mesh.renderOrder = ghost ? drawOrder.faint : drawOrder.body;
   mesh.userData = { names: [motion.run.bodies[soft.body].name] } satisfies Pickable;
   const update: Layer["update"] = ({ pixel, body }) => {
     follow(pixel);

@@ -35,7 +35,7 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     this.renderer.localClippingEnabled = true;
     this.sun.castShadow = true;
-    this.sun.shadow.mapSize.set(2048, 2048);
+    this.sun.shadow.mapSize.set(1024, 1024);
     this.scene.add(new THREE.HemisphereLight("#dfe9ff", "#5a5660", 1.6), this.sun, this.sun.target);
     this.camera = new Camera(canvas, direction);
     new ResizeObserver(() => this.camera.onChange()).observe(canvas);
@@ -72,10 +72,10 @@ export class Stage {
   /** Its shadows cover what the camera sees. */
   private aimSun() {
     const { target, distance } = this.camera;
-    const reach = 0.9 * distance;
+    const reach = 0.7 * distance;
     this.sun.target.position.copy(target);
     this.sun.position.copy(target).addScaledVector(towardsSun, 3 * reach);
-    this.sun.shadow.normalBias = reach / 400;
+    this.sun.shadow.normalBias = reach / 250;
     const frustum = { left: -reach, right: reach, top: reach, bottom: -reach, near: reach, far: 7 * reach };
     Object.assign(this.sun.shadow.camera, frustum).updateProjectionMatrix();
   }

@@ -18,7 +18,7 @@ export function floorLayers(motion: Motion): Layer[] {
   return motion.run.bodies.flatMap(({ shapes }, body) =>
     shapes.flatMap((shape): Layer[] => {
       if (shape.type !== "plane") return [];
-      const floor = new EndlessPlane({ color: "#4b5464", opacity: shape.sensor ? 0.2 : 1, depthWrite: !shape.sensor });
+      const floor = new EndlessPlane({ color: "#3b4351", opacity: shape.sensor ? 0.2 : 1, depthWrite: !shape.sensor });
       floor.material.setValues({ polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 2 });
       ruleGrid(floor.material);
       Object.assign(floor, { receiveShadow: true, renderOrder: drawOrder.floor });
@@ -64,11 +64,11 @@ export function waterLayer({ run }: Motion, forms: Forms, water: Water): Layer {
   if (basin) {
     const clippingPlanes = level ? [level.clone().negate()] : [];
     const material = new THREE.MeshBasicMaterial({ ...waterLook, opacity: 0.18, transparent: true, clippingPlanes });
-    object.add(placed(new THREE.Mesh(basin.geometry, material), basin, drawOrder.water));
+    object.add(placed(new THREE.Mesh(basin.geometry, material), basin, drawOrder.faint));
   }
   if (!level || (basin && basin.shape.type !== "box")) return { object, update: () => {} };
   const top = new EndlessPlane({ ...waterLook, clippingPlanes: basin ? facesOf(basin) : [] });
   ruleGrid(top.material);
-  top.renderOrder = drawOrder.water;
+  top.renderOrder = drawOrder.faint;
   return { object: object.add(top), update: (sight) => top.lieIn(level, sight) };
 }

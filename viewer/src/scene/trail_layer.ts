@@ -2,7 +2,7 @@ import { Color, Vector3 } from "three";
 import { ghostColour } from "../colours";
 import { clamp, sampleAt } from "../numbers";
 import { type Motion, isEnabled } from "../run/motion";
-import { type Layer, bodyColour } from "./look";
+import { type Layer, bodyColour, drawOrder } from "./look";
 import { Segments } from "./segments";
 
 const trailSeconds = 1.5;
@@ -17,6 +17,7 @@ export function trailLayer(motion: Motion, ghost: boolean): Layer {
   const movers = motion.recorded.filter((body) => bodies[body].type !== "static");
   const tailSegments = clamp(Math.floor(segmentBudget / Math.max(movers.length, 1)), 2, 200);
   const segments = new Segments(movers.length * (tailSegments + 1) + fewBodies * times.length);
+  segments.renderOrder = drawOrder.faint;
   const colours = bodies.map((body, index) => (ghost ? new Color(ghostColour) : bodyColour(body, index)));
   const [head, tail] = [new Vector3(), new Vector3()];
   const update: Layer["update"] = (sight) => {

@@ -2,7 +2,7 @@ import uPlot from "uplot";
 import { failureColour } from "../colours";
 import type { Case } from "../data";
 import { type Child, element } from "../dom";
-import { type Scale, frame, pointerIn } from "../frame";
+import { type Scale, frame, pointerIn, shareOf } from "../frame";
 import { greatest } from "../numbers";
 
 /** A case, at its place on the two scales. */
@@ -57,19 +57,25 @@ export class Chart {
     host.replaceChildren(area, element("div", "legend", ...plan.legend));
     const draw = (plot: uPlot) => {
       const { left, top, width, height } = plot.bbox;
-      const along = ({ range: [low, high] }: Scale, place: number) => (place - low) / (high - low);
       plot.ctx.save();
       plan.paint({
         context: plot.ctx,
-        x: (place) => left + width * along(plan.across, place),
-        y: (place) => top + height * (1 - along(plan.up, place)),
+        x: (place) => left + width * shareOf(plan.across, place),
+        y: (place) => top + height * (1 - shareOf(plan.up, place)),
         pixel: uPlot.pxRatio,
       });
       plot.ctx.restore();
     };
     const options = frame(area.clientWidth, area.clientHeight, plan.across, plan.up);
     const series = [{}, { paths: () => null, points: { show: false } }];
-    this.plot = new uPlot({ ...options, series, hooks: { draw: [draw] } }, [plan.across.range, plan.up.range], area);
+    this.plot = new uPlot(
+      { ...options, series, hooks: { draw: [draw] } },
+      [
+        [0, 1],
+        [0, 1],
+      ],
+      area,
+    );
     this.plot.over.onpointerdown = (event) => this.pointAt(event);
     this.plot.over.onpointermove = (event) => this.pointAt(event);
   }
@@ -105,25 +111,19 @@ export class Chart {
     this.plot.destroy();
   }
 
-  /** From the top left corner, as shares of the plot's area. */
-  private placeOf({ x, y }: Mark): [number, number] {
-    const [[left, right], [bottom, top]] = [this.plan.across.range, this.plan.up.range];
-    return [(x - left) / (right - left), (top - y) / (top - bottom)];
-  }
-
-  private put(sign: HTMLElement, mark: Mark) {
-    const [left, top] = this.placeOf(mark);
-    Object.assign(sign.style, { left: `${100 * left}%`, top: `${100 * top}%` });
+  private put(sign: HTMLElement, { x, y }: Mark) {
+    sign.style.left = `${100 * shareOf(this.plan.across, x)}%`;
+    sign.style.top = `${100 * (1 - shareOf(this.plan.up, y))}%`;
     this.plot.over.append(sign);
   }
 
   private pointAt(event: PointerEvent) {
-    const [[x, y], { clientWidth, clientHeight }] = [pointerIn(this.plot, event), this.plot.over];
-    const nearness = (mark: Mark) => {
-      const [left, top] = this.placeOf(mark);
-      return [-((left * clientWidth - x) ** 2 + (top * clientHeight - y) ** 2)];
-    };
-    this.choose(greatest(this.plan.marks, nearness));
+    const { across, up, marks } = this.plan;
+    const [[left, bottom], { clientWidth, clientHeight }] = [pointerIn(this.plot, event), this.plot.over];
+    const nearness = ({ x, y }: Mark) => [
+      -Math.hypot((shareOf(across, x) - left) * clientWidth, (shareOf(up, y) - bottom) * clientHeight),
+    ];
+    this.choose(greatest(marks, nearness));
   }
 
   private choose(mark: Mark | undefined) {
