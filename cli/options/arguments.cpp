@@ -19,6 +19,14 @@ std::string unshielded(const std::string& word) {
     return word.substr(0, word.find('\0'));
 }
 
+bool mayName(Words words, std::string_view names) {
+    for (const std::string_view word : words)
+        if (word.starts_with('-') &&
+            names.find(word.substr(0, word.starts_with("--") ? word.find('=') : 2)) != std::string_view::npos)
+            return true;
+    return false;
+}
+
 std::string unexpected(const Syntax& syntax, const std::string& word) {
     if (!word.starts_with('-') || word == "-")
         return "did not expect " + inQuotes(word);
@@ -82,7 +90,7 @@ void Arguments::positional(const std::string& name, std::vector<std::string>& va
 
 void Arguments::record(const std::string& names, const std::string& valueName, const std::string& help,
                        std::function<void()> add) {
-    options_.push_back({names, std::move(add)});
+    options_.emplace_back(names, std::move(add));
     if (heading_.empty())
         return;
     if (syntax_.groups.empty() || syntax_.groups.back().heading != heading_)
@@ -96,11 +104,7 @@ void Arguments::parse(Words words) {
     };
     // Adding every option would take a tenth of a short run's time.
     for (const auto& [names, add] : options_)
-        if (std::ranges::any_of(words, [&](std::string_view word) {
-                return word.starts_with('-') &&
-                       names.find(word.substr(0, word.starts_with("--") ? word.find('=') : 2)) !=
-                           std::string::npos;
-            }))
+        if (mayName(words, names))
             add();
     try {
         std::vector<std::string> fromLast(words.size()); // as CLI11 takes them

@@ -160,7 +160,8 @@ def test_a_stored_run_is_made_again_for_its_script_unless_that_ends_otherwise(si
     assert sim.call("view", "run.h5", "-o", "view.html").stderr == ""
     direct, viewed = ({**data_of(f"{name}.html")["runs"][0], "name": ""} for name in ("direct", "view"))
     assert direct == viewed
-    assert [(each["name"], each["value"]) for each in viewed["readings"]["measures"]] == [("far", pytest.approx(16 / 9.81, abs=1e-4))]
+    (far,) = viewed["readings"]["measures"]
+    assert (far["name"], far["value"]) == ("far", pytest.approx(16 / 9.81, abs=1e-4))
     assert viewed["bodies"][2]["switches"] == [19 / 60]  # it passes 1 m at 0.308 s
 
     with h5py.File("run.h5", "r+") as file:

@@ -139,13 +139,14 @@ inAllBrowsers("an event is found in the list, and leads to its moment and place"
   near(ring.y + ring.height / 2, stage.y + stage.height / 2, 3);
 });
 
-inChromium("the wrecking ball's blow is among the events of its name", async (open) => {
+inAllBrowsers("the wrecking ball's blow is among the events of its name", async (open) => {
   const page = await open(pageOf("wrecking-ball"));
   await page.click(".tabs button", "Events");
   await page.tab.type("[type=search]", "ball wall");
-  const [first] = await page.texts(".events span");
-  assert.match(first, /^ball touches wall_\w+ at [\d.]+ m\/s$/);
-  assert.ok(Number(first.match(/at (\S+)/)[1]) > 5);
+  const rows = await page.texts(".events span");
+  for (const row of rows) assert.match(row, /^ball touches wall_\w+ at [\d.]+ m\/s$/);
+  assert.ok(Number(rows[0].match(/at (\S+)/)[1]) > 5);
+  assert.equal((await page.state()).playing, "false", "the space was typed, and did not play");
   await page.press("Enter", "Enter");
   assert.equal((await page.state()).selected, "ball");
 });

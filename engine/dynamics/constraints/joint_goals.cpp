@@ -16,27 +16,27 @@ struct LawAim {
     JointLaw& law;
     const JointFreedom& freedom;
     const JointSetup<double>& setup;
-    Row* row; ///< its own, whose error begins as its rate. Null for a linear law.
+    Row& row; ///< its own, whose error begins as its rate. A linear law makes no use of it.
     double rate;
     double give; ///< the compliance of a lock, over its mobility
 
     void hold(double target) const {
-        row->error -= target;
-        row->compliance = give * row->mobility;
-        row->setBounds(-infinity, infinity);
+        row.error -= target;
+        row.compliance = give * row.mobility;
+        row.setBounds(-infinity, infinity);
     }
 
     /// A limit's coordinate may near its end at that rate, which is negative if it must leave it.
     void stop(double nearing) const {
-        row->error += law.side * nearing;
-        row->setBounds(law.side > 0 ? 0 : -infinity, law.side > 0 ? infinity : 0);
+        row.error += law.side * nearing;
+        row.setBounds(law.side > 0 ? 0 : -infinity, law.side > 0 ? infinity : 0);
     }
 
     void fix(double impulse) const {
-        if (row != nullptr)
-            row->setBounds(impulse, impulse);
-        else
+        if (law.isLinear)
             law.fixed = impulse;
+        else
+            row.setBounds(impulse, impulse);
     }
 
     /// It pushes for `seconds`, on top of an impulse that it `owes`.
@@ -47,10 +47,10 @@ struct LawAim {
             return;
         }
         const double most = (law.role == Role::Motor ? setup.motorForce : setup.friction) * seconds;
-        row->error -= target + compliance * owes;
-        row->compliance = compliance;
-        row->setBounds(owes - most, owes + most);
-        row->holds = abs(row->impulse - owes) < most * (1 - 1e-9);
+        row.error -= target + compliance * owes;
+        row.compliance = compliance;
+        row.setBounds(owes - most, owes + most);
+        row.holds = abs(row.impulse - owes) < most * (1 - 1e-9);
     }
 
     /// For a law that is no lock, limit or spring, in a kick of `seconds` at a drift of `tau`. It is for the
@@ -198,19 +198,19 @@ FERRETSIM_INLINE void aimLaws(std::span<JointLaw> laws, JointFreedom& freedom, c
     double guess = 0; // these three are of the linear laws
     double impulse = 0;
     double inertia = 0;
+    Row unused;
     for (JointLaw& law : laws) {
         if (!law.isLinear && law.at == noIndex) {
             law.fixed = law.force * seconds;
             continue;
         }
-        Row* row = law.isLinear ? nullptr : &problem.rows[law.at];
-        if (row != nullptr)
-            *row = {.error = rate, .impulse = law.force * seconds, .mobility = row->mobility};
+        Row& row = law.isLinear ? unused : problem.rows[law.at];
+        row = {.error = rate, .impulse = law.force * seconds, .mobility = row.mobility};
         law.fixed = law.inertia = 0;
         law.share = law.isLinear ? 0 : 1;
         if (!link.broken)
             aim(LawAim{law, freedom, link.setup, row, rate, give});
-        guess += law.isLinear ? law.force * seconds : 0;
+        guess += law.isLinear ? row.impulse : 0;
         impulse += law.fixed;
         inertia += law.inertia;
     }

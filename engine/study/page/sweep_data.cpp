@@ -160,6 +160,7 @@ public:
     void add(const StoredRow& row) {
         const std::size_t columns = paths_ + extremes_.size();
         std::vector<std::string> cells;
+        cells.reserve(columns + 2);
         for (std::size_t i = 0; i < columns; ++i)
             cells.push_back(i < paths_ && std::isnan(row.numbers[i]) ? jsonQuoted(row.notes[i])
                                                                      : number(row.numbers[i]));

@@ -54,7 +54,11 @@ class EventList {
     this.order.ariaLabel = "Order";
     this.words.ariaLabel = this.words.placeholder;
     this.words.oninput = () => this.refill();
-    this.words.onkeydown = ({ key }) => key === "Enter" && this.rows.querySelector("button")?.focus();
+    this.words.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      (this.rows.querySelector("button") ?? this.kind).focus();
+    };
     const controls = element("div", "filters", this.kind, this.order, this.words);
     this.node = element("div", "", controls, this.tally, this.rows, this.more);
     this.refill();

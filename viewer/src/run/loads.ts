@@ -74,6 +74,7 @@ export class ContactLoads {
     this.most = extent(this.ends.map((end, sample) => end - (this.ends[sample - 1] ?? 0)))?.[1] ?? 0;
   }
 
+  /** The strongest first. */
   at(sample: number): Contact[] {
     const first = this.ends[sample - 1] ?? 0;
     return Array.from({ length: (this.ends[sample] ?? 0) - first }, (_, index) => {
@@ -88,10 +89,11 @@ export class ContactLoads {
     });
   }
 
-  /** The sum over a body's contacts, at every sample. */
+  /** The sum over a body's contacts, at every sample. If some are left out, none is not known to mean zero. */
   history(body: number, quantity: "normalForce" | "frictionForce"): Values {
-    return this.run.times.map((_, sample) =>
-      this.at(sample).reduce((sum, contact) => sum + (contact.bodies.includes(body) ? contact[quantity] : 0), 0),
-    );
+    return this.run.times.map((_, sample) => {
+      const own = this.at(sample).filter(({ bodies }) => bodies.includes(body));
+      return own.length > 0 || this.run.contacts?.isWhole ? own.reduce((sum, each) => sum + each[quantity], 0) : null;
+    });
   }
 }

@@ -6,6 +6,9 @@ import { counted, format } from "../text";
 import { Frames } from "./frames";
 import type { Actions, Tab } from "./panel";
 
+/** Further changes to the level are folded away, to leave room for the plots. */
+const mostChanges = 4;
+
 const parts = [
   ["position", "m"],
   ["rotation", "rad"],
@@ -40,7 +43,10 @@ function levelChanges({ level }: Overlay, [first, second]: Run[]): Child[] {
   ]);
   if (level.versions[0] !== level.versions[1]) changes.push(["ferretsim", level.versions.join(" and ")]);
   if (changes.length === 0) return [element("p", "", "The levels are the same.")];
-  return [element("h2", "", "What changed in the level"), facts(changes), level.more ? "There is more." : ""];
+  const rest = changes.splice(mostChanges);
+  const summary = element("summary", "", counted(rest.length, "more change"));
+  const more = element("details", "", summary, facts(rest), level.more ? "There are others still." : "");
+  return [element("h2", "", "What changed in the level"), facts(changes), rest.length > 0 ? more : ""];
 }
 
 function widestGap(overlay: Overlay, actions: Actions): Child[] {

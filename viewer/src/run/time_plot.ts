@@ -27,6 +27,7 @@ export interface PlotPlan {
 
 function rangeOf({ curves, resolution = 1e-6 }: PlotPlan): Range {
   const [low, high] = extent(curves.flatMap(({ values }) => extent(values) ?? [])) ?? [0, 0];
+  if (low === 0 && high === 0) return [-1, 1];
   return padded([low, high], Math.max(resolution, 1e-4 * Math.max(-low, high)));
 }
 

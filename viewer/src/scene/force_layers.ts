@@ -8,6 +8,8 @@ import { type Layer, drawOrder, onTop } from "./look";
 export const arrowColour = "#ff5fd2";
 const longestArrow = 90;
 const arrowWidth = 4.5;
+/** More would hide the scene. The contacts of the chosen body are drawn besides. */
+export const mostArrows = 100;
 const blastSeconds = 0.4;
 
 /** An arrow along each contact's normal. Its length goes by the root of the force, so that a weight shows beside a blow. */
@@ -27,8 +29,8 @@ export function contactLayer({ motion, contacts }: Playback): Layer {
   const arrows = new THREE.InstancedMesh(geometry, material, contacts.most);
   Object.assign(arrows, { frustumCulled: false, renderOrder: drawOrder.forces });
   const arrow = new THREE.Object3D();
-  const update: Layer["update"] = ({ pixel }) => {
-    const now = contacts.at(motion.sample);
+  const update: Layer["update"] = ({ pixel, body }) => {
+    const now = contacts.at(motion.sample).filter(({ bodies }, rank) => rank < mostArrows || bodies.includes(body));
     now.forEach(({ position, normal, normalForce }, index) => {
       const length = longestArrow * Math.sqrt(normalForce / contacts.peak);
       const width = Math.min(arrowWidth, length / 3);

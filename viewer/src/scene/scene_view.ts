@@ -6,7 +6,7 @@ import { greatest } from "../numbers";
 import type { Happening } from "../run/happenings";
 import type { Choice, Playback } from "../run/playback";
 import { format } from "../text";
-import { arrowColour } from "./force_layers";
+import { arrowColour, mostArrows } from "./force_layers";
 import { Framing } from "./framing";
 import { spaceGridFor } from "./grid";
 import { loadColours } from "./joint_layer";
@@ -136,6 +136,7 @@ export class SceneView {
   private explain({ joints, playback }: RunPicture, gridSpacing: number) {
     const { toggles } = this.menu;
     const { run, contacts } = playback;
+    const arrows = contacts.most > mostArrows ? `${mostArrows} strongest contact forces,` : "contact force";
     const entries: Child[][] = [];
     if (run.waters.some(({ surface, zone }) => surface === null && zone < 0)) entries.push(["all under water"]);
     if (run.bodies.some(({ type }) => type === "static") || run.waters.some(({ surface }) => surface !== null))
@@ -145,7 +146,7 @@ export class SceneView {
     if (toggles.joints.on && run.joints.some(({ brokeAt }) => brokeAt !== undefined))
       entries.push([swatch(failureColour), "broken"]);
     if (toggles.forces.on && contacts.peak > 0)
-      entries.push([swatch(arrowColour), `contact force up to ${format(contacts.peak, 3)} N`]);
+      entries.push([swatch(arrowColour), `${arrows} up to ${format(contacts.peak, 3)} N`]);
     this.key.replaceChildren(...entries.map((entry) => element("span", "", ...entry)));
   }
 
