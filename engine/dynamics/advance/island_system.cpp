@@ -41,11 +41,11 @@ void IslandSystem::outdateProblem() {
         rows.constraint = noIndex;
 }
 
-// Shapes that start deep in each other may be gripped from all sides, and then no force would meet every
-// goal.
+// Shapes that are deeper in each other than a part may sink them have started so. They may be gripped from
+// all sides, and then no force would meet every goal.
 double IslandSystem::giveOf(const ContactRows& rows) const {
-    const SolverSettings::Overlap& settings = solverSettings.overlap;
-    return rows.oldDepth > settings.mostSunk * rows.size() && !rows.gives() ? settings.give : give_;
+    const bool startedDeep = rows.oldDepth > solverSettings.exact.foreseenSink * rows.size();
+    return startedDeep && !rows.gives() ? solverSettings.overlap.give : give_;
 }
 
 void IslandSystem::aim(ContactRows& rows, double seconds, double give) {
