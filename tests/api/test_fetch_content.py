@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,7 @@ def project(tmp_path_factory):
     project = shutil.copytree(ROOT / "examples/embed", folder / "project")
     (project / "prying.cpp").write_text('#include "math/vector.hpp"\nint main() {}\n')
     with (project / "CMakeLists.txt").open("a") as lists:
+        lists.write("add_subdirectory(${ferretsim_SOURCE_DIR}/tests/determinism determinism)\n")
         lists.write("add_executable(prying EXCLUDE_FROM_ALL prying.cpp)\n")
         lists.write("target_link_libraries(prying PRIVATE ferretsim::engine)\n")
 
@@ -47,6 +49,13 @@ def test_the_pucks_slow_as_mechanics_says(project):
     speeds = dict(line.split() for line in printed.splitlines())
     assert float(speeds["normal"]) == pytest.approx(4 - 0.48 * 9.81 * 0.5, abs=1e-5)
     assert float(speeds["greased"]) == pytest.approx(4 - 0.05 * 0.48 * 9.81 * 0.5, abs=1e-5)
+
+
+def test_this_unoptimised_build_has_the_bits_of_the_optimised_one(project):
+    compare = (sys.executable, "-B", ROOT / "tools/checks/determinism.py", os.environ["FERRETSIM_CHECKSUMS"])
+    printed = run(*compare, "--built", "build/determinism/checksums", cwd=project)
+    assert printed.splitlines()[-1].startswith("build/determinism/checksums scalar")
+    assert printed.endswith("agrees\n")
 
 
 def test_the_other_headers_are_private(project):

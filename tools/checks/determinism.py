@@ -36,7 +36,8 @@ BUILDS = {
     "clang-debug": Build("clang++", "Debug"),
     "arm64": Build("aarch64-linux-gnu-g++", "Release", CROSS, ("qemu-aarch64",)),
 }
-USUAL_BUILDS = ["arm64", "gcc-debug", "clang-release"]  # the slowest to run first
+# The slowest to run first. The tests compare an unoptimised build, since they have to make one anyway.
+USUAL_BUILDS = ["arm64", "clang-release"]
 
 
 def hanging_grid(side: int, across: bool) -> str:
@@ -121,15 +122,18 @@ def report(builds: dict[str, Runs], expected: Checksums) -> tuple[list[str], boo
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", help="the checksums program of the ordinary release build")
-    parser.add_argument("builds", nargs="*", default=USUAL_BUILDS, help=f"any of {', '.join(BUILDS)}")
+    parser.add_argument("builds", nargs="*", help=f"any of {', '.join(BUILDS)}")
+    parser.add_argument("--built", action="append", default=[], help="another checksums program to compare")
     arguments = parser.parse_args()
     if unknown := set(arguments.builds) - set(BUILDS):
         parser.error(f"there is no build {min(unknown)}; there are {', '.join(BUILDS)}")
 
     write_generated_levels()
     reference = runs_of([arguments.reference])
+    names = arguments.builds if arguments.builds or arguments.built else USUAL_BUILDS
     with ThreadPoolExecutor() as pool:  # each build runs while the next is compiled
-        running = {name: pool.submit(runs_of, compiled(name, list(reference))) for name in arguments.builds}
+        running = {program: pool.submit(runs_of, [program]) for program in arguments.built}
+        running |= {name: pool.submit(runs_of, compiled(name, list(reference))) for name in names}
     builds = {"release": reference} | {name: runs.result() for name, runs in running.items()}
     lines, agree = report(builds, reference["scalar"])
     print(*lines, sep="\n")
