@@ -1,17 +1,6 @@
 # Makes page.html in the build folder. The sources are copied there, to lie beside the packages.
-find_program(NPM_EXECUTABLE npm REQUIRED)
-find_program(NODE_EXECUTABLE NAMES node nodejs REQUIRED)
-
-set(manifests ${CMAKE_CURRENT_SOURCE_DIR}/package.json ${CMAKE_CURRENT_SOURCE_DIR}/package-lock.json)
-add_custom_command(
-  OUTPUT packages.stamp
-  COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
-  COMMAND ${NPM_EXECUTABLE} ci --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund
-          --no-update-notifier --loglevel=error
-  COMMAND ${CMAKE_COMMAND} -E touch packages.stamp
-  DEPENDS ${manifests}
-  COMMENT "Installing the page's packages"
-  VERBATIM)
+include(${CMAKE_CURRENT_SOURCE_DIR}/npm.cmake)
+ferretsim_npm_packages("Installing the page's packages" --omit=dev)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
 add_custom_command(

@@ -1,17 +1,6 @@
 # The pages are tested in two browsers. The tests are copied to the build folder, to lie beside their packages.
-find_program(NPM_EXECUTABLE npm REQUIRED)
-find_program(NODE_EXECUTABLE NAMES node nodejs REQUIRED)
-
-set(manifests ${CMAKE_CURRENT_SOURCE_DIR}/package.json ${CMAKE_CURRENT_SOURCE_DIR}/package-lock.json)
-add_custom_command(
-  OUTPUT packages.stamp
-  COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
-  COMMAND ${NPM_EXECUTABLE} ci --ignore-scripts --prefer-offline --no-audit --no-fund --no-update-notifier
-          --loglevel=error
-  COMMAND ${CMAKE_COMMAND} -E touch packages.stamp
-  DEPENDS ${manifests}
-  COMMENT "Installing the browser tests' packages"
-  VERBATIM)
+include(${PROJECT_SOURCE_DIR}/viewer/npm.cmake)
+ferretsim_npm_packages("Installing the browser tests' packages")
 add_custom_target(viewer_test_packages ALL DEPENDS packages.stamp)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.mjs)
